@@ -1,0 +1,102 @@
+"""The `passflow` command: its sub-commands, and how it ends."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+import passflow
+from passflow.errors import PassflowError
+
+# Each has a module here with a function `command`, whose docstring is its help, and `EXAMPLES`.
+COMMANDS = ("analyze", "order", "explain", "lint", "what-if", "diff", "verify", "site", "export")
+EXAMPLES = (
+    "passflow analyze 'graph partition' --repo path/to/pypto",
+    "passflow explain GraphPartition",
+    "passflow lint --base origin/master",
+)
+
+_COULD_NOT_ANALYSE = 2
+_INTERRUPTED = 130
+
+
+def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(epilog=_epilog(EXAMPLES))(_top)
+    for name in names:
+        module = import_module(f"passflow.cli.{name.replace('-', '_')}")
+        app.command(name, epilog=_epilog(module.EXAMPLES))(module.command)
+    return app
+
+
+def run(args: list[str]) -> int:
+    """Run one command line and return its exit status."""
+    # Setting up the other commands would cost a commit hook time for nothing.
+    app = build_app((args[0],) if args and args[0] in COMMANDS else COMMANDS)
+    try:
+        try:
+            app(args, prog_name="passflow")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as ended:
+        return int(ended.code or 0)
+    except PassflowError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except MemoryError:
+        return _fail("out of memory.")
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        return _fail(f"{error.strerror or error}{where}.")
+    return 0
+
+
+def main() -> NoReturn:
+    gc.disable()  # facts hold no cycles, and collections took a fifth of a cold run
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    # What could not be written is lost; do not let the interpreter complain of it again.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"passflow {passflow.__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Which passes of CANN PyPTO take part, in what order, and why that order matters.
+
+    Exit status: 0 clean; 1 an error finding, a failed check or no match; 2 could not analyse.
+    """
+
+
+def _epilog(examples: tuple[str, ...]) -> str:
+    # "\b" keeps the help formatter from wrapping the lines together.
+    return "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
+
+
+def _fail(message: str) -> int:
+    from passflow.cli.output import notice
+
+    notice(f"error: {message}")
+    return _COULD_NOT_ANALYSE

@@ -1,0 +1,47 @@
+"""The options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class TextOrJson(StrEnum):
+    text = "text"
+    json = "json"
+
+
+class Language(StrEnum):
+    en = "en"
+    zh = "zh"
+
+
+Repo = Annotated[
+    Path | None,
+    typer.Option(
+        "--repo",
+        envvar="PASSFLOW_REPO",
+        metavar="PATH",
+        help="The checkout, or any folder in it. Default: the one around the current folder.",
+    ),
+]
+Sample = Annotated[bool, typer.Option("--sample", help="Read the bundled sample tree.")]
+Rev = Annotated[
+    str | None,
+    typer.Option("--rev", metavar="REV", help="Read this git revision, not the files on disk."),
+]
+Arch = Annotated[
+    str | None,
+    typer.Option("--arch", metavar="NAME", help="One architecture. Default: all of them."),
+]
+Declared = Annotated[
+    bool,
+    typer.Option("--declared", help="Declared facts only: read no pass bodies, docs or scripts."),
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+Format = Annotated[TextOrJson, typer.Option("--format", help="How to print the result.")]
+LangOption = Annotated[Language | None, typer.Option("--lang", help="English or Chinese.")]
+Output = Annotated[
+    Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to this file.")
+]

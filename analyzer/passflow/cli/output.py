@@ -1,0 +1,85 @@
+"""Results go to stdout, progress and notices to stderr."""
+
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from passflow.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+
+SCHEMA = 1
+
+# Text from a tree must not steer the terminal.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("?", text)
+
+
+def notice(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def emit(text: str, path: Path | None = None) -> None:
+    """Print a result that holds no colour, or write it to `path`."""
+    text = printable(text if text.endswith("\n") or not text else text + "\n")
+    if path is None:
+        sys.stdout.write(text)
+    else:
+        from passflow.source.writing import write_output
+
+        write_output(path, text)
+
+
+def emit_json(document: Mapping[str, object], path: Path | None = None) -> None:
+    """Print one of passflow's own JSON documents. Its values may be facts."""
+    emit_raw_json({"schema": SCHEMA, **document}, path)
+
+
+def emit_raw_json(value: object, path: Path | None = None) -> None:
+    """Print JSON, in UTF-8 whatever the terminal's encoding."""
+    import msgspec
+
+    data = msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
+    if path is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+    else:
+        from passflow.source.writing import write_output
+
+        write_output(path, data.decode())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on stderr if that is a terminal. It appears with the first report of progress."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    bars: Bars | None = None
+
+    def show(task: str, done: int, total: int) -> None:
+        nonlocal bars
+        if bars is None:
+            from rich.console import Console
+            from rich.progress import Progress as Bars
+
+            # No refresh thread: workers are forked while the bar is up.
+            bars = Bars(console=Console(stderr=True), transient=True, auto_refresh=False)
+            bars.add_task(task)
+            bars.start()
+        shown = bars.tasks[0]
+        if task != shown.description or abs(done - shown.completed) * 50 >= total:
+            bars.update(shown.id, description=task, completed=done, total=total, refresh=True)
+
+    try:
+        yield show
+    finally:
+        if bars is not None:
+            bars.stop()

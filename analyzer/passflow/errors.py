@@ -1,0 +1,44 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable
+
+_MOST_LISTED = 8
+
+
+class PassflowError(Exception):
+    """The input cannot be analysed. The message says what was looked for and what to do."""
+
+
+def closest(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that `name` most likely misspells, whatever its case and underscores."""
+    from difflib import get_close_matches
+
+    by_folded = {_fold(choice): choice for choice in choices}
+    found = get_close_matches(_fold(name), by_folded, n=1, cutoff=0.7)
+    return by_folded[found[0]] if found else None
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> PassflowError:
+    """The error for a name that is not among `choices`, such as an unknown strategy."""
+    known = list(choices)
+    message = f"unknown {what} {name!r}."
+    if guess := closest(name, known):
+        message += f" Did you mean {guess!r}?"
+    if 0 < len(known) <= _MOST_LISTED:
+        message += f" Choose from: {', '.join(known)}."
+    return PassflowError(message)
+
+
+def choose(what: str, name: str, choices: Iterable[str]) -> str:
+    """The choice that a user means by `name`; letter case and underscores do not matter."""
+    known = list(choices)
+    if name in known:
+        return name
+    for choice in known:
+        if _fold(choice) == _fold(name):
+            return choice
+    raise unknown(what, name, known)
+
+
+def _fold(name: str) -> str:
+    return name.strip().replace("_", "").casefold()

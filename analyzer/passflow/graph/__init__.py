@@ -1,0 +1,1 @@
+"""From the model to order, dependencies, state flow, what-if and diff."""

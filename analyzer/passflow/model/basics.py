@@ -1,0 +1,38 @@
+"""The small values that every other fact is made of."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Lang = Literal["en", "zh"]
+
+
+class Fact(Struct, frozen=True, gc=False):
+    """The base of all facts. They hold no cycles, so the garbage collector can skip them."""
+
+
+class Place(Fact, frozen=True, order=True):
+    """A path from the tree's root, and a line counted from 1."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Text(Fact, frozen=True):
+    """One statement in both languages. Either may be empty when the tree has only the other."""
+
+    en: str
+    zh: str = ""
+
+    def say(self, lang: Lang) -> str:
+        return (self.zh or self.en) if lang == "zh" else (self.en or self.zh)
+
+
+class Unresolved(Fact, frozen=True):
+    """Something that passflow could not evaluate, and so makes no claim about."""
+
+    what: str
+    source: Place

@@ -1,0 +1,1 @@
+"""Reports, diagrams, finding formats and the site. No analysis."""

@@ -1,0 +1,1 @@
+"""A tree's bytes, from a folder or a git revision; the cache; safe writing."""

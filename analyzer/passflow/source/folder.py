@@ -1,0 +1,95 @@
+"""A tree read from the files on disk."""
+
+import hashlib
+import os
+import stat
+from pathlib import Path
+
+from passflow import limits
+from passflow.errors import PassflowError
+from passflow.source.text import too_large
+from passflow.source.tree import Tree
+
+_NEVER_SOURCE = frozenset({".git", ".venv", "__pycache__", "node_modules"})
+
+
+class FolderTree(Tree):
+    """Each file is read once, so one run sees one state of it. Links are never followed."""
+
+    def __init__(self, root: Path, is_sample: bool = False) -> None:
+        self.root = root.resolve()
+        self.is_sample = is_sample
+        self._listings: dict[str, list[str]] = {}
+        self._contents: dict[str, bytes | None] = {}
+        self._digests: dict[str, str | None] = {}
+        self._plain_folders = {"": True}
+
+    def files(self, folder: str = "", suffixes: tuple[str, ...] = ("",)) -> list[str]:
+        if folder not in self._listings:
+            self._listings[folder] = sorted(self._walk(folder)) if self._is_plain(folder) else []
+        return [path for path in self._listings[folder] if path.endswith(suffixes)]
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._contents:
+            self._contents[path] = self._load(path)
+        return self._contents[path]
+
+    def digest(self, path: str) -> str | None:
+        if path not in self._digests:
+            data = self.read(path)
+            self._digests[path] = None if data is None else _blob_id(data)
+        return self._digests[path]
+
+    def _walk(self, top: str) -> list[str]:
+        found, pending = [], [top]
+        while pending:
+            folder = pending.pop()
+            prefix = f"{folder}/" if folder else ""
+            try:
+                with os.scandir(f"{self.root}/{folder}") as entries:
+                    for entry in entries:
+                        if entry.is_file(follow_symlinks=False):
+                            found.append(prefix + entry.name)
+                        elif (
+                            entry.is_dir(follow_symlinks=False) and entry.name not in _NEVER_SOURCE
+                        ):
+                            pending.append(prefix + entry.name)
+            except OSError as error:
+                raise PassflowError(f"cannot list {folder}: {error.strerror}.") from error
+        return found
+
+    def _is_plain(self, folder: str) -> bool:
+        """Whether `folder` is a folder inside the tree, with no link on the way to it."""
+        if folder not in self._plain_folders:
+            parent, _, name = folder.rpartition("/")
+            full = f"{self.root}/{folder}"
+            self._plain_folders[folder] = (
+                name not in ("", "..")
+                and self._is_plain(parent)
+                and os.path.isdir(full)
+                and not os.path.islink(full)
+            )
+        return self._plain_folders[folder]
+
+    def _load(self, path: str) -> bytes | None:
+        if "\0" in path or not self._is_plain(path.rpartition("/")[0]):
+            return None
+        full = f"{self.root}/{path}"
+        try:
+            status = os.lstat(full)
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            if status.st_size > limits.FILE_BYTES:
+                raise too_large(path)
+            with open(full, "rb") as file:
+                return file.read()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise PassflowError(f"cannot read {path}: {error.strerror}.") from error
+
+
+def _blob_id(data: bytes) -> str:
+    digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()

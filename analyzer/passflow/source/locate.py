@@ -1,0 +1,82 @@
+"""Finding the tree that the user means."""
+
+import os
+from pathlib import Path
+
+from passflow.errors import PassflowError
+from passflow.knowledge import layout
+from passflow.resources import data_folder
+from passflow.source.folder import FolderTree
+from passflow.source.tree import Tree
+
+
+def find_root(start: Path) -> Path | None:
+    """The root of the PyPTO checkout around `start`, or None if there is none."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        if os.path.isdir(folder / layout.PASSES):
+            return folder
+        if os.path.isfile(folder / layout.NAMESAKE_MARKER):
+            raise _namesake(str(folder))
+    return None
+
+
+def find_git_root(start: Path) -> Path | None:
+    start = start.resolve()
+    return next((f for f in (start, *start.parents) if os.path.exists(f / ".git")), None)
+
+
+def open_tree(path: str | Path = ".", rev: str | None = None) -> Tree:
+    """The PyPTO checkout that holds `path`: its files on disk, or those of revision `rev`."""
+    start = Path(os.path.expanduser(path))
+    if not os.path.exists(start):
+        raise PassflowError(f"{start} does not exist. Give the path of a PyPTO checkout.")
+    root = find_root(start)
+    if rev is None:
+        if root is None:
+            raise _no_tree(start)
+        return FolderTree(root)
+
+    from passflow.source.revision import RevisionTree
+
+    # A sparse or bare clone has the passes in git alone.
+    tree = RevisionTree(root or find_git_root(start) or start, rev)
+    if not tree.files(layout.PASSES):
+        if tree.digest(layout.NAMESAKE_MARKER):
+            raise _namesake(tree.describe())
+        raise PassflowError(f"{tree.describe()} is not a PyPTO tree: it has no {layout.PASSES}.")
+    return tree
+
+
+def open_sample() -> Tree:
+    """The small PyPTO-shaped tree that ships with passflow."""
+    return FolderTree(data_folder("samples") / "tree", is_sample=True)
+
+
+def is_sparse_pypto(start: Path) -> bool:
+    """Whether `start` lies in a clone whose HEAD has the passes that its work tree lacks."""
+    if (root := find_git_root(start)) is None:
+        return False
+
+    from passflow.source import git
+
+    return bool(git.ask(root, "ls-tree", "HEAD", layout.PASS_MANAGER))
+
+
+def _no_tree(start: Path) -> PassflowError:
+    if is_sparse_pypto(start):
+        return PassflowError(
+            f"{layout.PASSES} is not checked out in {find_git_root(start)}. "
+            "Add --rev HEAD to read it from git, or run `git sparse-checkout add framework`."
+        )
+    return PassflowError(
+        f"{start} is not in a PyPTO checkout: neither it nor a folder above has {layout.PASSES}. "
+        "Point --repo at a clone of CANN PyPTO, or try --sample."
+    )
+
+
+def _namesake(where: str) -> PassflowError:
+    return PassflowError(
+        f"{where} looks like hw-native-sys/pypto (it has {layout.NAMESAKE_MARKER}), a different "
+        "code base with the same name. passflow reads CANN PyPTO: gitcode.com/cann/pypto."
+    )

@@ -1,0 +1,76 @@
+"""A tree read from git's objects. The work tree is never touched."""
+
+import os
+import subprocess
+import weakref
+from bisect import bisect_left
+from pathlib import Path
+
+from passflow import limits
+from passflow.errors import PassflowError
+from passflow.source import git
+from passflow.source.text import too_large
+from passflow.source.tree import Tree
+
+_REGULAR_FILE = "100"
+
+
+class RevisionTree(Tree):
+    """The files of one commit, without its links and submodules."""
+
+    def __init__(self, root: Path, rev: str) -> None:
+        self.root = root.resolve()
+        self.commit = git.resolve(self.root, rev)
+        self._blobs: dict[str, str] = {}
+        for row in os.fsdecode(git.run(self.root, "ls-tree", "-r", "-z", self.commit)).split("\0"):
+            if row.startswith(_REGULAR_FILE):
+                about, _, path = row.partition("\t")
+                self._blobs[path] = about.rpartition(" ")[2]
+        self._paths = sorted(self._blobs)
+        self._contents: dict[str, bytes] = {}
+        self._reader: subprocess.Popen[bytes] | None = None
+        self._reader_owner = 0
+
+    def files(self, folder: str = "", suffixes: tuple[str, ...] = ("",)) -> list[str]:
+        paths = self._paths
+        if folder:  # "0" is the character after "/"
+            paths = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
+        return [path for path in paths if path.endswith(suffixes)]
+
+    def digest(self, path: str) -> str | None:
+        return self._blobs.get(path)
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._blobs:
+            return None
+        if path not in self._contents:
+            self._contents[path] = self._load(path)
+        return self._contents[path]
+
+    def _load(self, path: str) -> bytes:
+        # A forked worker must not share its parent's pipe.
+        if self._reader is None or self._reader_owner != os.getpid():
+            self._reader = git.start(self.root, "cat-file", "--batch")
+            self._reader_owner = os.getpid()
+            weakref.finalize(self, _stop, self._reader)
+        requests, answers = self._reader.stdin, self._reader.stdout
+        assert requests is not None and answers is not None
+        requests.write(f"{self._blobs[path]}\n".encode())
+        requests.flush()
+        header = answers.readline().split()
+        if len(header) != 3:
+            self._reader = None
+            raise PassflowError(
+                f"git has no content for {path} in {self.describe()}. "
+                "If the clone is partial, fetch that revision's files."
+            )
+        size = int(header[2])
+        if size > limits.FILE_BYTES:
+            self._reader = None  # its pipe still holds the file
+            raise too_large(path)
+        return answers.read(size + 1)[:-1]
+
+
+def _stop(reader: "subprocess.Popen[bytes]") -> None:
+    reader.kill()
+    reader.communicate()

@@ -1,0 +1,68 @@
+"""Bytes to text, for files as people save them."""
+
+import codecs
+from pathlib import Path
+
+from passflow import limits
+from passflow.errors import PassflowError
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SNIFFED_BYTES = 512
+
+
+def wide_or_marked_encoding(head: bytes) -> str | None:
+    """The encoding that a file's first bytes give away: a BOM, or the zero bytes of UTF-16."""
+    for bom, encoding in _BOMS:
+        if head.startswith(bom):
+            return encoding
+    head = head[:_SNIFFED_BYTES]
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) * 4 > len(head) and min(even, odd) * 8 < max(even, odd):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def decode(data: bytes) -> str:
+    """Text with LF line ends, from UTF-8, UTF-16, UTF-32 or GBK. It never fails."""
+    if encoding := wide_or_marked_encoding(data):
+        text = data.decode(encoding, "replace")
+    else:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            # Line by line: one GBK comment in a UTF-8 file must not garble the rest.
+            text = "\n".join(map(decode_line, data.split(b"\n")))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+    return text
+
+
+def decode_line(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("gb18030", "replace")
+
+
+def too_large(name: object) -> PassflowError:
+    return PassflowError(
+        f"{name} is larger than {limits.FILE_BYTES >> 20} MiB, the most that passflow reads."
+    )
+
+
+def read_user_file(path: Path) -> str:
+    """The text of a file that the user named."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise PassflowError(f"cannot read {path}: {error.strerror}.") from error
+    if len(data) > limits.FILE_BYTES:
+        raise too_large(path)
+    return decode(data)

@@ -1,0 +1,43 @@
+"""The one interface to a tree's files."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from pathlib import Path
+
+from passflow.source.text import decode
+
+
+class Tree(ABC):
+    """A PyPTO tree. Paths count from its root and use `/`."""
+
+    root: Path
+    """The checkout on disk."""
+    commit: str | None = None
+    """The commit that is read; None for the files on disk."""
+    is_sample: bool = False
+
+    @abstractmethod
+    def files(self, folder: str = "", suffixes: tuple[str, ...] = ("",)) -> list[str]:
+        """The files below `folder` whose names end in one of `suffixes`, sorted."""
+
+    @abstractmethod
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no such file. A file past the limit is an error."""
+
+    @abstractmethod
+    def digest(self, path: str) -> str | None:
+        """A file's git blob id, so that a folder and a revision share their cache entries."""
+
+    def text(self, path: str) -> str | None:
+        data = self.read(path)
+        return None if data is None else decode(data)
+
+    def fingerprint(self, paths: Iterable[str]) -> str:
+        """A cache key that changes when any of these files changes, appears or goes."""
+        listing = "".join(f"{path}\0{self.digest(path)}\0" for path in paths)
+        return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
+
+    def describe(self) -> str:
+        """The tree as an error message names it."""
+        return f"{self.root} at {self.commit[:9]}" if self.commit else str(self.root)
