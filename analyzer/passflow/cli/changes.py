@@ -1,0 +1,90 @@
+"""The options by which `what-if` and `verify` change an order."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from passflow.errors import PassflowError
+from passflow.graph import edits
+from passflow.graph.edits import Candidate
+from passflow.graph.order import with_disabled
+from passflow.model import Model
+from passflow.source.text import read_user_file
+
+Drop = Annotated[
+    list[str] | None,
+    typer.Option("--drop", metavar="PASS", help="Take this pass out. Repeatable."),
+]
+Disable = Annotated[
+    list[str] | None,
+    typer.Option("--disable", metavar="PASS", help="Set disable_pass for this pass. Repeatable."),
+]
+# Lists, so that a second move is refused rather than silently replacing the first.
+Move = Annotated[
+    list[str] | None,
+    typer.Option("--move", metavar="PASS", help="Move this pass; needs --before or --after."),
+]
+Before = Annotated[
+    list[str] | None,
+    typer.Option("--before", metavar="PASS", help="Put the moved pass directly before this one."),
+]
+After = Annotated[
+    list[str] | None,
+    typer.Option("--after", metavar="PASS", help="Put the moved pass directly after this one."),
+]
+Orders = Annotated[
+    Path | None,
+    typer.Option(
+        "--orders",
+        metavar="FILE",
+        help="Whole orders to judge: one a line, pass names separated by commas.",
+    ),
+]
+
+
+def candidates(
+    model: Model,
+    drop: list[str] | None = None,
+    disable: list[str] | None = None,
+    move: list[str] | None = None,
+    before: list[str] | None = None,
+    after: list[str] | None = None,
+    orders: Path | None = None,
+) -> list[Candidate]:
+    """One candidate for each order of the file, or one with all the edits; none with no option."""
+    anchors = (before or []) + (after or [])
+    if anchors and not move:
+        raise PassflowError("--before and --after say where a pass goes. Name it with --move.")
+    if move and (len(move) != 1 or len(anchors) != 1):
+        raise PassflowError(
+            "give one --move, with either --before PASS or --after PASS. "
+            "For several moves, write the order in a file and use --orders."
+        )
+    dropped, disabled = _passes(model, drop), _passes(model, disable)
+
+    if orders is not None:
+        if dropped or move:
+            raise PassflowError("--orders gives whole orders. Leave out --drop and --move.")
+        listed = edits.read_orders(model, read_user_file(orders), orders.name)
+        return [Candidate(each.label, with_disabled(each.model, disabled)) for each in listed]
+
+    labels = []
+    moved = _passes(model, move)
+    if both := [name for name in dropped if name in (*moved, *disabled)]:
+        raise PassflowError(f"{both[0]} is dropped, so it cannot also be moved or disabled.")
+    if moved:
+        anchor = edits.pass_named(model, anchors[0])
+        model = edits.move(model, moved[0], anchor, after=bool(after))
+        labels.append(f"move {moved[0]} {'after' if after else 'before'} {anchor}")
+    for name in dropped:
+        model = edits.drop(model, name)
+        labels.append(f"drop {name}")
+    for name in disabled:
+        model = edits.disable(model, name)
+        labels.append(f"disable {name}")
+    return [Candidate(", ".join(labels), model)] if labels else []
+
+
+def _passes(model: Model, names: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(edits.pass_named(model, name) for name in names or ()))
