@@ -1,0 +1,88 @@
+"""Why a pass may have failed: the passes that should have run before it and did not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from passflow.model import Model, Place, Text
+from passflow.runs.facts import Cause, Order
+from passflow.runs.orders import pass_of
+from passflow.runs.wording import listed
+
+MOST_CAUSES = 5
+
+
+class _Need(NamedTuple):
+    missing: str
+    needed_by: str
+    places: tuple[Place, ...]
+    states: tuple[str, ...] = ()
+    """Empty for a declared rule."""
+
+
+def causes(model: Model, order: Order) -> tuple[Cause, ...]:
+    """The likeliest first: what the failed pass itself needs, then what those before it needed."""
+    ran = [pass_of(model, name) for name in order.passes if name not in order.skipped]
+    if not ran:
+        return ()
+    absent = _absent(model, order, ran)
+    needs = [*_declared(model, ran), *_inferred(model, ran, absent)]
+    needs.sort(key=lambda need: (need.needed_by != ran[-1], bool(need.states)))
+    found: dict[tuple[str, bool], Cause] = {}
+    for need in needs:
+        how = _how(model, order, need.missing)
+        found.setdefault((need.missing, bool(need.states)), _cause(need, how))
+    explained = {missing for missing, _ in found}
+    unexplained = [
+        _bare(name, _how(model, order, name)) for name in absent if name not in explained
+    ]
+    return (*found.values(), *unexplained)[:MOST_CAUSES]
+
+
+def _absent(model: Model, order: Order, ran: list[str]) -> list[str]:
+    """The passes that the tree puts before the failed one, but whose work was not done."""
+    failed = order.passes[-1]
+    earlier = order.expected[: order.expected.index(failed)] if failed in order.expected else ()
+    names = (pass_of(model, name) for name in (*earlier, *order.skipped))
+    return [name for name in dict.fromkeys(names) if name not in ran]
+
+
+def _declared(model: Model, ran: list[str]) -> Iterator[_Need]:
+    for at, name in reversed(list(enumerate(ran))):
+        if rules := model.passes.get(name):
+            for wanted in rules.requires:
+                if wanted not in ran[:at]:
+                    yield _Need(wanted, name, (rules.requires_source or rules.source,))
+
+
+def _inferred(model: Model, ran: list[str], absent: list[str]) -> Iterator[_Need]:
+    yield from ()
+
+
+def _how(model: Model, order: Order, name: str) -> Text:
+    if name in (pass_of(model, skipped) for skipped in order.skipped):
+        return Text("was disabled", "已被禁用")
+    return Text("had not run", "此前没有执行")
+
+
+def _cause(need: _Need, how: Text) -> Cause:
+    missing, user = need.missing, need.needed_by
+    if not need.states:
+        text = Text(
+            f"{missing} {how.en}, and a rule says that {user} requires it.",
+            f"{missing} {how.zh}，而依赖规则要求它在 {user} 之前执行。",
+        )
+        return Cause(missing, user, "declared", text, need.places)
+    states = listed(need.states)
+    text = Text(
+        f"{missing} {how.en}, and {user} reads what it writes: {states.en}.",
+        f"{missing} {how.zh}，而 {user} 要读取它写入的 {states.zh}。",
+    )
+    return Cause(missing, user, "inferred", text, need.places, need.states)
+
+
+def _bare(name: str, how: Text) -> Cause:
+    text = Text(
+        f"{name} {how.en}, though no pass that ran is known to depend on it.",
+        f"{name} {how.zh}，但未发现已执行的 pass 依赖它。",
+    )
+    return Cause(name, "", "order", text)

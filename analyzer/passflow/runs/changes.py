@@ -1,0 +1,112 @@
+"""What each pass changed in the dumps, set against the writes inferred from its code."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from passflow.knowledge import runs as known
+from passflow.model import Access, Model, Text
+from passflow.progress import Progress
+from passflow.runs.dumps import Step
+from passflow.runs.facts import Change, ChangeKind, Match
+from passflow.runs.files import RunFiles
+from passflow.runs.graph_diff import Seen, UnreadableDumpError, compare, opcodes, read_graph
+from passflow.runs.orders import pass_of
+
+_ATTRIBUTE = f"{known.ROW_NAMES[known.OPERATIONS]}.{known.ATTRIBUTES}."
+_KINDS = get_args(ChangeKind)
+
+
+class Compared(NamedTuple):
+    changes: dict[str, tuple[Change, ...]]
+    pairs: int
+    unreadable: list[Text]
+
+
+def compare_dumps(model: Model, files: RunFiles, steps: list[Step], progress: Progress) -> Compared:
+    seen: dict[str, Seen] = {}
+    present: dict[str, set[str]] = {}
+    unreadable, pairs = [], 0
+    for done, step in enumerate(steps):
+        progress("Comparing dumps", done, len(steps))
+        sides = [[p for p in side if p.suffix == ".json"] for side in (step.before, step.after)]
+        try:
+            before, after = map(read_graph, sides)
+            _check_parts(*sides)
+        except UnreadableDumpError as error:
+            name = files.name(error.path)
+            unreadable.append(Text(f"{name}: {error.why.en}", f"{name}：{error.why.zh}"))
+            continue
+        if all(sides):
+            pairs += 1
+            seen.setdefault(step.name, Counter()).update(compare(before, after))
+            present.setdefault(step.name, set()).update(opcodes(before))
+    changes = {
+        name: tuple(
+            predict(model, name, Change(kind, subject, count), subject in present[name])
+            for (kind, subject), count in sorted(
+                found.items(), key=lambda item: (_KINDS.index(item[0][0]), item[0][1])
+            )
+        )
+        for name, found in seen.items()
+    }
+    return Compared(changes, pairs, unreadable)
+
+
+def _check_parts(before: list[Path], after: list[Path]) -> None:
+    """No pass takes the root or every leaf away, so then the dump was not written to its end."""
+    if after and len(after) < min(len(before), 3):
+        raise UnreadableDumpError(
+            after[0], Text("its root or leaf dumps are missing", "缺少 root 或 leaf 的 dump")
+        )
+
+
+def predict(model: Model, identifier: str, change: Change, was_present: bool) -> Change:
+    """The change with the write that foresaw it. `was_present` is about an opcode."""
+    found = model.passes.get(pass_of(model, identifier))
+    writes = [a for a in found.accesses if a.mode == "write"] if found else []
+    best: tuple[Match, Access] | None = None
+    for match, fits in _tests(model, change, was_present):
+        for access in sorted(filter(fits, writes), key=lambda a: (a.incidental, len(a.chain))):
+            if match == "exact" and not access.incidental:
+                return Change(
+                    change.kind, change.subject, change.count, match, access.state, access.source
+                )
+            best = best or ("general", access)
+    if best is None:
+        return change
+    return Change(change.kind, change.subject, change.count, best[0], best[1].state, best[1].source)
+
+
+def _tests(
+    model: Model, change: Change, was_present: bool
+) -> Iterator[tuple[Match, Callable[[Access], bool]]]:
+    """The kinds of write that would foresee a change."""
+    subject = change.subject
+    if change.kind in ("added", "removed"):
+        opcode = _fold(known.OPCODE_PREFIX + known.OPCODE_SPELLINGS.get(subject, subject))
+        removed = change.kind == "removed"
+        yield "exact", lambda a: _fold(a.state) == opcode and (a.effect == "remove") == removed
+        if removed:
+            yield "general", lambda a: a.state in (known.DELETED_FIELD, known.OPCODE_FIELD)
+            yield "general", lambda a: a.state == known.OPERATION_LIST and a.effect == "remove"
+        elif was_present:  # it may be a copy of an operation that was there
+            yield "general", lambda a: a.state == known.OPERATION_LIST and a.effect != "remove"
+    elif subject.startswith(_ATTRIBUTE):
+        key = subject.removeprefix(_ATTRIBUTE)
+        yield "exact", lambda a: a.kind == "attribute" and key in _spellings(model, a.state)
+    else:
+        members, classes = known.FIELDS.get(subject, ()), known.OBJECTS.get(subject, ())
+        yield "exact", lambda a: a.state in members
+        yield "exact", lambda a: a.state.rpartition("::")[0].endswith(classes)
+
+
+def _spellings(model: Model, state: str) -> tuple[str, str]:
+    declared = model.states.get(state)
+    return (declared.key if declared else ""), state.strip('"')
+
+
+def _fold(opcode: str) -> str:
+    return re.sub(r"[^A-Z0-9]", "", opcode.upper())

@@ -1,0 +1,110 @@
+"""What a real compile did, set against the model."""
+
+from typing import Literal
+
+from passflow.model import Fact, Place, Text
+
+Ending = Literal["complete", "stopped", "failed", "crashed", "cut"]
+"""*stopped* is a stage stop. *cut* means that the record ends without saying why."""
+ChangeKind = Literal["added", "removed", "first-set", "changed"]
+Match = Literal["exact", "general", "none"]
+"""How the state flow foresaw a change: by a write to that very state, by a write that names no
+state (the pass deletes or copies whatever it meets, or a general IR routine does it), or not."""
+
+
+class Difference(Fact, frozen=True):
+    """Where a run first leaves the tree's order. None stands for the end of the list."""
+
+    index: int
+    expected: str | None
+    found: str | None
+    source: Place
+    text: Text
+
+
+class Order(Fact, frozen=True):
+    """A trace, set against the effective order that fits it best."""
+
+    strategy: str
+    functions: tuple[str, ...]
+    count: int
+    passes: tuple[str, ...]
+    expected: tuple[str, ...]
+    arches: tuple[str, ...]
+    """Every architecture that fits as well."""
+    ending: Ending
+    record: Place
+    stage: int | None = None
+    skipped: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    difference: Difference | None = None
+    notes: tuple[Text, ...] = ()
+
+
+class Cause(Fact, frozen=True):
+    """A pass whose work was missing when another failed."""
+
+    missing: str
+    needed_by: str
+    """The failed pass, a pass before it, or empty if no dependency is known."""
+    evidence: Literal["declared", "inferred", "order"]
+    text: Text
+    places: tuple[Place, ...] = ()
+    states: tuple[str, ...] = ()
+
+
+class Failure(Fact, frozen=True):
+    name: str
+    function: str
+    text: Text
+    record: Place
+    errors: tuple[str, ...]
+    causes: tuple[Cause, ...]
+    """Likeliest first."""
+
+
+class PassTime(Fact, frozen=True):
+    """A pass's time, summed over `runs` functions."""
+
+    name: str
+    microseconds: int
+    runs: int
+
+
+class Change(Fact, frozen=True):
+    """What the dumps before and after a pass differ in, over all functions."""
+
+    kind: ChangeKind
+    subject: str
+    """An opcode, or a key such as `tensor.mem_id` or `op.op_attr.IS_CUBE`."""
+    count: int
+    """How many operations or tensors it concerns."""
+    match: Match = "none"
+    state: str = ""
+    source: Place | None = None
+    """The write that foresaw it."""
+
+
+class Run(Fact, frozen=True):
+    """A real compile, read against one tree."""
+
+    agrees: bool
+    failed_in: str | None
+    skipped: tuple[str, ...]
+    summary: Text
+    arches: tuple[str, ...]
+    stage: int | None
+    logs: tuple[str, ...]
+    dumps: int
+    """How many pairs of dumps, before and after a pass, were compared."""
+    orders: tuple[Order, ...]
+    failures: tuple[Failure, ...]
+    times: tuple[PassTime, ...]
+    """In order of execution, as are `changes`."""
+    changes: dict[str, tuple[Change, ...]]
+    """By pass. A pass that was dumped and changed nothing has an empty entry."""
+    prediction: Text | None
+    """How many of the changes the state flow foresaw."""
+    unreadable: tuple[Text, ...]
+    """The dumps that were skipped, each with the reason."""
+    notes: tuple[Text, ...]
