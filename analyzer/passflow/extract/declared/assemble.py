@@ -1,0 +1,195 @@
+"""The declared facts of a tree, joined into one model."""
+
+import sys
+from collections.abc import Iterable, Iterator
+
+from msgspec import structs
+
+from passflow import limits
+from passflow.errors import PassflowError
+from passflow.extract.declared import classes, values
+from passflow.extract.declared.config import Config, read_config
+from passflow.extract.declared.names import Names
+from passflow.extract.declared.program import Program
+from passflow.extract.declared.registrations import Registrations
+from passflow.extract.declared.rules import read_rules
+from passflow.extract.declared.sources import Sources
+from passflow.extract.declared.stops import read_stops
+from passflow.extract.declared.units import Definition, too_deep
+from passflow.extract.declared.values import Items, Member, String, Value
+from passflow.extract.preprocess import all_of
+from passflow.knowledge import declared, layout
+from passflow.model import STAGES, Entry, Model, Pass, Place, Stage, Strategy, Unresolved
+
+_KEY_FILES = {
+    layout.PASS_MANAGER: "the strategies and the registrations",
+    layout.PASS_DEPENDENCY: "the dependency rules",
+    layout.PASS_TYPE: "the names of the passes",
+    layout.CONFIG: "the default strategy and the switches of each pass",
+}
+_FRAMES_PER_LEVEL = 12
+
+
+def assemble(sources: Sources) -> Model:
+    for path, holds in _KEY_FILES.items():
+        sources.require(path, holds)
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + limits.NESTING * _FRAMES_PER_LEVEL)
+    try:
+        return _model(Program(sources))
+    except RecursionError:
+        raise too_deep(f"the code that declares the passes of {sources.tree.describe()}") from None
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+def _model(program: Program) -> Model:
+    tree = program.sources.tree
+    config = read_config(tree.text(layout.CONFIG) or "")
+    damage = {path: program.unit(path).damage for path in _KEY_FILES if path != layout.CONFIG}
+    registered = Registrations(program)
+    if not registered.passes or not registered.strategies:
+        raise _nothing_found(program, registered, damage[layout.PASS_MANAGER])
+    names = Names(program, registered.passes)
+    strategies = {
+        name: _strategy(listed, names, damage[layout.PASS_MANAGER])
+        for name, listed in registered.strategies.items()
+    }
+    rules = read_rules(program, names)
+    stops, unresolved = read_stops(program, strategies, names)
+    passes = dict(_passes(program, registered, unresolved))
+    for name, place in names.used.items():
+        passes.setdefault(name, Pass(False, place))
+    for name, rule in rules.requires.items():
+        passes[name] = structs.replace(
+            passes[name], requires=rule.passes, requires_source=rule.source
+        )
+    for name, rule in rules.sequence.items():
+        passes[name] = structs.replace(
+            passes[name], sequence=rule.passes, sequence_source=rule.source
+        )
+    default = _default_strategy(config, strategies, unresolved)
+    unresolved += (*registered.unresolved, *names.unresolved, *rules.unresolved, *config.unresolved)
+    unresolved += (item for found in damage.values() for item in found)
+    in_strategies = {item for strategy in strategies.values() for item in strategy.unresolved}
+    running = (*layout.STRATEGIES_BEFORE, default, *layout.STRATEGIES_AFTER)
+    return Model(
+        strategies={
+            name: strategies[name] for name in (*running, *strategies) if name in strategies
+        },
+        passes=dict(sorted(passes.items())),
+        default_strategy=default,
+        default_strategy_source=config.strategy_source if default == config.strategy else None,
+        arches=classes.real_arches(program),
+        enumerators=names.enumerators,
+        pass_defaults=config.defaults,
+        overrides=config.overrides,
+        stage_stops=tuple(stops),
+        unresolved=_in_order(item for item in unresolved if item not in in_strategies),
+    )
+
+
+def _strategy(listed: Items, names: Names, damage: list[Unresolved]) -> Strategy:
+    entries, unresolved = [], list(damage)
+    for item in listed.items:
+        unknown = [why.report for why in values.unknowns(item)]
+        entry = _entry(item, listed.when, names)
+        if entry is not None:
+            entries.append(entry)
+        elif not unknown:
+            unknown.append(Unresolved("an item that is not a pass entry", item.place))
+        # An identifier is unknown when the name of a known pass is; that is reported elsewhere.
+        unresolved += unknown[-1:]
+    return Strategy(tuple(entries), listed.place, _in_order(unresolved))
+
+
+def _entry(item: Value, when: values.When, names: Names) -> Entry | None:
+    """An entry is a pass, or an identifier and a pass; the pass is an enumerator or a string."""
+    fields = item.items if isinstance(item, Items) else [item]
+    members = [part for part in fields if isinstance(part, Member)]
+    if not 1 <= len(fields) <= 2 or len(members) > 1:
+        return None
+    subject = members[0] if members else fields[-1]
+    if (name := names.of(subject)) is None:
+        return None
+    label = next((part for part in fields if isinstance(part, String)), None)
+    is_nameless = isinstance(subject, Member) and name == subject.name
+    identifier = (
+        label.text if label and not (is_nameless and label.literal != label.place) else name
+    )
+    condition = all_of(*when, *item.when, *subject.when)
+    starts_entry = isinstance(item, Items) and label and label.literal == item.place
+    return Entry(name, identifier, item.place if starts_entry else subject.place, condition)
+
+
+def _passes(
+    program: Program, registered: Registrations, unresolved: list[Unresolved]
+) -> Iterator[tuple[str, Pass]]:
+    found = classes.pass_classes(program)
+    values.check_length(len(found), Place(layout.PASS_MANAGER, 1))
+    in_use = {registration.of_class for registration in registered.passes.values()}
+    for name, (place, of_class) in registered.passes.items():
+        if of_class is None:
+            yield name, Pass(True, place, registered_at=place)
+        else:
+            yield name, _pass(program, of_class, place, unresolved)
+    # A class with the name of a registered one is its twin in another namespace, not a pass.
+    taken = {*registered.passes, *(used.name for used in in_use if used)}
+    for unused in found:
+        if unused.name not in taken and classes.is_concrete(program, unused, found):
+            taken.add(unused.name)
+            yield unused.name, _pass(program, unused, None, [])
+
+
+def _pass(
+    program: Program, found: Definition, registered_at: Place | None, unresolved: list[Unresolved]
+) -> Pass:
+    built = classes.construct(program, found)
+    unresolved += built.unresolved
+    return Pass(
+        registered=registered_at is not None,
+        source=found.place,
+        stage=_stage(found.unit.path),
+        class_name="::".join(found.full_name),
+        own_name=built.own_name,
+        registered_at=registered_at,
+        arches=built.arches,
+        arches_source=built.arches_source,
+    )
+
+
+def _stage(path: str) -> Stage | None:
+    folder = path.removeprefix(f"{layout.PASSES}/").partition("/")[0]
+    return next((stage for stage in STAGES if stage == layout.STAGE_FOLDERS.get(folder)), None)
+
+
+def _default_strategy(
+    config: Config, strategies: dict[str, Strategy], unresolved: list[Unresolved]
+) -> str:
+    if config.strategy is not None and config.strategy in strategies:
+        return config.strategy
+    longest = max(strategies, key=lambda name: len(strategies[name].entries))
+    problem = f"{config.strategy!r} is not registered" if config.strategy else "is not set"
+    what = f"the default strategy {problem}; the longest, {longest}, stands in for it"
+    unresolved.append(Unresolved(what, config.strategy_source))
+    return longest
+
+
+def _nothing_found(
+    program: Program, registered: Registrations, damage: list[Unresolved]
+) -> PassflowError:
+    what, call = "strategy", declared.REGISTER_STRATEGY
+    if not registered.passes:
+        what, call = "pass", declared.REGISTER_PASS
+    causes = [
+        f" Could not evaluate {c.source}: {c.what}." for c in (*damage, *registered.unresolved)
+    ]
+    return PassflowError(
+        f"found no {what} in {program.sources.tree.describe()}: looked for calls of {call} in "
+        f"{layout.PASS_MANAGER} and the other files of {layout.PASSES}.{''.join(causes[:1])} "
+        "Check that the file is complete."
+    )
+
+
+def _in_order(items: Iterable[Unresolved]) -> tuple[Unresolved, ...]:
+    return tuple(sorted(set(items), key=lambda item: (item.source, item.what)))

@@ -1,0 +1,164 @@
+"""What the pass manager registers when it starts: passes and strategies."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from passflow.extract.declared import syntax, values, variables
+from passflow.extract.declared.evaluator import call_function, new_machine
+from passflow.extract.declared.machine import Frame, Machine, mark
+from passflow.extract.declared.program import Program
+from passflow.extract.declared.syntax import field, parts
+from passflow.extract.declared.units import Definition, Unit
+from passflow.extract.declared.values import Items, String, Unknown, Value
+from passflow.extract.preprocess import all_of
+from passflow.knowledge import declared, layout
+from passflow.model import Place, Unresolved
+
+_SINKS = (declared.REGISTER_PASS, declared.REGISTER_STRATEGY)
+
+
+class Registration(NamedTuple):
+    source: Place
+    of_class: Definition | None
+
+
+class Registrations:
+    def __init__(self, program: Program) -> None:
+        self.passes: dict[str, Registration] = {}
+        self.strategies: dict[str, Items] = {}
+        """Each list has the place of the call that registers it."""
+        self._conditions: dict[str, Value] = {}
+        self._m = m = new_machine(program)
+        m.hooks = {declared.REGISTER_PASS: self._pass, declared.REGISTER_STRATEGY: self._strategy}
+        self._start()
+        self.unresolved = m.doubts + [
+            Unresolved(f"{name} is registered only if `{all_of(*found.when)}`", found.place)
+            for name, found in self._conditions.items()
+            if found.when
+        ]
+
+    def _start(self) -> None:
+        """Run what C++ would: constructors and the initializers outside functions."""
+        m, sources = self._m, self._m.program.sources
+        others = [p for p in sources.pass_files if sources.glance(p).registers]
+        units = [m.program.unit(path) for path in dict.fromkeys((layout.PASS_MANAGER, *others))]
+        code = {
+            found: set(re.findall(r"\w+", syntax.text(body)))
+            for unit in units
+            for found in (unit.everything() if _has_sink(unit.code) or unit is units[0] else ())
+            if (body := _code(found)) and found.name not in _SINKS
+        }
+        leading, names = _leading_to_sinks(code)
+        for unit in units:
+            self._run_loose(unit, names)
+        for found in leading:
+            if found.kind == "variable":
+                variables.global_slot(m, [found])
+        constructors = [found for found in code if found.is_constructor]
+        for found in constructors:
+            is_manager = found.unit is units[0] and not found.in_class
+            if (found in leading or is_manager) and found not in m.entered:
+                if not syntax.parameters(found.declarator):
+                    call_function(m, found)
+        has_start = bool(m.entered)
+        for found in leading:
+            is_called = any(found.name in code[other] for other in leading if other is not found)
+            if found.kind == "function" and found not in m.entered and not is_called:
+                self._run_unreached(found, has_start)
+        for unit in units:
+            if unit.root.has_error and (unit is units[0] or _has_sink(unit.code)):
+                self._report_errors(unit)
+
+    def _run_loose(self, unit: Unit, names: set[str]) -> None:
+        for scope, node in unit.loose:
+            words = set(re.findall(r"\w+", syntax.text(node)))
+            hidden = any(_has_sink(unit.macros.get(word, "")) for word in words)
+            if hidden or names & words:
+                with self._m.inside(Frame(unit, scope)):
+                    self._m.run(node)
+
+    def _run_unreached(self, function: Definition, has_start: bool) -> None:
+        m = self._m
+        paths = m.program.sources.mentioning(function.name, function.unit.path)
+        uses = sum(
+            len(re.findall(rf"\b{re.escape(function.name)}\b", m.program.unit(path).code))
+            for path in paths
+            if path == function.unit.path or not path.endswith(layout.CPP_HEADERS)
+        )
+        if has_start and uses <= 1:
+            what = f"nothing calls {function.name}, so what it registers is left out"
+            m.doubts.append(Unresolved(what, function.place))
+            return
+        given = [
+            Unknown(f"the parameter {syntax.quoted(parameter)}", place=function.place)
+            for parameter in syntax.parameters(function.declarator)
+        ]
+        call_function(m, function, *given, when=(f"{function.name} is called",) * has_start)
+
+    def _report_errors(self, unit: Unit) -> None:
+        """An error outside the functions that ran may have swallowed a registration."""
+        bodies = [body for found in unit.definitions if (body := field(found.node, "body"))]
+        broken = [node for _, node in unit.loose if node.has_error]
+        broken += [b for b in bodies if b.has_error and _has_sink(syntax.text(b))]
+        self._m.doubts += [unit.syntax_error(node) for node in broken]
+
+    def _pass(self, m: Machine, node: Node) -> Value:
+        arguments = parts(field(node, "arguments"))
+        if len(arguments) != 1 or not arguments[0].type.endswith("identifier"):
+            m.doubts.append(m.unknown(node).report)
+            return m.unknown(node)
+        name = syntax.path(arguments[0])
+        found = m.type_named(name)
+        of_class = found if found and found.kind == "class" else None
+        self.passes.setdefault(name[-1], Registration(m.place(node), of_class))
+        values.check_length(len(self.passes), m.place(node))
+        seen: Value = values.Number(1, place=m.place(node), when=m.when)
+        earlier = self._conditions.get(name[-1])
+        self._conditions[name[-1]] = values.merged(earlier, seen) if earlier else seen
+        return seen
+
+    def _strategy(self, m: Machine, node: Node) -> Value:
+        given = [m.value(argument) for argument in parts(field(node, "arguments"))]
+        if len(given) != 2 or not isinstance(given[0], String):
+            why = next(
+                (value for value in given[:1] if isinstance(value, Unknown)), m.unknown(node)
+            )
+            m.doubts.append(Unresolved(f"the name of a strategy: {why.what}", why.place))
+            return why
+        name, value = given[0].text, values.copied(given[1])
+        if not isinstance(value, Items):
+            value = Items(
+                [value if isinstance(value, Unknown) else m.unknown(node)], place=value.place
+            )
+        listed = Items(value.items, place=m.place(node), when=values.joined(value.when, m.when))
+        for doubt in (doubt for frame in m.frames for doubt in frame.doubts):
+            mark(listed, Unknown(doubt.what, place=doubt.source))
+        if m.when and name in self.strategies:  # the later call replaces the list, if it runs
+            earlier = values.under(self.strategies[name], values.opposite(m.when))
+            either = values.merged(earlier, listed)
+            assert isinstance(either, Items)
+            listed = either
+        self.strategies[name] = listed
+        values.check_length(len(self.strategies), m.place(node))
+        return listed
+
+
+def _has_sink(code: str) -> bool:
+    return any(sink in code for sink in _SINKS)
+
+
+def _code(found: Definition) -> Node | None:
+    if found.kind == "variable":
+        return field(found.declarator, "value")
+    return field(found.node, "body") if found.kind == "function" else None
+
+
+def _leading_to_sinks(code: dict[Definition, set[str]]) -> tuple[list[Definition], set[str]]:
+    """The definitions from which a registration can be reached, and their names."""
+    names, reached = set(_SINKS), set()
+    while new := [found for found, words in code.items() if found not in reached and words & names]:
+        reached.update(new)
+        names.update(found.name for found in new if not found.is_constructor)
+    return [found for found in code if found in reached], names

@@ -1,0 +1,130 @@
+"""The dependency rules: the tables that the checker holds once it is constructed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from passflow.extract.declared import syntax, values, variables
+from passflow.extract.declared.evaluator import call_function, new_machine
+from passflow.extract.declared.machine import Frame, Machine
+from passflow.extract.declared.names import Names
+from passflow.extract.declared.program import Program
+from passflow.extract.declared.units import Definition, Unit
+from passflow.extract.declared.values import Items, Member, String, Unknown, Value
+from passflow.extract.preprocess import all_of
+from passflow.knowledge import declared, layout
+from passflow.model import Place, Unresolved
+
+
+class Rule(NamedTuple):
+    passes: tuple[str, ...]
+    source: Place
+
+
+class Rules(NamedTuple):
+    requires: dict[str, Rule]
+    sequence: dict[str, Rule]
+    unresolved: list[Unresolved]
+
+
+def read_rules(program: Program, names: Names) -> Rules:
+    m, unit = new_machine(program), program.unit(layout.PASS_DEPENDENCY)
+    rules = Rules({}, {}, [])
+    functions = [found for found in unit.everything() if found.kind == "function"]
+    owners = {found.scope for found in functions}
+    constructors = [
+        found
+        for owner in sorted(filter(None, owners))
+        for found in unit.named(owner[-1])
+        if found.is_constructor and not syntax.parameters(found.declarator)
+    ]
+    for constructor in constructors or _constructors_in_header(program, unit):
+        call_function(m, constructor)
+    for name, table in _tables(m, unit):
+        _read_table(name, table, names, rules)
+    rules.unresolved.extend(m.doubts)
+    rules.unresolved.extend(unit.syntax_error(node) for _, node in unit.loose if node.has_error)
+    names_passes = re.search(rf"\b{declared.PASS_ENUM}\s*::", unit.code)
+    if not any(rules) and (names_passes or not m.entered):
+        rules.unresolved.append(Unresolved("no dependency rule was found", Place(unit.path, 1)))
+    return rules
+
+
+def _constructors_in_header(program: Program, unit: Unit) -> list[Definition]:
+    header = unit.path.removesuffix(".cpp") + ".h"
+    found = program.unit(header).everything()
+    return [d for d in found if d.kind == "function" and d.is_constructor][:1]
+
+
+def _tables(m: Machine, unit: Unit) -> Iterator[tuple[str, Items]]:
+    """The tables that the constructor filled, and the constant ones that it did not need."""
+    needed = set(m.globals)
+    found: list[tuple[str, Value]] = []
+    for key, slot in list(m.globals.items()):
+        if isinstance(key, str) or (
+            isinstance(key, Definition) and (not slot.constant or _is_field(key))
+        ):
+            found.append((key if isinstance(key, str) else key.name, slot.value))
+    header = m.program.unit(unit.path.removesuffix(".cpp") + ".h")
+    for definition in (*unit.everything(), *header.everything()):
+        if definition.kind == "variable" and definition not in needed:
+            found.append((definition.name, variables.global_slot(m, [definition]).value))
+        elif definition.kind == "function" and definition not in m.entered:
+            found += _static_tables(m, definition)
+    return (
+        (name, value)
+        for name, value in found
+        if isinstance(value, Items) and _is_table(name, value)
+    )
+
+
+def _is_field(found: Definition) -> bool:
+    return found.in_class and not syntax.has_word(found.node, "static")
+
+
+def _static_tables(m: Machine, function: Definition) -> Iterator[tuple[str, Value]]:
+    for node in syntax.parts(syntax.field(function.node, "body")):
+        declarator = syntax.field(node, "declarator")
+        if declarator and syntax.has_word(node, "static") and syntax.field(declarator, "value"):
+            with m.inside(Frame(function.unit, function.scope)):
+                value = variables.declare(m, node, declarator).value
+            yield f"{function.name} {''.join(syntax.declared_name(declarator))}", value
+
+
+def _is_table(name: str, value: Items) -> bool:
+    return value.keyed or name.endswith("_") or any(map(_row, value.items))
+
+
+def _row(row: Value) -> tuple[Value, Value] | None:
+    if isinstance(row, Items) and len(row.items) == 2:
+        key, listed = row.items
+        if isinstance(key, Member | String) and isinstance(listed, Items | Unknown):
+            return key, listed
+    return None
+
+
+def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
+    rules.unresolved.extend(
+        Unresolved(f"a dependency rule: {why.what}", why.place) for why in values.unknowns(table)
+    )
+    read: dict[str, Rule] = {}
+    for row in table.items:
+        key, listed = _row(row) or (row, row)
+        subject = names.of(key)
+        if subject is None or not isinstance(listed, Items):
+            continue
+        passes = [names.of(item) for item in listed.items if not isinstance(item, Unknown)]
+        read.setdefault(subject, Rule(tuple(filter(None, passes)), key.place))
+        if when := values.joined(row.when, listed.when, *(item.when for item in listed.items)):
+            what = f"the rule of {subject} depends on `{all_of(when[0])}`"
+            rules.unresolved.append(Unresolved(what, key.place))
+        if None in passes:
+            rules.unresolved.append(Unresolved(f"a part of the rule of {subject}", key.place))
+    (rules.sequence if _is_sequence(name, read) else rules.requires).update(read)
+
+
+def _is_sequence(name: str, table: dict[str, Rule]) -> bool:
+    if re.search(declared.SEQUENCE_TABLE, name):
+        return True
+    starts_with_itself = any(rule.passes[:1] == (subject,) for subject, rule in table.items())
+    return starts_with_itself and not re.search(declared.PREREQUISITE_TABLE, name)

@@ -1,0 +1,126 @@
+"""Which files are worth parsing, judged by their bytes alone."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from passflow.errors import PassflowError
+from passflow.knowledge import declared, layout
+from passflow.source.text import decode, wide_or_marked_encoding
+from passflow.source.tree import Tree
+
+T = TypeVar("T")
+
+KEY_FILES = (layout.PASS_MANAGER, layout.PASS_DEPENDENCY, layout.PASS_TYPE, layout.CONFIG)
+
+_INCLUDE_ROOTS = (layout.SOURCES, layout.PUBLIC_HEADERS, layout.PASSES, layout.INTERFACE)
+_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"\n]+)"')
+_HEAD = rb"\b((?:[^;{}()/]++|//[^\n]*+|/\*.{0,4000}?\*/){1,64}+)\{"
+# Two patterns: one that starts with a literal is searched for many times faster.
+_HEADS = [re.compile(keyword + _HEAD, re.DOTALL) for keyword in (b"class", b"struct")]
+_WORD = re.compile(rb"\w+")
+_REGISTERING = (declared.REGISTER_PASS.encode(), declared.REGISTER_STRATEGY.encode())
+
+
+class Memo(Generic[T]):
+    """What this process last made of files, by content. Revisions share most of their files."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._kept: dict[tuple[str, str | None], T] = {}
+
+    def get(self, tree: Tree, path: str, make: Callable[[], T]) -> T:
+        key = (path, tree.digest(path))
+        value = self._kept.pop(key) if key in self._kept else make()
+        self._kept[key] = value
+        if len(self._kept) > self._size:
+            del self._kept[next(iter(self._kept))]
+        return value
+
+
+class Glance(NamedTuple):
+    """What a file may hold. Comments count too, so only a "no" is certain."""
+
+    registers: bool
+    bases: frozenset[str]
+    """The words in the heads of its derived classes."""
+
+
+_glances: Memo[Glance] = Memo(20_000)
+_includes: Memo[list[str]] = Memo(5_000)
+
+
+class Sources:
+    """A tree's C++ files. It remembers each path that was asked for, for the cache."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.pass_files = tree.files(layout.PASSES, layout.CPP_SUFFIXES)
+        self.consulted: set[str] = set()
+        self._included: dict[str, list[str]] = {}
+
+    def exists(self, path: str) -> bool:
+        self.consulted.add(path)
+        return self.tree.digest(path) is not None
+
+    def require(self, path: str, holds: str) -> None:
+        if not self.exists(path):
+            raise PassflowError(
+                f"{self.tree.describe()} has no {path}, which should hold {holds}. "
+                "Restore the file, or read a revision that has it with --rev."
+            )
+
+    def data(self, path: str) -> bytes:
+        """A file's bytes, in an encoding in which ASCII is itself."""
+        self.consulted.add(path)
+        data = self.tree.read(path) or b""
+        return decode(data).encode() if wide_or_marked_encoding(data) else data
+
+    def glance(self, path: str) -> Glance:
+        return _glances.get(self.tree, path, lambda: _glance(path, self.data(path)))
+
+    def mentioning(self, word: str, origin: str) -> Iterator[str]:
+        """The files with `word` that code in `origin` can use, the nearest first."""
+        needle = word.encode()
+        whole = re.compile(rb"%b\b(?<!\w%b)" % (re.escape(needle), re.escape(needle)))
+        for path in self._reachable(origin):
+            if needle in (data := self.data(path)) and whole.search(data):
+                yield path
+
+    def _reachable(self, origin: str) -> Iterator[str]:
+        queue, seen = [origin], {origin}
+        yield origin
+        for path in queue:
+            for header in self._headers(path):
+                if header not in seen:
+                    seen.add(header)
+                    queue.append(header)
+                    yield header
+        # A function is linked from a file that nothing includes.
+        yield from (path for path in (*self.pass_files, layout.PLATFORM) if path not in seen)
+
+    def _headers(self, path: str) -> list[str]:
+        if path not in self._included:
+            written = _includes.get(self.tree, path, lambda: _written_includes(self.data(path)))
+            found = (self._resolve(name, posixpath.dirname(path)) for name in written)
+            self._included[path] = [header for header in found if header]
+        return self._included[path]
+
+    def _resolve(self, name: str, folder: str) -> str | None:
+        paths = (posixpath.normpath(f"{root}/{name}") for root in (folder, *_INCLUDE_ROOTS))
+        return next((path for path in paths if self.exists(path)), None)
+
+
+def _glance(path: str, data: bytes) -> Glance:
+    registers = any(word in data for word in _REGISTERING)
+    if not registers and not path.endswith(layout.CPP_HEADERS):
+        return Glance(False, frozenset())  # nothing could register a class of this file
+    heads = b" ".join(
+        head.partition(b":")[2] for pattern in _HEADS for head in pattern.findall(data)
+    )
+    return Glance(registers, frozenset(word.decode() for word in _WORD.findall(heads)))
+
+
+def _written_includes(data: bytes) -> list[str]:
+    return [decode(name) for name in _INCLUDE.findall(data)]

@@ -1,0 +1,126 @@
+"""Where `compile_stage` makes the pass manager stop.
+
+The loop that runs the passes is searched for an `if` that leaves it and depends on that option.
+Its condition is then evaluated for each stage, with each pass that it mentions as the entry at hand.
+"""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from passflow.extract.declared import syntax, variables
+from passflow.extract.declared.evaluator import new_machine
+from passflow.extract.declared.expressions import truth
+from passflow.extract.declared.machine import Frame, Machine, Slot
+from passflow.extract.declared.names import Names
+from passflow.extract.declared.program import Program
+from passflow.extract.declared.syntax import field, parts
+from passflow.extract.declared.units import Definition, Unit
+from passflow.extract.declared.values import Items, Member, Number, String
+from passflow.knowledge import declared, layout
+from passflow.model import Place, StageStop, Strategy, Unresolved
+
+_LOOPS = ("for_statement", "for_range_loop", "while_statement")
+_OPTION = re.compile(rf"\b{declared.STAGE_OPTION}\b", re.IGNORECASE)
+_LEAVES = re.compile(r"\b(?:return|break)\b")
+_WORD = re.compile(r"\w+")
+
+
+def read_stops(
+    program: Program, strategies: dict[str, Strategy], names: Names
+) -> tuple[list[StageStop], list[Unresolved]]:
+    unit = program.unit(layout.PASS_MANAGER)
+    if not (mention := _OPTION.search(unit.code)):
+        return [], []
+    m = new_machine(program)
+    enumerators = {found.name: key for key, found in names.enumerators.items()}
+    entries = {
+        e.identifier: enumerators.get(e.name, "") for s in strategies.values() for e in s.entries
+    }
+    stops: dict[int, StageStop] = {}
+    for function, loop, branch, before in _exits(unit):
+        needed = _needed(unit, function, branch)
+        if not any(_OPTION.search(syntax.text(node)) for node in needed):
+            continue
+        for identifier, place in _candidates(unit, needed, entries).items():
+            member = Member(names.enum, entries[identifier], None, place=place)
+            entry = Items([String(identifier, place, place=place), member], place=place)
+            for stage in range(1, layout.LAST_COMPILE_STAGE + 1):
+                m.options[declared.STAGE_OPTION] = Number(stage, place=place)
+                with m.inside(Frame(unit, function.scope)):
+                    if _leaves(m, function, loop, branch, needed, entry):
+                        stops.setdefault(stage, StageStop(stage, identifier, place, before))
+    if stops:
+        return [stops[stage] for stage in sorted(stops)], []
+    place = Place(unit.path, unit.code.count("\n", 0, mention.start()) + 1)
+    return [], [Unresolved(f"where {declared.STAGE_OPTION} stops the passes", place)]
+
+
+def _exits(unit: Unit) -> Iterator[tuple[Definition, Node, Node, bool]]:
+    """Each `if` that leaves the loop over the passes, and whether it comes before the pass runs."""
+    runs = re.compile(rf"\b{declared.RUN_PASS}\s*\(")
+    for function in unit.definitions:
+        if function.kind != "function" or not runs.search(syntax.text(function.node)):
+            continue
+        for run in syntax.captured(function.node, "call"):
+            if syntax.callee(run) != declared.RUN_PASS:
+                continue
+            loop = next((node for node in syntax.ancestors(run) if node.type in _LOOPS), None)
+            for branch in syntax.captured(loop, "branch") if loop else ():
+                if loop and _LEAVES.search(syntax.text(field(branch, "consequence"))):
+                    yield function, loop, branch, branch.start_byte < run.start_byte
+
+
+def _needed(unit: Unit, function: Definition, branch: Node) -> list[Node]:
+    """A branch's condition, and the declarations and functions of this file that it rests on."""
+    earlier = [
+        node
+        for block in syntax.ancestors(branch)
+        if block.type == "compound_statement"
+        for node in parts(block)
+        if node.type == "declaration" and node.end_byte <= branch.start_byte
+    ]
+    local = {"".join(syntax.declared_name(field(node, "declarator"))): node for node in earlier}
+    needed = [field(branch, "condition") or branch]
+    for node in needed:
+        for word in dict.fromkeys(_WORD.findall(syntax.text(node))):
+            found = [local[word]] if word in local else [d.node for d in unit.named(word)]
+            needed += [new for new in found if new not in needed and new != function.node]
+    return needed
+
+
+def _candidates(unit: Unit, needed: list[Node], entries: dict[str, str]) -> dict[str, Place]:
+    """The entries that this code names, by identifier or by enumerator."""
+    by_word = {
+        word: key for key, enumerator in entries.items() for word in (enumerator, f'"{key}"')
+    }
+    found: dict[str, Place] = {}
+    for node in needed:
+        for mention in (*syntax.captured(node, "string"), *syntax.captured(node, "name")):
+            if identifier := by_word.get(syntax.text(mention)):
+                found.setdefault(identifier, unit.place(mention))
+    return found
+
+
+def _leaves(
+    m: Machine, function: Definition, loop: Node, branch: Node, needed: list[Node], entry: Items
+) -> bool:
+    """Whether the branch is taken in a round of the loop whose entry is `entry`."""
+    walked: set[str] = set()
+    if loop.type == "for_range_loop":
+        variables.bind(m, field(loop, "declarator"), Slot([entry]))
+    else:
+        counter = field(field(loop, "initializer"), "declarator")
+        variables.bind(m, counter, Slot([Number(0, place=entry.place)]))
+        walked = set(re.findall(r"(\w+)\s*\.\s*size\b", syntax.text(field(loop, "condition"))))
+        for name in walked:
+            m.frame.variables[name] = Slot([Items([entry], place=entry.place)])
+    for node in sorted(needed[1:], key=lambda found: found.start_byte):
+        is_local = function.node.start_byte < node.start_byte < function.node.end_byte
+        if is_local and walked.isdisjoint(syntax.declared_name(field(node, "declarator"))):
+            m.run(node)
+    clause = field(branch, "condition")
+    for node in parts(field(clause, "initializer")):
+        m.run(node)
+    return truth(m.value(field(clause, "value"))) is True

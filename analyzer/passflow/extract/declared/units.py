@@ -1,0 +1,183 @@
+"""One parsed file, and an index of what it defines."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from passflow import limits
+from passflow.errors import PassflowError
+from passflow.extract.declared import syntax
+from passflow.extract.declared.syntax import field, parts
+from passflow.extract.json_places import refuse_conflict_markers
+from passflow.extract.parsing import parse
+from passflow.extract.preprocess import COMMENT, LITERAL, code_only, live_source
+from passflow.model import Place, Unresolved
+
+Kind = Literal["function", "prototype", "variable", "class", "enum", "enumerator", "alias"]
+Scope = tuple[str, ...]
+
+_NOISE = re.compile(
+    rf"{COMMENT}|{LITERAL}|#(?:{COMMENT}|\\\n|\"[^\"\n]*\"|[^\n])*+|\\\n", re.DOTALL
+)
+_DEFINE = re.compile(r"#\s*define\s+(\w+)(.*)", re.DOTALL)
+_INCLUDE = re.compile(r"#\s*include\b")
+_BRACKET = re.compile(r"[{}()]")
+_TRANSPARENT = frozenset({"template_declaration", "linkage_specification", "declaration_list"})
+
+# An #include inside a list or a function brings in code. This name makes it show as unresolved.
+_INCLUDED = "INCLUDED_FILE"
+
+
+class Definition(Struct, frozen=True, eq=False):
+    kind: Kind
+    name: str
+    scope: Scope
+    """The namespaces and classes around it."""
+    unit: "Unit"
+    node: Node
+    declarator: Node | None = None
+    in_class: bool = False
+
+    @property
+    def place(self) -> Place:
+        return self.unit.place(self.node)
+
+    @property
+    def full_name(self) -> Scope:
+        return (*self.scope, self.name)
+
+    @property
+    def is_constructor(self) -> bool:
+        return self.kind in ("function", "prototype") and self.scope[-1:] == (self.name,)
+
+
+class Unit:
+    """A file without its comments, directives and dead code."""
+
+    def __init__(self, path: str, text: str) -> None:
+        refuse_conflict_markers(text, path)
+        self.path = path
+        self.live = live_source(text)
+        self.macros: dict[str, str] = {}
+        self.code = _NOISE.sub(self._without_noise, self.live.text)
+        self.root = parse(self.code.encode())
+        self.definitions: list[Definition] = []
+        self.loose: list[tuple[Scope, Node]] = []
+        """Statements outside any function, and code that did not parse."""
+        self._members: dict[Definition, list[Definition]] = {}
+        self._by_name: dict[str, list[Definition]] = {}
+        self.definitions += self._index(self.root, (), in_class=False)
+        for definition in self.definitions:
+            self._by_name.setdefault(definition.name, []).append(definition)
+
+    def place(self, node: Node) -> Place:
+        return Place(self.path, node.start_point[0] + 1)
+
+    def named(self, name: str) -> Iterator[Definition]:
+        yield from self._by_name.get(name, ())
+        for owner in self.definitions:
+            if owner.kind == "class" and name.encode() in (owner.node.text or b""):
+                yield from (found for found in self.members(owner) if found.name == name)
+
+    def members(self, owner: Definition) -> list[Definition]:
+        """What a class defines, nested classes included. Most classes are never asked."""
+        if owner not in self._members:
+            own = list(self._index(field(owner.node, "body"), owner.full_name, in_class=True))
+            nested = [m for inner in own if inner.kind == "class" for m in self.members(inner)]
+            self._members[owner] = own + nested
+        return self._members[owner]
+
+    def everything(self) -> list[Definition]:
+        inner = (
+            m for owner in self.definitions if owner.kind == "class" for m in self.members(owner)
+        )
+        return [*self.definitions, *inner]
+
+    def syntax_error(self, node: Node) -> Unresolved:
+        return Unresolved("a syntax error", self.place(syntax.first_error(node)))
+
+    @cached_property
+    def damage(self) -> list[Unresolved]:
+        """Signs that the file is cut off or broken, so that any part of it may be misread."""
+        found = [Unresolved(what, Place(self.path, line)) for line, what in self.live.doubts]
+        brackets = _BRACKET.findall(code_only(self.code))
+        depths = list(accumulate((1 if b in "{(" else -1 for b in brackets), initial=0))
+        if max(depths) > limits.NESTING:
+            raise too_deep(self.path)
+        if depths[-1] or min(depths) < 0:
+            end = Place(self.path, self.code.rstrip().count("\n") + 1)
+            found.append(Unresolved("brackets that do not pair up: is the file cut off?", end))
+        return found
+
+    def _without_noise(self, found: re.Match[str]) -> str:
+        code = found[0]
+        if code[0] in "\"'":
+            return code
+        kept = " "
+        if defined := _DEFINE.match(code):
+            self.macros[defined[1]] = self.macros.get(defined[1], "") + code_only(defined[2])
+        elif _INCLUDE.match(code) and not re.search(r'<|\.h(pp)?"', code):
+            kept = _stand_in_for_include(found.string[max(0, found.start() - 4000) : found.start()])
+        return kept + "\n" * code.count("\n")
+
+    def _index(self, parent: Node | None, scope: Scope, in_class: bool) -> Iterator[Definition]:
+        for node in parts(parent):
+            kind = node.type
+            if kind == "namespace_definition":
+                inner = scope + syntax.path(field(node, "name"))
+                yield from self._index(field(node, "body"), inner, in_class)
+            elif kind in _TRANSPARENT:
+                yield from self._index(node, scope, in_class)
+            elif kind == "function_definition":
+                yield from self._named("function", node, field(node, "declarator"), scope, in_class)
+            elif kind in ("declaration", "field_declaration", "type_definition"):
+                yield from self._type(field(node, "type"), scope, in_class)
+                for declarator in node.children_by_field_name("declarator"):
+                    what: Kind = "alias" if kind == "type_definition" else "variable"
+                    if syntax.layer(declarator, "function_declarator"):
+                        what = "prototype"
+                    yield from self._named(what, node, declarator, scope, in_class)
+            elif kind == "alias_declaration":
+                yield from self._named("alias", node, field(node, "name"), scope, in_class)
+            elif kind == "expression_statement":
+                self.loose.append((scope, node))
+            elif kind == "ERROR":
+                self.loose.append((scope, node))
+                yield from self._index(node, scope, in_class)
+            else:
+                yield from self._type(node, scope, in_class)
+
+    def _type(self, node: Node | None, scope: Scope, in_class: bool) -> Iterator[Definition]:
+        if node is None or (body := field(node, "body")) is None:
+            return
+        name = field(node, "name")
+        if node.type in ("class_specifier", "struct_specifier"):
+            yield from self._named("class", node, name, scope, in_class)
+        elif node.type == "enum_specifier":
+            yield from self._named("enum", node, name, scope, in_class)
+            inner = scope + syntax.path(name)
+            for member in parts(body):
+                yield from self._named("enumerator", member, field(member, "name"), inner, False)
+
+    def _named(
+        self, kind: Kind, node: Node, declarator: Node | None, scope: Scope, in_class: bool
+    ) -> Iterator[Definition]:
+        if name := syntax.declared_name(declarator):
+            yield Definition(kind, name[-1], scope + name[:-1], self, node, declarator, in_class)
+
+
+def too_deep(where: str) -> PassflowError:
+    return PassflowError(
+        f"{where} nests deeper than {limits.NESTING} levels, the most that passflow reads."
+    )
+
+
+def _stand_in_for_include(before: str) -> str:
+    before = code_only(before).rstrip()
+    in_list = before.endswith(",") or re.search(r"[=({,]\s*\{$|return\s*\{$", before)
+    return f"{_INCLUDED}," if in_list else f"{_INCLUDED};"
