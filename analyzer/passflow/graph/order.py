@@ -5,13 +5,11 @@ from collections.abc import Iterable, Sequence
 from msgspec import structs
 
 from passflow.errors import PassflowError, choose
-from passflow.knowledge import layout
+from passflow.knowledge import declared, layout
 from passflow.model import Entry, Fact, Model, Override, Place, StageStop
 
 ANY_ARCH = "any"
 """Stands in for the architectures of a tree that declares none."""
-
-_DISABLE = "disable_pass"
 
 
 class Slot(Fact, frozen=True):
@@ -31,9 +29,10 @@ class Slot(Fact, frozen=True):
         return f"Pass_{self.index:02d}_{self.name}"
 
 
-def strategy_order(model: Model) -> list[str]:
-    """The strategies that one compile runs, in order."""
-    names = (*layout.STRATEGIES_BEFORE, model.default_strategy, *layout.STRATEGIES_AFTER)
+def strategy_order(model: Model, stage: int = 0) -> list[str]:
+    """The strategies that one compile reaches with that `compile_stage`, in order."""
+    after = () if 0 < stage <= layout.LAST_STAGE_BEFORE_EXECUTE else layout.STRATEGIES_AFTER
+    names = (*layout.STRATEGIES_BEFORE, model.default_strategy, *after)
     return [name for name in dict.fromkeys(names) if name in model.strategies]
 
 
@@ -76,7 +75,7 @@ def switch(model: Model, strategy: str, identifier: str, key: str) -> bool:
 
 
 def is_disabled(model: Model, strategy: str, identifier: str) -> bool:
-    return switch(model, strategy, identifier, _DISABLE)
+    return switch(model, strategy, identifier, declared.DISABLE_KEY)
 
 
 def kept_entries(entries: Iterable[Entry]) -> list[Entry]:
@@ -122,9 +121,7 @@ def compile_order(model: Model, arch: str, stage: int = 0) -> list[Slot]:
     """One whole compile on `arch`: every strategy that it reaches, in order."""
     if not 0 <= stage <= layout.LAST_COMPILE_STAGE:
         raise PassflowError(f"a compile stage is 0 (all) to {layout.LAST_COMPILE_STAGE}.")
-    reached = strategy_order(model)
-    if 0 < stage <= layout.LAST_STAGE_BEFORE_EXECUTE:
-        reached = reached[: reached.index(model.default_strategy) + 1]
+    reached = strategy_order(model, stage)
     return [slot for name in reached for slot in effective_order(model, name, arch, stage)]
 
 
@@ -151,7 +148,7 @@ def with_disabled(model: Model, names: Iterable[str]) -> Model:
     """The model with these passes switched off wherever they are scheduled."""
     off = set(names)
     added = tuple(
-        Override(name, entry.identifier, entry.source, {_DISABLE: True})
+        Override(name, entry.identifier, entry.source, {declared.DISABLE_KEY: True})
         for name, strategy in model.strategies.items()
         for entry in strategy.entries
         if entry.name in off

@@ -1,0 +1,77 @@
+"""The declared rules as a graph. An edge leads from a pass to one that must come after it."""
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
+
+from passflow.model import Fact, Model, Place
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Edge(Fact, frozen=True):
+    before: str
+    after: str
+    kind: Literal["prerequisite", "sequence"]
+    """A prerequisite comes anywhere earlier; in a sequence, `after` follows directly."""
+    owner: str
+    """The pass whose rule this is."""
+    source: Place
+
+
+def declared_edges(model: Model) -> list[Edge]:
+    """Every edge that a rule states: prerequisites, then the links of sequences."""
+    edges = [
+        Edge(needed, name, "prerequisite", name, found.requires_source or found.source)
+        for name, found in model.passes.items()
+        for needed in found.requires
+    ]
+    edges += [
+        Edge(before, after, "sequence", name, found.sequence_source or found.source)
+        for name, found in model.passes.items()
+        for before, after in pairwise(found.sequence)
+    ]
+    return list(dict.fromkeys(edges))
+
+
+def rule_graph(model: Model) -> "nx.DiGraph[str]":
+    """Every pass as a node. Each link has `edges`: the list of the edges between its two passes."""
+    import networkx as nx
+
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(model.passes)
+    for edge in declared_edges(model):
+        known = graph.get_edge_data(edge.before, edge.after, {}).get("edges", [])
+        graph.add_edge(edge.before, edge.after, edges=[*known, edge])
+    return graph
+
+
+def must_precede(graph: "nx.DiGraph[str]", name: str) -> list[str]:
+    """The passes that the rules put before `name`, directly or not, in the model's order."""
+    import networkx as nx
+
+    found = nx.ancestors(graph, name)
+    return [other for other in graph if other in found]
+
+
+def must_follow(graph: "nx.DiGraph[str]", name: str) -> list[str]:
+    """The passes that the rules put after `name`, directly or not, in the model's order."""
+    return must_precede(graph.reverse(copy=False), name)
+
+
+def closure(graph: "nx.DiGraph[str]") -> list[tuple[str, str]]:
+    """Every (before, after) that follows from the rules. A pass on a cycle precedes itself."""
+    import networkx as nx
+
+    return sorted(nx.transitive_closure(graph, reflexive=False).edges)
+
+
+def rule_path(graph: "nx.DiGraph[str]", before: str, after: str) -> list[Edge]:
+    """A shortest chain of rules that puts `before` ahead of `after`; empty if there is none."""
+    import networkx as nx
+
+    try:
+        names = nx.shortest_path(graph, before, after)
+    except (nx.NetworkXNoPath, nx.NodeNotFound):
+        return []
+    return [graph.edges[link]["edges"][0] for link in pairwise(names)]
