@@ -1,0 +1,103 @@
+"""The text that questions are ranked from: the words of pass code, and the docs."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from passflow import limits
+from passflow.errors import PassflowError
+from passflow.extract.code_prose import read_code_prose
+from passflow.extract.doc_prose import read_doc
+from passflow.extract.options import pass_option_names
+from passflow.knowledge import layout, prose
+from passflow.model import Model
+from passflow.model.prose import CodeProse, DocFacts, Prose
+from passflow.source.cache import Cache
+from passflow.source.folder import FolderTree
+from passflow.source.tree import Tree
+
+_MOST_USER_DOCS = 10 * limits.PASSES
+
+
+def read_prose(tree: Tree, model: Model, cache: Cache, docs: Sequence[Path] = ()) -> Prose:
+    """The words of a tree, and of the folders `docs`. The declared model is enough.
+
+    It is cached folder by folder, so a worker can call it ahead of time and drop the result.
+    """
+    code: list[CodeProse] = []
+    files = sorted(code_files(tree), key=_shard)
+    for _, group in groupby(files, _shard):
+        paths = list(group)
+        read = partial(_read_code, tree, paths)
+        code += cache.memo("prose", tree.fingerprint(paths), tuple[CodeProse, ...], read)
+
+    def facts(source: Tree, paths: list[str], prefix: str) -> DocFacts:
+        passes = sorted(model.passes)
+        key = repr(
+            (source.fingerprint(paths), tree.fingerprint(prose.OPTION_FILES), prefix, passes)
+        )
+        read = partial(_read_docs, source, paths, prefix, passes, tree)
+        return cache.memo("docs", key, DocFacts, read)
+
+    found = [facts(tree, doc_files(tree), ""), *(facts(*_user_docs(folder)) for folder in docs)]
+    return Prose(
+        tuple(code),
+        tuple(passage for part in found for passage in part.passages),
+        tuple(claim for part in found for claim in part.claims),
+    )
+
+
+def code_files(tree: Tree) -> list[str]:
+    plumbing = tuple(f"{layout.PASSES}/{folder}/" for folder in prose.PLUMBING_FOLDERS)
+    return [p for p in tree.files(layout.PASSES, layout.CPP_SUFFIXES) if not p.startswith(plumbing)]
+
+
+def doc_files(tree: Tree) -> list[str]:
+    """The pages that can be about passes, judged by their paths."""
+
+    def wanted(path: str) -> bool:
+        return any(word in path.lower() for word in prose.WANTED_DOC_WORDS)
+
+    skipped = set(prose.SKIPPED_DOC_FOLDERS)
+    pages = tree.files(prose.USER_DOCS, (".md",))
+    return [
+        *filter(wanted, tree.files(prose.NOTES, (".md",))),
+        *(path for path in pages if skipped.isdisjoint(path.split("/")) or wanted(path)),
+        *tree.files(layout.PASSES, (".md",)),
+    ]
+
+
+def _shard(path: str) -> list[str]:
+    """The folder at most two levels under the passes folder: one cache entry each."""
+    return path.removeprefix(layout.PASSES).split("/")[1:-1][:2]
+
+
+def _read_code(tree: Tree, paths: list[str]) -> tuple[CodeProse, ...]:
+    return tuple(read_code_prose(path, tree.text(path) or "") for path in paths)
+
+
+def _read_docs(
+    source: Tree, paths: list[str], prefix: str, passes: list[str], tree: Tree
+) -> DocFacts:
+    names, options = frozenset(passes), pass_option_names(tree)
+    pages = [read_doc(prefix + path, source.text(path) or "", names, options) for path in paths]
+    return DocFacts(
+        tuple(passage for page in pages for passage in page.passages),
+        tuple(claim for page in pages for claim in page.claims),
+    )
+
+
+def _user_docs(folder: Path) -> tuple[Tree, list[str], str]:
+    """A folder of the user's, its pages, and the prefix under which they are cited."""
+    if not folder.is_dir():
+        raise PassflowError(f"{folder} is not a folder. --docs takes a folder of Markdown files.")
+    source = FolderTree(folder)
+    paths = source.files("", prose.DOC_SUFFIXES)
+    if not 0 < len(paths) <= _MOST_USER_DOCS:
+        amount = f"more than {_MOST_USER_DOCS}" if paths else "no"
+        raise PassflowError(
+            f"{folder} holds {amount} {', '.join(prose.DOC_SUFFIXES)} files. "
+            "Give --docs the folder of the pages on passes."
+        )
+    return source, paths, f"{folder.as_posix().rstrip('/')}/"

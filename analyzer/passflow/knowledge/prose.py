@@ -1,0 +1,74 @@
+"""Where PyPTO keeps its options and its prose, and the words that its docs use."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from passflow.knowledge.layout import CONFIG, INTERFACE
+
+# Early trees keep the options of passes in a second file.
+OPTION_FILES = (CONFIG, f"{INTERFACE}/configs/tile_fwk_config_ng.json")
+# Sections that hold switches for single entries of a strategy, not options.
+OVERRIDE_SECTIONS = ("pass_strategies", "strategies")
+# Sections whose options are meant for passes.
+PASS_SECTIONS = ("pass", "operation", "pass_global_configs")
+KEY_HEADERS = (
+    f"{INTERFACE}/configs/config_manager_ng.h",
+    f"{INTERFACE}/configs/config_manager.h",
+    f"{INTERFACE}/inner/config.h",
+)
+OPTION_STRUCT = "ParamConfigs"
+OPTION_LOADER = f"{INTERFACE}/program/program.cpp"
+# The front end stamps some options on each operation that it creates.
+OPTION_STAMPERS = (f"{INTERFACE}/function/function.cpp", f"{INTERFACE}/operation/operation.cpp")
+STAMPED_HEADERS = (f"{INTERFACE}/operation/operation.h",)
+PYTHON_SETTERS = (
+    "python/pypto/config.py",
+    "python/pypto/experimental/operation.py",
+    "python/pypto/experimental/runtime.py",
+)
+
+# Folders under the passes folder that serve every pass alike.
+PLUMBING_FOLDERS = ("pass_interface", "pass_mgr", "pass_log")
+# The macro whose value each log line of a file carries.
+LOG_MODULE_MACRO = "MODULE_NAME"
+OPCODE_PREFIX = "OP_"
+
+USER_DOCS = "docs"
+NOTES = ".agents"
+DOC_SUFFIXES = (".md", ".rst", ".txt")
+# Hundreds of pages on operators and installation. A path with a wanted word is read all the same.
+SKIPPED_DOC_FOLDERS = ("api", "pypto_pro", "install", "contribute")
+WANTED_DOC_WORDS = ("pass", "/config/")
+
+# Patterns for the headings and row labels of a note on one pass.
+GOAL_LABEL = (
+    r"设计目标|功能(?:概述|描述|说明)?|职责|作用|用途|目的|概述|purpose|goal|overview|summary"
+)
+ROW_LABELS = {
+    "files": r"(?:主要)?源文件|(?:main )?source(?: files?)?|files?",
+    "folder": r"所属目录|folder|directory",
+    "stage": r"(?:pipeline|所属)? ?(?:阶段|stage)",
+    "after": r"前置(?:依赖)?(?: ?pass)?|prerequisites?|depends on|requires|runs after",
+    "before": r"后置(?:消费|依赖)?(?: ?pass)?|consumers?|runs before",
+}
+# What may stand around a list of passes without changing its sense.
+LIST_FILLER = r"硬?依赖|后续|直接策略(?:前驱|后继)为|等|和|与|及|\band\b|\betc\b"
+DECLARED_RULE = r"硬依赖"
+STOPS_AFTER = r"在此 ?Pass ?之?后终止|stops after this pass"
+VALUE_WORDS = (
+    r"减少|降低|提升|提高|节省|避免|摊薄|隐藏|消除.{0,12}(?:开销|写回)|影响并行度|防止"
+    r"|\b(?:reduc(?:es|ing)|improves?|saves?|avoids?|speeds? up|fewer|so that|prevents?)\b"
+)
+USE_WORDS = (
+    r"适用于|适合|场景下|推荐使用|建议使用|主要用于|应当将|时使用"
+    r"|\b(?:use (?:it|this)|useful (?:when|for)|applicable to|typical(?:ly)?|suits?)\b"
+)
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    """One of the TOML files beside this module."""
+    import tomllib
+
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))

@@ -1,0 +1,187 @@
+"""What a question names outright: passes, dump folders, files, options, states, identifiers."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from passflow.extract.words import words
+from passflow.graph.order import arch_groups, effective_order
+from passflow.knowledge import layout
+from passflow.model import Text
+from passflow.source.tree import Tree
+from passflow.topics import spelling, usage
+from passflow.topics.corpus import Corpus
+from passflow.topics.ownership import unit
+from passflow.topics.selection import Chosen, core
+from passflow.topics.usage import fold
+
+_TOKEN = re.compile(r"[A-Za-z_]\w*(?:(?:::|[./-])\w+)*", re.ASCII)
+_IDENTIFIER = re.compile(r"[A-Za-z0-9]_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|::|^[A-Z][A-Z0-9]{3,}$")
+_INDEX = re.compile(
+    r"(?<![a-z])pass_(\d{1,3})(?!\d|_[a-z])|第 ?(\d{1,3}) ?[个号] ?pass", re.IGNORECASE
+)
+_MOST_TOKENS = 60
+_MOST_LOOKUPS = 6
+_LONGEST_NAME = 9
+
+
+@dataclass
+class Named:
+    passes: list[Chosen] = field(default_factory=list)
+    """Those of a pass, file or option that the question names."""
+    users: list[Chosen] = field(default_factory=list)
+    """Those that touch a state or identifier that it names; a log line is full of these."""
+    options: list[str] = field(default_factory=list)
+    states: list[str] = field(default_factory=list)
+    notes: list[Text] = field(default_factory=list)
+    rest: str = ""
+    """The question without what was recognised."""
+
+
+class Names:
+    def __init__(self, tree: Tree, corpus: Corpus) -> None:
+        self._tree = tree
+        self._corpus = corpus
+        self._model = corpus.model
+
+    def read(self, question: str, *, look_in_code: bool) -> Named:
+        named = Named()
+        for found in _INDEX.finditer(question):
+            named.passes += self._at_index(int(found[1] or found[2]))
+        named.rest = _INDEX.sub(" pass ", question)
+        lookups = _MOST_LOOKUPS if look_in_code else 0
+        for token in list(dict.fromkeys(_TOKEN.findall(named.rest)))[:_MOST_TOKENS]:
+            known = (
+                self._option(token, named) or self._file(token, named) or self._pass(token, named)
+            )
+            if not known and lookups and _IDENTIFIER.search(token):
+                lookups -= 1
+                known = self._in_code(token, named)
+            if known or (len(token) > 7 and self._misspelt(token, named)):
+                whole = rf"(?<!\w){re.escape(token)}(?!\w)(?: ?= ?[\w\"'-]+)?"
+                named.rest = re.sub(whole, " pass ", named.rest, flags=re.ASCII)
+        return named
+
+    def spelt_out(self, text: str) -> list[str]:
+        """The passes whose whole names stand in a text, in any case and with any separators."""
+        said, found, at = words(text), [], 0
+        while at < len(said):
+            runs = (
+                "".join(said[at:end]) for end in range(min(len(said), at + _LONGEST_NAME), at, -1)
+            )
+            if name := next((self._passes[run] for run in runs if run in self._passes), None):
+                found.append(name)
+            at += 1
+        return [name for name in found if not any(name != o and name in o for o in found)]
+
+    @cached_property
+    def _passes(self) -> dict[str, str]:
+        spellings = {
+            fold(spelt.rpartition(":")[2]): name
+            for name, found in self._model.passes.items()
+            for spelt in (found.class_name, found.own_name)
+        }
+        spellings |= {fold(key): e.name for key, e in self._model.enumerators.items() if e.name}
+        spellings |= {
+            fold(e.identifier): e.name for s in self._model.strategies.values() for e in s.entries
+        }
+        spellings |= {fold(name): name for name in self._model.passes}
+        return {
+            spelt: name for spelt, name in spellings.items() if spelt and name in self._model.passes
+        }
+
+    @cached_property
+    def _options(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for key, option in self._model.options.items():
+            for spelt in dict.fromkeys([fold(key.rpartition(".")[2]), fold(option.member)]):
+                spellings.setdefault(spelt, []).append(key)
+        return spellings
+
+    def _pass(self, token: str, named: Named) -> bool:
+        names = self.spelt_out(token) if "-" not in token or fold(token) in self._passes else []
+        for name in names:
+            found = self._model.passes[name]
+            if found.registered:
+                named.passes.append(
+                    core(name, "The question names it.", "问题中点名了该 Pass。", found.source)
+                )
+            else:
+                en = f"{name} is not registered in this tree, so it never runs."
+                named.notes.append(Text(en, f"{name} 在此代码树中未注册，不会被执行。"))
+        return bool(names)
+
+    def _at_index(self, index: int) -> list[Chosen]:
+        model = self._model
+        groups = arch_groups(model) if model.default_strategy in model.strategies else []
+        arches: dict[str, list[str]] = {}
+        slots = {}
+        for group in groups:
+            for slot in effective_order(model, model.default_strategy, group[0])[index : index + 1]:
+                arches.setdefault(slot.name, []).extend(group)
+                slots[slot.name] = slot
+        return [
+            core(
+                name,
+                f"It dumps into {slot.dump_folder} on {', '.join(arches[name])}.",
+                f"在 {'、'.join(arches[name])} 上，它的 dump 目录是 {slot.dump_folder}。",
+                slot.source,
+            )
+            for name, slot in slots.items()
+        ]
+
+    def _option(self, token: str, named: Named) -> bool:
+        last = re.split(r"::|\.", token)[-1]
+        if token in self._model.options:
+            keys = [token]
+        elif _IDENTIFIER.search(last):
+            keys = self._options.get(fold(last.removeprefix("KEY_")), [])
+        else:
+            return False
+        users = [c for key in keys for c in usage.of_option(key, self._tree, self._corpus)]
+        named.options += keys
+        named.passes += users
+        if keys and not users:
+            named.notes.append(
+                Text(f"No pass reads the option {keys[0]}.", f"没有 Pass 读取选项 {keys[0]}。")
+            )
+        return bool(keys)
+
+    def _file(self, token: str, named: Named) -> bool:
+        base = token.rpartition("/")[2]
+        if base.endswith(layout.CPP_SUFFIXES):
+            base = unit(base)
+        elif "_" not in base or fold(base) in self._passes:
+            return False
+        files = [
+            f
+            for s in reversed(layout.CPP_SUFFIXES)
+            for f in self._corpus.files_named.get(base + s, ())
+        ]
+        files = [file for file in files if file.endswith(token)] or files
+        users = usage.of_file(files[0], self._corpus) if files else []
+        named.passes += users
+        return bool(users)
+
+    def _in_code(self, token: str, named: Named) -> bool:
+        states, users = usage.of_state(token, self._model)
+        named.states += states
+        if not users and not (token.isupper() and token.isalnum()):  # an acronym is a plain word
+            users = usage.of_identifier(re.split(r"::|[./-]", token)[-1], self._tree, self._corpus)
+        named.users += users
+        return bool(users)
+
+    def _misspelt(self, token: str, named: Named) -> bool:
+        last = re.split(r"::|\.", token)[-1]
+        last = re.sub(r"(?i)^pass_\d+_", "", last)
+        right = spelling.english(fold(last), [*self._passes, *self._options])
+        if not right or self._corpus.occurrences(last) > 2:
+            return False
+        is_pass = right in self._passes
+        meant = self._passes[right] if is_pass else self._options[right][0]
+        named.notes.append(read_as(last, meant))
+        return self._pass(meant, named) if is_pass else self._option(meant, named)
+
+
+def read_as(typed: str, meant: str) -> Text:
+    return Text(f"“{typed}” was read as “{meant}”.", f"已将“{typed}”理解为“{meant}”。")

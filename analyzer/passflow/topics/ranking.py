@@ -1,0 +1,108 @@
+"""Passes for a question in plain words, or none if it is about something else."""
+
+import math
+from typing import NamedTuple
+
+from passflow.extract.words import HAN, words
+from passflow.topics.corpus import Corpus, Match
+from passflow.topics.reasons import ranked_reason
+from passflow.topics.selection import Chosen
+from passflow.topics.terms import Term, Wording
+
+_STRONG = 0.7
+"""A term in a pass's name or purpose is at least this strong."""
+_PRESENT = 0.2
+_NEAR_BEST = 0.8
+"""The share of the best score that another pass needs."""
+_MOST = 6
+_OWN_TOPIC = 0.72
+"""The score at which a part of a question counts as a topic of its own."""
+
+
+class Ranked(NamedTuple):
+    score: float
+    name: str
+    matches: list[tuple[Term, Match]]
+
+
+def rank(terms: list[Term], corpus: Corpus) -> list[Ranked]:
+    """Every pass that has one of the terms, best first. A rare term weighs more."""
+    found = [(term, corpus.matches(term.forms)) for term in terms]
+    weights = [_weight(term, matches, len(corpus.passes)) for term, matches in found]
+    ranked = []
+    for name in corpus.passes:
+        matches = [(term, by_pass[name]) for term, by_pass in found if name in by_pass]
+        if matches:
+            strengths = (by_pass[name].strength if name in by_pass else 0 for _, by_pass in found)
+            mean = sum(w * s for w, s in zip(weights, strengths, strict=True)) / sum(weights)
+            in_name = sum(
+                m.needle.strip().count(b" ") + 1 for _, m in matches if m.source.field == "name"
+            )
+            # Of two passes with the same words, the one whose name says nothing else comes first.
+            ranked.append(
+                Ranked(
+                    mean * (0.94 + 0.06 * min(1, in_name / len(words(name) or "?"))), name, matches
+                )
+            )
+    return sorted(ranked, key=lambda entry: (-entry.score, entry.name))
+
+
+def choose(wording: Wording, corpus: Corpus, named: list[str]) -> list[Chosen]:
+    """The passes that the words point to. Beside `named` passes, only a clear second topic counts."""
+    groups = []
+    for terms in (wording.terms, *wording.parts):
+        ranked = rank(terms, corpus)
+        if not ranked:
+            continue
+        near = [entry for entry in ranked if entry.score >= _NEAR_BEST * ranked[0].score][:_MOST]
+        if terms is wording.terms and not named:
+            fits = _is_on_topic(wording, ranked[0])
+        else:
+            explained = any(e.name in named and e.score >= 0.6 * ranked[0].score for e in ranked)
+            fits = _is_own_topic(terms, ranked[0], wording) and not explained
+        if fits:
+            groups.append(near)
+    # The best of each topic comes before the second best of any.
+    merged = (group[i] for i in range(_MOST) for group in groups if i < len(group))
+    return [ranked_reason(entry.name, entry.matches, corpus.model) for entry in merged]
+
+
+def _weight(term: Term, matches: dict[str, Match], passes: int) -> float:
+    spread = sum(min(1.0, match.strength) for match in matches.values())
+    rarity = math.log(1 + passes / (1 + spread))
+    # A word that no pass makes much of is more likely an aside than the topic.
+    peak = min(1.0, max((match.strength for match in matches.values()), default=0) / _STRONG)
+    return 0.01 + rarity * peak * (0.6 if term.kind == "other" else 1)
+
+
+def _is_on_topic(wording: Wording, best: Ranked) -> bool:
+    """Whether the words that fit the best pass outweigh those that have nothing to do with it."""
+    present = [term for term, match in best.matches if match.strength >= _PRESENT]
+    strong = [term for term, match in best.matches if match.strength >= _STRONG]
+    jargon = sum(term.kind == "jargon" for term in present)
+    stray = wording.foreign + sum(
+        0.5 if term.kind == "other" else 0.25 for term in wording.terms if term not in present
+    )
+    known = [term for term in strong if term.kind != "other"]
+    support = 2 * jargon + max(0, len(known) - 1) + wording.in_setting
+    # An English term amid Chinese is a term of art.
+    support += 0.5 * (wording.is_chinese and any(not HAN.match(term.said) for term in known))
+    if jargon or known:
+        return stray <= support
+    # No word of the glossary fits: a new pass's own words, or a helper's.
+    telling = [m for _, m in best.matches if m.strength >= 0.5 or m.source.field == "docs"]
+    plain = len(present) == len(wording.terms) and (
+        telling or len(present) > 1 or wording.in_setting
+    )
+    return bool(strong or plain) and stray <= 0.5 * wording.in_setting
+
+
+def _is_own_topic(terms: list[Term], best: Ranked, wording: Wording) -> bool:
+    known = [term for term in terms if term.kind != "other"]
+    has_jargon = any(term.kind == "jargon" for term in known)
+    in_name = any(match.source.field == "name" for _, match in best.matches)
+    if wording.foreign > len(known) - 1 + has_jargon + wording.in_setting:
+        return False
+    return best.score >= _OWN_TOPIC and (
+        len(known) > 1 or (in_name and (has_jargon or wording.is_list))
+    )

@@ -1,0 +1,105 @@
+"""A question to the passes that it is about."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from passflow.errors import PassflowError
+from passflow.extract.prose import read_prose
+from passflow.extract.words import HAN, words
+from passflow.graph.order import timeline
+from passflow.model import Lang, Model
+from passflow.model.prose import Prose
+from passflow.source.cache import Cache
+from passflow.source.tree import Tree
+from passflow.topics import ranking
+from passflow.topics.context import context_passes
+from passflow.topics.corpus import Corpus
+from passflow.topics.glossary import Glossary
+from passflow.topics.messages import logged_by
+from passflow.topics.named import Names, read_as
+from passflow.topics.selection import MOST_CORE, Chosen, Selection, core
+from passflow.topics.terms import Reader, Wording
+
+_LONGEST_QUESTION = 4000
+_LOG_MARKS = re.compile(r"[\[\]!]|\b(?:failed|error|invalid|cannot|nullptr)\b", re.IGNORECASE)
+_QUOTED_WORDS = 6
+"""A question that shares so many words with a message quotes it, whatever else it has."""
+_SUGGESTIONS = 5
+
+
+def select_passes(
+    question: str,
+    tree: Tree,
+    model: Model,
+    cache: Cache,
+    *,
+    docs: Sequence[Path] = (),
+    glossary: Iterable[Sequence[str]] = (),
+) -> Selection:
+    """The passes that a question is about, each with its reason; none if it is off topic.
+
+    `docs` are further folders of Markdown, `glossary` further groups of terms that mean the same.
+    With a model of declared facts, only names and passflow's own summaries are searched.
+    """
+    if len(question) > _LONGEST_QUESTION:
+        raise PassflowError(
+            f"the question has more than {_LONGEST_QUESTION} characters. "
+            "Of a log, give only the line with the error."
+        )
+    text = unicodedata.normalize("NFKC", question)
+    lang: Lang = "zh" if HAN.search(text) else "en"
+    corpus = Corpus(model, Prose() if model.declared_only else read_prose(tree, model, cache, docs))
+    names = Names(tree, corpus)
+
+    logged, shared = logged_by(text, corpus)
+    is_log = bool(logged) and (shared >= _QUOTED_WORDS or bool(_LOG_MARKS.search(text)))
+    named = names.read(text, look_in_code=not is_log)
+    found = [*(logged if is_log else ()), *named.passes, *named.users]
+
+    name_words = sorted({word for name in corpus.passes for word in words(name)})
+    reader = Reader(Glossary(glossary), corpus.occurrences, name_words)
+    wording = reader.read("" if is_log else named.rest)
+    if not is_log:
+        found += ranking.choose(wording, corpus, [chosen.name for chosen in named.passes])
+        found += [
+            core(name, "The question spells out its name.", "问题中写出了它的名称。", source)
+            for name in names.spelt_out(named.rest)
+            if name in corpus.passes and (source := model.passes[name].source)
+        ]
+        found += logged
+
+    passes = _distinct(found)[:MOST_CORE]
+    mended = [read_as(*typo) for typo in wording.mended.items()] if passes else []
+    return Selection(
+        question,
+        lang,
+        (*passes, *context_passes([chosen.name for chosen in passes], model)),
+        tuple(dict.fromkeys(named.options)),
+        tuple(dict.fromkeys(named.states)),
+        tuple(dict.fromkeys([*named.notes, *mended])),
+        () if passes else _suggestions(wording, corpus),
+    )
+
+
+def _distinct(found: list[Chosen]) -> list[Chosen]:
+    first: dict[str, Chosen] = {}
+    for chosen in found:
+        first.setdefault(chosen.name, chosen)
+    return list(first.values())
+
+
+def _suggestions(wording: Wording, corpus: Corpus) -> tuple[str, ...]:
+    """The passes nearest to the words, then those that the most rules name, and an option."""
+    model = corpus.model
+    near = [entry.name for entry in ranking.rank(wording.terms, corpus)[:3] if entry.score >= 0.4]
+    needed = [
+        name for found in model.passes.values() for name in (*found.requires, *found.sequence)
+    ]
+    central = sorted(timeline(model), key=lambda name: -needed.count(name))
+    options = [
+        key for key, option in model.options.items() if option.python and key in corpus.steered
+    ]
+    passes = list(dict.fromkeys([*near, *central]))[: _SUGGESTIONS - 1]
+    return (*passes, *options[:1])

@@ -1,0 +1,45 @@
+"""The answer to a question."""
+
+from typing import Literal
+
+from passflow.model import Fact, Lang, Place, Text
+
+MOST_CORE = 10
+
+
+class Chosen(Fact, frozen=True):
+    """A pass, and why it belongs to the answer."""
+
+    name: str
+    role: Literal["core", "context"]
+    """A core pass comes from the question, a context pass from the dependencies of core passes."""
+    why: Text
+    source: Place | None = None
+    """The evidence for `why`. None where that is passflow's own summary of the pass."""
+
+
+class Selection(Fact, frozen=True):
+    question: str
+    lang: Lang
+    passes: tuple[Chosen, ...] = ()
+    """Core passes, best first, then context passes. Empty if nothing matches."""
+    options: tuple[str, ...] = ()
+    """The keys of `Model.options` that the question names."""
+    states: tuple[str, ...] = ()
+    """The states that the question names, spelt as in `Access.state`."""
+    notes: tuple[Text, ...] = ()
+    """What the reader should know of how it was read: a mended typo, a pass that never runs."""
+    suggestions: tuple[str, ...] = ()
+    """Questions to try instead, if nothing matches."""
+
+    @property
+    def core(self) -> tuple[str, ...]:
+        return tuple(chosen.name for chosen in self.passes if chosen.role == "core")
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        return tuple(chosen.name for chosen in self.passes if chosen.role == "context")
+
+
+def core(name: str, en: str, zh: str, source: Place | None) -> Chosen:
+    return Chosen(name, "core", Text(en, zh), source)

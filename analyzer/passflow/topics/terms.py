@@ -1,0 +1,138 @@
+"""A question's plain words as terms to search for."""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from passflow.extract.words import HAN
+from passflow.topics import spelling
+from passflow.topics.glossary import Entry, Glossary, stem, units
+
+_CLAUSE_END = re.compile(r"[,;、。+&]")
+_MOST_UNITS = 120
+_MOST_TERMS = 14
+
+
+class Term(NamedTuple):
+    said: str
+    """As the question has it."""
+    forms: tuple[str, ...]
+    kind: Literal["jargon", "everyday", "other"]
+    """Other: not in the glossary, but in the tree."""
+
+
+class Wording(NamedTuple):
+    terms: list[Term]
+    parts: list[list[Term]]
+    """Runs of terms that may be topics of their own: clauses, and shorthand spelt out."""
+    foreign: float
+    """How many words neither the glossary nor the tree knows."""
+    in_setting: bool
+    """Whether it speaks of passes or compiling at all."""
+    is_chinese: bool
+    is_list: bool
+    """Whether it joins its parts with a word such as "and", and has no stray word."""
+    mended: dict[str, str]
+
+
+class Reader:
+    """Reads questions with one glossary. `occurrences` counts a term in the tree's text."""
+
+    def __init__(
+        self, glossary: Glossary, occurrences: Callable[[str], int], names: list[str]
+    ) -> None:
+        self._glossary = glossary
+        self._occurrences = occurrences
+        self._names = names
+
+    def read(self, text: str) -> Wording:
+        clauses: list[list[Term]] = []
+        shorthand: list[list[Term]] = []
+        mended: dict[str, str] = {}
+        kinds: set[str] = set()
+        foreign, left = 0.0, _MOST_UNITS
+        for piece in _CLAUSE_END.split(text):
+            clauses.append([])
+            rest = units(piece)[:left]
+            left -= len(rest)
+            while rest:
+                size, entry = self._longest(rest)
+                if size < 2 and (typo := self._typo(rest, entry)):
+                    wrong, right = typo
+                    mended[_spell(rest[:wrong])] = right
+                    rest[:wrong] = units(right)
+                    size, entry = self._longest(rest)
+                if entry is None:
+                    size = 2 if _is_chinese(rest[:2]) and not self._longest(rest[1:])[1] else 1
+                    said = _spell(rest[:size])
+                    if len(said) > 1 and self._occurrences(said):
+                        clauses[-1].append(Term(said, (said,), "other"))
+                    else:
+                        size = 1
+                        foreign += 0.5 if len(rest[0]) == 1 else 1
+                elif entry.kind in ("jargon", "everyday"):
+                    clauses[-1].append(_term(_spell(rest[:size]), entry))
+                elif entry.kind == "shorthand":
+                    shorthand.append(self._spelt_out(_spell(rest[:size]), entry.forms[0]))
+                    clauses[-1] += shorthand[-1]
+                elif entry.kind == "joiner":
+                    clauses.append([])
+                kinds.add(entry.kind if entry else "unknown")
+                rest = rest[size:]
+
+        terms = _distinct([term for clause in clauses for term in clause])
+        parts = [part for run in clauses + shorthand if (part := _distinct(run)) and part != terms]
+        parts = [part for part in parts if {t.forms for t in part} <= {t.forms for t in terms}]
+        is_list = ("joiner" in kinds or "、" in text) and "unknown" not in kinds
+        is_chinese = bool(HAN.search(text))
+        return Wording(terms, parts, foreign, "setting" in kinds, is_chinese, is_list, mended)
+
+    def _longest(self, rest: list[str]) -> tuple[int, Entry | None]:
+        """The longest term of the glossary that `rest` starts with."""
+        stems = tuple(map(stem, rest[: self._glossary.longest]))
+        for size in range(len(stems), 0, -1):
+            if entry := self._glossary.entries.get(stems[:size]):
+                return size, entry
+        return 0, None
+
+    def _spelt_out(self, said: str, meaning: str) -> list[Term]:
+        # 切图 is jargon although "graph" and "partition" are not; "hang" is not, although "sync" helps.
+        is_jargon = bool(HAN.match(said)) or len(said) == 3
+        entries = (self._glossary.entries[(stem(word),)] for word in meaning.split())
+        return [Term(said, entry.forms, "jargon" if is_jargon else "everyday") for entry in entries]
+
+    def _typo(self, rest: list[str], entry: Entry | None) -> tuple[int, str] | None:
+        """How many units are misspelt, and the term that they should be."""
+        if _is_chinese(rest[:2]):
+            if self._longest(rest[1:])[0] > 1:
+                return None
+            right = spelling.chinese("".join(rest[:5]), self._glossary.spellings())
+            if right and not self._occurrences("".join(rest[: len(right)])):
+                return len(right), right
+        elif entry is None and not HAN.match(rest[0]) and self._occurrences(rest[0]) < 3:
+            known = [
+                form for form in self._glossary.spellings() if form.isascii() and " " not in form
+            ]
+            if right := spelling.english(rest[0], [*known, *self._names]):
+                return 1, right
+        return None
+
+
+def _term(said: str, entry: Entry) -> Term:
+    return Term(said, entry.forms, "jargon" if entry.kind == "jargon" else "everyday")
+
+
+def _is_chinese(pair: list[str]) -> bool:
+    return len(pair) == 2 and all(map(HAN.match, pair))
+
+
+def _spell(run: list[str]) -> str:
+    return ("" if any(map(HAN.match, run)) else " ").join(run)
+
+
+def _distinct(terms: list[Term]) -> list[Term]:
+    by_forms: dict[tuple[str, ...], Term] = {}
+    for term in terms:
+        by_forms.setdefault(term.forms, term)
+    known_first = sorted(by_forms.values(), key=lambda term: term.kind == "other")
+    return known_first[:_MOST_TERMS]
