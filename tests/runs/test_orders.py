@@ -112,7 +112,7 @@ def test_a_failure_comes_with_its_errors(read):
     run = read(ran("A B") + apply("C") + errors + fail("C"))
 
     assert (run.agrees, run.failed_in, run.stage) == (True, "C", None)
-    assert run.failures[0].errors[0] == "[toy.cpp:12] no room"
+    assert run.failures[0].errors == ("[toy.cpp:12] no room",)
     assert run.failures[0].record == Place("run.log", 5)
 
 

@@ -1,5 +1,6 @@
 """From a log's events to traces and times, in memory that does not grow with the log."""
 
+import re
 from dataclasses import dataclass, field
 
 from passflow import limits
@@ -220,7 +221,9 @@ class Log:
 
 
 def _messages(errors: list[bytes]) -> tuple[str, ...]:
-    return tuple(known.ERROR_PREFIX.sub(r"\1 ", decode_line(line)).strip() for line in errors)
+    """Without their prefixes, and without the line that only repeats that the pass failed."""
+    lines = (decode_line(line) for line in errors if not re.search(known.FAILED, line))
+    return tuple(known.ERROR_PREFIX.sub(r"\1 ", line).strip() for line in lines)
 
 
 def read_logs(files: RunFiles, homes: Homes, progress: Progress) -> Log:
