@@ -1,9 +1,18 @@
 """The whole model of a tree."""
 
-from passflow.model import Model
+import msgspec
+from msgspec import structs
+
+from passflow.extract.declared import read_declared
+from passflow.model import Fact, Model, Option, Purpose
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
+
+
+class _Descriptions(Fact, frozen=True):
+    options: dict[str, Option]
+    purposes: dict[str, tuple[Purpose, ...]]
 
 
 def load_model(
@@ -13,6 +22,41 @@ def load_model(
 
     Raises PassflowError if the tree cannot be analysed. Without a `cache` nothing is kept.
     """
-    from passflow.extract.declared import read_declared
+    cache = cache or Cache()
+    model = read_declared(tree, cache)
+    if declared:
+        return model
+    model = _with_state_flow(tree, model, cache, progress)
+    described = _descriptions(tree, model, cache)
+    passes = {
+        name: structs.replace(found, purposes=described.purposes.get(name, ()))
+        for name, found in model.passes.items()
+    }
+    return structs.replace(model, passes=passes, options=described.options, declared_only=False)
 
-    return read_declared(tree, cache or Cache())
+
+def _with_state_flow(tree: Tree, model: Model, cache: Cache, progress: Progress) -> Model:
+    from passflow.extract.flow.files import candidate_files, needed_files, read_facts
+
+    def infer() -> Model:
+        from passflow.extract.flow.front_end import scan_front_end
+        from passflow.extract.flow.link import link
+
+        files = read_facts(tree, needed_files(tree), cache, progress)
+        return link(model, files, scan_front_end(tree, cache), progress)
+
+    key = tree.fingerprint(candidate_files(tree)) + msgspec.json.encode(model).decode()
+    return cache.memo("flow", key, Model, infer)
+
+
+def _descriptions(tree: Tree, model: Model, cache: Cache) -> _Descriptions:
+    from passflow.extract.options import option_files, read_options
+    from passflow.extract.purposes import purpose_files, read_purposes
+
+    key = tree.fingerprint((*option_files(tree), *purpose_files(tree, model)))
+    return cache.memo(
+        "descriptions",
+        key + " ".join(model.passes),
+        _Descriptions,
+        lambda: _Descriptions(read_options(tree), read_purposes(tree, model)),
+    )

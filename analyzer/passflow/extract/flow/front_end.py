@@ -1,0 +1,86 @@
+"""Which state already has a value when the first pass starts."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Set
+
+from passflow.extract.flow import summary as s
+from passflow.extract.flow.files import in_passes
+from passflow.extract.flow.program import Program
+from passflow.extract.flow.symbols import Function
+from passflow.extract.flow.values import Literal
+from passflow.extract.preprocess import code_only, live_source
+from passflow.knowledge import flow, layout
+from passflow.model import Place
+from passflow.source.cache import Cache
+from passflow.source.tree import Tree
+
+_SETTING = re.compile(
+    r"[.>](?:(\w+) *=[^=]|SetAttr\w*\(\s*(?:\w+::)?(\w+) *,|([A-Z]\w+)\()"
+    rf"|(?:Operation|Stmt|Impl)\w*\([\w*, \n]*?{flow.OPCODE_ENUM}::(\w+),"
+)
+
+
+def scan_front_end(tree: Tree, cache: Cache) -> dict[str, Place]:
+    """The first place where the front end assigns, calls or hands over each name.
+
+    The front end is three times the size of the IR, so it is searched and not parsed.
+    """
+    paths = [p for f in flow.FRONT_END_FOLDERS for p in tree.files(f, layout.CPP_SUFFIXES)]
+
+    def scan() -> dict[str, Place]:
+        found: dict[str, Place] = {}
+        for path in paths:
+            if not re.search(flow.IR_OWN_FILES, path):
+                for name, line in _settings(tree.text(path) or ""):
+                    found.setdefault(name, Place(path, line))
+        return found
+
+    return cache.memo("front-end", tree.fingerprint(paths), dict[str, Place], scan)
+
+
+def _settings(text: str) -> Iterator[tuple[str, int]]:
+    code = code_only(live_source(text).text)
+    line, position = 1, 0
+    for match in _SETTING.finditer(code):
+        group = match.lastindex or 0
+        line += code.count("\n", position, match.start(group))
+        position = match.start(group)
+        yield match[group], line
+
+
+def front_end_origins(
+    program: Program,
+    scanned: Mapping[str, Place],
+    general: Set[Function],
+    reached: Set[Function],
+    names: Mapping[str, str],
+) -> dict[str, Place]:
+    """For each state that something other than a pass originates, one such place."""
+    origins: dict[str, Place] = {}
+    classes = [cls for cls in program.symbols.classes() if cls.role and not in_passes(cls.file)]
+    for function in (f for cls in classes for fs in cls.methods.values() for f in fs):
+        if not function.facts.body or re.search(flow.LOADER, function.name):
+            continue
+        called = scanned.get(function.name)
+        # What the IR does for nearly everyone, or for no pass at all, it does for the front end.
+        on_its_own = function in general or function not in reached
+        if called is None and not on_its_own:
+            continue
+        summary = program.summary(function)
+        own = [key[1] for key in summary.accesses if key[2:] == ("write", "originate")]
+        given = [e.state for e in summary.deferred if e.about == s.FIELD and e.mode == "write"]
+        is_constructor = function.owner is not None and function.name == function.owner.name
+        place = called or Place(function.file, function.facts.line)
+        for state in own + given if called or is_constructor else own:
+            origins.setdefault(names[state.text] if type(state) is Literal else state, place)
+    return _named_directly(program, scanned, names.values()) | origins
+
+
+def _named_directly(
+    program: Program, scanned: Mapping[str, Place], attributes: Iterable[str]
+) -> dict[str, Place]:
+    public = [state for state, field in program.ir.fields.items() if field.facts.is_public]
+    states = (*public, *program.ir.opcodes.values(), *attributes)
+    return {
+        state: scanned[short] for state in states if (short := state.rpartition("::")[2]) in scanned
+    }

@@ -1,0 +1,77 @@
+"""The state flow of a whole tree."""
+
+import sys
+from collections.abc import Mapping
+
+from msgspec import structs
+
+from passflow.extract.flow.facts import FileFacts
+from passflow.extract.flow.files import in_passes
+from passflow.extract.flow.front_end import front_end_origins
+from passflow.extract.flow.outline import embeddings, steps
+from passflow.extract.flow.passes import Describer, general_routines
+from passflow.extract.flow.program import Program
+from passflow.extract.flow.reach import Reach, reach
+from passflow.extract.flow.states import KeyNames, describe_states
+from passflow.extract.flow.symbols import Named
+from passflow.knowledge import flow
+from passflow.model import Model, Pass, Place, Unresolved
+from passflow.progress import Progress
+
+# A summary waits for its callees, so the stack grows with the longest chain of calls.
+# Since Python 3.11 such frames take no C stack.
+_STACK_FRAMES = 200_000
+
+
+def link(
+    model: Model, files: Mapping[str, FileFacts], front_end: Mapping[str, Place], progress: Progress
+) -> Model:
+    """The declared model, with what its registered passes read and write."""
+    usual_limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(_STACK_FRAMES)
+    try:
+        return _link(model, files, front_end, progress)
+    finally:
+        sys.setrecursionlimit(usual_limit)
+
+
+def _link(
+    model: Model, files: Mapping[str, FileFacts], front_end: Mapping[str, Place], progress: Progress
+) -> Model:
+    registered = {name: found for name, found in model.passes.items() if found.registered}
+    program = Program(files, [(p.class_name, p.source.file) for p in registered.values()])
+    classes: dict[str, Named] = {}
+    reaches: dict[str, Reach] = {}
+    passes = dict(model.passes)
+    for done, (name, declared) in enumerate(registered.items()):
+        progress("Following calls", done, len(registered))
+        cls = program.symbols.class_at(declared.class_name, declared.source.file)
+        entries = cls.overloads(flow.ENTRY_POINT) if cls else []
+        if cls and entries and entries[0].facts.body:
+            classes[name], reaches[name] = cls, reach(program, cls, entries)
+        else:
+            missing = Unresolved(f"no body of {flow.ENTRY_POINT} was found", declared.source)
+            passes[name] = structs.replace(declared, unresolved=(missing,))
+    general, names = general_routines(reaches), KeyNames(program)
+    describer, embedded = Describer(program, general, names), embeddings(reaches)
+    for name, reached in reaches.items():
+        described = describer.describe(passes[name], classes[name], reached)
+        passes[name] = structs.replace(
+            described,
+            steps=steps(reached),
+            embeds=embedded[name],
+            unresolved=described.unresolved + _unparsed(described, files),
+        )
+    functions = {summary.function for r in reaches.values() for summary in r.callers}
+    of_the_ir = {function for function in general if not function.in_passes}
+    origins = front_end_origins(program, front_end, of_the_ir, functions, names)
+    states = describe_states(program, passes.values(), names, origins)
+    return structs.replace(model, passes=passes, states=states)
+
+
+def _unparsed(described: Pass, files: Mapping[str, FileFacts]) -> tuple[Unresolved, ...]:
+    return tuple(
+        Unresolved("code that could not be parsed", Place(path, line))
+        for path in filter(in_passes, described.files)
+        for line in files[path].unparsed
+    )

@@ -1,0 +1,79 @@
+"""The shape of a pass's code: its main steps, and the other passes' work that it repeats."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from passflow.extract.flow.reach import Reach
+from passflow.extract.flow.summary import Summary
+from passflow.extract.flow.symbols import Function
+from passflow.model import Call, Embedding, Place
+
+_MOST_STEPS = 8
+_FEW_STEPS = 3
+_DEEPEST_STEP = 4
+_EMBEDDED_SHARE = 0.8
+_SMALLEST_WORK = 3
+
+
+def steps(reached: Reach) -> tuple[Call, ...]:
+    """The calls under the entry point that carry the work. A mere wrapper is opened up."""
+    weight: Counter[Summary] = Counter()
+    for summary, edge in reversed(reached.callers.items()):
+        if summary.function.in_passes:
+            weight[summary] += 1 + summary.call_count
+            if edge is not None:
+                weight[edge[0]] += weight[summary]
+    entry = next(iter(reached.callers))
+    found = list(_calls_of(entry, reached))
+    for _ in range(_DEEPEST_STEP):
+        if not found:
+            break
+        heaviest = max(found, key=lambda step: weight[step[0]])
+        dominates = weight[heaviest[0]] * 4 > weight[entry] * 3
+        if len(found) >= _FEW_STEPS and not dominates:
+            break
+        weight[heaviest[0]] = 0
+        at = found.index(heaviest) + 1
+        found[at:at] = _calls_of(heaviest[0], reached)
+    opened = [step for step in found if not weight[step[0]]]
+    kept = opened + sorted(set(found) - set(opened), key=lambda s: (-weight[s[0]], s[1].source))
+    return tuple(call for step, call in found if (step, call) in kept[:_MOST_STEPS])
+
+
+def _calls_of(caller: Summary, reached: Reach) -> Iterator[tuple[Summary, Call]]:
+    for callee, line in sorted(caller.calls.items(), key=lambda call: call[1]):
+        function = callee.function
+        does_work = function.in_passes and function.is_routine and callee.call_count
+        if does_work and reached.callers.get(callee) == (caller, line):
+            yield callee, Call(function.label, Place(caller.function.file, line))
+
+
+def embeddings(reaches: Mapping[str, Reach]) -> dict[str, tuple[Embedding, ...]]:
+    """For each pass, the passes nearly all of whose code it runs too."""
+    code = {
+        name: {s.function for s in r.callers if s.function.in_passes} - _entries(r)
+        for name, r in reaches.items()
+    }
+    users: dict[Function, list[str]] = {}
+    for name, functions in code.items():
+        for function in functions:
+            users.setdefault(function, []).append(name)
+    found: dict[str, list[Embedding]] = {name: [] for name in reaches}
+    for guest, functions in code.items():
+        # Helpers that many passes share are nobody's work.
+        work = {f for f in functions if len(users[f]) * 4 <= max(len(reaches), 8)}
+        shared = Counter(host for function in work for host in users[function] if host != guest)
+        for host in sorted(shared):
+            if shared[host] >= max(_SMALLEST_WORK, _EMBEDDED_SHARE * len(work)):
+                found[host].append(Embedding(guest, _first_call(reaches[host], work)))
+    return {name: tuple(embedded) for name, embedded in found.items()}
+
+
+def _entries(reached: Reach) -> set[Function]:
+    return {summary.function for summary, edge in reached.callers.items() if edge is None}
+
+
+def _first_call(host: Reach, work: set[Function]) -> Call:
+    calls = [(s.function, edge) for s, edge in host.callers.items() if edge and s.function in work]
+    function, (caller, line) = next((call for call in calls if call[0].is_routine), calls[0])
+    return Call(function.label, Place(caller.function.file, line))

@@ -1,0 +1,177 @@
+"""The inferred facts of each pass, in the model's terms."""
+
+from collections import Counter
+from collections.abc import Mapping, Set
+
+from msgspec import structs
+
+from passflow.extract.flow.program import Program
+from passflow.extract.flow.reach import Reach, accesses, reach
+from passflow.extract.flow.summary import AccessKey, Site, Summary
+from passflow.extract.flow.symbols import Function, Named
+from passflow.extract.flow.values import Literal
+from passflow.knowledge import flow
+from passflow.model import Access, Call, Pass, Place, StateKind, Unresolved
+
+_ACCESSOR_STATES = 4
+"""A function of the IR that touches more states than this, callees included, is a routine."""
+_GENERAL_CALLERS = 5
+"""A routine that this many passes reach says little about any one of them."""
+_WEAKER = {"test": ("use",), "copy": ("use", "originate")}
+
+
+def general_routines(reaches: Mapping[str, Reach]) -> set[Function]:
+    """The routines that many passes run, such as adding an operation or sorting them."""
+    users = Counter(f for r in reaches.values() for f in {x.function for x in r.callers})
+    summaries = {summary for reached in reaches.values() for summary in reached.callers}
+    callers = Counter(callee.function for summary in summaries for callee in summary.calls)
+    entries = [next(iter(reached.callers)) for reached in reaches.values()]
+    main_steps = {callee.function for entry in entries for callee in entry.calls}
+
+    def is_shared_helper(function: Function) -> bool:
+        return callers[function] >= _GENERAL_CALLERS and function not in main_steps
+
+    touched: dict[Summary, set[object]] = {}
+
+    def states(summary: Summary) -> set[object]:
+        if summary not in touched:
+            # A predicate may test any number of opcodes and still be an accessor.
+            kinds = ("field", "opcode") if summary.function.facts.returns == "void" else ("field",)
+            found = touched[summary] = {key[1] for key in summary.accesses if key[0] in kinds}
+            found.update(event.state for event in summary.deferred if type(event.state) is str)
+            for callee in summary.calls:
+                found |= states(callee)
+        return touched[summary]
+
+    return {
+        summary.function
+        for reached in reaches.values()
+        for summary in reached.callers
+        if users[summary.function] >= _GENERAL_CALLERS
+        and (not summary.function.in_passes or is_shared_helper(summary.function))
+        and len(states(summary)) > _ACCESSOR_STATES
+    }
+
+
+class Describer:
+    """Turns what each pass reaches into facts, sharing the places and calls between them."""
+
+    def __init__(self, program: Program, general: Set[Function], key_names: Mapping[str, str]):
+        self._program, self._general, self._key_names = program, general, key_names
+        self._calls: dict[tuple[Function, str, int], Call] = {}
+
+    def describe(self, declared: Pass, cls: Named, whole: Reach) -> Pass:
+        entries = cls.overloads(flow.ENTRY_POINT)
+        checks = [f for name in flow.CHECKS for f in cls.overloads(name) if _is_own(f, cls)]
+        found: dict[tuple[StateKind, str, str, str], Access] = {}
+        self._collect(found, reach(self._program, cls, entries, self._general), False, False)
+        self._collect(found, whole, True, False)
+        checked = reach(self._program, cls, checks, self._general)
+        self._collect(found, checked, False, True)
+        functions = dict.fromkeys(summary.function for summary in whole.callers)
+        run = (*functions, *(x.function for x in checked.callers if x.function not in functions))
+        unresolved = {
+            Place(summary.function.file, line): f"call of {what}"
+            for summary in whole.callers
+            for line, what in summary.unresolved.items()
+        }
+        return structs.replace(
+            declared,
+            entry_point=definition(entries[0]),
+            checks=tuple(Call(check.label, definition(check)) for check in checks),
+            accesses=tuple(found[key] for key in sorted(found) if not _outdone(key, found)),
+            files=dict(sorted(Counter(f.file for f in run if f.in_passes).items())),
+            calls=sum(summary.call_count for summary in whole.callers),
+            unresolved=tuple(Unresolved(unresolved[at], at) for at in sorted(unresolved)),
+        )
+
+    def _collect(
+        self,
+        found: dict[tuple[StateKind, str, str, str], Access],
+        reached: Reach,
+        incidental: bool,
+        in_check: bool,
+    ) -> None:
+        """Add the accesses that are not in `found` yet, each at its most direct site."""
+        sites: dict[AccessKey, list[tuple[Summary, Site]]] = {}
+        for key, summary, site in accesses(reached):
+            sites.setdefault(key, []).append((summary, site))
+        chains: dict[Summary, tuple[Call, ...]] = {}
+        for (kind, state, mode, effect), places in sites.items():
+            if type(state) is Literal:
+                state = self._key_names[state.text]
+            elif kind == "field":
+                kind = self._program.ir.kind_of_field(state)
+            # Hundreds of opcodes are tested in the IR's own assertions. That is no news.
+            if (kind, state, mode, effect) in found or (incidental and effect == "test"):
+                continue
+            if not incidental and kind in ("field", "config"):
+                general = self._general
+                places = [p for p in places if not any(c[0] in general for c in p[1].trail)]
+            if not places:
+                continue
+            summary, site = min(places, key=_directness) if len(places) > 1 else places[0]
+            chain = self._chain(summary, reached, chains)
+            source = Place(*site.where) if site.where else _innermost(summary, reached)
+            found[kind, state, mode, effect] = Access(
+                state,
+                kind,
+                mode,
+                effect,
+                source,
+                chain + tuple(self.call(*step) for step in site.trail),
+                len(places),
+                incidental,
+                in_check,
+            )
+
+    def _chain(
+        self, summary: Summary, reached: Reach, known: dict[Summary, tuple[Call, ...]]
+    ) -> tuple[Call, ...]:
+        if summary not in known:
+            known[summary] = ()
+            if (edge := reached.callers[summary]) is not None:
+                caller, line = edge
+                call = self.call(summary.function, caller.function.file, line)
+                known[summary] = (*self._chain(caller, reached, known), call)
+        return known[summary]
+
+    def call(self, function: Function, file: str, line: int) -> Call:
+        found = self._calls.get((function, file, line))
+        if found is None:
+            found = self._calls[function, file, line] = Call(function.label, Place(file, line))
+        return found
+
+
+def definition(function: Function) -> Place:
+    return Place(function.file, function.facts.line)
+
+
+def _is_own(check: Function, cls: Named) -> bool:
+    """Whether a check is not the root class's, which does nothing."""
+    return bool(check.facts.body) and check.owner is not None and bool(check.owner.bases)
+
+
+def _directness(place: tuple[Summary, Site]) -> tuple[bool, bool]:
+    return place[1].where is None, len(place[1].trail) > 2
+
+
+def _innermost(summary: Summary, reached: Reach) -> Place:
+    """The last call under the passes folder on the way to a function outside it."""
+    while (edge := reached.callers[summary]) is not None:
+        summary, line = edge
+        if summary.function.in_passes:
+            return Place(summary.function.file, line)
+    return definition(summary.function)
+
+
+def _outdone(
+    key: tuple[StateKind, str, str, str], found: Mapping[tuple[StateKind, str, str, str], Access]
+) -> bool:
+    """Whether the pass also does something stronger to this state, and no less directly."""
+    access = found[key]
+    stronger = (found.get((*key[:3], effect)) for effect in _WEAKER.get(access.effect, ()))
+    return any(
+        other and other.incidental <= access.incidental and other.in_check <= access.in_check
+        for other in stronger
+    )

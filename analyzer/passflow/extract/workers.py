@@ -1,0 +1,71 @@
+"""Spreading work over the machine's cores."""
+
+import os
+import signal
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+def spare_cores() -> int:
+    """How many processes may work beside this one."""
+    # Forking is what makes a worker cheap, and it is safe only in a single thread.
+    if not hasattr(os, "fork") or threading.active_count() > 1:
+        return 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((cores or 1) - 1, 7)
+
+
+class Job(Generic[T]):
+    """Work that starts now in a forked process.
+
+    If that process cannot start or fails, `result` does the work itself, so that an error is
+    raised where the caller can report it.
+    """
+
+    def __init__(self, work: Callable[[], T], shape: type[T]) -> None:
+        self._work, self._shape = work, shape
+        self._pipe: int | None = None
+        if not spare_cores():
+            return
+        reading, writing = os.pipe()
+        try:
+            child = os.fork()
+        except OSError:
+            os.close(reading)
+            os.close(writing)
+            return
+        if child == 0:
+            try:
+                os.close(reading)
+                with open(writing, "wb") as pipe:
+                    pipe.write(msgspec.msgpack.encode((work(),)))
+            finally:
+                os._exit(0)
+        os.close(writing)
+        self._pipe = reading
+        self._end = weakref.finalize(self, _end, child, reading)
+
+    def result(self) -> T:
+        if self._pipe is not None:
+            with open(self._pipe, "rb", closefd=False) as pipe:
+                data = pipe.read()
+            self._pipe = None
+            self._end()
+            try:
+                answer: tuple[T] = msgspec.msgpack.decode(data, type=tuple[self._shape])  # type: ignore[name-defined]
+                return answer[0]
+            except msgspec.DecodeError:
+                pass
+        return self._work()
+
+
+def _end(child: int, pipe: int) -> None:
+    os.close(pipe)
+    os.kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
