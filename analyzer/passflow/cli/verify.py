@@ -1,0 +1,114 @@
+"""`passflow verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from msgspec import structs
+
+from passflow import reference
+from passflow.cli import changes, options
+from passflow.cli.output import emit, emit_json
+from passflow.cli.workspace import open_workspace
+from passflow.errors import PassflowError
+from passflow.graph.edits import Candidate, pass_named
+from passflow.model import Lang
+from passflow.render.verification import listings_text, orders_text, verification_text
+
+EXAMPLES = (
+    "passflow verify --repo path/to/pypto",
+    "passflow verify --move GlobalMemoryReuse --before MixSubgraphSplit",
+    "passflow verify --kernel add --arch DAV_3510 --print-after InsertSync",
+    "passflow verify --run path/to/output",
+)
+
+Kernels = Annotated[
+    list[str] | None,
+    typer.Option("--kernel", metavar="NAME", help="Run this kernel. Repeatable. Default: all."),
+]
+PrintAfter = Annotated[
+    str | None, typer.Option("--print-after", metavar="PASS", help="Print the IR after this pass.")
+]
+Stage = Annotated[
+    int, typer.Option("--stage", metavar="N", help="Stop where this compile_stage does; 0 is all.")
+]
+RealRun = Annotated[
+    Path | None,
+    typer.Option("--run", metavar="PATH", help="Check a real compile's log or dumps instead."),
+]
+
+
+def command(
+    kernel: Kernels = None,
+    drop: changes.Drop = None,
+    disable: changes.Disable = None,
+    move: changes.Move = None,
+    before: changes.Before = None,
+    after: changes.After = None,
+    orders: changes.Orders = None,
+    print_after: PrintAfter = None,
+    stage: Stage = 0,
+    run: RealRun = None,
+    arch: options.Arch = None,
+    repo: options.Repo = None,
+    sample: options.Sample = False,
+    rev: options.Rev = None,
+    declared: options.Declared = False,
+    lang: options.LangOption = None,
+    output_format: options.Format = options.TextOrJson.text,
+    no_cache: options.NoCache = False,
+) -> None:
+    """Run the tree's pass order on the reference pipeline, a small model on the host.
+
+    Each dependency is then broken by one move, to show what it protects. A changed order is
+    only run. With --run, check a real compile against the tree instead.
+    """
+    as_json = output_format is options.TextOrJson.json
+    edited = bool(drop or disable or move or before or after or orders)
+    if run is not None and (edited or kernel or print_after or stage):
+        raise PassflowError(
+            "--run reads a real compile. Leave out the reference pipeline's options."
+        )
+    if orders and print_after:
+        raise PassflowError("--print-after shows one order. Leave out --orders.")
+    workspace = open_workspace(repo, sample, rev, no_cache)
+    if run is not None:
+        from passflow.cli.verify_run import check_run
+
+        raise typer.Exit(check_run(workspace, run, arch, as_json))
+
+    model, kernels = workspace.model(declared or edited), kernel or ()
+    candidates = changes.candidates(model, drop, disable, move, before, after, orders)
+    shown = None if print_after is None else pass_named(model, print_after)
+    if candidates:
+        models = (candidate.model for candidate in candidates)
+        results = reference.verify_changes(model, models, arch, kernels=kernels, stage=stage)
+    else:
+        candidates = [Candidate("", model)]
+        tested = () if shown else None  # the listing is what was asked for, not experiments
+        results = [
+            reference.verify_passes(
+                model, tested, arch, workspace.cache, kernels=kernels, stage=stage
+            )
+        ]
+    if (trouble := results[0].trouble) and trouble.outcome == "not-applicable" and trouble.why:
+        raise PassflowError(f"nothing was verified. Kernel {trouble.kernel}: {trouble.why.en}.")
+    listings = []
+    if shown:
+        listings = reference.ir_after(
+            candidates[0].model, shown, arch, kernels=kernels, stage=stage
+        )
+
+    labelled = [(each.label, found) for each, found in zip(candidates, results, strict=True)]
+    language: Lang = "zh" if lang is options.Language.zh else "en"
+    if as_json:
+        documents = [{"label": label, **structs.asdict(found)} for label, found in labelled]
+        emit_json({**workspace.origin(), "results": documents, "ir": listings})
+    elif orders:
+        emit(orders_text(labelled, language))
+    else:
+        tree = None if workspace.tree.is_sample else workspace.tree.describe()
+        text = verification_text(results[0], tree, labelled[0][0], language)
+        emit(f"{listings_text(listings)}\n\n{text}" if listings else text)
+    if any(found.outcome != "ok" for found in results):
+        raise typer.Exit(1)

@@ -1,0 +1,126 @@
+"""Run a plan: every chosen kernel, on every target."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from passflow.errors import PassflowError, choose
+from passflow.model import Text
+from passflow.reference import catalog
+from passflow.reference.builder import build
+from passflow.reference.chip import Chip
+from passflow.reference.kernels import KERNELS
+from passflow.reference.manager import Compiler
+from passflow.reference.plan import Plan, Target
+from passflow.reference.printing import show
+from passflow.reference.results import (
+    Listing,
+    NotModelled,
+    Outcome,
+    PassEffect,
+    Run,
+    Verification,
+    changes,
+    costlier,
+)
+
+_WORST_FIRST: tuple[Outcome, ...] = ("fails", "wrong-result", "ok", "not-applicable")
+# Thousands of unlike orders would otherwise keep every program that they pass through.
+_MOST_REMEMBERED = 2_000
+
+
+class Bench:
+    """Keeps its compilers, so that a later order costs only what differs from earlier ones."""
+
+    def __init__(self, kernels: Sequence[str] = ()) -> None:
+        self.kernels = list(dict.fromkeys(choose("kernel", k, KERNELS) for k in kernels or KERNELS))
+        self._compilers: dict[tuple[str, Chip], Compiler] = {}
+
+    def compiler(self, kernel: str, chip: Chip) -> Compiler:
+        known = self._compilers.get((kernel, chip))
+        if known is None or known.remembered > _MOST_REMEMBERED:
+            known = self._compilers[kernel, chip] = Compiler(build(KERNELS[kernel], chip))
+        return known
+
+    def run(self, plan: Plan, target: Target, kernel: str) -> Run:
+        needs = (*catalog.EVERY_KERNEL_NEEDS, *catalog.KERNEL_NEEDS.get(kernel, ()))
+        if lacking := [name for name in needs if name in plan.absent]:
+            why = Text(
+                f"the tree has no {', '.join(lacking)}, without which the model cannot compile it",
+                f"源码树中没有 {'、'.join(lacking)}，模型无法编译该 kernel",
+            )
+            return Run(kernel, target.arches, "not-applicable", why=why)
+        verdict, last = self.compiler(kernel, target.chip).run(target.steps, plan.stopped)
+        return Run(kernel, target.arches, *verdict, {} if verdict[0] == "fails" else last.figures)
+
+    def verify(self, plan: Plan) -> Verification:
+        """The order as it is, without experiments."""
+        runs = tuple(self.run(plan, target, k) for target in plan.targets for k in self.kernels)
+        outcome = min((run.outcome for run in runs), key=_WORST_FIRST.index)
+        return Verification(outcome, runs, _not_modelled(plan.passes))
+
+    def compare(self, plan: Plan, own: Plan) -> Verification:
+        """A changed order, with what it costs more than the tree's own."""
+        before = {(r.kernel, arch): r for r in self.verify(own).runs for arch in r.arches}
+        found = self.verify(plan)
+        runs = (replace(r, dearer=costlier(before[r.kernel, r.arches[0]], r)) for r in found.runs)
+        same_model = plan.by_arch(modelled_only=True) == own.by_arch(modelled_only=True)
+        return replace(
+            found,
+            runs=tuple(runs),
+            not_modelled=_not_modelled([*own.passes, *plan.passes]),
+            blind=same_model and plan.by_arch() != own.by_arch(),
+        )
+
+    def sound_runs(self, plan: Plan) -> Iterator[tuple[Target, Run]]:
+        """The runs that come out right. Only they can show what a pass or a change does."""
+        for target in plan.targets:
+            for kernel in self.kernels:
+                if (run := self.run(plan, target, kernel)).outcome == "ok":
+                    yield target, run
+
+    def effects(self, plan: Plan, passes: Sequence[str]) -> tuple[PassEffect, ...]:
+        seen: dict[str, list[PassEffect]] = {name: [] for name in passes if name in catalog.MODULES}
+        for target, run in self.sound_runs(plan):
+            compiler = self.compiler(run.kernel, target.chip)
+            before = compiler.start
+            for step, after in compiler.trace(target.steps):
+                assert not isinstance(after, Text)
+                if step.name in seen:
+                    rewrites = () if after is before else (run.kernel,)
+                    moved = changes(before.figures, after.figures) if rewrites else ()
+                    seen[step.name].append(
+                        PassEffect(step.name, run.kernel, target.arches, moved, rewrites)
+                    )
+                before = after
+        return tuple(_clearest(effects) for effects in seen.values() if effects)
+
+    def listings(self, plan: Plan, after: str) -> list[Listing]:
+        found = []
+        for target in plan.targets:
+            for kernel in self.kernels if after in target.passes else ():
+                steps = target.steps[: target.passes.index(after) + 1]
+                *_, (_, last) = self.compiler(kernel, target.chip).trace(steps)
+                text = last.en if isinstance(last, Text) else show(last.program)
+                found.append(Listing(kernel, target.arches, after, text))
+        if not found:
+            raise PassflowError(f"{after} does not run in this order, so there is no IR after it.")
+        return found
+
+
+def _not_modelled(names: list[str]) -> tuple[NotModelled, ...]:
+    return tuple(
+        NotModelled(name, catalog.LEFT_OUT.get(name, catalog.NO_MODEL))
+        for name in dict.fromkeys(names)
+        if name not in catalog.MODULES
+    )
+
+
+def _clearest(effects: list[PassEffect]) -> PassEffect:
+    def size(effect: PassEffect) -> tuple[float, bool]:
+        ratios = (abs(c.after - c.before) / max(c.after, c.before) for c in effect.changes)
+        return sum(ratios), bool(effect.rewrites)
+
+    best = max(effects, key=size)
+    rewrites = tuple(dict.fromkeys(kernel for effect in effects for kernel in effect.rewrites))
+    return PassEffect(best.name, best.kernel, best.arches, best.changes, rewrites)

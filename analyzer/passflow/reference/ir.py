@@ -1,0 +1,166 @@
+"""The one IR of every stage. A program is a graph of operations first, and tasks in the end.
+
+Operations and tensors are immutable, so a copy of a program is cheap and two can be compared.
+"""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from math import prod
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from passflow.model import Text
+from passflow.reference.chip import Chip, Memory
+
+Shape = tuple[int, ...]
+DType = Literal["fp32", "fp16", "bf16"]
+
+ELEMENTWISE = frozenset({"add", "sub", "mul", "div", "exp", "cast", "copy"})
+VECTOR = ELEMENTWISE | {"rowmax", "rowsum"}
+# A view reads the part of its operand at `offset`; an assemble writes that part of its result.
+LAYOUT = frozenset({"view", "assemble", "reshape"})
+TRANSFERS = frozenset({"copy_in", "move", "copy_out"})
+READS_PART = frozenset({"view", "copy_in", "move"})
+WRITES_PART = frozenset({"assemble", "copy_out"})
+
+
+class UnfitError(Exception):
+    """The IR lacks what a pass, or the machine, needs."""
+
+    def __init__(self, en: str, zh: str) -> None:
+        super().__init__(en)
+        self.why = Text(en, zh)
+
+
+class Value(Struct, frozen=True, gc=False, cache_hash=True):
+    """The base of all that a program is made of."""
+
+
+class Rows(Value, frozen=True):
+    """Only the rows before `symbol - first` hold data. The symbol gets its value at launch."""
+
+    symbol: str
+    first: int = 0
+
+
+class Tensor(Value, frozen=True):
+    shape: Shape
+    dtype: DType
+    memory: Memory | None = None
+    role: Literal["input", "output"] | None = None
+    name: str = ""
+    valid: Rows | None = None
+    home: tuple[int, int] | None = None
+    """The tensor whose storage this one shares, and the byte at which it starts there."""
+    address: int | None = None
+    zeroed: bool = False
+    """Cleared before the first task starts."""
+
+    @property
+    def item_bytes(self) -> int:
+        return 4 if self.dtype == "fp32" else 2
+
+    @property
+    def bytes(self) -> int:
+        return prod(self.shape) * self.item_bytes
+
+
+class Op(Value, frozen=True):
+    """`ins` and `out` are indices into the program's tensors."""
+
+    code: str
+    ins: tuple[int, ...]
+    out: int
+    offset: Shape = ()
+    tile: Shape = ()
+    """The tile shape that the kernel asks for; of a matmul, (m, k, n)."""
+    split_k: bool = False
+    to: Memory | None = None
+    """The memory that a view's result must be in."""
+    atomic: bool = False
+    subgraph: int | None = None
+
+    def __str__(self) -> str:
+        return f"%{self.out} = {self.code}"
+
+
+class Flag(Value, frozen=True):
+    """A pipe stops at a wait until another pipe has passed the set with the same number."""
+
+    code: Literal["set", "wait"]
+    pipe: str
+    number: int
+
+
+class Task(Value, frozen=True):
+    """A leaf function and the root function's call of it."""
+
+    body: tuple[Op | Flag, ...]
+    cluster: int
+    """Tasks of one cluster share their on-chip memories and flags."""
+    after: tuple[int, ...] = ()
+    """The tasks that must end before this one starts."""
+    scalars: tuple[str, ...] = ()
+    pointers: tuple[int, ...] = ()
+    """With `scalars`, the leaf's parameters: all that it can reach outside its core."""
+
+    @property
+    def ops(self) -> list[Op]:
+        return [item for item in self.body if isinstance(item, Op)]
+
+
+@dataclass
+class Program:
+    chip: Chip
+    tensors: list[Tensor] = field(default_factory=list)
+    ops: list[Op] = field(default_factory=list)
+    """The graph, producers before consumers. Its operations move into `tasks` later."""
+    tasks: list[Task] = field(default_factory=list)
+
+    def __getitem__(self, tensor: int) -> Tensor:
+        return self.tensors[tensor]
+
+    def add(self, tensor: Tensor) -> int:
+        self.tensors.append(tensor)
+        return len(self.tensors) - 1
+
+    def update(self, tensor: int, **changes: Any) -> None:
+        self.tensors[tensor] = replace(self.tensors[tensor], **changes)
+
+    def emit(self, code: str, ins: tuple[int, ...], result: Tensor, **attributes: Any) -> int:
+        """Append an operation with a new result, and return that."""
+        out = self.add(result)
+        self.ops.append(Op(code, ins, out, **attributes))
+        return out
+
+    def rewrite(self) -> list[Op]:
+        """Empty the graph and return its operations, for a pass that builds it anew."""
+        old, self.ops = self.ops, []
+        return old
+
+    def storage(self, tensor: int) -> tuple[int, int]:
+        """The buffer (a tensor with no home) that holds this tensor, and its first byte there."""
+        start = 0
+        while home := self.tensors[tensor].home:
+            tensor, start = home[0], start + home[1]
+        return tensor, start
+
+    def buffer(self, tensor: int) -> int:
+        return self.storage(tensor)[0]
+
+    def every_op(self) -> Iterator[Op]:
+        yield from self.ops
+        for task in self.tasks:
+            yield from task.ops
+
+    def copy(self) -> "Program":
+        return Program(self.chip, self.tensors[:], self.ops[:], self.tasks[:])
+
+    def key(self) -> Hashable:
+        return self.chip, tuple(self.tensors), tuple(self.ops), tuple(self.tasks)
+
+
+def origin(shape: Shape) -> Shape:
+    return (0,) * len(shape)

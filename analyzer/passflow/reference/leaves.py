@@ -1,0 +1,71 @@
+"""What the block graph passes and the machine share: pipes, addresses and task order."""
+
+from msgspec.structs import replace
+
+from passflow.reference.chip import ALIGNMENT, PIPES
+from passflow.reference.ir import LAYOUT, TRANSFERS, VECTOR, Flag, Op, Program, Task, UnfitError
+
+
+def leaves(program: Program) -> list[Task]:
+    if not program.tasks:
+        raise UnfitError(
+            "there is no root function, and so no leaf function to work on",
+            "还没有根函数，也就没有可处理的叶子函数",
+        )
+    return program.tasks
+
+
+def pipe_of(program: Program, item: Op | Flag) -> str:
+    """The pipe, named core.unit, that executes an instruction."""
+    if isinstance(item, Flag):
+        return item.pipe
+    if item.code in VECTOR:
+        return "vector.compute"
+    if item.code == "matmul":
+        return "cube.compute"
+    if item.code not in TRANSFERS and item.code not in LAYOUT:
+        raise UnfitError(f"no pipe can execute {item}", f"没有流水线能执行 {item}")
+    source, target = program[item.ins[0]].memory, program[item.out].memory
+    if source and target and item.code in TRANSFERS:
+        return PIPES[source, target]
+    if source == target == "UB":
+        return "vector.compute"
+    if source == target == "DDR":
+        return "vector.load"
+    raise UnfitError(
+        f"{item} goes from {source} to {target}, but is no copy that a pipe can execute",
+        f"{item} 要从 {source} 搬到 {target}，却不是流水线能执行的搬运算子",
+    )
+
+
+def address_of(program: Program, tensor: int) -> int:
+    buffer, start = program.storage(tensor)
+    address = program[buffer].address
+    if address is None:
+        memory = program[buffer].memory
+        raise UnfitError(
+            f"%{tensor} has no address in {memory}", f"%{tensor} 在 {memory} 中还没有地址"
+        )
+    return address + start
+
+
+def first_fit(size: int, taken: list[tuple[int, int]]) -> int:
+    """The lowest aligned address with `size` free bytes, given the (start, end) that are taken."""
+    address = 0
+    for start, end in sorted(taken):
+        if address + size <= start:
+            break
+        address = max(address, -(-end // ALIGNMENT) * ALIGNMENT)
+    return address
+
+
+def link(program: Program) -> None:
+    """Make each task wait for the earlier ones, of other clusters, that write what it reads."""
+    writers: dict[int, set[int]] = {}
+    for index, task in enumerate(program.tasks):
+        ops = task.ops
+        sources = {writer for op in ops for tensor in op.ins for writer in writers.get(tensor, ())}
+        after = sorted(other for other in sources if program.tasks[other].cluster != task.cluster)
+        program.tasks[index] = replace(task, after=tuple(after))
+        for op in ops:
+            writers.setdefault(op.out, set()).add(index)

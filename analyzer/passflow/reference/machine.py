@@ -1,0 +1,146 @@
+"""Run a program's tasks on bytes, as a chip with independent cores and pipes may.
+
+Whenever several instructions could go next, the machine takes the one that stands last. That is
+a legal order, and the one in which a missing flag or a buffer used again too early does harm.
+"""
+
+from collections import defaultdict, deque
+
+import numpy as np
+
+from passflow.reference.arithmetic import STORED, Array, apply, decode, encode
+from passflow.reference.chip import CAPACITY
+from passflow.reference.ir import Flag, Op, Program, Task, Tensor, UnfitError
+from passflow.reference.leaves import address_of, leaves, pipe_of
+
+_GARBAGE = 0xFF  # not a number, in every type
+
+Pipe = deque[tuple[int, Op | Flag]]
+
+
+def execute(program: Program, inputs: dict[str, Array], sizes: dict[str, int]) -> dict[str, Array]:
+    """The program's outputs. `sizes` holds the values of its symbols."""
+    machine = _Machine(program, sizes)
+    named = [(index, tensor) for index, tensor in enumerate(program.tensors) if tensor.role]
+    for index, tensor in named:
+        if tensor.role == "input":
+            machine.array(index)[...] = encode(inputs[tensor.name], tensor.dtype)
+    machine.run()
+    return {t.name: decode(machine.array(index)) for index, t in named if t.role == "output"}
+
+
+def evaluate(program: Program, inputs: dict[str, Array]) -> dict[str, Array]:
+    """The outputs of a graph that is not lowered yet: every tensor is an array of its own."""
+    arrays = [
+        encode(inputs[t.name], t.dtype) if t.role == "input" else _view(_fresh(t), t, 0)
+        for t in program.tensors
+    ]
+    for op in program.ops:
+        apply(op, [arrays[tensor] for tensor in op.ins], arrays[op.out], program[op.out].dtype)
+    named = zip(program.tensors, arrays, strict=True)
+    return {tensor.name: decode(array) for tensor, array in named if tensor.role == "output"}
+
+
+def _fresh(tensor: Tensor) -> Array:
+    return np.full(tensor.bytes, 0 if tensor.zeroed else _GARBAGE, np.uint8)
+
+
+def _view(memory: Array, tensor: Tensor, address: int) -> Array:
+    return np.ndarray(tensor.shape, STORED[tensor.dtype], memory, address)
+
+
+class _Machine:
+    def __init__(self, program: Program, sizes: dict[str, int]) -> None:
+        self.program, self.sizes = program, sizes
+        self.flags: set[tuple[int, int]] = set()
+        self.memories: dict[object, Array] = {}
+        placed = [(t.address, t) for t in program.tensors if t.memory == "DDR"]
+        spans = [(at, at + t.bytes, t.zeroed) for at, t in placed if at is not None]
+        self.workspace = np.full(max((end for _, end, _ in spans), default=0), _GARBAGE, np.uint8)
+        for start, end, zeroed in spans:
+            if zeroed:
+                self.workspace[start:end] = 0
+
+    def array(self, index: int, cluster: int = 0) -> Array:
+        tensor = self.program[index]
+        if tensor.memory and tensor.memory != "DDR":
+            key = (cluster, tensor.memory)
+            if key not in self.memories:
+                self.memories[key] = np.full(CAPACITY[tensor.memory], _GARBAGE, np.uint8)
+            return _view(self.memories[key], tensor, address_of(self.program, index))
+        buffer, start = self.program.storage(index)
+        if self.program[buffer].address is not None:
+            return _view(self.workspace, tensor, address_of(self.program, index))
+        if buffer not in self.memories:
+            self.memories[buffer] = _fresh(self.program[buffer])
+        return _view(self.memories[buffer], tensor, start)
+
+    def run(self) -> None:
+        tasks = leaves(self.program)
+        waiting = {index: self.dispatch(task) for index, task in enumerate(tasks)}
+        while waiting:
+            for index in reversed(waiting):
+                task, pipes = tasks[index], waiting[index]
+                if waiting.keys().isdisjoint(task.after) and self.advance(task, pipes):
+                    if not any(pipes):
+                        del waiting[index]
+                    break
+            else:
+                raise UnfitError("the tasks wait for each other", "任务相互等待，形成死锁")
+
+    def dispatch(self, task: Task) -> list[Pipe]:
+        pipes: dict[str, Pipe] = defaultdict(deque)
+        for position, item in enumerate(task.body):
+            pipes[pipe_of(self.program, item)].append((position, item))
+        if len({name.partition(".")[0] for name in pipes}) > 1:
+            raise UnfitError(
+                f"leaf function {task.cluster} has cube and vector instructions; no core has both",
+                f"叶子函数 {task.cluster} 同时含有 Cube 和 Vector 指令，没有哪个核能同时执行",
+            )
+        return list(pipes.values())
+
+    def advance(self, task: Task, pipes: list[Pipe]) -> bool:
+        """Run a task until it ends or all its pipes wait. False if nothing could run."""
+        moved = False
+        while ready := [pipe for pipe in pipes if pipe and self.may_pass(task, pipe[0][1])]:
+            _, item = max(ready, key=lambda pipe: pipe[0][0]).popleft()
+            if isinstance(item, Op):
+                self.step(task, item)
+            elif item.code == "set":
+                self.flags.add((task.cluster, item.number))
+            moved = True
+        return moved
+
+    def may_pass(self, task: Task, item: Op | Flag) -> bool:
+        return (
+            isinstance(item, Op) or item.code == "set" or (task.cluster, item.number) in self.flags
+        )
+
+    def step(self, task: Task, op: Op) -> None:
+        dtype = self.program[op.out].dtype
+        if dtype == "bf16" and op.code in ("add", "sub", "mul", "div", "exp", "rowmax", "rowsum"):
+            raise UnfitError(
+                f"the vector unit has no bf16 {op.code}", f"Vector 单元不支持 bf16 的 {op.code}"
+            )
+        *ins, out = (self.operand(task, tensor) for tensor in (*op.ins, op.out))
+        apply(op, ins, out, dtype, self.valid_rows(task, op))
+
+    def operand(self, task: Task, tensor: int) -> Array:
+        if self.program[tensor].memory == "DDR" and tensor not in task.pointers:
+            raise UnfitError(
+                f"leaf function {task.cluster} has no parameter that points to %{tensor} in DDR",
+                f"叶子函数 {task.cluster} 没有指向 DDR 中 %{tensor} 的参数",
+            )
+        return self.array(tensor, task.cluster)
+
+    def valid_rows(self, task: Task, op: Op) -> int | None:
+        """A store leaves alone what lies beyond the rows that hold data."""
+        valid = self.program[op.ins[0]].valid
+        if op.code != "copy_out" or valid is None:
+            return None
+        if valid.symbol not in task.scalars:
+            raise UnfitError(
+                f"leaf function {task.cluster} has no parameter for the size {valid.symbol}",
+                f"叶子函数 {task.cluster} 用到了动态维度 {valid.symbol}，但参数中没有它",
+            )
+        return max(0, self.sizes[valid.symbol] - valid.first)

@@ -1,0 +1,37 @@
+"""Let changes of layout, and accumulating matmuls, work in their operand's storage.
+
+It takes every view and assemble that is left to stay within one memory.
+"""
+
+from passflow.reference.ir import LAYOUT, Op, Program, UnfitError
+from passflow.reference.rewriting import flat_start
+
+
+def run(program: Program) -> None:
+    for op in program.ops:
+        if op.code == "matmul" and len(op.ins) == 3:
+            _house(program, op.out, op.ins[2], 0)
+        elif op.code in LAYOUT and not op.atomic:
+            _share(program, op)
+
+
+def _share(program: Program, op: Op) -> None:
+    source, result = program[program.buffer(op.ins[0])], program[op.out]
+    if source.role and result.role:
+        raise UnfitError(
+            f"{source.name} and {result.name} would share storage, but the caller owns both",
+            f"{source.name} 与 {result.name} 需要共用内存，但两者都由调用方提供",
+        )
+    into_result = op.code == "assemble" or (op.code == "reshape" and result.role)
+    part, whole = (op.ins[0], op.out) if into_result else (op.out, op.ins[0])
+    start: int | None = 0
+    if op.code != "reshape":
+        start = flat_start(program[whole].shape, op.offset, program[part].shape)
+    if start is not None:
+        _house(program, part, whole, start * result.item_bytes)
+
+
+def _house(program: Program, tensor: int, home: int, start: int) -> None:
+    guest = program[tensor]
+    if not (guest.home or guest.role or guest.zeroed) and program.buffer(home) != tensor:
+        program.update(tensor, home=(home, start))
