@@ -82,13 +82,9 @@ FIELDS = {
     "tensor.need_alloc": ("OpAttributeKey::needAlloc",),
     "tensor.subgraph_boundary": ("LogicalTensor::isSubGraphBoundary",),
     "tensor.subgraphid": ("LogicalTensor::subGraphID",),
-    "tensor.mem_range": ("LogicalTensor::memoryrange", "TileRange::start", "TileRange::end"),
-    "tensor.life_range": (
-        "LogicalTensor::memoryrange",
-        "TileRange::lifeStart",
-        "TileRange::lifeEnd",
-    ),
-    "tensor.mem_id": ("LogicalTensor::memoryrange", "TileRange::memId"),
+    "tensor.mem_range": ("TileRange::start", "TileRange::end"),
+    "tensor.life_range": ("TileRange::lifeStart", "TileRange::lifeEnd"),
+    "tensor.mem_id": ("TileRange::memId",),
     "tensor.mem_type.asis": ("LogicalTensor::memoryTypeOriginal_",),
     "tensor.mem_type.tobe": ("LogicalTensor::memoryTypeToBe_",),
     "tensor.dynoffset": ("LogicalTensor::dynOffset_",),
@@ -124,6 +120,11 @@ OBJECTS = {
     "function.subfunc_param": ("SubfuncParam",),
 }
 
+# The member that holds a key's own member. A write to it may or may not reach that one.
+HOLDERS = dict.fromkeys(
+    ("tensor.mem_range", "tensor.life_range", "tensor.mem_id"), "LogicalTensor::memoryrange"
+)
+
 # What a key holds until something sets it, besides null and an empty list.
 UNSET = {
     "op.subgraphid": -1,
@@ -138,7 +139,6 @@ OPCODE_PREFIX = "Opcode::OP_"
 OPCODE_FIELD = "Operation::opcode_"
 DELETED_FIELD = "Operation::isDeleted_"
 OPERATION_LIST = "Function::operations_"
-ATTRIBUTE_MAP = "AttrHolder::attributes"
 
 # Opcodes that a dump spells otherwise than the enum does, case and punctuation apart.
 OPCODE_SPELLINGS = {

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from passflow.graph.flows import Dependency, dependencies
+from passflow.graph.order import declared_order, runs_on, timeline, with_order
 from passflow.model import Model, Place, Text
 from passflow.runs.facts import Cause, Order
 from passflow.runs.orders import pass_of
 from passflow.runs.wording import listed
 
 MOST_CAUSES = 5
+_STATES_NAMED = 3
 
 
 class _Need(NamedTuple):
@@ -25,7 +28,7 @@ def causes(model: Model, order: Order) -> tuple[Cause, ...]:
     if not ran:
         return ()
     absent = _absent(model, order, ran)
-    needs = [*_declared(model, ran), *_inferred(model, ran, absent)]
+    needs = [*_declared(model, ran), *_inferred(model, order, ran, absent)]
     needs.sort(key=lambda need: (need.needed_by != ran[-1], bool(need.states)))
     found: dict[tuple[str, bool], Cause] = {}
     for need in needs:
@@ -54,8 +57,35 @@ def _declared(model: Model, ran: list[str]) -> Iterator[_Need]:
                     yield _Need(wanted, name, (rules.requires_source or rules.source,))
 
 
-def _inferred(model: Model, ran: list[str], absent: list[str]) -> Iterator[_Need]:
-    yield from ()
+def _inferred(model: Model, order: Order, ran: list[str], absent: list[str]) -> Iterator[_Need]:
+    known = dependencies(model, order.arches[0])
+    missed = [found for found in known if found.producer in absent and found.consumer in ran]
+    for dependency in (*missed, *_on_unscheduled(model, order, ran)):
+        flow = dependency.flows[0]
+        places = (flow.write.source, flow.read.source)
+        yield _Need(dependency.producer, dependency.consumer, places, dependency.states)
+
+
+def _on_unscheduled(model: Model, order: Order, ran: list[str]) -> Iterator[Dependency]:
+    """The tree itself may have dropped a pass: what would only that one give the failed pass?"""
+    arch, failed = order.arches[0], ran[-1]
+    names, scheduled = declared_order(model, order.strategy), timeline(model)
+    if failed not in names:
+        return
+    at = names.index(failed)
+    made = {state for state, found in model.states.items() if found.front_end} | {
+        access.state
+        for name in ran[:-1]
+        if name in model.passes
+        for access in model.passes[name].accesses
+        if access.effect == "originate"
+    }
+    for name in model.passes:
+        if name not in (*scheduled, *ran) and runs_on(model, name, arch):
+            edited = with_order(model, order.strategy, [*names[:at], name, *names[at:]])
+            for found in dependencies(edited, arch):
+                if (found.producer, found.consumer) == (name, failed) and set(found.states) - made:
+                    yield found
 
 
 def _how(model: Model, order: Order, name: str) -> Text:
@@ -72,7 +102,7 @@ def _cause(need: _Need, how: Text) -> Cause:
             f"{missing} {how.zh}，而依赖规则要求它在 {user} 之前执行。",
         )
         return Cause(missing, user, "declared", text, need.places)
-    states = listed(need.states)
+    states = listed(need.states, _STATES_NAMED)
     text = Text(
         f"{missing} {how.en}, and {user} reads what it writes: {states.en}.",
         f"{missing} {how.zh}，而 {user} 要读取它写入的 {states.zh}。",

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from msgspec import structs
+
 from passflow.knowledge import runs as known
 from passflow.model import Access, Model, Text
 from passflow.progress import Progress
@@ -67,17 +69,17 @@ def predict(model: Model, identifier: str, change: Change, was_present: bool) ->
     """The change with the write that foresaw it. `was_present` is about an opcode."""
     found = model.passes.get(pass_of(model, identifier))
     writes = [a for a in found.accesses if a.mode == "write"] if found else []
-    best: tuple[Match, Access] | None = None
-    for match, fits in _tests(model, change, was_present):
-        for access in sorted(filter(fits, writes), key=lambda a: (a.incidental, len(a.chain))):
-            if match == "exact" and not access.incidental:
-                return Change(
-                    change.kind, change.subject, change.count, match, access.state, access.source
-                )
-            best = best or ("general", access)
-    if best is None:
+    fitting = [
+        (match == "general" or access.incidental, rank, len(access.chain), access)
+        for rank, (match, fits) in enumerate(_tests(model, change, was_present))
+        for access in filter(fits, writes)
+    ]
+    if not fitting:
         return change
-    return Change(change.kind, change.subject, change.count, best[0], best[1].state, best[1].source)
+    general, _, _, write = min(fitting, key=lambda fit: fit[:3])
+    return structs.replace(
+        change, match="general" if general else "exact", state=write.state, source=write.source
+    )
 
 
 def _tests(
@@ -90,8 +92,9 @@ def _tests(
         removed = change.kind == "removed"
         yield "exact", lambda a: _fold(a.state) == opcode and (a.effect == "remove") == removed
         if removed:
-            yield "general", lambda a: a.state in (known.DELETED_FIELD, known.OPCODE_FIELD)
+            yield "general", lambda a: a.state == known.DELETED_FIELD
             yield "general", lambda a: a.state == known.OPERATION_LIST and a.effect == "remove"
+            yield "general", lambda a: a.state == known.OPCODE_FIELD and not a.incidental
         elif was_present:  # it may be a copy of an operation that was there
             yield "general", lambda a: a.state == known.OPERATION_LIST and a.effect != "remove"
     elif subject.startswith(_ATTRIBUTE):
@@ -101,6 +104,7 @@ def _tests(
         members, classes = known.FIELDS.get(subject, ()), known.OBJECTS.get(subject, ())
         yield "exact", lambda a: a.state in members
         yield "exact", lambda a: a.state.rpartition("::")[0].endswith(classes)
+        yield "general", lambda a: a.state == known.HOLDERS.get(subject)
 
 
 def _spellings(model: Model, state: str) -> tuple[str, str]:

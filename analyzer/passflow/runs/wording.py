@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from passflow.model import Place, Text
 from passflow.runs.facts import Change, Order
 
-_MOST_LISTED = 6
-
 NO_TIMES = Text(
     "The log has no pass times (dump_pass_time_cost), so a crash cannot be told from a log "
     "that was cut short.",
@@ -26,8 +24,8 @@ DUMPS_DIFFER = Text(
 )
 
 
-def listed(names: Sequence[str]) -> Text:
-    shown, rest = names[:_MOST_LISTED], len(names) - _MOST_LISTED
+def listed(names: Sequence[str], most: int = 6) -> Text:
+    shown, rest = names[:most], len(names) - most
     if rest > 0:
         return Text(f"{', '.join(shown)} and {rest} more", f"{'、'.join(shown)} 等 {len(names)} 项")
     return Text(", ".join(shown), "、".join(shown))

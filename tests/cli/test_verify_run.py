@@ -1,0 +1,92 @@
+import io
+import json
+import sys
+
+import pytest
+
+from passflow.graph.order import effective_order
+from tests.helpers import write
+from tests.runs.records import apply, dump, fail, graph, line, op, ran, runtime
+
+
+@pytest.fixture
+def names(sample_model):
+    return [slot.name for slot in effective_order(sample_model, "PVC2_OOO", "DAV_3510")]
+
+
+@pytest.fixture
+def check(tmp_path, cli):
+    def call(log, *options):
+        write(tmp_path, {"a.log": log})
+        return cli("verify", "--sample", "--run", tmp_path, *options)[:2]
+
+    return call
+
+
+def test_json_has_the_fixed_keys(check, names):
+    status, out = check(ran(" ".join(names)), "--format", "json")
+
+    wanted = {"schema": 1, "agrees": True, "failed_in": None, "skipped": [], "arches": ["DAV_3510"]}
+    assert status == 0
+    assert {key: json.loads(out)[key] for key in wanted} == wanted
+
+
+def test_a_difference_and_a_failure_are_shown_with_their_places(check, names):
+    log = ran(" ".join(names[:4])) + apply("NBufferMerge") + line("bad \x1b[2J id", level="ERROR")
+
+    status, out = check(log + fail("NBufferMerge"))
+
+    assert status == 1
+    assert "At index 4 the tree has GraphPartition, but the run has NBufferMerge." in out
+    assert "declared: GraphPartition had not run, and a rule says that NBufferMerge" in out
+    assert "pass_mgr/pass_dependency.cpp:" in out
+    assert "| [toy.cpp:12] bad ?[2J id" in out
+
+
+def test_a_crash_fails_the_check_though_the_order_agrees(check, names):
+    status, out = check(ran(names[0]) + apply(names[1]))
+
+    assert status == 1
+    assert out.startswith("The run agrees with this tree. It broke off in ExpandFunction.")
+
+
+TWO_TIMES = "".join(
+    apply(name) + runtime(name, us=us)
+    for name, us in (("AutoCast", 1000), ("ExpandFunction", 4000))
+)
+
+
+def test_bars_are_in_proportion(check):
+    rows = [row for row in check(TWO_TIMES)[1].splitlines() if "█" in row]
+
+    assert [row.count("█") for row in rows] == [10, 40]
+
+
+def test_an_ascii_terminal_gets_ascii_bars(check, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii"))
+        check(TWO_TIMES)
+    terminal.seek(0)
+
+    assert "80% " + "#" * 40 in terminal.read()
+
+
+def test_changes_are_listed_and_the_unpredicted_named(check, tmp_path):
+    dump(tmp_path, 0, "AutoCast", after=graph([op(1, "CAST"), op(2, "SYNC_SRC")]))
+    dump(tmp_path, 1, "ExpandFunction", after="{")
+
+    status, out = check(TWO_TIMES)
+
+    assert status == 0
+    assert "added      CAST(1), SYNC_SRC(1)?" in out
+    assert "not predicted: AutoCast: SYNC_SRC added" in out
+    assert "After_001_ExpandFunction_F_1.json: truncated or damaged" in out
+
+
+def test_a_log_without_pass_lines_gets_the_level_to_set(cli, tmp_path):
+    write(tmp_path, {"a.log": line("nothing about passes")})
+
+    status, out, err = cli("verify", "--sample", "--run", tmp_path / "a.log")
+
+    assert (status, out) == (2, "")
+    assert "ASCEND_GLOBAL_LOG_LEVEL=1" in err
