@@ -56,7 +56,7 @@ def flows(model: Model, arch: str | None = None) -> list[Flow]:
 def _flows_of(
     use: StateUse, position: dict[str, int], runs: dict[str, set[str]], early: set[str]
 ) -> Iterator[Flow]:
-    makers = [name for name in use.originators if name not in early or name == use.main]
+    makers = [name for name in use.originators if name not in early]
     for consumer, read in use.readers.items():
         earlier = [
             name
@@ -78,7 +78,7 @@ def is_needed(use: StateUse, reader: str) -> bool:
         # Testing for an opcode is harmless where there is none. A pass that also makes such
         # operations takes over their management from the one that began it.
         return reader in use.originators
-    return reader in use.users
+    return reader in use.users and not use.users[reader].guarded
 
 
 def dependencies(model: Model, arch: str | None = None) -> list[Dependency]:

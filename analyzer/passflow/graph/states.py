@@ -8,6 +8,9 @@ from passflow.model import Access, Fact, Model, State
 
 _DOMINANCE = 3
 """A pass that sets a state at this many times the sites of any other is its main originator."""
+_DOMINANT_SITES = 12
+_MANY_ORIGINATORS = 8
+"""State that more passes than this originate is common property: being first means nothing."""
 
 
 class StateUse(Fact, frozen=True):
@@ -61,7 +64,7 @@ def state_uses(model: Model) -> dict[str, StateUse]:
             state,
             originators,
             *(by_effect.get(effect, {}) for effect in ("copy", "remove", "use", "test")),  # type: ignore[arg-type]
-            main=_main_originator(state, makers or originators),
+            main=_main_originator(state, makers),
             weight=_weight(state, len(makers), len(touching), len(order)),
         )
     return uses
@@ -76,12 +79,12 @@ def front_end_passes(model: Model) -> set[str]:
 def _main_originator(state: State, originators: dict[str, Access]) -> str | None:
     if state.kind == "config" or not originators:
         return None
-    if state.front_end is None:
+    if state.front_end is None and len(originators) <= _MANY_ORIGINATORS:
         return next(iter(originators))
-    # The front end fills in some values, yet one pass may decide nearly all of them.
+    # Others fill in some values, yet one pass may decide nearly all of them.
     first, *others = sorted(originators, key=lambda name: -originators[name].sites)
     rival = max((originators[name].sites for name in others), default=1)
-    return first if originators[first].sites >= _DOMINANCE * max(rival, 2) else None
+    return first if originators[first].sites >= max(_DOMINANCE * rival, _DOMINANT_SITES) else None
 
 
 def _weight(state: State, originators: int, touching: int, passes: int) -> float:

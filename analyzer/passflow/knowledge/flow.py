@@ -34,5 +34,7 @@ LOG_MACRO = r"[A-Z_]*LOG(?:[DIWE]|_[A-Z_]+)"
 ASSERTION = ("ASSERT", "CHECK")
 # Functions that restore a saved graph originate nothing.
 LOADER = r"Json|Deserial"
+# Functions that print the graph read all of it, and need none of it.
+PRINTER = r"^(Dump|Print|ToString)"
 # Files in the front end's folders that only hold the IR's own classes.
-IR_OWN_FILES = r"/(operation|attribute|attr_holder|opcode|logical_tensor|raw_tensor)\.(h|cpp)$"
+IR_OWN_FILES = r"/(operation\.|attr|opcode|logical_tensor|raw_tensor|symbolic|op_infer_shape)"

@@ -39,6 +39,8 @@ class Access(Fact, frozen=True):
     """Only a general IR routine does it (adding an operation, sorting); the pass never asks."""
     in_check: bool = False
     """Only the pass's pre- or post-check does it."""
+    guarded: bool = False
+    """The pass uses an attribute, but also tests whether it is there."""
 
 
 class State(Fact, frozen=True):

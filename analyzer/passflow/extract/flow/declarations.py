@@ -196,7 +196,8 @@ class _FileReader:
         returns = written_type(self._code, node) + marks
         if rest and rest[-1].type == "trailing_return_type":
             returns = self._text(rest[-1]).removeprefix("->")
-        body, switches = b"", ()
+        body = b""
+        switches: tuple[int, ...] = ()
         if (block := node.child_by_field_name("body")) is not None:
             reader = self._body_reader([p.name for p in parameters], owner)
             before = block.prev_named_sibling

@@ -40,6 +40,7 @@ from passflow.extract.flow.values import (
     Value,
     merged,
 )
+from passflow.knowledge import flow
 
 _ITSELF = (Param(SELF),)
 
@@ -117,14 +118,15 @@ def field_of(frame: Frame, holder: Value, field: Variable, line: int) -> Value:
     _, sources, targets = holder
     if role == ENTITY:
         frame.read(sources)
-        owner = tuple([t for t in targets if type(t) is int or type(t) is Param])
-        cell = Cell(field.label, line, owner)
+        holders = tuple([t for t in targets if type(t) is int or type(t) is Param])
+        cell = Cell(field.label, line, holders)
         frame.cells.append(cell)
         return held, (cell,), (cell,)
     if role == PART:
         cell = Cell(field.label, line, is_part=True)
-        own_code = frame.function.owner is field.owner
-        if own_code and not field.facts.is_public:
+        owner = frame.function.owner
+        own_code = owner is not None and field.owner in owner.lineage
+        if own_code and (not field.facts.is_public or field.facts.type.startswith("const ")):
             return held, sources, targets
         if any(type(source) is Cell for source in sources):
             return held, (*sources, frame.cell(cell)), (*targets, cell)
@@ -171,6 +173,12 @@ def _method(frame: Frame, term: Term) -> Value:
 
 def _call(frame: Frame, term: Term) -> Value:
     _, name, generic, listed, line = term
+    if name.isupper() and any(word in name for word in flow.ASSERTION):
+        outer, frame.asserting = frame.asserting, True
+        for argument in listed:
+            frame.read(evaluate(frame, argument)[1])
+        frame.asserting = outer
+        return NOTHING
     arguments = _arguments(frame, listed)
     meaning = [] if name.startswith("std::") else frame.program.meaning(name, frame.function)
     if type(meaning) is Variable:

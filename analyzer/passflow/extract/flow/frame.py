@@ -53,6 +53,9 @@ class Frame:
         self.part_reads: list[tuple[Cell, frozenset[Source]]] = []
         """Fields of parts that may or may not lie in the IR, with the sources of the part."""
         self.closures: list[Closure] = []
+        self.asserting = False
+        self.asserted: set[Event] = set()
+        """The tests for an attribute that an assertion makes. They guard nothing."""
         self.returned: list[Value] = []
         self.known: list[Is] = []
         """The opcodes that the conditions around this point have established."""
@@ -102,7 +105,11 @@ class Frame:
             kind = type(target)
             if kind is int:
                 held, old, aliases = self.locals.get(target, (UNKNOWN, (), ()))
-                self.locals[target] = (held, merged(old, sources)[:_MOST_SOURCES], aliases)
+                # A copy of some state that gets other content is no longer just a copy.
+                altered = (
+                    (FRESH,) if _states(old) and _states(old).isdisjoint(_states(sources)) else ()
+                )
+                self.locals[target] = held, merged(old, sources + altered)[:_MOST_SOURCES], aliases
             elif kind is Param:
                 if target not in self.copies:
                     outputs = self.summary.outputs
@@ -149,6 +156,11 @@ class Frame:
     def emit(self, event: Event, site: Site, line: int) -> None:
         """Record as much of an event as is known here, and leave the rest to the callers."""
         summary, about = self.summary, event.about
+        if about == s.ATTRIBUTE and event.effect == "test":
+            if self.asserting:
+                self.asserted.add(event)
+            if event in self.asserted:
+                event = event._replace(effect="use")
         if about == s.VARIABLE:
             unknown = frozenset(filter(depends_on_arguments, event.values))
             summary.stores.setdefault(event.state, set()).update(event.values - unknown)
@@ -237,6 +249,10 @@ class Frame:
             if not cell.consumed:
                 event = Event(s.PART, cell.state, "read", "use", holder, NONE)
                 self.emit(event, self.site(cell.line), cell.line)
+
+
+def _states(sources: tuple[Source, ...]) -> set[str]:
+    return {source.state for source in sources if type(source) is Cell}
 
 
 def depends_on_arguments(atom: Source) -> bool:

@@ -15,7 +15,7 @@ from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 
 _SETTING = re.compile(
-    r"[.>](?:(\w+) *=[^=]|SetAttr\w*\(\s*(?:\w+::)?(\w+) *,|([A-Z]\w+)\()"
+    r"[.>](?:(\w+) *=[^=]|SetAttr\w*\(\s*(?:\w+::)?(\w+) *,|([A-Z]\w+)\()|make_shared<(\w+)>"
     rf"|(?:Operation|Stmt|Impl)\w*\([\w*, \n]*?{flow.OPCODE_ENUM}::(\w+),"
 )
 
@@ -57,6 +57,7 @@ def front_end_origins(
 ) -> dict[str, Place]:
     """For each state that something other than a pass originates, one such place."""
     origins: dict[str, Place] = {}
+    general = _with_callees(program, general)
     classes = [cls for cls in program.symbols.classes() if cls.role and not in_passes(cls.file)]
     for function in (f for cls in classes for fs in cls.methods.values() for f in fs):
         if not function.facts.body or re.search(flow.LOADER, function.name):
@@ -69,17 +70,33 @@ def front_end_origins(
         summary = program.summary(function)
         own = [key[1] for key in summary.accesses if key[2:] == ("write", "originate")]
         given = [e.state for e in summary.deferred if e.about == s.FIELD and e.mode == "write"]
-        is_constructor = function.owner is not None and function.name == function.owner.name
+        is_constructor = not function.is_routine
+        if is_constructor and not (called or function in general):
+            continue
         place = called or Place(function.file, function.facts.line)
         for state in own + given if called or is_constructor else own:
             origins.setdefault(names[state.text] if type(state) is Literal else state, place)
     return _named_directly(program, scanned, names.values()) | origins
 
 
+def _with_callees(program: Program, functions: Set[Function]) -> set[Function]:
+    pending = [summary for summary in program.summaries.values() if summary.function in functions]
+    seen = set(pending)
+    while pending:
+        callees = pending.pop().calls.keys() - seen
+        seen |= callees
+        pending += callees
+    return {summary.function for summary in seen}
+
+
 def _named_directly(
     program: Program, scanned: Mapping[str, Place], attributes: Iterable[str]
 ) -> dict[str, Place]:
-    public = [state for state, field in program.ir.fields.items() if field.facts.is_public]
+    public = [
+        state
+        for state, field in program.ir.fields.items()
+        if field.facts.is_public and len(program.symbols.variables[field.name]) == 1
+    ]
     states = (*public, *program.ir.opcodes.values(), *attributes)
     return {
         state: scanned[short] for state in states if (short := state.rpartition("::")[2]) in scanned

@@ -1,6 +1,6 @@
 """Which classes make up the shared IR, learnt from the type that passes are handed.
 
-An *entity* is a class that the IR holds by pointer, such as an operation or a tensor: any access
+An *entity* is a class that an entity holds by pointer, such as an operation or a tensor: any access
 to its fields touches shared state. A *part* is held by value, such as a memory range: passes have
 their own local ones too, so an access counts only where the part lies in an entity.
 """
@@ -40,12 +40,7 @@ class Ir:
                 if not field.facts.is_static:
                     held = types.of(field.facts.type, field)
                     self._add_field(field, held)
-                    for inner in _classes(held):
-                        assert inner.named is not None
-                        kinds = [inner.named, *inner.named.descendants()]
-                        pending += [
-                            (k, inner.pointer) for k in kinds[: None if inner.pointer else 1]
-                        ]
+                    pending += _held_classes(held, by_pointer)
         self.opcode_fields &= {s for s, f in self.fields.items() if _in_entity(f)}
         self.retiring = self.opcode_fields | {
             state for state, field in self.fields.items() if field.name == flow.DELETED_FLAG
@@ -67,8 +62,10 @@ def _in_entity(field: Variable) -> bool:
     return field.owner is not None and field.owner.role == ENTITY
 
 
-def _classes(held: Type) -> Iterator[Type]:
-    if held.kind == CLASS:
-        yield held
+def _held_classes(held: Type, in_entity: bool) -> Iterator[tuple[Named, bool]]:
+    """The classes in a field's type, and whether each is an entity."""
+    if held.kind == CLASS and held.named:
+        for cls in (held.named, *(held.named.descendants() if held.pointer else ())):
+            yield cls, held.pointer and in_entity
     for part in held.parts:
-        yield from _classes(part)
+        yield from _held_classes(part, in_entity)

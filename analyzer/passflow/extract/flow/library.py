@@ -70,9 +70,8 @@ def call_method(
     frame: Frame, receiver: Value, name: str, arguments: Sequence[Value], line: int
 ) -> Value:
     held = receiver[0]
-    if held.kind == CLASS and held.named and name not in _ITERATORS:
-        if overloads := held.named.overloads(name):
-            return call(frame, overloads, receiver, arguments, line)
+    if held.named and name not in _ITERATORS and (overloads := held.named.overloads(name)):
+        return call(frame, overloads, receiver, arguments, line)
     if name in _STANDARD:
         return _container_method(frame, receiver, name, arguments, line)
     frame.read(receiver[1])

@@ -52,7 +52,7 @@ def _link(
         else:
             missing = Unresolved(f"no body of {flow.ENTRY_POINT} was found", declared.source)
             passes[name] = structs.replace(declared, unresolved=(missing,))
-    general, names = general_routines(reaches), KeyNames(program)
+    general, names = general_routines(reaches, front_end), KeyNames(program)
     describer, embedded = Describer(program, general, names), embeddings(reaches)
     for name, reached in reaches.items():
         described = describer.describe(passes[name], classes[name], reached)

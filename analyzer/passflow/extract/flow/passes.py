@@ -1,7 +1,8 @@
 """The inferred facts of each pass, in the model's terms."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Container, Iterator, Mapping, Set
 
 from msgspec import structs
 
@@ -17,19 +18,25 @@ _ACCESSOR_STATES = 4
 """A function of the IR that touches more states than this, callees included, is a routine."""
 _GENERAL_CALLERS = 5
 """A routine that this many passes reach says little about any one of them."""
+_Key = tuple[StateKind, str, str, str]
 _WEAKER = {"test": ("use",), "copy": ("use", "originate")}
 
 
-def general_routines(reaches: Mapping[str, Reach]) -> set[Function]:
-    """The routines that many passes run, such as adding an operation or sorting them."""
+def general_routines(reaches: Mapping[str, Reach], front_end: Container[str]) -> set[Function]:
+    """The routines that many passes or the front end run, such as adding an operation."""
     users = Counter(f for r in reaches.values() for f in {x.function for x in r.callers})
     summaries = {summary for reached in reaches.values() for summary in reached.callers}
     callers = Counter(callee.function for summary in summaries for callee in summary.calls)
     entries = [next(iter(reached.callers)) for reached in reaches.values()]
     main_steps = {callee.function for entry in entries for callee in entry.calls}
 
-    def is_shared_helper(function: Function) -> bool:
-        return callers[function] >= _GENERAL_CALLERS and function not in main_steps
+    def is_general(function: Function) -> bool:
+        if function.in_passes:
+            shared = min(users[function], callers[function]) >= _GENERAL_CALLERS
+            return shared and function not in main_steps
+        if function.is_routine and function.name in front_end:
+            return True
+        return users[function] >= _GENERAL_CALLERS or bool(re.match(flow.PRINTER, function.name))
 
     touched: dict[Summary, set[object]] = {}
 
@@ -47,9 +54,7 @@ def general_routines(reaches: Mapping[str, Reach]) -> set[Function]:
         summary.function
         for reached in reaches.values()
         for summary in reached.callers
-        if users[summary.function] >= _GENERAL_CALLERS
-        and (not summary.function.in_passes or is_shared_helper(summary.function))
-        and len(states(summary)) > _ACCESSOR_STATES
+        if is_general(summary.function) and len(states(summary)) > _ACCESSOR_STATES
     }
 
 
@@ -63,7 +68,7 @@ class Describer:
     def describe(self, declared: Pass, cls: Named, whole: Reach) -> Pass:
         entries = cls.overloads(flow.ENTRY_POINT)
         checks = [f for name in flow.CHECKS for f in cls.overloads(name) if _is_own(f, cls)]
-        found: dict[tuple[StateKind, str, str, str], Access] = {}
+        found: dict[_Key, Access] = {}
         self._collect(found, reach(self._program, cls, entries, self._general), False, False)
         self._collect(found, whole, True, False)
         checked = reach(self._program, cls, checks, self._general)
@@ -79,7 +84,7 @@ class Describer:
             declared,
             entry_point=definition(entries[0]),
             checks=tuple(Call(check.label, definition(check)) for check in checks),
-            accesses=tuple(found[key] for key in sorted(found) if not _outdone(key, found)),
+            accesses=tuple(_strongest(found)),
             files=dict(sorted(Counter(f.file for f in run if f.in_passes).items())),
             calls=sum(summary.call_count for summary in whole.callers),
             unresolved=tuple(Unresolved(unresolved[at], at) for at in sorted(unresolved)),
@@ -87,7 +92,7 @@ class Describer:
 
     def _collect(
         self,
-        found: dict[tuple[StateKind, str, str, str], Access],
+        found: dict[_Key, Access],
         reached: Reach,
         incidental: bool,
         in_check: bool,
@@ -165,13 +170,15 @@ def _innermost(summary: Summary, reached: Reach) -> Place:
     return definition(summary.function)
 
 
-def _outdone(
-    key: tuple[StateKind, str, str, str], found: Mapping[tuple[StateKind, str, str, str], Access]
-) -> bool:
-    """Whether the pass also does something stronger to this state, and no less directly."""
-    access = found[key]
-    stronger = (found.get((*key[:3], effect)) for effect in _WEAKER.get(access.effect, ()))
-    return any(
-        other and other.incidental <= access.incidental and other.in_check <= access.in_check
-        for other in stronger
-    )
+def _strongest(found: Mapping[_Key, Access]) -> Iterator[Access]:
+    """Leave an access out if the pass does something stronger to its state, no less directly."""
+    for key, access in sorted(found.items()):
+        stronger = (found.get((*key[:3], effect)) for effect in _WEAKER.get(access.effect, ()))
+        if not any(other and _as_direct(other, access) for other in stronger):
+            test = found.get((*key[:3], "test")) if key[::3] == ("attribute", "use") else None
+            guarded = test is not None and _as_direct(test, access)
+            yield structs.replace(access, guarded=True) if guarded else access
+
+
+def _as_direct(one: Access, other: Access) -> bool:
+    return one.incidental <= other.incidental and one.in_check <= other.in_check

@@ -19,7 +19,10 @@ from passflow.extract.flow.frame import Frame, settled
 from passflow.extract.flow.summary import Summary
 from passflow.extract.flow.types import CLASS, OTHER, STRING, TUPLE, UNKNOWN, Type, is_writable
 from passflow.extract.flow.values import (
+    FALSE,
     NOTHING,
+    NULL,
+    TRUE,
     OPAQUE,
     SELF,
     Cell,
@@ -85,8 +88,16 @@ def _leaving(frame: Frame, sources: tuple[Source, ...]) -> tuple[Source, ...]:
     others = tuple(source for source in sources if type(source) not in (Cell, Closure))
     if frame.function.in_passes:
         return others + tuple(settled(cells))
+    accesses = frame.summary.accesses
     for cell in cells:
         cell.consumed = True
+    if len(cells) == 2 and cells[0].state != cells[1].state:
+        # `return set != NONE ? set : usual` copes without the first field.
+        for cell in cells:
+            if site := accesses.pop(("field", cell.state, "read", "use"), None):
+                accesses["field", cell.state, "read", "test"] = site
+                cells = tuple(other for other in cells if other is not cell)
+                break
     return others + tuple({(cell.state, cell.keys): cell for cell in cells}.values())
 
 
@@ -212,7 +223,8 @@ def _initialise(frame: Frame, term: Term) -> Value:
     held = frame.program.types.of(field.facts.type if field else name, frame.function)
     built = construct(frame, held, arguments, line)
     itself = this(frame)
-    if field is not None:
+    # A constant is the field's initial value, not something that a pass sets.
+    if field is not None and not {TRUE, FALSE, NULL}.issuperset(built[1]):
         # No owner: a new operation's first opcode ends no earlier one.
         target = field_of(frame, (itself[0], (), itself[2]), field, line)
         for cell in target[2]:
