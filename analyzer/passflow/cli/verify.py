@@ -77,20 +77,17 @@ def command(
 
         raise typer.Exit(check_run(workspace, run, arch, as_json))
 
-    model, kernels = workspace.model(declared or edited), kernel or ()
+    only_run, kernels = edited or print_after is not None, kernel or ()
+    model = workspace.model(declared or only_run)
     candidates = changes.candidates(model, drop, disable, move, before, after, orders)
+    candidates = candidates or [Candidate("", model)]
     shown = None if print_after is None else pass_named(model, print_after)
-    if candidates:
+    if only_run:
         models = (candidate.model for candidate in candidates)
         results = reference.verify_changes(model, models, arch, kernels=kernels, stage=stage)
     else:
-        candidates = [Candidate("", model)]
-        tested = () if shown else None  # the listing is what was asked for, not experiments
-        results = [
-            reference.verify_passes(
-                model, tested, arch, workspace.cache, kernels=kernels, stage=stage
-            )
-        ]
+        cache = workspace.cache
+        results = [reference.verify_passes(model, None, arch, cache, kernels=kernels, stage=stage)]
     if (trouble := results[0].trouble) and trouble.outcome == "not-applicable" and trouble.why:
         raise PassflowError(f"nothing was verified. Kernel {trouble.kernel}: {trouble.why.en}.")
     listings = []

@@ -59,9 +59,9 @@ class Bench:
         outcome = min((run.outcome for run in runs), key=_WORST_FIRST.index)
         return Verification(outcome, runs, _not_modelled(plan.passes))
 
-    def compare(self, plan: Plan, own: Plan) -> Verification:
+    def compare(self, plan: Plan, own: Plan, own_runs: Sequence[Run]) -> Verification:
         """A changed order, with what it costs more than the tree's own."""
-        before = {(r.kernel, arch): r for r in self.verify(own).runs for arch in r.arches}
+        before = {(run.kernel, arch): run for run in own_runs for arch in run.arches}
         found = self.verify(plan)
         runs = (replace(r, dearer=costlier(before[r.kernel, r.arches[0]], r)) for r in found.runs)
         same_model = plan.by_arch(modelled_only=True) == own.by_arch(modelled_only=True)
@@ -102,6 +102,8 @@ class Bench:
                 steps = target.steps[: target.passes.index(after) + 1]
                 *_, (_, last) = self.compiler(kernel, target.chip).trace(steps)
                 text = last.en if isinstance(last, Text) else show(last.program)
+                if after not in catalog.MODULES:
+                    text = f"# {after} is not modelled: this is the IR that reaches it.\n{text}"
                 found.append(Listing(kernel, target.arches, after, text))
         if not found:
             raise PassflowError(f"{after} does not run in this order, so there is no IR after it.")

@@ -19,7 +19,10 @@ def verify_passes(
     kernels: Sequence[str] = (),
     stage: int = 0,
 ) -> Verification:
-    """Run the tree's order, then break each dependency that touches `passes` (default: all)."""
+    """Run the tree's order, then break each dependency that touches `passes` (default: all).
+
+    The runs are of the whole order; experiments, effects and `not_modelled` are of `passes`.
+    """
     plan, claims = plan_for(model, arch, stage), claims_of(model)
     wanted = set(model.passes if passes is None else passes)
     chosen = [name for name in plan.passes if name in wanted]
@@ -41,7 +44,8 @@ def verify_changes(
     from passflow.reference.bench import Bench
 
     bench, own = Bench(kernels), plan_for(model, arch, stage)
-    return [bench.compare(plan_for(each, arch, stage), own) for each in changed]
+    own_runs = bench.verify(own).runs
+    return [bench.compare(plan_for(each, arch, stage), own, own_runs) for each in changed]
 
 
 def ir_after(

@@ -1,7 +1,8 @@
 """Run a program's tasks on bytes, as a chip with independent cores and pipes may.
 
-Whenever several instructions could go next, the machine takes the one that stands last. That is
-a legal order, and the one in which a missing flag or a buffer used again too early does harm.
+Of the instructions that could go next, the machine takes the one that stands last. That is a legal
+order, and the one in which a missing flag does harm. Of the tasks that could go next it takes the
+first or the last, as it is told: a right program does not care.
 """
 
 from collections import defaultdict, deque
@@ -18,14 +19,16 @@ _GARBAGE = 0xFF  # not a number, in every type
 Pipe = deque[tuple[int, Op | Flag]]
 
 
-def execute(program: Program, inputs: dict[str, Array], sizes: dict[str, int]) -> dict[str, Array]:
+def execute(
+    program: Program, inputs: dict[str, Array], sizes: dict[str, int], last_task_first: bool
+) -> dict[str, Array]:
     """The program's outputs. `sizes` holds the values of its symbols."""
     machine = _Machine(program, sizes)
     named = [(index, tensor) for index, tensor in enumerate(program.tensors) if tensor.role]
     for index, tensor in named:
         if tensor.role == "input":
             machine.array(index)[...] = encode(inputs[tensor.name], tensor.dtype)
-    machine.run()
+    machine.run(last_task_first)
     return {t.name: decode(machine.array(index)) for index, t in named if t.role == "output"}
 
 
@@ -75,11 +78,11 @@ class _Machine:
             self.memories[buffer] = _fresh(self.program[buffer])
         return _view(self.memories[buffer], tensor, start)
 
-    def run(self) -> None:
+    def run(self, last_task_first: bool) -> None:
         tasks = leaves(self.program)
         waiting = {index: self.dispatch(task) for index, task in enumerate(tasks)}
         while waiting:
-            for index in reversed(waiting):
+            for index in sorted(waiting, reverse=last_task_first):
                 task, pipes = tasks[index], waiting[index]
                 if waiting.keys().isdisjoint(task.after) and self.advance(task, pipes):
                     if not any(pipes):

@@ -8,6 +8,7 @@ import numpy as np
 
 from passflow.model import Text
 from passflow.reference import catalog
+from passflow.reference.arithmetic import Array
 from passflow.reference.builder import Case
 from passflow.reference.figures import measure
 from passflow.reference.ir import Program, UnfitError
@@ -96,26 +97,31 @@ class Compiler:
         return self._snapshot(program)
 
     def _judge(self, program: Program, as_graph: bool) -> Verdict:
-        inputs = self.case.inputs
         try:
             with np.errstate(all="ignore"):  # a wrong program computes with garbage
-                found = (
-                    evaluate(program, inputs)
-                    if as_graph
-                    else execute(program, inputs, self.case.sizes)
-                )
+                for outputs in self._outputs(program, as_graph):
+                    if why := self._difference(outputs, as_graph):
+                        return "wrong-result", None, why
         except UnfitError as error:
             why = Text(f"the program cannot run: {error.why.en}", f"程序无法运行：{error.why.zh}")
             return "fails", None, why
+        return "ok", None, None
+
+    def _outputs(self, program: Program, as_graph: bool) -> Iterator[dict[str, Array]]:
+        if as_graph:
+            yield evaluate(program, self.case.inputs)
+            return
+        for last_task_first in (True, False):
+            yield execute(program, self.case.inputs, self.case.sizes, last_task_first)
+
+    def _difference(self, outputs: dict[str, Array], as_graph: bool) -> Text | None:
         for name, expected in self.case.expected.items():
-            untouched = np.isnan(expected)
-            close = abs(found[name] - expected) <= _TOLERANCE * (1 + abs(expected))
-            # Only a lowered program knows to leave the unused rows alone.
-            right = np.where(untouched, as_graph | np.isnan(found[name]), close)
+            close = abs(outputs[name] - expected) <= _TOLERANCE * (1 + abs(expected))
+            # NaN marks the rows to leave alone, which only a lowered program knows to do.
+            right = np.where(np.isnan(expected), as_graph | np.isnan(outputs[name]), close)
             if wrong := int(right.size - right.sum()):
-                why = Text(
+                return Text(
                     f"{wrong:,} of the {right.size:,} values of output {name} differ from NumPy's",
                     f"输出 {name} 的 {right.size:,} 个值中有 {wrong:,} 个与 NumPy 不一致",
                 )
-                return "wrong-result", None, why
-        return "ok", None, None
+        return None

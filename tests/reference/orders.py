@@ -1,0 +1,28 @@
+"""Orders of the modelled passes, and a way to run them without a tree."""
+
+from passflow.reference import catalog
+from passflow.reference.bench import Bench
+from passflow.reference.chip import Chip
+from passflow.reference.plan import Plan, Step, Target
+
+ORDER = [name for name in catalog.MODULES if name != "SplitK"]
+BENCH = Bench()
+
+
+def steps(names, checked=False):
+    return tuple(Step(name, checked, checked) for name in names)
+
+
+def run(names, kernel, coupled=False, checked=False):
+    target = Target(("arch",), Chip(coupled), steps(names, checked))
+    return BENCH.run(Plan((target,)), target, kernel)
+
+
+def without(*names):
+    return [name for name in ORDER if name not in names]
+
+
+def moved(name, before):
+    names = without(name)
+    names.insert(names.index(before), name)
+    return names

@@ -1,0 +1,167 @@
+import ast
+import random
+from pathlib import Path
+
+import pytest
+
+from passflow.reference import catalog, passes
+from passflow.reference.builder import build
+from passflow.reference.chip import Chip
+from passflow.reference.kernels import KERNELS
+from passflow.reference.manager import Compiler
+from tests.reference.orders import BENCH, ORDER, moved, run, steps, without
+
+CHIPS = pytest.mark.parametrize("coupled", [False, True])
+
+
+@CHIPS
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_default_order_gives_numpys_result(kernel, coupled):
+    assert run(ORDER, kernel, coupled, checked=True).outcome == "ok"
+
+
+@CHIPS
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_random_shapes(kernel, coupled):
+    shapes = random.Random(kernel)
+    for _ in range(4):
+        shape = {"rows": shapes.randint(1, 48), "columns": 2 * shapes.randint(1, 32)}
+        verdict, _ = Compiler(build(KERNELS[kernel], Chip(coupled), **shape)).run(steps(ORDER))
+        assert verdict == ("ok", None, None), shape
+
+
+@CHIPS
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_every_graph_pass_keeps_the_values(kernel, coupled):
+    compiler = BENCH.compiler(kernel, Chip(coupled))
+    for end in range(ORDER.index("SubgraphToFunction") + 1):
+        verdict, _ = compiler.run(steps(ORDER[:end]), stopped=True)
+        assert verdict[0] == "ok", ORDER[:end]
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_without_flags_the_pipes_race(kernel):
+    assert run(without("InsertSync"), kernel).outcome == "wrong-result"
+
+
+def test_reusing_global_memory_before_mixed_leaves_are_split():
+    early = moved("GlobalMemoryReuse", before="MixSubgraphSplit")
+    assert run(early, "diamond", coupled=True).outcome == "wrong-result"
+    assert run(early, "diamond", coupled=False).outcome == "ok"
+
+
+@pytest.mark.parametrize(
+    ("order", "kernel", "failed_in", "why"),
+    [
+        (without("AutoCast"), "mix", None, "no bf16 add"),
+        (without("InferMemoryConflict"), "relayout", "ReplaceTensor", "caller owns both"),
+        (without("ExpandFunction"), "matmul", "GenerateMoveOp", "from DDR to L0A"),
+        (without("AssignMemoryType"), "matmul", "PreGraphProcess", "not in L0C"),
+        (without("ProcessAtomic"), "split_k", "OoOSchedule", "reduce_acc"),
+        (without("GraphPartition"), "add", "L1CopyInReuseMerge", "no subgraph"),
+        (without("IntraSubgraphAdapter"), "residual", "SubgraphToFunction", "crosses"),
+        (without("GenerateMoveOp"), "matmul", "PreGraphProcess", "out of L0C"),
+        (without("SubgraphToFunction"), "add", "InferParamIndex", "no root function"),
+        (without("InferParamIndex"), "dynamic", None, "x_rows"),
+        (without("AddAlloc"), "add", "OoOSchedule", "no alloc"),
+        (without("OoOSchedule"), "add", "InsertSync", "no address"),
+        (without("CodegenPreproc"), "add", None, "no parameter"),
+        (moved("RemoveAlloc", "OoOSchedule"), "add", "OoOSchedule", "no alloc"),
+        (moved("AddAlloc", "SrcDstBufferMerge"), "add", "OoOSchedule", "2 allocs"),
+        (moved("ReplaceTensor", "GenerateMoveOp"), "add", "SubgraphToFunction", "shares"),
+        (moved("GenerateMoveOp", "NBufferMerge"), "matmul", "L1CopyInReuseMerge", "copy_in"),
+        (moved("DuplicateOp", "AddAlloc"), "add", "DuplicateOp", "leaf functions"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_pass_fails_for_what_the_ir_lacks(order, kernel, failed_in, why):
+    found = run(order, kernel)
+    assert (found.outcome, found.failed_in) == ("fails", failed_in)
+    assert why in found.why.en
+    assert found.why.zh
+
+
+def test_no_core_runs_a_mixed_leaf():
+    assert "cube and vector" in run(without("MixSubgraphSplit"), "mix", coupled=True).why.en
+
+
+@pytest.mark.parametrize(
+    ("name", "kernel"), [("InferDynShape", "dynamic"), ("PreGraphProcess", "gated")]
+)
+def test_silent_damage(name, kernel):
+    assert run(without(name), kernel).outcome == "wrong-result"
+
+
+def test_a_pre_check_finds_the_damage_earlier():
+    found = run(without("PreGraphProcess"), "gated", checked=True)
+    assert found.why.en.startswith("SubgraphToFunction's pre-check fails: subgraph 0 reads")
+
+
+@pytest.mark.parametrize(
+    ("name", "kernel", "figure"),
+    [
+        ("RemoveRedundantReshape", "redundant", "ddr_bytes"),
+        ("MergeViewAssemble", "redundant", "subgraphs"),
+        ("SplitReshape", "mix", "ddr_bytes"),
+        ("SplitLargeFanoutTensor", "retile", "ddr_bytes"),
+        ("RemoveRedundantOp", "redundant", "operations"),
+        ("NBufferMerge", "dynamic", "subgraphs"),
+        ("L1CopyInReuseMerge", "matmul", "ddr_bytes"),
+        ("CommonOperationEliminate", "redundant", "operations"),
+        ("ReplaceTensor", "matmul", "peak_bytes"),
+        ("SrcDstBufferMerge", "add", "peak_bytes"),
+        ("GlobalMemoryReuse", "diamond", "workspace_bytes"),
+    ],
+)
+def test_an_optimisation_pays(name, kernel, figure):
+    plain = run(without(name), kernel)
+    assert plain.outcome == "ok"
+    assert plain.figures[figure] > run(ORDER, kernel).figures[figure]
+
+
+def test_merging_cube_and_vector_keeps_the_data_on_chip():
+    apart = run(without("ReduceCopyMerge"), "attention", coupled=True)
+    assert apart.figures["workspace_bytes"] == 16 * 32 * 4
+    assert run(ORDER, "attention", coupled=True).figures["workspace_bytes"] == 0
+
+
+def test_a_shared_load_ties_tiles_to_one_core():
+    orders = (ORDER, without("DuplicateOp"))
+    assert [run(order, "retile").figures["subgraphs"] for order in orders] == [3, 2]
+
+
+def test_the_figures_of_add():
+    figures = run(ORDER, "add").figures
+    tile = 16 * 32 * 4
+    assert (figures["operations"], figures["subgraphs"]) == (8, 2)
+    assert (figures["ddr_bytes"], figures["peak_bytes"]) == (6 * tile, 2 * tile)
+
+
+def test_on_chip_memory_is_bounded():
+    compiler = Compiler(build(KERNELS["add"], Chip(), rows=128, columns=128))
+    (outcome, failed_in, why), _ = compiler.run(steps(without("ExpandFunction")))
+    assert (outcome, failed_in) == ("fails", "OoOSchedule")
+    assert "does not fit in UB" in why.en
+
+
+def test_any_order_ends_in_a_verdict():
+    chance, outcomes = random.Random(0), set()
+    for _ in range(150):
+        order = ORDER[:]
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(order))
+            order.insert(max(0, at + chance.randint(-8, 8)), order.pop(at))
+        outcomes.add(run(order, chance.choice(list(KERNELS)), chance.random() < 0.5).outcome)
+    assert {"ok", "fails"} <= outcomes
+
+
+def test_a_pass_can_see_nothing_but_the_ir():
+    files = {path.stem: path for path in Path(passes.__file__).parent.glob("[!_]*.py")}
+    assert set(files) == set(catalog.MODULES.values())
+    allowed = {
+        f"passflow.reference.{m}" for m in ("ir", "chip", "rewriting", "subgraphs", "leaves")
+    }
+    for path in files.values():
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("passflow"):
+                assert node.module in allowed, path
