@@ -78,6 +78,13 @@ def test_the_move_that_breaks_least_is_chosen(found):
     assert (one.kinds, one.also_breaks) == (("prerequisite", "sequence"), ())
 
 
+def test_damage_from_a_pass_in_between_confirms_nothing():
+    rules = {"AddAlloc": {"requires": ("AssignMemoryType", "SubgraphToFunction")}}
+    far, near = verify_passes(model_of(ORDER, rules), kernels=["add"]).experiments
+    assert (far.producer, far.outcome, far.indirect) == ("AssignMemoryType", "fails", True)
+    assert (near.producer, near.outcome, near.indirect) == ("SubgraphToFunction", "fails", False)
+
+
 def test_a_rule_that_the_order_already_breaks(found):
     one = experiment(found, "ReduceCopyMerge", "NBufferMerge")
     assert (one.outcome, one.change) == ("no-effect", None)

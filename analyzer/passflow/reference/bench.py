@@ -120,8 +120,7 @@ def _not_modelled(names: list[str]) -> tuple[NotModelled, ...]:
 
 def _clearest(effects: list[PassEffect]) -> PassEffect:
     def size(effect: PassEffect) -> tuple[float, bool]:
-        ratios = (abs(c.after - c.before) / max(c.after, c.before) for c in effect.changes)
-        return sum(ratios), bool(effect.rewrites)
+        return sum(abs(change.rise) for change in effect.changes), bool(effect.rewrites)
 
     best = max(effects, key=size)
     rewrites = tuple(dict.fromkeys(kernel for effect in effects for kernel in effect.rewrites))

@@ -1,6 +1,7 @@
 """Test each claimed dependency by breaking it with one move, and see what happens."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -12,6 +13,14 @@ from passflow.reference.plan import Claim, Plan, Step, Target
 from passflow.reference.results import Change, Experiment, Run, costlier, listed
 
 Pair = tuple[str, str]
+
+_NO_EFFECT = Text(
+    "every kernel is right, and none is costlier", "各 kernel 结果正确，总体代价也没有增加"
+)
+_INDIRECT = Text(
+    " (a pass in between already causes this, so it does not confirm the dependency)",
+    "（两者之间的其他 pass 已会导致同样的结果，因此不能据此确认该依赖）",
+)
 
 
 def experiments(
@@ -43,20 +52,36 @@ def _experiment(
         return result("no-effect", Text(en, f"{consumer} 本就排在 {producer} 之前，且结果正确"))
 
     # Either pass can move. The smaller change is the one that breaks fewer other dependencies.
-    def casualties(delay: bool) -> list[Pair]:
+    def casualties(delay: bool) -> tuple[Pair, ...]:
         known = {(producer, consumer), *_broken(longest, claims)}
-        return [p for p in _broken(_moved(longest, claim, delay), claims) if p not in known]
+        return tuple(p for p in _broken(_moved(longest, claim, delay), claims) if p not in known)
 
-    delay = len(casualties(True)) <= len(casualties(False))
-    change = Text(f"move {consumer} before {producer}", f"把 {consumer} 移到 {producer} 之前")
-    if delay:
-        change = Text(f"move {producer} after {consumer}", f"把 {producer} 移到 {consumer} 之后")
-    result = partial(result, change=change, also_breaks=tuple(casualties(delay)))
+    trials = []
+    for delay in sorted((True, False), key=lambda delay: len(casualties(delay))):
+        trial = _trial(bench, plan, claim, runs, partial(_moved, claim=claim, delay=delay))
+        trials.append(replace(trial, change=_change(claim, delay), also_breaks=casualties(delay)))
+        if trial.outcome == "no-effect":
+            return trials[-1]
+        # The control passes everything on the way, but not the other pass itself.
+        short = partial(_moved, claim=claim, delay=delay, short=True)
+        if _gist(_trial(bench, plan, claim, runs, short)) != _gist(trial):
+            return trials[-1]
+    why = trials[0].why
+    return replace(trials[0], indirect=True, why=Text(why.en + _INDIRECT.en, why.zh + _INDIRECT.zh))
 
+
+def _trial(
+    bench: Bench,
+    plan: Plan,
+    claim: Claim,
+    runs: list[tuple[Target, Run]],
+    move: Callable[[Sequence[Step]], tuple[Step, ...]],
+) -> Experiment:
+    """The first kernel that the move breaks, or else the one that it costs most."""
+    result = partial(Experiment, claim.producer, claim.consumer, claim.kinds)
     dearer: list[tuple[Run, tuple[Change, ...]]] = []
     for target, before in runs:
-        moved = replace(target, steps=_moved(target.steps, claim, delay))
-        run = bench.run(plan, moved, before.kernel)
+        run = bench.run(plan, replace(target, steps=move(target.steps)), before.kernel)
         if run.why and (run.outcome == "fails" or run.outcome == "wrong-result"):
             return result(
                 run.outcome, run.why, kernel=run.kernel, arches=run.arches, failed_in=run.failed_in
@@ -64,25 +89,34 @@ def _experiment(
         if costs := costlier(before, run):
             dearer.append((run, costs))
     if not dearer:
-        why = Text("every kernel is right and costs no more", "各 kernel 结果正确，代价也没有增加")
-        return result("no-effect", why)
-    run, costs = max(dearer, key=lambda each: sum(map(_rise, each[1])))
+        return result("no-effect", _NO_EFFECT)
+    run, costs = max(dearer, key=lambda each: sum(change.rise for change in each[1]))
     return result("costlier", listed(costs), kernel=run.kernel, arches=run.arches, changes=costs)
 
 
-def _rise(change: Change) -> float:
-    return (change.after - change.before) / max(change.after, change.before)
+def _gist(experiment: Experiment) -> str:
+    """What happened, without the numbers of tensors, which any move may shift."""
+    return re.sub(r"%\d+", "%", experiment.why.en)
 
 
-def _moved(steps: Sequence[Step], claim: Claim, delay: bool) -> tuple[Step, ...]:
+def _change(claim: Claim, delay: bool) -> Text:
+    producer, consumer = claim.producer, claim.consumer
+    if delay:
+        return Text(f"move {producer} after {consumer}", f"把 {producer} 移到 {consumer} 之后")
+    return Text(f"move {consumer} before {producer}", f"把 {consumer} 移到 {producer} 之前")
+
+
+def _moved(
+    steps: Sequence[Step], claim: Claim, delay: bool, short: bool = False
+) -> tuple[Step, ...]:
     """With `delay` the producer goes just after the consumer; else that goes just before it."""
     names = [step.name for step in steps]
     early, late = names.index(claim.producer), names.index(claim.consumer)
     moved = list(steps)
     if delay:
-        moved.insert(late, moved.pop(early))
+        moved.insert(late - short, moved.pop(early))
     else:
-        moved.insert(early, moved.pop(late))
+        moved.insert(early + short, moved.pop(late))
     return tuple(moved)
 
 

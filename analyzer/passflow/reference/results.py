@@ -50,6 +50,11 @@ class Change(Fact, frozen=True):
     before: int
     after: int
 
+    @property
+    def rise(self) -> float:
+        """From -1 (gone) to 1 (new)."""
+        return (self.after - self.before) / max(self.after, self.before)
+
     def text(self) -> Text:
         name, values = FIGURE_NAMES[self.figure], f"{self.before:,} -> {self.after:,}"
         return Text(f"{name.en} {values}", f"{name.zh} {values}")
@@ -89,6 +94,8 @@ class Experiment(Fact, frozen=True):
     failed_in: str | None = None
     changes: tuple[Change, ...] = ()
     """The costs that differ from those of the unchanged order."""
+    indirect: bool = False
+    """The same happens when the move stops one place short: it shows nothing about this pair."""
 
     @property
     def declared(self) -> bool:
@@ -151,8 +158,8 @@ def changes(before: Figures, after: Figures, among: tuple[str, ...] = ()) -> tup
 
 
 def costlier(before: Run, after: Run) -> tuple[Change, ...]:
-    """The costs that differ between two right runs, if any of them rose."""
+    """The costs that differ between two right runs, if they rose on the whole."""
     if before.outcome != "ok" or after.outcome != "ok":
         return ()
     differing = changes(before.figures, after.figures, COSTS)
-    return differing if any(change.after > change.before for change in differing) else ()
+    return differing if sum(change.rise for change in differing) > 0 else ()

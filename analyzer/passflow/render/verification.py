@@ -10,7 +10,10 @@ from passflow.reference import NOTICE, WORDS, Experiment, Listing, Run, Verifica
 _WIDTH = 100
 _COLUMNS = ("operations", "subgraphs", "ddr_bytes", "peak_bytes")
 _HEADS = ("operations", "subgraphs", "DDR bytes", "peak bytes")
-_TELLING_FIRST = ("fails", "wrong-result", "costlier", "no-effect", "not-modelled")
+_TELLING_FIRST = ("fails", "wrong-result", "costlier", "no-effect", "indirect", "not-modelled")
+_GROUPS = WORDS | {
+    "indirect": Text("hidden by a pass in between", "被中间的 pass 掩盖，无法单独验证")
+}
 
 _SAYS = {
     "own": Text("The order of {}", "{} 的 pass 顺序"),
@@ -89,12 +92,15 @@ def _table(runs: list[Run], lang: Lang) -> Iterator[str]:
 
 
 def _experiments(experiments: Sequence[Experiment], lang: Lang) -> Iterator[str]:
-    groups = {word: [e for e in experiments if e.outcome == word] for word in _TELLING_FIRST}
-    counts = (f"{WORDS[word].say(lang)} {len(group)}" for word, group in groups.items() if group)
-    yield _say("experiments", lang, ", ".join(counts))
-    for word, group in groups.items():
-        if group:
-            yield from ("", f"  {WORDS[word].say(lang)}")
+    groups = {
+        _GROUPS[word].say(lang): group
+        for word in _TELLING_FIRST
+        if (group := [e for e in experiments if word == ("indirect" if e.indirect else e.outcome)])
+    }
+    counts = (f"{title} {len(group)}" for title, group in groups.items())
+    yield from _wrap(_say("experiments", lang, ", ".join(counts)))
+    for title, group in groups.items():
+        yield from ("", f"  {title}")
         for experiment in group:
             yield from _experiment(experiment, lang)
 
@@ -102,6 +108,8 @@ def _experiments(experiments: Sequence[Experiment], lang: Lang) -> Iterator[str]
 def _experiment(experiment: Experiment, lang: Lang) -> Iterator[str]:
     kinds = ", ".join(_say(kind, lang) for kind in experiment.kinds)
     yield f"    {experiment.producer} -> {experiment.consumer}  ({kinds})"
+    if experiment.indirect or (experiment.outcome == "not-modelled" and not experiment.declared):
+        return
     if experiment.change is None:
         yield from _wrap(experiment.why.say(lang), " " * 8)
     elif experiment.kernel:
