@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from passflow.extract.doc_claims import dump_claims, labelled, note_claims, source_files
 from passflow.extract.markdown import Block, Section, plain, read_sections
-from passflow.extract.words import as_lines
+from passflow.extract.words import as_lines, sentences, words
 from passflow.knowledge import prose
 from passflow.model.prose import Claim, DocFacts, DocProse
 
@@ -51,7 +51,8 @@ def read_doc(file: str, text: str, passes: Collection[str], options: Collection[
                 found.append((_Subject("goal", about[0], (), about[1]), block.line, goal.text))
             elif len(named.intersection(_NAME.findall(block.text)) - {subject}) <= 1:
                 found.append((_Subject("entry", about[0], (), about[1]), block.line, block.text))
-        if subject:
+        # A title such as `Scheduler` for the pass `Schedule` may be a helper's: its file tells.
+        if subject and (title == subject or (sources and words(sources[0])[:-1] == words(subject))):
             claims += note_claims(file, subject, rows, passes)
 
     groups: dict[_Subject, list[tuple[int, str]]] = {}
@@ -104,9 +105,9 @@ def _goal(sections: list[Section]) -> Block | None:
         for block in section.blocks:
             if block.kind == "paragraph" and _GOAL.fullmatch(plain(section.title)):
                 return block
-            if block.kind == "row" and len(cells := block.cells) == 2:
-                if _GOAL.fullmatch(plain(cells[0])) and cells[1]:
-                    return block._replace(text=cells[1])
+            cells = block.cells if block.kind == "row" else []
+            if len(cells) == 2 and cells[1] and _GOAL.fullmatch(plain(cells[0])):
+                return block._replace(text=cells[1])
     return next((block for block in sections[0].blocks[:1] if block.kind == "paragraph"), None)
 
 
@@ -121,6 +122,15 @@ def _goal_column(section: Section, passes: Collection[str]) -> Iterator[tuple[st
             column = None
         elif column is not None and column < len(cells):
             yield from ((c, block.line, cells[column]) for c in cells[:column] if c in passes)
+
+
+def _one_subject_each(blocks: list[Block], passes: set[str]) -> Iterator[Block]:
+    """A paragraph that names several passes is taken sentence by sentence."""
+    for block in blocks:
+        if block.kind == "paragraph" and len(passes.intersection(_NAME.findall(block.text))) > 1:
+            yield from (block._replace(text=sentence) for sentence in sentences(block.text))
+        else:
+            yield block
 
 
 def _mentions(section: Section, passes: set[str], options: list[str]) -> Iterator[_Passage]:
@@ -139,7 +149,7 @@ def _mentions(section: Section, passes: set[str], options: list[str]) -> Iterato
     if not names and not keys:
         return
     focused = len(names) <= 1 and len(keys) <= _MOST_SUBJECTS
-    for block in section.blocks:
+    for block in _one_subject_each(section.blocks, passes):
         own_names, own_keys = subjects(block.text)
         if own_names or own_keys:
             is_example = block.kind == "code" and not _LOGGED.search(block.text)

@@ -8,6 +8,7 @@ _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?")
 _LINK = re.compile(r"!\[[^\]\[]*\]\([^()]*\)|\[([^\]\[]*)\]\([^()]*\)")
 _BREAK = re.compile(r"(?:<br ?/?>\s*)+")
 _BOLD_HEADING = 7
+_LONGEST = 2000
 
 
 class Block(NamedTuple):
@@ -48,7 +49,7 @@ def read_sections(text: str) -> list[Section]:
         elif item := _ITEM.match(line):
             blocks.append(Block(number, "item", line[item.end() :]))
             continues = True
-        elif was_open and len(blocks[-1].text) < 2000:
+        elif was_open and len(blocks[-1].text) < _LONGEST and blocks[-1].text[-1:] not in ".。":
             blocks[-1] = blocks[-1]._replace(text=f"{blocks[-1].text} {line}")
             continues = True
         else:
@@ -58,9 +59,9 @@ def read_sections(text: str) -> list[Section]:
 
 
 def plain(text: str) -> str:
-    """Text without links, images, emphasis and code marks."""
+    """Text without links, images, emphasis and code marks. A line break in a cell becomes `|`."""
     if "](" in text:
         text = _LINK.sub(lambda link: link[1] or "", text)
     if "<br" in text:
-        text = _BREAK.sub(" ", text)
+        text = _BREAK.sub(" | ", text)
     return text.replace("**", "").replace("`", "").replace("\\_", "_").strip()

@@ -76,22 +76,16 @@ def _leaves(section: Any, above: _Path, schema: PlacedJson) -> Iterator[tuple[_P
         path = (*above, key)
         if key in prose.OVERRIDE_SECTIONS:
             continue
-        if not isinstance(value, dict):
-            yield path, value
-            continue
-        # An object is a section, unless the schema describes it as one value, such as a map.
-        described = _schema_node(schema, path)
-        if (
-            described
-            and "properties" not in described
-            and len(path) > 1
-            and ("typeHints" in described or above[0] in prose.PASS_SECTIONS)
-        ):
-            yield path, value
-        elif not value and above and above[-1] in prose.PASS_SECTIONS:
-            yield path, value
-        else:
+        # An object is a section, unless it is a map among the options of passes.
+        is_map = (
+            bool(above)
+            and above[-1] in prose.PASS_SECTIONS
+            and (not value or "typeHints" in _schema_node(schema, path))
+        )
+        if isinstance(value, dict) and not is_map:
             yield from _leaves(value, path, schema)
+        else:
+            yield path, value
 
 
 def _schema_node(schema: PlacedJson, path: _Path) -> dict[str, Any]:

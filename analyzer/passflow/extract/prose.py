@@ -1,4 +1,7 @@
-"""The text that questions are ranked from: the words of pass code, and the docs."""
+"""The text that questions are ranked from: the words of pass code, and the docs.
+
+The readers are imported on a cache miss only: compiling their patterns costs more than a hit.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,9 +10,6 @@ from pathlib import Path
 
 from passflow import limits
 from passflow.errors import PassflowError
-from passflow.extract.code_prose import read_code_prose
-from passflow.extract.doc_prose import read_doc
-from passflow.extract.options import pass_option_names
 from passflow.knowledge import layout, prose
 from passflow.model import Model
 from passflow.model.prose import CodeProse, DocFacts, Prose
@@ -74,12 +74,17 @@ def _shard(path: str) -> list[str]:
 
 
 def _read_code(tree: Tree, paths: list[str]) -> tuple[CodeProse, ...]:
+    from passflow.extract.code_prose import read_code_prose
+
     return tuple(read_code_prose(path, tree.text(path) or "") for path in paths)
 
 
 def _read_docs(
     source: Tree, paths: list[str], prefix: str, passes: list[str], tree: Tree
 ) -> DocFacts:
+    from passflow.extract.doc_prose import read_doc
+    from passflow.extract.options import pass_option_names
+
     names, options = frozenset(passes), pass_option_names(tree)
     pages = [read_doc(prefix + path, source.text(path) or "", names, options) for path in paths]
     return DocFacts(

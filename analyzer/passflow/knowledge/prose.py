@@ -17,6 +17,7 @@ KEY_HEADERS = (
     f"{INTERFACE}/configs/config_manager.h",
     f"{INTERFACE}/inner/config.h",
 )
+STAGE_OPTION = "compile_stage"
 OPTION_STRUCT = "ParamConfigs"
 OPTION_LOADER = f"{INTERFACE}/program/program.cpp"
 # The front end stamps some options on each operation that it creates.
@@ -33,6 +34,15 @@ PLUMBING_FOLDERS = ("pass_interface", "pass_mgr", "pass_log")
 # The macro whose value each log line of a file carries.
 LOG_MODULE_MACRO = "MODULE_NAME"
 OPCODE_PREFIX = "OP_"
+ACCESSOR_VERBS = ("Get", "Set", "Update")
+# How a question on a state asks for its writers, or for its readers.
+ASKS_WRITERS = (
+    r"\b(?:sets?|writes?|creates?|generates?|assigns?|produces?)\b|设置|写|生成|创建|产生|赋值"
+)
+ASKS_READERS = r"\b(?:reads?|uses?|consumes?|needs?)\b|读|使用|用到|消费"
+
+# Offered after a question that matches nothing, if the tree has passes for them.
+EXAMPLE_TOPICS = {"en": ("graph partition", "memory reuse"), "zh": ("切图", "内存复用")}
 
 USER_DOCS = "docs"
 NOTES = ".agents"
@@ -58,10 +68,11 @@ DECLARED_RULE = r"硬依赖"
 STOPS_AFTER = r"在此 ?Pass ?之?后终止|stops after this pass"
 VALUE_WORDS = (
     r"减少|降低|提升|提高|节省|避免|摊薄|隐藏|消除.{0,12}(?:开销|写回)|影响并行度|防止"
-    r"|\b(?:reduc(?:es|ing)|improves?|saves?|avoids?|speeds? up|fewer|so that|prevents?)\b"
+    r"|\b(?:reduc(?:es|ing)|improves?|saves?|avoids?|hides?|shrinks?|speeds? up|fewer|so that"
+    r"|prevents?)\b"
 )
 USE_WORDS = (
-    r"适用于|适合|场景下|推荐使用|建议使用|主要用于|应当将|时使用"
+    r"适用于|适合|场景下|推荐使用|建议使用|主要用于|应当将"
     r"|\b(?:use (?:it|this)|useful (?:when|for)|applicable to|typical(?:ly)?|suits?)\b"
 )
 

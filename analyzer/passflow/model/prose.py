@@ -75,7 +75,7 @@ class Statement(Fact, frozen=True):
     text: Text
     source: Place
     option: str = ""
-    """The option that ties the sentence to the pass, where its page does not name the pass."""
+    """The option that its passage is about, which "this parameter" in it refers to."""
 
 
 class Disagreement(Fact, frozen=True):

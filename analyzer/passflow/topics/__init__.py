@@ -1,6 +1,7 @@
 """From a question to passes, and what the docs say about them."""
 
-from passflow.topics.docs import disagreements, statements
+from passflow.topics.claims import disagreements
+from passflow.topics.docs import statements
 from passflow.topics.select import select_passes
 from passflow.topics.selection import Chosen, Selection
 

@@ -1,13 +1,13 @@
 """All the text about each pass, and how strongly a term shows in it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from passflow.extract.purposes import own_purposes
 from passflow.extract.words import as_lines, searchable
 from passflow.knowledge import layout
-from passflow.model import Model, Place
+from passflow.model import Model, Place, Purpose
 from passflow.model.prose import DocProse, Lines, Prose
 from passflow.topics.glossary import needles
 from passflow.topics.ownership import Ownership, unit
@@ -33,7 +33,10 @@ _BODY_BONUS = 0.2
 """How much of it is added to a headline's worth."""
 _HALF_WAY = 3.0
 """The count that gives half of it, in a pass of average length."""
+_CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]+")
 _MOST_OWNERS = 3
+_PHRASE_BYTES = 18
+"""How far apart two terms of one phrase may start: room for one short word between them."""
 
 
 class Source(NamedTuple):
@@ -88,8 +91,30 @@ class Corpus:
     def matches(self, forms: tuple[str, ...]) -> dict[str, Match]:
         """The passes whose text has any of these forms of one term."""
         if forms not in self._matches:
-            self._matches[forms] = self._search(_shortest(n for f in forms for n in needles(f)))
+            self._matches[forms] = self._search(_wanted(forms))
         return self._matches[forms]
+
+    def has_phrase(self, name: str, terms: Sequence[tuple[str, ...]]) -> bool:
+        """Whether a purpose of the pass has a form of each term, all close together."""
+        patterns = [re.compile(b"|".join(map(re.escape, _wanted(forms)))) for forms in terms]
+        reach = _PHRASE_BYTES * (len(terms) - 1)
+        for source in self.sources:
+            if source.field in ("purpose", "summary") and name in source.passes:
+                starts = [[m.start() for m in p.finditer(source.lines.words)] for p in patterns]
+                for first in (start for found in starts for start in found):
+                    if all(any(0 <= at - first <= reach for at in found) for found in starts):
+                        return True
+        return False
+
+    def documented(self, option: str) -> dict[str, Place]:
+        """The passes that the docs name beside an option and no other, by its key's last part."""
+        return {
+            name: Place(passage.file, passage.lines.numbers[0])
+            for passage in self.prose.passages
+            if passage.tie == "mention" and passage.options == (option,)
+            for name in passage.passes
+            if name in self.passes
+        }
 
     def subjects(self, passage: DocProse) -> list[str]:
         """The registered passes that a passage of the docs is about."""
@@ -115,7 +140,12 @@ class Corpus:
 
     @cached_property
     def _steered_by(self) -> dict[str, list[str]]:
-        return {key.rpartition(".")[2]: list(names) for key, names in self.steered.items()}
+        """The readers of each option; of many, those that the docs single out."""
+        readers = {key.rpartition(".")[2]: list(names) for key, names in self.steered.items()}
+        return {
+            option: names if len(names) <= _MOST_OWNERS else list(self.documented(option))
+            for option, names in readers.items()
+        }
 
     @cached_property
     def _everything(self) -> bytes:
@@ -161,9 +191,14 @@ class Corpus:
         for name in self.passes:
             found = self.model.passes[name]
             yield _one("name", found.source, name, [name])
-            for purpose in found.purposes or own_purposes(name):
+            for purpose in found.purposes or _own_purposes(name):
                 field: Field = "purpose" if purpose.source else "summary"
-                yield _one(field, purpose.source, f"{purpose.text.en} {purpose.text.zh}", [name])
+                # "Prepares for X" does not make a pass an answer to questions on X.
+                said = _CLASS_NAME.sub(
+                    lambda word: "" if word[0] in self.model.passes else word[0],
+                    f"{purpose.text.en} {purpose.text.zh}",
+                )
+                yield _one(field, purpose.source, said, [name])
             if found.class_name:
                 *folders, base = unit(found.source.file).removeprefix(layout.PASSES).split("/")
                 yield _one("file", found.source, base, [name])
@@ -192,13 +227,19 @@ class Corpus:
             yield Source("docs", passage.file, passage.lines, subjects, _DOC_WEIGHTS[passage.tie])
 
 
+def _own_purposes(name: str) -> tuple[Purpose, ...]:
+    from passflow.extract.purposes import own_purposes  # only a declared model lacks them
+
+    return own_purposes(name)
+
+
 def _one(field: Field, place: Place | None, text: str, passes: Sequence[str]) -> Source:
     return Source(
         field, place.file if place else "", as_lines([(place.line if place else 0, text)]), passes
     )
 
 
-def _shortest(wanted: Iterable[bytes]) -> list[bytes]:
-    """Without those that another one finds too, which would count twice."""
-    distinct = list(dict.fromkeys(wanted))
+def _wanted(forms: Iterable[str]) -> list[bytes]:
+    """What finds these forms, each once. One Chinese character would find too many other words."""
+    distinct = list(dict.fromkeys(n for form in forms if len(form) > 1 for n in needles(form)))
     return [n for n in distinct if not any(other != n and other in n for other in distinct)]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from passflow.extract.words import HAN, words
@@ -11,7 +12,7 @@ from passflow.knowledge import prose
 Key = tuple[str, ...]
 """A term as it is looked up: a stem for each English word, and each Chinese character."""
 
-_SUFFIX = re.compile(r"(?:ations?|ions?|ments?|ing|ies|ied|ers?|ed|es|(?<!s)s|e|y|ly)$")
+_SUFFIX = re.compile(r"(?:(?:ation|ion|ment)(?:s|ing|ed|ers?)?|ing|ers?|ed|es|(?<!s)s|e|ly|y)$")
 _DOUBLED = re.compile(r"([bdgmnpt])\1$")
 _SHORTEST_STEM = 4
 
@@ -36,16 +37,29 @@ class Glossary:
         for group in data["jargon"]:
             self._join(group, Entry("jargon", tuple(group)))
         for short, meaning in data["means"].items():
-            self._add([short], Entry("shorthand", (meaning,)))
+            # "tiling" has a meaning of its own, which must not take the place of "tile".
+            key = key_of(short)
+            is_taken = key in self.entries and self.entries[key].kind != "filler"
+            self.entries[tuple(units(short)) if is_taken else key] = Entry("shorthand", (meaning,))
         for group in extra:
             forms = [unicodedata.normalize("NFKC", form) for form in group if words(form)]
             self._add(forms, self._users_entry(forms))
-        self.longest = max(map(len, self.entries))
+        self._most_units = max(map(len, self.entries))
 
+    def longest(self, rest: list[str]) -> tuple[int, Entry | None]:
+        """The longest term that these units start with, and how many of them it takes."""
+        head = rest[: self._most_units]
+        stems = tuple(map(stem, head))
+        for size in range(len(head), 0, -1):
+            if entry := self.entries.get(tuple(head[:size])) or self.entries.get(stems[:size]):
+                return size, entry
+        return 0, None
+
+    @cached_property
     def spellings(self) -> list[str]:
         """Every term that carries a topic."""
         data = prose.table("glossary")
-        groups = (e.forms for e in self.entries.values() if e.kind in ("jargon", "everyday"))
+        groups = {e.forms for e in self.entries.values() if e.kind in ("jargon", "everyday")}
         return sorted({*data["means"], *(form for group in groups for form in group)})
 
     def _add(self, forms: Iterable[str], entry: Entry) -> None:
@@ -78,17 +92,16 @@ def stem(word: str) -> str:
     """The start that a word shares with its inflections: `merg` for merging, merges and merge."""
     if len(word) <= _SHORTEST_STEM:
         return word[:-1] if word == "ops" else word
+    if word.endswith(("ies", "ied")):
+        return stem(word[:-3] + "y")
     cut = _DOUBLED.sub(r"\1", _SUFFIX.sub("", word))
     if len(cut) > _SHORTEST_STEM + 1 and cut.endswith("at"):  # eliminate, elimination
         return cut[:-2]
     if len(cut) >= _SHORTEST_STEM:
         return cut
-    # Too little is left of "moves", "moving" and "fused": they go with "move" and "fuse".
-    return (
-        cut + "e"
-        if word.endswith(("es", "ed", "ing")) and word[3:] != "ping"
-        else word.removesuffix("s")
-    )
+    # Too little is left of "moving" and "fused", so they go with "move" and "fuse".
+    lost_e = word[len(cut) :] in ("es", "ed", "ing") and len(cut) == _SHORTEST_STEM - 1
+    return cut + "e" if lost_e else word.removesuffix("s")
 
 
 def needles(form: str) -> list[bytes]:

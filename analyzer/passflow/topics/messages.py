@@ -1,6 +1,5 @@
 """The pass behind a pasted log line."""
 
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from passflow.extract.words import words
@@ -33,8 +32,7 @@ def logged_by(question: str, corpus: Corpus) -> tuple[list[Chosen], int]:
     found = []
     for source, row in _candidates([f" {run} ".encode() for run in sorted(runs)], corpus):
         message = words(source.lines.texts[row])
-        blocks = SequenceMatcher(None, asked, message, autojunk=False).get_matching_blocks()
-        shared = sum(block.size for block in blocks)
+        shared = _shared(asked, message)
         coverage = shared / len(message)
         if shared >= _FEWEST_SHARED and (coverage >= 0.7 or shared >= 0.8 * len(asked)):
             found.append(_Found(shared, coverage, source, row))
@@ -50,12 +48,20 @@ def logged_by(question: str, corpus: Corpus) -> tuple[list[Chosen], int]:
     return list({c.name: c for c in reversed(chosen)}.values())[::-1][:_MOST_PASSES], best[0].shared
 
 
+def _shared(asked: list[str], message: list[str]) -> int:
+    """How many words both have in the same order."""
+    from difflib import SequenceMatcher
+
+    blocks = SequenceMatcher(None, asked, message, autojunk=False).get_matching_blocks()
+    return sum(block.size for block in blocks)
+
+
 def _candidates(runs: list[bytes], corpus: Corpus) -> list[tuple[Source, int]]:
     """The messages that have the most of these runs of words."""
     sources = [s for s in corpus.sources if s.field in ("message", "docs")]
     everything = b"".join(source.lines.words for source in sources)
     runs = [run for run in runs if run in everything]
-    rows = []
+    rows: list[tuple[int, int, int, Source, int]] = []
     for source in sources:
         if present := [run for run in runs if run in source.lines.words]:
             for row, text in enumerate(source.lines.words.split(b"\n")):

@@ -11,6 +11,7 @@ from passflow.model import Text
 from passflow.source.tree import Tree
 from passflow.topics import spelling, usage
 from passflow.topics.corpus import Corpus
+from passflow.topics.glossary import Glossary
 from passflow.topics.ownership import unit
 from passflow.topics.selection import Chosen, core
 from passflow.topics.usage import fold
@@ -23,6 +24,7 @@ _INDEX = re.compile(
 _MOST_TOKENS = 60
 _MOST_LOOKUPS = 6
 _LONGEST_NAME = 9
+_SHORTEST_PLAIN_STATE = 9
 
 
 @dataclass
@@ -39,7 +41,8 @@ class Named:
 
 
 class Names:
-    def __init__(self, tree: Tree, corpus: Corpus) -> None:
+    def __init__(self, tree: Tree, corpus: Corpus, glossary: Glossary) -> None:
+        self._glossary = glossary
         self._tree = tree
         self._corpus = corpus
         self._model = corpus.model
@@ -57,6 +60,8 @@ class Names:
             if not known and lookups and _IDENTIFIER.search(token):
                 lookups -= 1
                 known = self._in_code(token, named)
+            elif not known and len(token) >= _SHORTEST_PLAIN_STATE and token.isalpha():
+                known = self._is_coined(token) and self._state(token, named)
             if known or (len(token) > 7 and self._misspelt(token, named)):
                 whole = rf"(?<!\w){re.escape(token)}(?!\w)(?: ?= ?[\w\"'-]+)?"
                 named.rest = re.sub(whole, " pass ", named.rest, flags=re.ASCII)
@@ -143,7 +148,10 @@ class Names:
         named.passes += users
         if keys and not users:
             named.notes.append(
-                Text(f"No pass reads the option {keys[0]}.", f"没有 Pass 读取选项 {keys[0]}。")
+                Text(
+                    f"No pass reads the option {keys[0]} itself.",
+                    f"没有 Pass 直接读取选项 {keys[0]}。",
+                )
             )
         return bool(keys)
 
@@ -163,11 +171,22 @@ class Names:
         named.passes += users
         return bool(users)
 
-    def _in_code(self, token: str, named: Named) -> bool:
-        states, users = usage.of_state(token, self._model)
+    def _is_coined(self, token: str) -> bool:
+        """Whether a word in lower case can be an identifier, such as `memoryrange`."""
+        return not self._glossary.longest(words(token))[1]
+
+    def _state(self, token: str, named: Named) -> bool:
+        states, users = usage.of_state(token, named.rest, self._model)
         named.states += states
-        if not users and not (token.isupper() and token.isalnum()):  # an acronym is a plain word
-            users = usage.of_identifier(re.split(r"::|[./-]", token)[-1], self._tree, self._corpus)
+        named.users += users
+        return bool(users)
+
+    def _in_code(self, token: str, named: Named) -> bool:
+        if token.isupper() and token.isalnum():  # an opcode, or else an acronym such as BF16
+            return self._is_coined(token) and self._state(token, named)
+        if self._state(token, named):
+            return True
+        users = usage.of_identifier(re.split(r"::|[./-]", token)[-1], self._tree, self._corpus)
         named.users += users
         return bool(users)
 

@@ -12,10 +12,14 @@ from passflow.topics.terms import Term, Wording
 _STRONG = 0.7
 """A term in a pass's name or purpose is at least this strong."""
 _PRESENT = 0.2
+_RARE = 2
+"""One mention is enough of a term that so few passes have."""
 _NEAR_BEST = 0.8
 """The share of the best score that another pass needs."""
-_MOST = 6
-_OWN_TOPIC = 0.72
+_WITH_PHRASE = 0.6
+"""The share that is enough if its purpose has the topic as a phrase."""
+_MOST = 8
+_OWN_TOPIC = 0.66
 """The score at which a part of a question counts as a topic of its own."""
 
 
@@ -48,23 +52,36 @@ def rank(terms: list[Term], corpus: Corpus) -> list[Ranked]:
 
 
 def choose(wording: Wording, corpus: Corpus, named: list[str]) -> list[Chosen]:
-    """The passes that the words point to. Beside `named` passes, only a clear second topic counts."""
+    """The passes that the words point to. Beside `named` ones, only a clear second topic counts."""
     groups = []
     for terms in (wording.terms, *wording.parts):
         ranked = rank(terms, corpus)
         if not ranked:
             continue
-        near = [entry for entry in ranked if entry.score >= _NEAR_BEST * ranked[0].score][:_MOST]
+        near = [
+            entry
+            for entry in ranked
+            if entry.score >= _NEAR_BEST * ranked[0].score
+            or (entry.score >= _WITH_PHRASE * ranked[0].score and _covers(entry, terms, corpus))
+        ][:_MOST]
         if terms is wording.terms and not named:
-            fits = _is_on_topic(wording, ranked[0])
+            fits = _is_on_topic(wording, ranked[0], corpus)
         else:
             explained = any(e.name in named and e.score >= 0.6 * ranked[0].score for e in ranked)
-            fits = _is_own_topic(terms, ranked[0], wording) and not explained
+            fits = _is_own_topic(terms, near, wording) and not explained
         if fits:
             groups.append(near)
     # The best of each topic comes before the second best of any.
     merged = (group[i] for i in range(_MOST) for group in groups if i < len(group))
     return [ranked_reason(entry.name, entry.matches, corpus.model) for entry in merged]
+
+
+def _covers(entry: Ranked, terms: list[Term], corpus: Corpus) -> bool:
+    """Whether a pass's purpose has the topic as a phrase. One everyday word is no phrase."""
+    known = [term for term in terms if term.kind != "other"]
+    is_specific = len(known) > 1 or any(term.kind == "jargon" for term in known)
+    forms = [term.forms for term in known]
+    return is_specific and corpus.has_phrase(entry.name, forms)
 
 
 def _weight(term: Term, matches: dict[str, Match], passes: int) -> float:
@@ -75,19 +92,25 @@ def _weight(term: Term, matches: dict[str, Match], passes: int) -> float:
     return 0.01 + rarity * peak * (0.6 if term.kind == "other" else 1)
 
 
-def _is_on_topic(wording: Wording, best: Ranked) -> bool:
+def _is_on_topic(wording: Wording, best: Ranked, corpus: Corpus) -> bool:
     """Whether the words that fit the best pass outweigh those that have nothing to do with it."""
-    present = [term for term, match in best.matches if match.strength >= _PRESENT]
+    present = [
+        term
+        for term, match in best.matches
+        if match.strength >= _PRESENT or len(corpus.matches(term.forms)) <= _RARE
+    ]
     strong = [term for term, match in best.matches if match.strength >= _STRONG]
     jargon = sum(term.kind == "jargon" for term in present)
+    known = [term for term in present if term.kind != "other"]
+    # Beside one everyday term, a word that the pass merely has somewhere proves nothing.
+    fitting = present if len(known) != 1 else [*known, *strong]
     stray = wording.foreign + sum(
-        0.5 if term.kind == "other" else 0.25 for term in wording.terms if term not in present
+        0.5 if term.kind == "other" else 0.25 for term in wording.terms if term not in fitting
     )
-    known = [term for term in strong if term.kind != "other"]
-    support = 2 * jargon + max(0, len(known) - 1) + wording.in_setting
+    support = 2.0 * jargon + max(0, len({term.said for term in known}) - 1) + wording.in_setting
     # An English term amid Chinese is a term of art.
     support += 0.5 * (wording.is_chinese and any(not HAN.match(term.said) for term in known))
-    if jargon or known:
+    if jargon or any(term in strong for term in known):
         return stray <= support
     # No word of the glossary fits: a new pass's own words, or a helper's.
     telling = [m for _, m in best.matches if m.strength >= 0.5 or m.source.field == "docs"]
@@ -97,12 +120,14 @@ def _is_on_topic(wording: Wording, best: Ranked) -> bool:
     return bool(strong or plain) and stray <= 0.5 * wording.in_setting
 
 
-def _is_own_topic(terms: list[Term], best: Ranked, wording: Wording) -> bool:
+def _is_own_topic(terms: list[Term], near: list[Ranked], wording: Wording) -> bool:
+    """Whether a part of a question picks passes clearly, as one common verb does not."""
+    best = near[0]
     known = [term for term in terms if term.kind != "other"]
     has_jargon = any(term.kind == "jargon" for term in known)
     in_name = any(match.source.field == "name" for _, match in best.matches)
     if wording.foreign > len(known) - 1 + has_jargon + wording.in_setting:
         return False
     return best.score >= _OWN_TOPIC and (
-        len(known) > 1 or (in_name and (has_jargon or wording.is_list))
+        len(known) > 1 or (in_name and (has_jargon or (wording.is_list and len(near) <= 2)))
     )

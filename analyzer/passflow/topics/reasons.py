@@ -8,16 +8,16 @@ from passflow.topics.selection import Chosen, core
 from passflow.topics.terms import Term
 
 _WHERE: dict[Field, tuple[str, str]] = {
-    "name": ("its name", "名称"),
-    "purpose": ("its stated purpose", "仓库对它的说明"),
-    "summary": ("passflow's summary of it", "passflow 对它的概括"),
-    "folder": ("its folder, {}", "所在目录 {} "),
-    "file": ("its file {}", "源文件名 {} "),
-    "option": ("its option {}", "它读取的选项 {} 的说明"),
-    "docs": ("the docs on it", "相关文档"),
-    "code": ("its code ({})", "代码（{}）"),
-    "comment": ("its comments", "注释"),
-    "message": ("its log messages", "日志文本"),
+    "name": ("its name has", "名称含"),
+    "purpose": ("its stated purpose has", "仓库中的用途说明提到"),
+    "summary": ("passflow's summary of it has", "passflow 的概括提到"),
+    "folder": ("its folder {} has", "所在目录 {} 含"),
+    "file": ("its file name {} has", "源文件名 {} 含"),
+    "option": ("its option {} is about", "所读选项 {} 涉及"),
+    "docs": ("the docs on it have", "相关文档提到"),
+    "code": ("{} in its code has", "代码中的 {} 含"),
+    "comment": ("its comments have", "注释提到"),
+    "message": ("its log messages have", "日志提到"),
 }
 _MOST_TERMS = 4
 
@@ -26,31 +26,27 @@ def ranked_reason(name: str, matches: list[tuple[Term, Match]], model: Model) ->
     """Says where the strongest terms show, and cites the best place other than the name."""
     best = sorted(matches, key=lambda pair: -pair[1].strength)[:_MOST_TERMS]
     best = [pair for pair in best if pair[1].strength >= 0.3 * best[0][1].strength]
-    by_place: dict[tuple[str, str], list[tuple[str, str]]] = {}
-    for term, match in best:
+    shown = [pair for pair in matches if pair in best]  # in the question's order
+
+    by_place: dict[tuple[str, ...], list[str]] = {}
+    for _, match in sorted(shown, key=lambda pair: list(_WHERE).index(pair[1].source.field)):
         subject = match.source.lines.texts[match.row]
         if match.source.field == "file":
             subject = match.source.file.rpartition("/")[2]
-        en, zh = (where.format(subject) for where in _WHERE[match.source.field])
-        by_place.setdefault((en, zh), []).append(_quoted(term, match))
+        where = tuple(wording.format(subject) for wording in _WHERE[match.source.field])
+        by_place.setdefault(where, []).append(f"“{_as_spelt(match)}”")
+    asked = list(dict.fromkeys(f"“{term.said}”" for term, _ in shown))
+    english = "; ".join(f"{where[0]} {', '.join(said)}" for where, said in by_place.items())
+    chinese = "；".join(f"{where[1]}{''.join(said)}" for where, said in by_place.items())
 
-    english = "; ".join(
-        f"{', '.join(en for en, _ in said)} in {where[0]}" for where, said in by_place.items()
-    )
-    chinese = "；".join(
-        f"{where[1]}中有{'、'.join(zh for _, zh in said)}" for where, said in by_place.items()
-    )
     cited = [match.place for _, match in best if match.source.field != "name" and match.place]
     named = any(match.source.field == "name" for _, match in best)
     source = cited[0] if cited else model.passes[name].source if named else None
-    return core(name, f"Matches {english}.", f"{chinese}。", source)
+    en, zh = f"Matches {', '.join(asked)}: {english}.", f"匹配{''.join(asked)}：{chinese}。"
+    return core(name, en, zh, source)
 
 
-def _quoted(term: Term, match: Match) -> tuple[str, str]:
-    """The word as the text spells it, with the question's word if that is another."""
+def _as_spelt(match: Match) -> str:
     spaced = r"[\W_]*".join(map(re.escape, match.word.split()))
     spelt = re.search(spaced, match.source.lines.texts[match.row], re.IGNORECASE)
-    word = spelt[0] if spelt else match.word
-    if word[:3].lower() == term.said[:3] or match.word in term.said:
-        return f"“{word}”", f"“{word}”"
-    return f"“{word}” (for “{term.said}”)", f"“{word}”（对应“{term.said}”）"
+    return spelt[0] if spelt else match.word

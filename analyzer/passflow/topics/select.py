@@ -9,6 +9,7 @@ from passflow.errors import PassflowError
 from passflow.extract.prose import read_prose
 from passflow.extract.words import HAN, words
 from passflow.graph.order import timeline
+from passflow.knowledge import prose
 from passflow.model import Lang, Model
 from passflow.model.prose import Prose
 from passflow.source.cache import Cache
@@ -26,7 +27,6 @@ _LONGEST_QUESTION = 4000
 _LOG_MARKS = re.compile(r"[\[\]!]|\b(?:failed|error|invalid|cannot|nullptr)\b", re.IGNORECASE)
 _QUOTED_WORDS = 6
 """A question that shares so many words with a message quotes it, whatever else it has."""
-_SUGGESTIONS = 5
 
 
 def select_passes(
@@ -51,7 +51,8 @@ def select_passes(
     text = unicodedata.normalize("NFKC", question)
     lang: Lang = "zh" if HAN.search(text) else "en"
     corpus = Corpus(model, Prose() if model.declared_only else read_prose(tree, model, cache, docs))
-    names = Names(tree, corpus)
+    terms = Glossary(glossary)
+    names = Names(tree, corpus, terms)
 
     logged, shared = logged_by(text, corpus)
     is_log = bool(logged) and (shared >= _QUOTED_WORDS or bool(_LOG_MARKS.search(text)))
@@ -59,10 +60,10 @@ def select_passes(
     found = [*(logged if is_log else ()), *named.passes, *named.users]
 
     name_words = sorted({word for name in corpus.passes for word in words(name)})
-    reader = Reader(Glossary(glossary), corpus.occurrences, name_words)
+    reader = Reader(terms, corpus.occurrences, name_words)
     wording = reader.read("" if is_log else named.rest)
     if not is_log:
-        found += ranking.choose(wording, corpus, [chosen.name for chosen in named.passes])
+        found += ranking.choose(wording, corpus, [chosen.name for chosen in found])
         found += [
             core(name, "The question spells out its name.", "问题中写出了它的名称。", source)
             for name in names.spelt_out(named.rest)
@@ -79,7 +80,7 @@ def select_passes(
         tuple(dict.fromkeys(named.options)),
         tuple(dict.fromkeys(named.states)),
         tuple(dict.fromkeys([*named.notes, *mended])),
-        () if passes else _suggestions(wording, corpus),
+        () if passes else _suggestions(wording, lang, reader, corpus),
     )
 
 
@@ -90,8 +91,8 @@ def _distinct(found: list[Chosen]) -> list[Chosen]:
     return list(first.values())
 
 
-def _suggestions(wording: Wording, corpus: Corpus) -> tuple[str, ...]:
-    """The passes nearest to the words, then those that the most rules name, and an option."""
+def _suggestions(wording: Wording, lang: Lang, reader: Reader, corpus: Corpus) -> tuple[str, ...]:
+    """The passes nearest to the words, then a question of each kind that this tree can answer."""
     model = corpus.model
     near = [entry.name for entry in ranking.rank(wording.terms, corpus)[:3] if entry.score >= 0.4]
     needed = [
@@ -101,5 +102,5 @@ def _suggestions(wording: Wording, corpus: Corpus) -> tuple[str, ...]:
     options = [
         key for key, option in model.options.items() if option.python and key in corpus.steered
     ]
-    passes = list(dict.fromkeys([*near, *central]))[: _SUGGESTIONS - 1]
-    return (*passes, *options[:1])
+    topics = [t for t in prose.EXAMPLE_TOPICS[lang] if ranking.choose(reader.read(t), corpus, [])]
+    return tuple(dict.fromkeys([*near, *topics, *central[:1], *options[:1]]))

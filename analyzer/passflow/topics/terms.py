@@ -31,7 +31,7 @@ class Wording(NamedTuple):
     """Whether it speaks of passes or compiling at all."""
     is_chinese: bool
     is_list: bool
-    """Whether it joins its parts with a word such as "and", and has no stray word."""
+    """Whether it joins its parts with a word such as "and", and has hardly a stray word."""
     mended: dict[str, str]
 
 
@@ -56,14 +56,17 @@ class Reader:
             rest = units(piece)[:left]
             left -= len(rest)
             while rest:
-                size, entry = self._longest(rest)
+                size, entry = self._glossary.longest(rest)
                 if size < 2 and (typo := self._typo(rest, entry)):
                     wrong, right = typo
                     mended[_spell(rest[:wrong])] = right
                     rest[:wrong] = units(right)
-                    size, entry = self._longest(rest)
+                    size, entry = self._glossary.longest(rest)
                 if entry is None:
-                    size = 2 if _is_chinese(rest[:2]) and not self._longest(rest[1:])[1] else 1
+                    # Chinese outside the glossary is tried two characters at a time.
+                    following, next_entry = self._glossary.longest(rest[1:])
+                    is_free = not next_entry or (following == 1 and next_entry.kind == "filler")
+                    size = 2 if _is_chinese(rest[:2]) and is_free else 1
                     said = _spell(rest[:size])
                     if len(said) > 1 and self._occurrences(said):
                         clauses[-1].append(Term(said, (said,), "other"))
@@ -71,55 +74,52 @@ class Reader:
                         size = 1
                         foreign += 0.5 if len(rest[0]) == 1 else 1
                 elif entry.kind in ("jargon", "everyday"):
-                    clauses[-1].append(_term(_spell(rest[:size]), entry))
+                    clauses[-1].append(
+                        _term(_spell(rest[:size]), entry.forms, entry.kind == "jargon")
+                    )
                 elif entry.kind == "shorthand":
                     shorthand.append(self._spelt_out(_spell(rest[:size]), entry.forms[0]))
                     clauses[-1] += shorthand[-1]
                 elif entry.kind == "joiner":
                     clauses.append([])
-                kinds.add(entry.kind if entry else "unknown")
+                kinds.add(entry.kind if entry else "")
                 rest = rest[size:]
 
         terms = _distinct([term for clause in clauses for term in clause])
         parts = [part for run in clauses + shorthand if (part := _distinct(run)) and part != terms]
-        parts = [part for part in parts if {t.forms for t in part} <= {t.forms for t in terms}]
-        is_list = ("joiner" in kinds or "、" in text) and "unknown" not in kinds
+        kept = {frozenset(term.forms) for term in terms}
+        parts = [part for part in parts if all(frozenset(term.forms) in kept for term in part)]
+        is_list = ("joiner" in kinds or "、" in text) and foreign <= 1
         is_chinese = bool(HAN.search(text))
         return Wording(terms, parts, foreign, "setting" in kinds, is_chinese, is_list, mended)
 
-    def _longest(self, rest: list[str]) -> tuple[int, Entry | None]:
-        """The longest term of the glossary that `rest` starts with."""
-        stems = tuple(map(stem, rest[: self._glossary.longest]))
-        for size in range(len(stems), 0, -1):
-            if entry := self._glossary.entries.get(stems[:size]):
-                return size, entry
-        return 0, None
-
     def _spelt_out(self, said: str, meaning: str) -> list[Term]:
-        # 切图 is jargon although "graph" and "partition" are not; "hang" is not, although "sync" helps.
+        # 切图 and CSE are jargon although the words that they stand for are not.
         is_jargon = bool(HAN.match(said)) or len(said) == 3
         entries = (self._glossary.entries[(stem(word),)] for word in meaning.split())
-        return [Term(said, entry.forms, "jargon" if is_jargon else "everyday") for entry in entries]
+        return [_term(said, entry.forms, is_jargon) for entry in entries]
 
     def _typo(self, rest: list[str], entry: Entry | None) -> tuple[int, str] | None:
         """How many units are misspelt, and the term that they should be."""
         if _is_chinese(rest[:2]):
-            if self._longest(rest[1:])[0] > 1:
+            if self._glossary.longest(rest[1:])[0] > 1:
                 return None
-            right = spelling.chinese("".join(rest[:5]), self._glossary.spellings())
+            right = spelling.chinese("".join(rest[:5]), self._glossary.spellings)
             if right and not self._occurrences("".join(rest[: len(right)])):
                 return len(right), right
         elif entry is None and not HAN.match(rest[0]) and self._occurrences(rest[0]) < 3:
             known = [
-                form for form in self._glossary.spellings() if form.isascii() and " " not in form
+                form for form in self._glossary.spellings if form.isascii() and " " not in form
             ]
             if right := spelling.english(rest[0], [*known, *self._names]):
                 return 1, right
         return None
 
 
-def _term(said: str, entry: Entry) -> Term:
-    return Term(said, entry.forms, "jargon" if entry.kind == "jargon" else "everyday")
+def _term(said: str, forms: tuple[str, ...], is_jargon: bool) -> Term:
+    """Forms in the question's own script come first, so that reasons quote those."""
+    ordered = sorted(forms, key=lambda form: form.isascii() != said.isascii())
+    return Term(said, tuple(ordered), "jargon" if is_jargon else "everyday")
 
 
 def _is_chinese(pair: list[str]) -> bool:
@@ -131,8 +131,8 @@ def _spell(run: list[str]) -> str:
 
 
 def _distinct(terms: list[Term]) -> list[Term]:
-    by_forms: dict[tuple[str, ...], Term] = {}
+    by_forms: dict[frozenset[str], Term] = {}
     for term in terms:
-        by_forms.setdefault(term.forms, term)
+        by_forms.setdefault(frozenset(term.forms), term)
     known_first = sorted(by_forms.values(), key=lambda term: term.kind == "other")
     return known_first[:_MOST_TERMS]

@@ -1,8 +1,11 @@
 """The passes that use an option, a file, a state or any other identifier."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from passflow.extract.preprocess import COMMENT, LITERAL, live_source
+from passflow.extract.words import words
+from passflow.graph.states import state_uses
 from passflow.knowledge import prose
 from passflow.model import Access, Model, Place
 from passflow.source.tree import Tree
@@ -12,6 +15,7 @@ from passflow.topics.selection import Chosen, core
 _NOT_CODE = re.compile(f"{COMMENT}|{LITERAL}", re.DOTALL)
 _MOST_USERS = 8
 _MOST_WRITERS = 5
+_MOST_READERS = 3
 _MOST_MENTIONS = 4
 _VERBS = {
     ("opcode", "write"): ("Creates {} operations.", "创建 {} 操作。"),
@@ -29,14 +33,15 @@ def fold(name: str) -> str:
 def of_option(key: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
     """Its readers, and the passes that the docs name beside it; those that are both come first."""
     short = key.rpartition(".")[2]
-    documented = {
-        name: Place(passage.file, passage.lines.numbers[0])
-        for passage in corpus.prose.passages
-        if passage.tie == "mention" and passage.options == (short,)
-        for name in passage.passes
-        if name in corpus.passes
-    }
+    if short == prose.STAGE_OPTION:
+        return list(_stage_stops(corpus))
+    documented = corpus.documented(short)
     readers = corpus.steered.get(key, {})
+    # Where many read it, most only call a shared helper that does.
+    if len(readers) > _MOST_MENTIONS:
+        owners = corpus.ownership.owners
+        own = {n: a for n, a in readers.items() if n in documented or owners(a.source.file) == [n]}
+        readers = own or readers
     chosen = []
     for name in sorted(readers, key=lambda name: name not in documented):
         access = readers[name]
@@ -50,6 +55,15 @@ def of_option(key: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
         core(name, f"The docs name it beside {key}.", f"文档在介绍 {key} 时提到该 Pass。", place)
         for name, place in documented.items()
     ]
+
+
+def _stage_stops(corpus: Corpus) -> Iterator[Chosen]:
+    for stop in corpus.model.stage_stops:
+        if stop.identifier in corpus.passes:
+            setting = f"{prose.STAGE_OPTION}={stop.stage}"
+            en, zh = ("before", "之前") if stop.before else ("after", "之后")
+            why = f"With {setting}, compiling stops {en} it.", f"{setting} 时，编译在它{zh}终止。"
+            yield core(stop.identifier, *why, stop.source)
 
 
 def of_file(file: str, corpus: Corpus) -> list[Chosen]:
@@ -68,34 +82,74 @@ def of_file(file: str, corpus: Corpus) -> list[Chosen]:
     return chosen
 
 
-def of_state(token: str, model: Model) -> tuple[list[str], list[Chosen]]:
-    """The states that a name or an accessor stands for; their main writers, then their readers."""
+def of_state(token: str, question: str, model: Model) -> tuple[list[str], list[Chosen]]:
+    """The states that a name or accessor stands for, and their main writers and readers."""
+    states = _states_named(token, model)
+    if not states:
+        return [], []
+    mains = {use.main for name, use in state_uses(model).items() if name in states}
+    own_words = set(words(states[0].rpartition(":")[2])) - {"op"}
+
+    def alike(name: str) -> int:
+        return len(own_words.intersection(words(name)))
+
+    def importance(pair: tuple[str, Access]) -> tuple[bool, bool, int, bool, int]:
+        name, access = pair
+        return (
+            name not in mains,
+            access.in_check,
+            -alike(name),
+            access.effect == "test",
+            -access.sites,
+        )
+
+    direct = sorted(
+        (
+            (name, access)
+            for name, found in model.passes.items()
+            if found.registered
+            for access in found.accesses
+            if access.state in states and access.effect != "copy"
+            # A pass that is named after the state means it, by whatever routine.
+            if not access.incidental or alike(name) > 1
+        ),
+        key=importance,
+    )
+    writers = _first_of_each(pair for pair in direct if pair[1].effect == "originate")
+    readers = _first_of_each(pair for pair in direct if pair[1].mode == "read")
+    wants_writers = re.search(prose.ASKS_WRITERS, question, re.IGNORECASE)
+    wants_readers = re.search(prose.ASKS_READERS, question, re.IGNORECASE)
+    if writers and wants_writers and not wants_readers:
+        return states, writers[:_MOST_USERS]
+    if wants_readers and not wants_writers:
+        return states, [*readers[: _MOST_USERS - 1], *writers[:1]]
+    writers = writers[:_MOST_WRITERS]
+    only_read = [reader for reader in readers if all(reader.name != w.name for w in writers)]
+    return states, [*writers, *only_read[:_MOST_READERS]]
+
+
+def _states_named(token: str, model: Model) -> list[str]:
     *scope, last = re.split(r"::|\.", token)
-    wanted = {fold(last), *([fold(prose.OPCODE_PREFIX + last)] if last.isupper() else [])}
+    spellings = [last, *(last.removeprefix(verb) for verb in prose.ACCESSOR_VERBS)]
+    wanted = set(
+        map(fold, [*spellings, prose.OPCODE_PREFIX + last] if last.isupper() else spellings)
+    )
     states = [
         name
         for name, state in model.states.items()
-        if state.kind != "config" and {fold(name.rpartition(":")[2]), fold(state.key)} & wanted
+        if state.kind != "config"
+        and {fold(name.rpartition(":")[2]), fold(state.key)} & wanted - {""}
     ]
-    states = [name for name in states if scope and f"{scope[-1]}::" in name] or states
+    return [name for name in states if scope and f"{scope[-1]}::" in name] or states
 
-    direct: list[tuple[str, Access]] = [
-        (name, access)
-        for name, found in model.passes.items()
-        if found.registered
-        for access in found.accesses
-        if access.state in states and not access.incidental and access.effect != "copy"
-    ]
-    direct.sort(key=lambda pair: (pair[1].in_check, len(pair[1].chain) > 6, -pair[1].sites))
-    writers = {n: a for n, a in reversed(direct) if a.mode == "write" and a.effect == "originate"}
-    first = [(n, a) for n, a in direct if writers.get(n) is a][:_MOST_WRITERS]
+
+def _first_of_each(pairs: Iterable[tuple[str, Access]]) -> list[Chosen]:
     chosen: dict[str, Chosen] = {}
-    for name, access in (*first, *(pair for pair in direct if pair[1].mode == "read")):
-        en, zh = _VERBS["opcode" if access.kind == "opcode" else "other", access.mode]
-        chosen.setdefault(
-            name, core(name, en.format(access.state), zh.format(access.state), access.source)
-        )
-    return states, list(chosen.values())[:_MOST_USERS]
+    for name, access in pairs:
+        verbs = _VERBS["opcode" if access.kind == "opcode" else "other", access.mode]
+        en, zh = (verb.format(access.state) for verb in verbs)
+        chosen.setdefault(name, core(name, en, zh, access.source))
+    return list(chosen.values())
 
 
 def of_identifier(name: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
