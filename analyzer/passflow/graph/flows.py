@@ -9,8 +9,9 @@ from passflow.model import Access, Fact, Model
 
 Strength = Literal["needs", "uses"]
 
-_SLIGHTEST = 0.12
+SLIGHTEST = 0.12
 """State that weighs less is touched by so many passes that it links none."""
+_EARLY_READERS = 3
 _LATER_WRITER = 0.5
 _MERE_TEST = 0.4
 
@@ -48,7 +49,7 @@ def flows(model: Model, arch: str | None = None) -> list[Flow]:
     return [
         flow
         for use in state_uses(model).values()
-        if use.state.kind != "config" and (use.main or use.weight >= _SLIGHTEST)
+        if use.state.kind != "config" and (use.main or use.weight >= SLIGHTEST)
         for flow in _flows_of(use, position, runs, early)
     ]
 
@@ -57,6 +58,9 @@ def _flows_of(
     use: StateUse, position: dict[str, int], runs: dict[str, set[str]], early: set[str]
 ) -> Iterator[Flow]:
     makers = [name for name in use.originators if name not in early]
+    # Passes that look at a field before anyone has set it show that it has a working default.
+    too_early = [p for p in use.readers if use.main and position[p] < position[use.main]]
+    is_optional = use.state.kind != "opcode" and len(set(too_early) - early) >= _EARLY_READERS
     for consumer, read in use.readers.items():
         earlier = [
             name
@@ -65,7 +69,7 @@ def _flows_of(
         ]
         for producer in dict.fromkeys([p for p in earlier if p == use.main] + earlier[-1:]):
             is_main = producer == use.main
-            needed = is_main and is_needed(use, consumer)
+            needed = is_main and not is_optional and is_needed(use, consumer)
             weight = use.weight * (1 if is_main else _LATER_WRITER)
             weight *= 1 if needed or read.effect == "use" else _MERE_TEST
             write = use.originators[producer]

@@ -1,6 +1,7 @@
 """Who does what to each piece of shared state, over one whole compile."""
 
 import math
+from collections import Counter
 
 from passflow.graph.order import declared_order, timeline
 from passflow.knowledge import layout
@@ -52,6 +53,12 @@ def state_uses(model: Model) -> dict[str, StateUse]:
             if access.mode == "write" or access.effect != "copy":
                 groups.setdefault(access.state, {}).setdefault(access.effect, {})[name] = access
     early = front_end_passes(model)
+    opcodes_made = Counter(
+        name
+        for by_effect in groups.values()
+        for name, access in by_effect.get("originate", {}).items()
+        if access.kind == "opcode"
+    )
     uses = {}
     for name in sorted(groups):
         by_effect = groups[name]
@@ -64,7 +71,7 @@ def state_uses(model: Model) -> dict[str, StateUse]:
             state,
             originators,
             *(by_effect.get(effect, {}) for effect in ("copy", "remove", "use", "test")),  # type: ignore[arg-type]
-            main=_main_originator(state, makers),
+            main=_main_originator(state, makers, opcodes_made),
             weight=_weight(state, len(makers), len(touching), len(order)),
         )
     return uses
@@ -76,14 +83,20 @@ def front_end_passes(model: Model) -> set[str]:
     return {name for strategy in before for name in declared_order(model, strategy)}
 
 
-def _main_originator(state: State, originators: dict[str, Access]) -> str | None:
+def _main_originator(
+    state: State, originators: dict[str, Access], opcodes_made: Counter[str]
+) -> str | None:
     if state.kind == "config" or not originators:
         return None
     if state.front_end is None and len(originators) <= _MANY_ORIGINATORS:
-        return next(iter(originators))
+        first, *later = originators
+        # A pass that makes one such operation in passing does not own the opcode.
+        if state.kind == "opcode" and later:
+            return max(originators, key=lambda name: opcodes_made[name] >= 2 * opcodes_made[first])
+        return first
     # Others fill in some values, yet one pass may decide nearly all of them.
-    first, *others = sorted(originators, key=lambda name: -originators[name].sites)
-    rival = max((originators[name].sites for name in others), default=1)
+    first, *later = sorted(originators, key=lambda name: -originators[name].sites)
+    rival = max((originators[name].sites for name in later), default=1)
     return first if originators[first].sites >= max(_DOMINANCE * rival, _DOMINANT_SITES) else None
 
 

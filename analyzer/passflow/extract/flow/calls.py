@@ -216,6 +216,8 @@ class _Binding:
         return tuple(bound)
 
     def _owner(self, owner: tuple[Target, ...]) -> tuple[Target, ...]:
+        if owner and type(owner[0]) is Origin:
+            return self.frame.opcode_owner(self.argument(owner[0][0][0])[1])
         held = [t for p in owner if type(p) is Param for t in self.argument(p[0])[2]]
         return tuple([t for t in held if type(t) is int or type(t) is Param])
 

@@ -216,11 +216,17 @@ class Frame:
         event = Event(s.OPCODE, "", "read", "test", keys, settled(subject))
         self.emit(event, self.site(line), line)
         opcodes = tuple(sorted(key.state for key in keys if type(key) is Opcode))
-        return [
-            Is(cell.owner, opcodes, when)
-            for cell in subject
-            if opcodes and type(cell) is Cell and cell.state in self.ir.opcode_fields
-        ]
+        owner = self.opcode_owner(subject)
+        return [Is(owner, opcodes, when)] if owner and opcodes else []
+
+    def opcode_owner(self, sources: tuple[Source, ...]) -> tuple[Target, ...]:
+        """The variables that hold the operation whose opcode this is."""
+        for source in sources:
+            if type(source) is Cell and source.state in self.ir.opcode_fields:
+                return source.owner
+            if type(source) is Param:
+                return (Origin(source),)  # only the caller knows
+        return ()
 
     def test_opcode_names(
         self, subject: tuple[Source, ...], texts: tuple[Source, ...], line: int, whole: bool

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 
 from passflow.extract.flow import summary as s
 from passflow.extract.flow.files import in_passes
+from passflow.extract.flow.ir import PART
 from passflow.extract.flow.program import Program
 from passflow.extract.flow.symbols import Function
 from passflow.extract.flow.values import Literal
@@ -14,9 +15,10 @@ from passflow.model import Place
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 
-_SETTING = re.compile(
-    r"[.>](?:(\w+) *=[^=]|SetAttr\w*\(\s*(?:\w+::)?(\w+) *,|([A-Z]\w+)\()|make_shared<(\w+)>"
-    rf"|(?:Operation|Stmt|Impl)\w*\([\w*, \n]*?{flow.OPCODE_ENUM}::(\w+),"
+_SETTINGS = (
+    re.compile(r"[.>](?:(\w+) *=[^=]|SetAttr\w*\(\s*(?:\w+::)?(\w+) *,|([A-Z]\w+)\()"),
+    re.compile(r"make_shared<(\w+)>"),
+    re.compile(rf"Operation\w*\([^;{{]{{0,120}}?{flow.OPCODE_ENUM}::(\w+)"),
 )
 
 
@@ -40,12 +42,13 @@ def scan_front_end(tree: Tree, cache: Cache) -> dict[str, Place]:
 
 def _settings(text: str) -> Iterator[tuple[str, int]]:
     code = code_only(live_source(text).text)
-    line, position = 1, 0
-    for match in _SETTING.finditer(code):
-        group = match.lastindex or 0
-        line += code.count("\n", position, match.start(group))
-        position = match.start(group)
-        yield match[group], line
+    for pattern in _SETTINGS:
+        line, position = 1, 0
+        for match in pattern.finditer(code):
+            group = match.lastindex or 0
+            line += code.count("\n", position, match.start(group))
+            position = match.start(group)
+            yield match[group], line
 
 
 def front_end_origins(
@@ -76,7 +79,22 @@ def front_end_origins(
         place = called or Place(function.file, function.facts.line)
         for state in own + given if called or is_constructor else own:
             origins.setdefault(names[state.text] if type(state) is Literal else state, place)
-    return _named_directly(program, scanned, names.values()) | origins
+    origins = _named_directly(program, scanned, names.values()) | origins
+    return _inside_parts(program, origins) | origins
+
+
+def _inside_parts(program: Program, origins: Mapping[str, Place]) -> dict[str, Place]:
+    """Whoever sets a whole part sets its fields."""
+    found: dict[str, Place] = {}
+    pending = [(state, place) for state, place in origins.items() if state in program.ir.fields]
+    for state, place in pending:
+        field = program.ir.fields[state]
+        part = program.types.of(field.facts.type, field).named
+        for inner in part.fields.values() if part and part.role == PART else ():
+            if inner.label in program.ir.fields and inner.label not in found:
+                found[inner.label] = place
+                pending.append((inner.label, place))
+    return found
 
 
 def _with_callees(program: Program, functions: Set[Function]) -> set[Function]:

@@ -16,15 +16,16 @@ from passflow.extract.flow.expressions import (
 )
 from passflow.extract.flow.facts import Term
 from passflow.extract.flow.frame import Frame, settled
+from passflow.extract.flow.ir import PART
 from passflow.extract.flow.summary import Summary
 from passflow.extract.flow.types import CLASS, OTHER, STRING, TUPLE, UNKNOWN, Type, is_writable
 from passflow.extract.flow.values import (
     FALSE,
     NOTHING,
     NULL,
-    TRUE,
     OPAQUE,
     SELF,
+    TRUE,
     Cell,
     Closure,
     Is,
@@ -231,6 +232,8 @@ def _initialise(frame: Frame, term: Term) -> Value:
             if type(cell) is Cell:
                 cell.owner = ()
         frame.write(target[2], built[1], line)
+    elif field is None and owner and owner.role == PART:
+        frame.write(itself[2], built[1], line)  # a base's constructor, or a delegated one
     return NOTHING
 
 

@@ -102,6 +102,8 @@ class Types:
     def _name(self, name: str, arguments: tuple[Type, ...], at: Symbol) -> Type:
         if _NUMBER.fullmatch(name.removeprefix("std::")):
             return A_NUMBER
+        if _KINDS.get(name.rpartition("::")[2]) == ANY:
+            return Type(ANY)  # older trees define their own
         if not name.startswith("std::") and (named := self._find(name, at)):
             if named.facts.kind == "alias":
                 return self.of(named.facts.bases[0], named)

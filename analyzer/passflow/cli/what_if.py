@@ -1,0 +1,66 @@
+"""`passflow what-if`."""
+
+from typing import Annotated
+
+import typer
+
+from passflow.cli import changes, options
+from passflow.cli.output import emit, emit_json, notice
+from passflow.cli.workspace import open_workspace
+from passflow.errors import PassflowError
+from passflow.graph.edits import pass_named
+from passflow.graph.what_if import Judge
+from passflow.render.what_if import what_if_text
+
+EXAMPLES = (
+    "passflow what-if --move AddAlloc --after OoOSchedule",
+    "passflow what-if --move InferDynShape",
+    "passflow what-if --disable GraphPartition --arch DAV_3510",
+    "passflow what-if --orders orders.txt --format json",
+)
+
+
+def command(
+    drop: changes.Drop = None,
+    disable: changes.Disable = None,
+    move: changes.Move = None,
+    before: changes.Before = None,
+    after: changes.After = None,
+    orders: changes.Orders = None,
+    whole: Annotated[bool, typer.Option("--all", help="Show all the evidence.")] = False,
+    arch: options.Arch = None,
+    repo: options.Repo = None,
+    sample: options.Sample = False,
+    rev: options.Rev = None,
+    declared: options.Declared = False,
+    output_format: options.Format = options.TextOrJson.text,
+    no_cache: options.NoCache = False,
+) -> None:
+    """Judge another order without editing: breaks, risky or safe.
+
+    With --move alone, show where that pass can stand. The status is 1 if an order breaks.
+    """
+    if not (drop or disable or move or before or after or orders):
+        raise PassflowError("say what to judge: --drop, --disable, --move or --orders.")
+    workspace = open_workspace(repo, sample, rev, no_cache)
+    model = workspace.model(declared)
+    range_only = bool(
+        move and len(move) == 1 and not (before or after or drop or disable or orders)
+    )
+    edited = (
+        [] if range_only else changes.candidates(model, drop, disable, move, before, after, orders)
+    )
+    for unresolved in (u for strategy in model.strategies.values() for u in strategy.unresolved):
+        notice(f"warning: {unresolved.source}: not evaluated: {unresolved.what}")
+    judge = Judge(model, arch)
+    results = [judge.judge(candidate) for candidate in edited]
+    subjects = move or [*(drop or ()), *(disable or ())]
+    freedom = judge.freedom(pass_named(model, subjects[0])) if len(subjects) == 1 else None
+    if freedom is None and range_only:
+        raise PassflowError(f"{subjects[0]} is in no strategy. Add --before or --after to try it.")
+    if output_format is options.TextOrJson.json:
+        emit_json(workspace.origin() | {"results": results, "range": freedom})
+    else:
+        emit(what_if_text(results, freedom, declared, workspace.tree.is_sample, whole))
+    if any(result.verdict == "breaks" for result in results):
+        raise typer.Exit(1)

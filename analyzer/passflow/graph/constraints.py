@@ -1,0 +1,85 @@
+"""What the tree's own order says about any other: which pass should stay before which, and why."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from passflow.graph.flows import SLIGHTEST, Flow, flows
+from passflow.graph.order import compile_order
+from passflow.graph.states import StateUse, front_end_passes, state_uses
+from passflow.model import Access, Fact, Model
+
+Cause = Literal["lost", "rewritten", "removed", "shared"]
+
+
+class Constraint(Fact, frozen=True):
+    """`first` runs before `second` in the tree's own order, and one state depends on that.
+
+    lost: `second` reads what `first` originates. rewritten, removed: `first` reads what `second`
+    then rewrites or removes. shared: both write it, or one reads what the other writes.
+    """
+
+    first: str
+    second: str
+    state: str
+    cause: Cause
+    first_access: Access
+    second_access: Access
+    breaking: bool
+    weight: float
+    origin: str | None = None
+    """For a removal, the pass that makes the state. Before that there is nothing to remove."""
+
+
+def running(model: Model, arch: str) -> list[str]:
+    """The passes that do something in one compile, in order."""
+    return list(dict.fromkeys(s.name for s in compile_order(model, arch) if not s.disabled))
+
+
+def constraints(model: Model, arch: str) -> list[Constraint]:
+    """The breaking ones first, then by weight."""
+    early = front_end_passes(model)
+    position = {name: at for at, name in enumerate(running(model, arch)) if name not in early}
+    uses = state_uses(model)
+    found = [
+        constraint
+        for flow in flows(model, arch)
+        if flow.producer in position and flow.consumer in position
+        for constraint in _of_flow(flow, uses[flow.state], position)
+    ]
+    for use in uses.values():
+        if use.weight >= SLIGHTEST and use.state.kind != "config":
+            found += _of_sharing(use, position)
+    return sorted(found, key=lambda c: (not c.breaking, c.cause == "shared", -c.weight, c.state))
+
+
+def _of_flow(flow: Flow, use: StateUse, position: dict[str, int]) -> Iterator[Constraint]:
+    # Where the front end has set some values already, a reader finds something to work with.
+    breaking = flow.needed and (use.state.front_end is None or use.weight >= SLIGHTEST)
+    reader, state = flow.consumer, flow.state
+    yield Constraint(
+        flow.producer, reader, state, "lost", flow.write, flow.read, breaking, flow.weight
+    )
+    if flow.producer != use.main:
+        return
+    # To make more operations of a kind does not change those that are there.
+    rewriters = {} if use.state.kind == "opcode" else use.originators
+    for writer, write in (use.removers | rewriters).items():
+        if position.get(writer, -1) > position[reader]:
+            cause: Cause = "removed" if write.effect == "remove" else "rewritten"
+            fatal = breaking and use.weight >= SLIGHTEST
+            fatal &= cause == "rewritten" or writer not in use.originators
+            yield Constraint(
+                reader, writer, state, cause, flow.read, write, fatal, flow.weight, use.main
+            )
+
+
+def _of_sharing(use: StateUse, position: dict[str, int]) -> Iterator[Constraint]:
+    writers = use.removers | use.originators
+    for writer, write in writers.items():
+        for other, access in (writers | use.readers).items():
+            if writer != other and writer in position and other in position:
+                pair = [(writer, write), (other, access)]
+                (first, one), (second, two) = sorted(pair, key=lambda side: position[side[0]])
+                yield Constraint(
+                    first, second, use.state.name, "shared", one, two, False, use.weight
+                )

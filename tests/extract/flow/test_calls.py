@@ -1,0 +1,115 @@
+"""Which function a call reaches."""
+
+import pytest
+
+from passflow.knowledge import layout
+from tests.extract.flow.snippets import effects, linked, work
+
+PAINTS = {"write originate"}
+TOOLS = """
+struct Painter { void Run(Node& n) { n.Paint(1); } };
+struct Idler { void Run(Node& n) {} };
+struct Child : Painter {};
+using Alias = Painter;
+struct Holder { std::map<int, std::unique_ptr<Painter>> tools; Idler idler; };
+void Touch(Node& n) { n.Paint(1); }
+void Touch(Graph& g) {}
+namespace quiet { void Touch(Node& n) {} }
+template <typename F> void Each(F action) { action(); }
+struct Base { virtual void Step(Node& n) = 0; void Go(Node& n) { Step(n); } };
+struct Loud : Base { void Step(Node& n) override { n.Paint(1); } };
+struct Mute : Base { void Step(Node& n) override {} };
+const std::map<int, std::function<void(Node&)>> TABLE = {{1, [](Node& n) { n.Paint(1); }}};
+void Ping(Node& n);
+void Pong(Node& n) { n.Paint(1); Ping(n); }
+void Ping(Node& n) { Pong(n); }
+void Fill(std::vector<int>& notes) { notes.push_back(1); }
+void Look(std::vector<int> notes) { notes.push_back(1); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "paints"),
+    [
+        ("Painter tool; tool.Run(a);", True),
+        ("Idler tool; tool.Run(a);", False),
+        ("Child tool; tool.Run(a);", True),
+        ("Alias().Run(a);", True),
+        ("auto tool = std::make_shared<Painter>(); tool->Run(a);", True),
+        ("Holder h; for (auto& [id, tool] : h.tools) { tool->Run(a); }", True),
+        ("Holder h; h.tools.find(1)->second->Run(a);", True),
+        ("Holder h; h.idler.Run(a);", False),
+        ("Touch(a);", True),
+        ("Touch(g);", False),
+        ("quiet::Touch(a);", False),
+        ("auto f = [&](auto& n) { n.Paint(1); }; f(a);", True),
+        ("Each([&] { a.Paint(1); });", True),
+        ("std::thread worker(&Painter::Run, tool, std::ref(a));", True),
+        ("Loud tool; tool.Go(a);", True),
+        ("Mute tool; tool.Go(a);", False),
+        ("TABLE.at(1)(a);", True),
+        ("Ping(a);", True),
+    ],
+)
+def test_calls_follow_types(body, paints):
+    assert effects(work(body, TOOLS), "colour_") == (PAINTS if paints else set())
+
+
+def test_a_reference_parameter_writes_through_and_a_copy_does_not():
+    assert effects(work("Fill(a.GetNotes());", TOOLS), "notes_") == PAINTS
+    assert effects(work("Look(a.GetNotes());", TOOLS), "notes_") == {"read use"}
+
+
+def test_a_helper_in_another_file_is_followed_but_not_its_private_namesake():
+    files = {
+        f"{layout.PASSES}/a.cpp": "namespace { void Help(Node& n) { n.Kill(); } }",
+        f"{layout.PASSES}/b.cpp": "void Help(Node& n) { n.Paint(1); }",
+    }
+    found = work("Help(a);", files=files)
+    assert [access.state for access in found.accesses] == ["Node::colour_"]
+    assert f"{layout.PASSES}/b.cpp" in found.files
+    assert f"{layout.PASSES}/a.cpp" not in found.files
+
+
+def test_a_class_that_declares_operators_by_macro_is_still_read():
+    helpers = (
+        "struct Tool {\nDEFINE_OP(Add, +)\nDEFINE_OP(Not, !)\nvoid Run(Node& n) { n.Paint(1); }\n};"
+    )
+    found = work("Tool t; t.Run(a);", helpers)
+    assert (effects(found, "colour_"), found.unresolved) == (PAINTS, ())
+
+
+@pytest.mark.parametrize(
+    ("helpers", "body", "what"),
+    [
+        ("void Elsewhere(Node& n);", "Elsewhere(a);", "Elsewhere, whose body was not read"),
+        ("struct T { void Paint(int); };", "Foreign().Paint(1);", "Paint, on an object of unknown"),
+        ("std::map<int, std::function<void(Node&)>> hooks;", "hooks[1](a);", "from a table"),
+        ("#define PAINT(n) n.Paint(1)\n", "PAINT(a);", "the macro PAINT"),
+    ],
+)
+def test_a_call_that_cannot_be_followed_is_reported(helpers, body, what):
+    found = work(body, helpers)
+    assert [what in item.what for item in found.unresolved] == [True]
+    assert effects(found, "colour_") == set()
+
+
+def test_a_long_chain_of_calls_ends():
+    chain = "void F0(Node& n) { n.Paint(1); }\n" + "".join(
+        f"void F{n}(Node& n) {{ F{n - 1}(n); }}\n" for n in range(1, 600)
+    )
+    (access,) = work("F599(a);", chain).accesses
+    assert len(access.chain) == 601
+
+
+def test_steps_and_embedded_work():
+    helpers = """
+    void One(Node& n) { n.Paint(1); }
+    void Two(Node& n) { n.Kill(); }
+    void Clean(Node& n) { One(n); Two(n); }
+    void Merge(Graph& g) { g.Sort(); }
+    """
+    passes = linked({"Small": "Clean(a);", "Large": "Merge(g);\nClean(a);"}, helpers).passes
+    assert [step.function for step in passes["Small"].steps] == ["Clean", "One", "Two"]
+    assert [(e.of, e.call.function) for e in passes["Large"].embeds] == [("Small", "Clean")]
+    assert passes["Small"].embeds == ()

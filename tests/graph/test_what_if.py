@@ -1,0 +1,68 @@
+import pytest
+
+from passflow.graph.edits import Candidate
+from passflow.graph.order import with_disabled, with_order
+from passflow.graph.what_if import Judge, Range
+from tests.graph.flow_models import flow_model
+
+
+def judge(model, order, arch=None):
+    return Judge(model, arch).judge(Candidate("", with_order(model, "Main", order.split())))
+
+
+@pytest.mark.parametrize(
+    ("touches", "order", "verdict", "reason"),
+    [
+        ({"A": "+x", "B": "<x"}, "B A", "breaks", "B needs x from A, which would run after it"),
+        ({"A": "+x", "B": "<x"}, "B", "breaks", "B needs x from A, which would not run"),
+        ({"A": "+x", "B": "<x", "C": "+x"}, "A C B", "breaks", "C would rewrite x before B"),
+        ({"A": "+x", "B": "<x", "C": "-x"}, "A C B", "breaks", "C would remove x before B"),
+        ({"A": "+x", "B": "<x", "C": "-x"}, "C A B", "risky", "share x"),
+        ({"A": "+x", "B": "?x"}, "B A", "risky", "B uses x from A"),
+        ({"A": "+x", "B": "+y"}, "A", "risky", "B would not run"),
+    ],
+)
+def test_verdicts(touches, order, verdict, reason):
+    result = judge(flow_model(touches), order)
+    assert result.verdict == verdict
+    assert reason in result.evidence[0].message
+    assert result.evidence[0].places
+
+
+def test_independent_passes_can_swap():
+    result = judge(flow_model({"A": "+x", "B": "<x", "C": "<x +y"}), "A C B")
+    assert (result.verdict, result.evidence, result.effective) == ("safe", (), ("A", "C", "B"))
+
+
+def test_a_rule_with_no_state_behind_it_is_risky_and_listed():
+    result = judge(flow_model({"A": "+x", "B": "+y"}, {"B": {"requires": ("A",)}}), "B A")
+    assert result.verdict == "risky"
+    assert [v.rule for v in result.violations] == ["missing-prerequisite"]
+
+
+def test_the_trees_own_violation_is_listed_but_not_held_against_an_order():
+    result = judge(flow_model({"A": "", "B": "", "C": ""}, {"A": {"requires": ("C",)}}), "B A C")
+    assert (result.verdict, len(result.violations)) == ("safe", 1)
+
+
+def test_crossing_into_a_later_stage_is_risky():
+    model = flow_model({"A": "", "B": ""}, {"B": {"stage": "block_graph"}})
+    assert judge(model, "B A").verdict == "risky"
+
+
+def test_evidence_names_its_architectures():
+    model = flow_model({"A": "+x", "B": "<x"}, {"B": {"arches": ("NEW",)}})
+    assert judge(model, "B A").evidence[0].arches == ("NEW",)
+    assert judge(model, "B A", "OLD").verdict == "safe"
+
+
+def test_a_disabled_pass_does_not_run():
+    model = flow_model({"A": "+x", "B": "<x"})
+    result = Judge(model).judge(Candidate("", with_disabled(model, ["A"])))
+    assert (result.verdict, result.effective, result.violations) == ("breaks", ("B",), ())
+
+
+def test_the_range_of_a_pass():
+    model = flow_model({"A": "+x", "B": "+z", "C": "", "D": "<x ?z +y", "E": "", "F": "<y"})
+    freedom = Judge(model).freedom("D")
+    assert (freedom.safe, freedom.unbroken) == (Range("B", "F", 3), Range("A", "F", 4))
