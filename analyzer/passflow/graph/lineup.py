@@ -58,11 +58,12 @@ def lineup(model: Model, strategy: str | None, arch: str | None, stage: int) -> 
     if strategy:
         effective = {name: effective_order(model, strategy, name, stage) for name in effective}
         reached = shown
+    stop = stage_stop(model, stage)
     return Lineup(
         groups,
         stage,
-        stage_stop(model, stage),
-        tuple(_strategy(model, name, effective, name in reached) for name in shown),
+        stop,
+        tuple(_strategy(model, name, effective, stop, name in reached) for name in shown),
         tuple(name for name in model.strategies if name not in shown),
         effective,
         model.unresolved,
@@ -70,7 +71,7 @@ def lineup(model: Model, strategy: str | None, arch: str | None, stage: int) -> 
 
 
 def _strategy(
-    model: Model, name: str, effective: dict[str, list[Slot]], reached: bool
+    model: Model, name: str, effective: dict[str, list[Slot]], stop: StageStop | None, reached: bool
 ) -> StrategyLineup:
     strategy = model.strategies[name]
     indices: dict[str, dict[str, int]] = {}
@@ -79,10 +80,14 @@ def _strategy(
             if slot.strategy == name:
                 indices.setdefault(slot.identifier, {})[arch] = slot.index
     rows, seen = [], set()
+    stop_at = next((e for e in strategy.entries if stop and e.identifier == stop.identifier), None)
+    is_past_stop = not reached
     for entry in strategy.entries:
         found = model.passes[entry.name]
         dropped: Dropped | None = None
-        if entry.identifier in seen:
+        if is_past_stop and entry.identifier not in indices:
+            dropped = "stage"
+        elif entry.identifier in seen:
             dropped = "repeated"
         elif not found.registered:
             dropped = "unregistered"
@@ -91,6 +96,7 @@ def _strategy(
         elif entry.identifier not in indices:
             dropped = "stage"
         seen.add(entry.identifier)
+        is_past_stop |= entry is stop_at and dropped in (None, "stage")
         own = {} if dropped else indices[entry.identifier]
         disabled = is_disabled(model, name, entry.identifier)
         rows.append(Row(entry, found.stage, own, found.arches, disabled, dropped))

@@ -102,7 +102,7 @@ def _stop(lineup: Lineup, strategy: StrategyLineup) -> Iterator[str]:
     if lineup.stop and strategy.reached and cut:
         stop = lineup.stop
         where = f"{'before' if stop.before else 'after'} {stop.identifier}"
-        left = f"{cut} more {'does' if cut == 1 else 'do'} not run"
+        left = f"{cut} {'entry is' if cut == 1 else 'entries are'} not reached"
         yield f"  compile_stage {stop.stage} stops {where}; {left} ({stop.source})"
 
 

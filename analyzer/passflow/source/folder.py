@@ -1,5 +1,6 @@
 """A tree read from the files on disk."""
 
+import errno
 import hashlib
 import os
 import stat
@@ -72,7 +73,7 @@ class FolderTree(Tree):
         return self._plain_folders[folder]
 
     def _load(self, path: str) -> bytes | None:
-        if "\0" in path or not self._is_plain(path.rpartition("/")[0]):
+        if "\0" in path or path.startswith("/") or not self._is_plain(path.rpartition("/")[0]):
             return None
         full = f"{self.root}/{path}"
         try:
@@ -83,9 +84,9 @@ class FolderTree(Tree):
                 raise too_large(path)
             with open(full, "rb") as file:
                 return file.read()
-        except FileNotFoundError:
-            return None
         except OSError as error:
+            if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
+                return None
             raise PassflowError(f"cannot read {path}: {error.strerror}.") from error
 
 

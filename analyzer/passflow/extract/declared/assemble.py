@@ -92,34 +92,31 @@ def _model(program: Program) -> Model:
 def _strategy(listed: Items, names: Names, damage: list[Unresolved]) -> Strategy:
     entries, unresolved = [], list(damage)
     for item in listed.items:
-        unknown = [why.report for why in values.unknowns(item)]
-        entry = _entry(item, listed.when, names)
-        if entry is not None:
-            entries.append(entry)
-        elif not unknown:
-            unknown.append(Unresolved("an item that is not a pass entry", item.place))
-        # An identifier is unknown when the name of a known pass is; that is reported elsewhere.
-        unresolved += unknown[-1:]
+        fields = item.items if isinstance(item, Items) else [item]
+        entry = _entry(item, fields, listed.when, names)
+        entries += [entry] if entry else []
+        if unknown := [why.report for why in values.unknowns(item)]:
+            unresolved.append(unknown[-1])  # the pass comes last, and its identifier from it
+        elif entry is None or len(fields) > 2:
+            what = "an item that is not just an identifier and a pass"
+            unresolved.append(
+                Unresolved(what, (entry.source if entry else (fields or [item])[-1].place))
+            )
     return Strategy(tuple(entries), listed.place, _in_order(unresolved))
 
 
-def _entry(item: Value, when: values.When, names: Names) -> Entry | None:
+def _entry(item: Value, fields: list[Value], when: values.When, names: Names) -> Entry | None:
     """An entry is a pass, or an identifier and a pass; the pass is an enumerator or a string."""
-    fields = item.items if isinstance(item, Items) else [item]
-    members = [part for part in fields if isinstance(part, Member)]
-    if not 1 <= len(fields) <= 2 or len(members) > 1:
-        return None
-    subject = members[0] if members else fields[-1]
-    if (name := names.of(subject)) is None:
+    members = [part for part in fields if isinstance(part, Member) and part.enum == names.enum]
+    candidates = members or (fields[-1:] if len(fields) <= 2 else [])
+    if len(candidates) != 1 or (name := names.of(subject := candidates[0])) is None:
         return None
     label = next((part for part in fields if isinstance(part, String)), None)
+    is_written = label is not None and label.literal == label.place
+    # Enumerators without a name all get one fallback text, which would make them repeats.
     is_nameless = isinstance(subject, Member) and name == subject.name
-    identifier = (
-        label.text if label and not (is_nameless and label.literal != label.place) else name
-    )
-    condition = all_of(*when, *item.when, *subject.when)
-    starts_entry = isinstance(item, Items) and label and label.literal == item.place
-    return Entry(name, identifier, item.place if starts_entry else subject.place, condition)
+    identifier = label.text if label and (is_written or not is_nameless) else name
+    return Entry(name, identifier, subject.place, all_of(*when, *item.when, *subject.when))
 
 
 def _passes(
@@ -130,6 +127,8 @@ def _passes(
     in_use = {registration.of_class for registration in registered.passes.values()}
     for name, (place, of_class) in registered.passes.items():
         if of_class is None:
+            what = f"the class of {name}, and so its stage and architectures"
+            unresolved.append(Unresolved(what, place))
             yield name, Pass(True, place, registered_at=place)
         else:
             yield name, _pass(program, of_class, place, unresolved)
@@ -146,6 +145,8 @@ def _pass(
 ) -> Pass:
     built = classes.construct(program, found)
     unresolved += built.unresolved
+    if found.unit.root.has_error:  # often only tree-sitter's trouble with `= {}`
+        unresolved += found.unit.damage
     return Pass(
         registered=registered_at is not None,
         source=found.place,

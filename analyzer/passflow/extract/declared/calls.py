@@ -60,6 +60,22 @@ def apply(m: Machine, target: Value, arguments: list[Slot], at: Node) -> Value:
 
 
 def invoke(m: Machine, overloads: list[Definition], arguments: list[Slot], at: Node) -> Value:
+    given = arguments[0].value if len(arguments) == 1 else None
+    if not isinstance(given, Member):
+        return _invoke(m, overloads, arguments, at)
+    # The name of an enumerator is asked for again and again.
+    key, texts = (*overloads, given.enum, given.name), m.program.enumerator_texts
+    if key in texts:
+        m.entered.update(overloads)
+        return looked_up(texts[key], given)
+    doubts = len(m.doubts)
+    result = _invoke(m, overloads, arguments, at)
+    if isinstance(result, String) and len(m.doubts) == doubts:
+        texts[key] = result
+    return looked_up(result, given)
+
+
+def _invoke(m: Machine, overloads: list[Definition], arguments: list[Slot], at: Node) -> Value:
     """Call the overload that fits; all of them, if an `#if` chooses between them."""
     fitting = [(d, p) for d in overloads if (p := _fitting_parameters(m, d, arguments)) is not None]
     best = max((_likeness(p, arguments) for _, p in fitting), default=0)
@@ -74,14 +90,15 @@ def invoke(m: Machine, overloads: list[Definition], arguments: list[Slot], at: N
         with m.assuming(when):
             result = _enter(m, Frame(found.unit, found.scope), found.node, parameters, arguments)
         results.append(values.under(result, when))
-    result = reduce(values.merged, results)
-    return looked_up(result, arguments[0].value) if len(arguments) == 1 else result
+    return reduce(values.merged, results)
 
 
 def skip_macro(m: Machine, node: Node, name: str) -> Value:
     """Macros are not expanded. What one may touch is told from its definition."""
     why = Unknown(f"the macro {name}", place=m.place(node))
     if _REPORTING.search(name):
+        for argument in parts(field(node, "arguments")):
+            _run_effects(m, argument)
         return why
     code, pending, seen = "", [name], {name}
     for current in pending:
@@ -95,6 +112,14 @@ def skip_macro(m: Machine, node: Node, name: str) -> Value:
     if "(" in code.partition(")")[2] or "=" in code or "return" in code:
         m.doubt(why.report)  # it calls or assigns, perhaps out of sight
     return m.give_up(node, why, code)
+
+
+def _run_effects(m: Machine, argument: Node) -> None:
+    """`CHECK(Append(list))` still appends. Other arguments are not worth looking up."""
+    called = set(re.findall(r"(\w+)\s*\(", syntax.text(argument)))
+    own = (found for name in called for found in m.frame.unit.named(name))
+    if called & {*m.hooks, *library.CHANGING} or any(found.kind == "function" for found in own):
+        m.value(argument)
 
 
 def _arguments(m: Machine, nodes: list[Node]) -> list[Slot]:
@@ -160,9 +185,8 @@ def _method(m: Machine, node: Node, function: Node, name: str) -> Value:
         return result
     if name in library.CHANGING and not isinstance(owner.value, Items):
         m.doubt(m.unknown(node).report)  # it changes a list, and which one is not known
-    elif own := [d for d in m.frame.unit.named(name) if d.kind == "function"]:
-        if not isinstance(owner.value, Items) or not own[0].in_class:
-            return invoke(m, own, arguments, node)  # a method of the singleton in this file
+    elif own := [d for d in m.frame.unit.named(name) if d.kind == "function" and not d.in_class]:
+        return invoke(m, own, arguments, node)  # a method of the singleton in this file
     if isinstance(owner.value, Items):
         arguments.append(owner)
     return _not_followed(m, node, arguments)
@@ -179,8 +203,10 @@ def _not_followed(m: Machine, node: Node, arguments: list[Slot]) -> Value:
         value = argument.value
         if isinstance(value, Items | Cursor):
             m.spoil(argument, why)
-        elif isinstance(value, Function) and isinstance(value.target, Node):
-            m.give_up(value.target, why)
+        elif isinstance(value, Function):
+            m.give_up(value.target if isinstance(value.target, Node) else node, why)
+    if syntax.callee(node) in m.watched:
+        m.doubt(why.report)
     function, parent = field(node, "function"), node.parent
     is_statement = parent is not None and parent.type == "expression_statement"
     if is_statement and function and function.type != "field_expression":

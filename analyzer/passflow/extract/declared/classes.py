@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from passflow.extract.declared import calls, syntax, values
 from passflow.extract.declared.evaluator import new_machine
-from passflow.extract.declared.expressions import listed, members
+from passflow.extract.declared.expressions import listed
 from passflow.extract.declared.machine import Frame, Machine, Slot
 from passflow.extract.declared.program import Program, base_names
 from passflow.extract.declared.syntax import field, parts
@@ -49,7 +49,7 @@ def is_concrete(program: Program, found: Definition, classes: list[Definition]) 
     """Whether a class could be registered as it is, and is not just a base for others."""
     if found.node.parent is not None and found.node.parent.type == "template_declaration":
         return False
-    for member in found.unit.members(found):
+    for member in found.unit.members(found, "="):
         is_pure = syntax.child(member.node, "pure_virtual_clause") or (
             member.kind == "prototype" and syntax.text(field(member.node, "default_value")) == "0"
         )
@@ -66,7 +66,8 @@ def real_arches(program: Program) -> tuple[str, ...]:
     manager = program.unit(layout.PASS_MANAGER)
     origin = program.unit(layout.PLATFORM) if program.sources.exists(layout.PLATFORM) else manager
     found = program.find((declared.ARCH_ENUM,), origin, (), "enum")
-    names = members(new_machine(program), found[0]) if found else {}
+    nodes = parts(field(found[0].node, "body")) if found else []
+    names = [syntax.text(field(node, "name")) for node in nodes if node.type == "enumerator"]
     return tuple(name for name in names if declared.NO_ARCH not in name)
 
 
@@ -113,21 +114,29 @@ class _Construction:
             if not isinstance(item, Member) or not isinstance(arches, Items):
                 what = item.what if isinstance(item, Unknown) else "not a list of enumerators"
                 yield Unresolved(f"{subject}: {what}", item.place)
+            elif item.number is None:
+                yield Unresolved(f"{subject}: {item.enum} has no {item.name}", item.place)
             elif when := values.joined(arches.when, item.when):
                 yield Unresolved(f"{subject} depend on `{all_of(*when)}`", item.place)
 
     def _construct(self, owner: Definition, given: list[Value], at: Node) -> None:
         m = self._m
-        own = [d for d in owner.unit.members(owner) if d.is_constructor and d.name == owner.name]
+        own = [
+            d
+            for d in owner.unit.members(owner, owner.name)
+            if d.is_constructor and d.name == owner.name
+        ]
         bodies = [d for d in own if d.kind == "function" and field(d.node, "body")]
         if any(d.kind == "prototype" for d in own):
             bodies += _out_of_line(m.program, owner)
         if bodies:
             calls.invoke(m, bodies, [Slot([value]) for value in given], at)
         elif len(m.frames) < calls.DEEPEST_CALL:  # it has its base's constructors
-            for base in m.program.bases(owner)[:1]:
-                with m.inside(Frame(base.unit, base.scope)):
-                    self._initialize_base(base, given, base.node)
+            for base in m.program.bases(owner):
+                if _leads_to_pass_base(m.program, base):
+                    with m.inside(Frame(base.unit, base.scope)):
+                        self._initialize_base(base, given, base.node)
+                    break
 
     def _initialize(self, m: Machine, node: Node) -> Value:
         name, *_, initial = parts(node) * 2
@@ -136,8 +145,9 @@ class _Construction:
         bases = base_names(owner.node) if owner else []
         if path[-1:] == (declared.PASS_BASE,):
             self._name = next(iter(listed(m, parts(initial))), None)
-        elif any(path[-1:] == other[-1:] for other in (*bases[:1], m.frame.scope)):
-            if (base := m.type_named(path)) and base.kind == "class":
+        elif any(path[-1:] == other[-1:] for other in (*bases, m.frame.scope)):
+            base = m.type_named(path)
+            if base and base.kind == "class" and _leads_to_pass_base(m.program, base):
                 self._initialize_base(base, listed(m, parts(initial)), node)
         return m.unknown(node)
 
@@ -154,6 +164,16 @@ class _Construction:
             value = values.merged(values.under(self._arches, values.opposite(m.when)), value)
         self._arches, self._arches_source = value, m.place(node)
         return value
+
+
+def _leads_to_pass_base(program: Program, start: Definition) -> bool:
+    lineage = [start]
+    for found in lineage:
+        names = [found.full_name, *base_names(found.node)]
+        if any(name[-1:] == (declared.PASS_BASE,) for name in names):
+            return True
+        lineage += [base for base in program.bases(found) if base not in lineage]
+    return False
 
 
 def _out_of_line(program: Program, owner: Definition) -> list[Definition]:

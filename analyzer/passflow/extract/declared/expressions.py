@@ -89,34 +89,21 @@ def looked_up(result: Value, key: Value) -> Value:
 
 def _name(m: Machine, node: Node) -> Value:
     name, place = syntax.path(node), m.place(node)
-    if len(name) > 1:
-        owner = m.type_named(name[:-1])
-        if owner and owner.kind == "enum":
-            member = members(m, owner).get(name[-1])
-            return Member(owner.name, name[-1], member.number if member else None, place=place)
+    if node.has_error or not name:
+        return m.unknown(node)
+    owner = m.type_named(name[:-1]) if name[1:] else None
+    if owner and owner.kind == "enum":
+        member = members(m, owner).get(name[-1])
+        return Member(owner.name, name[-1], member.number if member else None, place=place)
     if slot := variables.named(m, name):
-        is_scalar = isinstance(slot.value, Member | String | Number)
-        return (
-            structs.replace(slot.value, place=place)
-            if slot.names_literal and is_scalar
-            else slot.value
-        )
+        is_literal = slot.names_literal and isinstance(slot.value, Member | String | Number)
+        return structs.replace(slot.value, place=place) if is_literal else slot.value
     found = m.find(name, "enumerator", "function")
     if found and found[0].kind == "function":
         return Function(found, place=place)
-    if not found:  # an enumerator by its bare name
-        units = map(
-            m.program.unit, m.program.sources.mentioning("".join(name[-1:]), m.frame.unit.path)
-        )
-        found = (
-            [d for u in units for d in u.named(name[-1]) if d.kind == "enumerator"]
-            if len(name) == 1
-            else []
-        )
-    if found and (enum := m.program.type_named(found[0].scope, found[0].unit, ())):
-        if enum.kind == "enum" and (member := members(m, enum).get(name[-1])):
-            return structs.replace(member, place=place)
-    return m.unknown(node)
+    enum = m.program.type_named(found[0].scope, found[0].unit, ()) if found else None
+    member = members(m, enum).get(name[-1]) if enum and enum.kind == "enum" else None
+    return structs.replace(member, place=place) if member else m.unknown(node)
 
 
 def _part(m: Machine, node: Node) -> Value:
@@ -167,6 +154,8 @@ def _braces(m: Machine, node: Node) -> Value:
         when = m.compiled_when(part)
         new = _choices(m, part) if part.type == "conditional_expression" else listed(m, [part])
         items += [values.under(values.copied(item), () if when == own else when) for item in new]
+    if len(items) == 2 and (in_range := variables.between(*items)) is not None:
+        items = [values.copied(item) for item in in_range]
     if node.has_error and not any(isinstance(item, Unknown) for item in items):
         items.append(Unknown("a syntax error", place=m.place(syntax.first_error(node))))
     m.spend(sum(len(item.items) for item in items if isinstance(item, Items)), node)
@@ -262,10 +251,10 @@ def _combine(m: Machine, node: Node, sign: str, left: Value, right: Value) -> Va
             return Number(int(variables.same(left, right) == (sign == "==")), place=place)
     elif sign in ("==", "!=") and isinstance(left, String) and b == 0:  # compared with nullptr
         return Number(int(sign == "!="), place=place)
-    if a is not None and b is not None and sign in _OPERATORS and (b or sign not in "/%"):
-        if abs(result := int(_OPERATORS[sign](a, b))) < _LARGEST:
-            return Number(result, place=place)
-    return m.unknown(node)
+    if a is None or b is None or sign not in _OPERATORS or (not b and sign in "/%"):
+        return m.unknown(node)
+    result = int(_OPERATORS[sign](a, b))
+    return Number(result, place=place) if abs(result) < _LARGEST else m.unknown(node)
 
 
 def _assignment(m: Machine, node: Node) -> Value:

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from passflow.extract.declared import values, variables
 from passflow.extract.declared.expressions import looked_up, truth
-from passflow.extract.declared.machine import Machine, Slot, mark
+from passflow.extract.declared.machine import Machine, Slot
 from passflow.extract.declared.syntax import callee, one_line, parts
 from passflow.extract.declared.values import Cursor, Items, Number, String, Unknown, Value
 
@@ -218,45 +218,54 @@ def _step(call: Call) -> Value | None:
     return structs.replace(start, index=start.index + sign * count)
 
 
-def _over_range(call: Call) -> Value | None:
-    """The algorithms that take `first, last` and then an output, a value or a function."""
-    m, name, given = call.m, callee(call.node), call.given
-    items = variables.between(*given[:2]) if len(given) > 2 else None
-    first, last = given[0] if given else None, given[-1] if given else None
-    if items is None or not isinstance(first, Cursor) or last is None or call.call_back is None:
+def _find(call: Call) -> Value | None:
+    first, *_, wanted = call.given * 2 or [call.number(0)] * 2
+    items = variables.between(*call.given[:2]) if len(call.given) == 3 else None
+    if items is None or not isinstance(first, Cursor) or call.call_back is None:
         return None
-    output = given[2]
-    if name in ("copy", "copy_if", "transform"):
-        if not isinstance(output, Cursor) or output.step or len(given) != 3 + (name != "copy"):
-            return None
-    if name == "find":
-        index = _position(call, items, last)
-        return (
-            index
-            if isinstance(index, Unknown)
-            else call.cursor(first.over, first.index + index * first.step, first.step)
-        )
-    for index, item in enumerate(items):
-        with m.assuming(item.when):
-            result = item if name == "copy" else call.call_back(last, item)
-        verdict = truth(result)
-        if name == "find_if" and verdict is not False:
-            at = first.index + index * first.step
-            return call.cursor(first.over, at, first.step) if verdict else m.unknown(call.node)
-        if name == "find_if" or name == "for_each" or not isinstance(output, Cursor):
-            continue
-        if isinstance(item, Unknown):
-            mark(output.over, item)
-        elif name != "copy_if" or verdict is not False:
-            test = () if name != "copy_if" or verdict else (_last_argument(call),)
-            new = item if name == "copy_if" else result
-            when = values.joined(m.when, item.when, test)
-            values.insert(output.over, len(output.over.items), [new], when)
-    return given[1]
+    index: int | Unknown = len(items)
+    if callee(call.node) == "find":
+        index = _position(call, items, wanted)
+    else:
+        for at, item in enumerate(items):
+            if (verdict := truth(call.call_back(wanted, item))) is not False:
+                index = at if verdict else call.m.unknown(call.node)
+                break
+    if isinstance(index, Unknown):
+        return index
+    return structs.replace(first, index=first.index + index * first.step)
 
 
-def _last_argument(call: Call) -> str:
-    return one_line(parts(call.node.child_by_field_name("arguments"))[-1])
+def _for_each(call: Call) -> Value | None:
+    items = variables.between(*call.given[:2]) if len(call.given) == 3 else None
+    if items is None or call.call_back is None:
+        return None
+    for item in items:
+        with call.m.assuming(item.when):
+            call.call_back(call.given[2], item)
+    return call.given[2]
+
+
+def _copy(call: Call) -> Value | None:
+    """`copy`, `copy_if` and `transform` into a `back_inserter`."""
+    m, name, given = call.m, callee(call.node), call.given
+    if len(given) != (3 if name == "copy" else 4) or call.call_back is None:
+        return None
+    items, output = variables.between(*given[:2]), given[2]
+    if items is None or not isinstance(output, Cursor) or output.step:
+        return None
+    for item in items:
+        new, when = item, values.joined(m.when, item.when)
+        if name != "copy" and not isinstance(item, Unknown):
+            result = call.call_back(given[3], item)
+            if name == "transform":
+                new = result
+            elif truth(result) is None:
+                when += (one_line(parts(call.node.child_by_field_name("arguments"))[-1]),)
+            elif not truth(result):
+                continue
+        values.insert(output.over, len(output.over.items), [new], when)
+    return output
 
 
 def _remove(call: Call) -> Value | None:
@@ -282,6 +291,10 @@ def _remove(call: Call) -> Value | None:
     return call.cursor(whole, len(kept))
 
 
+def _call_once(call: Call) -> Value | None:
+    return call.call_back(*call.given[1:]) if call.call_back and call.given[1:] else None
+
+
 def _same_value(call: Call) -> Value | None:
     return call.given[0] if len(call.given) == 1 else None
 
@@ -291,7 +304,10 @@ FUNCTIONS: dict[str, Callable[[Call], Value | None]] = {
     **dict.fromkeys(("move", "forward", "as_const", "to_array", "make_move_iterator"), _same_value),
     **dict.fromkeys(("make_pair", "make_tuple"), lambda call: call.group(call.given)),
     **dict.fromkeys(("next", "prev"), _step),
-    **dict.fromkeys(("copy", "copy_if", "transform", "for_each", "find", "find_if"), _over_range),
+    **dict.fromkeys(("copy", "copy_if", "transform"), _copy),
+    **dict.fromkeys(("find", "find_if"), _find),
+    "for_each": _for_each,
+    "call_once": _call_once,
     **dict.fromkeys(("remove", "remove_if", "erase", "erase_if"), _remove),
     "back_inserter": _appender,
 }

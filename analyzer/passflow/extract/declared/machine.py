@@ -24,7 +24,7 @@ Exit = Literal["return", "break", "continue"]
 Expression = Callable[["Machine", Node], Value]
 Statement = Callable[["Machine", Node], Exit | None]
 
-_MOST_STEPS = 500_000
+_MOST_STEPS = 250_000
 _WORD = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -72,6 +72,8 @@ class Machine:
         self.frames: list[Frame] = []
         self.hooks: dict[str, Expression] = {}
         """Calls that the reader of a fact wants to see, by the name that is called."""
+        self.watched: set[str] = set()
+        """The functions that lead to those calls."""
         self.options: dict[str, Value] = {}
         """A call that is given one of these keys stands for reading that option."""
         self.globals: dict[object, Slot] = {}
@@ -128,7 +130,7 @@ class Machine:
         self.spend(1, node)
         handler = self._statements.get(node.type)
         if handler is None:
-            self.give_up(node)
+            self.doubt(self.give_up(node).report)
             return None
         if condition := tuple(c for c in self.compiled_when(node) if c not in self.when):
             self.branch(condition, lambda: handler(self, node))
@@ -140,7 +142,7 @@ class Machine:
         frame = self.frame
         with self.assuming(condition):
             if leaves := action():
-                frame.exits.append((leaves, *values.opposite(tuple(frame.branches))))
+                frame.exits.append((leaves, values.opposite(tuple(frame.branches))[0]))
         return leaves
 
     @contextmanager
@@ -172,7 +174,7 @@ class Machine:
         """Skip code. Whatever it names may have changed, and what it registers is missed."""
         why = why or self.unknown(node)
         for word in dict.fromkeys(_WORD.findall(f"{syntax.text(node)} {code}")):
-            if word in self.hooks:
+            if word in self.hooks or word in self.watched:
                 self.doubt(why.report)
             slots = (s for key, s in self.globals.items() if getattr(key, "name", key) == word)
             if slot := self.frame.variables.get(word) or next(slots, None):
@@ -180,10 +182,15 @@ class Machine:
         return why
 
     def spoil(self, slot: Slot, why: Unknown) -> None:
-        value = slot.value.over if isinstance(slot.value, Cursor) else slot.value
+        value = slot.value
         if slot.constant:
             return
-        if isinstance(value, Items):
+        if isinstance(value, Cursor):
+            pointee = value.over.items[value.index : value.index + 1]
+            for target in (value.over, *pointee):
+                if isinstance(target, Items):
+                    mark(target, why)
+        elif isinstance(value, Items):
             mark(value, why)
         else:
             slot.holder[slot.index] = why

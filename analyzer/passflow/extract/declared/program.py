@@ -8,6 +8,7 @@ from tree_sitter import Node
 from passflow.extract.declared import syntax
 from passflow.extract.declared.sources import Memo, Sources
 from passflow.extract.declared.units import Definition, Kind, Scope, Unit
+from passflow.extract.declared.values import String
 from passflow.knowledge import layout
 
 _units: Memo[Unit] = Memo(200)
@@ -17,6 +18,8 @@ _LONGEST_ALIAS_CHAIN = 16
 class Program:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
+        self.enumerator_texts: dict[tuple[object, ...], String] = {}
+        """What a function gave for an enumerator."""
         self._found: dict[tuple[object, ...], list[Definition]] = {}
         self._units: dict[str, Unit] = {}
 
@@ -62,7 +65,7 @@ class Program:
     def macro(self, name: str, unit: Unit) -> str | None:
         """The parameters and body of a macro."""
         defines = re.compile(rb"define\s+%b\b" % re.escape(name.encode()))
-        for path in self.sources.mentioning(name, unit.path):
+        for path in self.sources.mentioning(name, unit.path, headers_only=True):
             if defines.search(self.sources.data(path)) and name in self.unit(path).macros:
                 return self.unit(path).macros[name]
         return None
@@ -71,7 +74,8 @@ class Program:
         self, name: Scope, unit: Unit, scope: Scope, kinds: tuple[Kind, ...]
     ) -> list[Definition]:
         elsewhere: list[Definition] = []
-        for path in self.sources.mentioning(name[-1], unit.path):
+        is_linkable = "function" in kinds or "variable" in kinds
+        for path in self.sources.mentioning(name[-1], unit.path, headers_only=not is_linkable):
             named = [
                 found
                 for found in self.unit(path).named(name[-1])
@@ -81,14 +85,12 @@ class Program:
                 if visible := [found for found in named if found.full_name == outer + name]:
                     return visible
             # Visible through a `using`, which is not worth tracking.
-            elsewhere = elsewhere or [
-                found
-                for found in named
-                if found.full_name[-len(name) :] == name and (len(name) > 1 or not found.in_class)
-            ]
-        if not elsewhere and len(name) > 1 and (owner := self.type_named(name[:-1], unit, scope)):
-            if owner.full_name[-1] != name[-2]:
-                return self.find((*owner.full_name, name[-1]), unit, scope, *kinds)
+            elsewhere = elsewhere or [found for found in named if _may_be_used_as(found, name)]
+            if elsewhere and not scope:
+                break
+        owner = self.type_named(name[:-1], unit, scope) if not elsewhere else None
+        if owner and owner.name != name[-2]:  # the qualifier is an alias
+            return self.find((*owner.full_name, name[-1]), unit, scope, *kinds)
         return [found for found in elsewhere if found.scope == elsewhere[0].scope]
 
     def _scopes(self, scope: Scope, unit: Unit, named: list[Definition]) -> Iterator[Scope]:
@@ -105,6 +107,10 @@ class Program:
 def base_names(owner: Node) -> list[Scope]:
     listed = syntax.parts(syntax.child(owner, "base_class_clause"))
     return [syntax.path(base) for base in listed if base.type != "access_specifier"]
+
+
+def _may_be_used_as(found: Definition, name: Scope) -> bool:
+    return found.full_name[-len(name) :] == name and (len(name) > 1 or not found.in_class)
 
 
 def _is_linked(found: Definition, user: Unit) -> bool:

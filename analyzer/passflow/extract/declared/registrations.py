@@ -51,6 +51,7 @@ class Registrations:
             if (body := _code(found)) and found.name not in _SINKS
         }
         leading, names = _leading_to_sinks(code)
+        m.watched = names
         for unit in units:
             self._run_loose(unit, names)
         for found in leading:
@@ -59,9 +60,9 @@ class Registrations:
         constructors = [found for found in code if found.is_constructor]
         for found in constructors:
             is_manager = found.unit is units[0] and not found.in_class
-            if (found in leading or is_manager) and found not in m.entered:
-                if not syntax.parameters(found.declarator):
-                    call_function(m, found)
+            is_default = not syntax.parameters(found.declarator)
+            if (found in leading or is_manager) and is_default and found not in m.entered:
+                call_function(m, found)
         has_start = bool(m.entered)
         for found in leading:
             is_called = any(found.name in code[other] for other in leading if other is not found)
@@ -102,6 +103,7 @@ class Registrations:
         bodies = [body for found in unit.definitions if (body := field(found.node, "body"))]
         broken = [node for _, node in unit.loose if node.has_error]
         broken += [b for b in bodies if b.has_error and _has_sink(syntax.text(b))]
+        broken += [d.node for d in unit.definitions if d.kind == "variable" and d.node.has_error]
         self._m.doubts += [unit.syntax_error(node) for node in broken]
 
     def _pass(self, m: Machine, node: Node) -> Value:

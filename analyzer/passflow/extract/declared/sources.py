@@ -48,6 +48,7 @@ class Glance(NamedTuple):
 
 
 _glances: Memo[Glance] = Memo(20_000)
+_bytes: Memo[bytes] = Memo(1_000)
 _includes: Memo[list[str]] = Memo(5_000)
 
 
@@ -58,6 +59,7 @@ class Sources:
         self.tree = tree
         self.pass_files = tree.files(layout.PASSES, layout.CPP_SUFFIXES)
         self.consulted: set[str] = set()
+        self._data: dict[str, bytes] = {}
         self._included: dict[str, list[str]] = {}
 
     def exists(self, path: str) -> bool:
@@ -73,22 +75,22 @@ class Sources:
 
     def data(self, path: str) -> bytes:
         """A file's bytes, in an encoding in which ASCII is itself."""
-        self.consulted.add(path)
-        data = self.tree.read(path) or b""
-        return decode(data).encode() if wide_or_marked_encoding(data) else data
+        if path not in self._data:
+            self.consulted.add(path)
+            self._data[path] = _bytes.get(self.tree, path, lambda: _narrow(self.tree.read(path)))
+        return self._data[path]
 
     def glance(self, path: str) -> Glance:
         return _glances.get(self.tree, path, lambda: _glance(path, self.data(path)))
 
-    def mentioning(self, word: str, origin: str) -> Iterator[str]:
+    def mentioning(self, word: str, origin: str, headers_only: bool = False) -> Iterator[str]:
         """The files with `word` that code in `origin` can use, the nearest first."""
         needle = word.encode()
-        whole = re.compile(rb"%b\b(?<!\w%b)" % (re.escape(needle), re.escape(needle)))
-        for path in self._reachable(origin):
-            if needle in (data := self.data(path)) and whole.search(data):
+        for path in self._reachable(origin, headers_only):
+            if _has_word(self.data(path), needle):
                 yield path
 
-    def _reachable(self, origin: str) -> Iterator[str]:
+    def _reachable(self, origin: str, headers_only: bool) -> Iterator[str]:
         queue, seen = [origin], {origin}
         yield origin
         for path in queue:
@@ -98,7 +100,8 @@ class Sources:
                     queue.append(header)
                     yield header
         # A function is linked from a file that nothing includes.
-        yield from (path for path in (*self.pass_files, layout.PLATFORM) if path not in seen)
+        rest = (path for path in (*self.pass_files, layout.PLATFORM) if path not in seen)
+        yield from (path for path in rest if path.endswith(layout.CPP_HEADERS) or not headers_only)
 
     def _headers(self, path: str) -> list[str]:
         if path not in self._included:
@@ -112,6 +115,10 @@ class Sources:
         return next((path for path in paths if self.exists(path)), None)
 
 
+def _narrow(data: bytes | None) -> bytes:
+    return decode(data).encode() if data and wide_or_marked_encoding(data) else data or b""
+
+
 def _glance(path: str, data: bytes) -> Glance:
     registers = any(word in data for word in _REGISTERING)
     if not registers and not path.endswith(layout.CPP_HEADERS):
@@ -120,6 +127,17 @@ def _glance(path: str, data: bytes) -> Glance:
         head.partition(b":")[2] for pattern in _HEADS for head in pattern.findall(data)
     )
     return Glance(registers, frozenset(word.decode() for word in _WORD.findall(heads)))
+
+
+def _has_word(data: bytes, word: bytes) -> bool:
+    """Like a search for `\\bword\\b`, which would take longer to compile than to run."""
+    at = data.find(word) if word else -1
+    while at >= 0:
+        end = at + len(word)
+        if not _WORD.match(data, end) and not (at and _WORD.match(data, at - 1, at)):
+            return True
+        at = data.find(word, end)
+    return False
 
 
 def _written_includes(data: bytes) -> list[str]:

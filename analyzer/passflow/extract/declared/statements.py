@@ -40,8 +40,10 @@ def _expression(m: Machine, node: Node) -> None:
     for part in parts(node):
         if part.type == "identifier":
             skip_macro(m, part, syntax.text(part))
-        else:
+        elif part.type.endswith("_expression"):
             m.value(part)
+        else:  # a statement without effect is one that was misread
+            m.doubt(m.give_up(part).report)
 
 
 def _declaration(m: Machine, node: Node) -> None:
@@ -141,7 +143,7 @@ def _loop(m: Machine, node: Node) -> Exit | None:
     def rounds() -> Iterator[When]:
         if node.type == "do_statement":
             yield ()
-        for _ in range(limits.PASSES + 1):
+        for _ in range(0 if node in m.runaways else limits.PASSES + 1):
             known = clause is None or truth(_test(m, clause)[0])
             if not known:
                 if known is None:
@@ -153,6 +155,7 @@ def _loop(m: Machine, node: Node) -> Exit | None:
                 exits, m.frame.exits = m.frame.exits, []
                 m.value(update)
                 m.frame.exits = exits
+        m.runaways.add(node)
         _doubt_loop(m, node, Unknown("a loop that does not end", place=m.place(node)))
 
     with _own_variables(m):

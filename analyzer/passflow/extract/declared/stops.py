@@ -1,7 +1,7 @@
 """Where `compile_stage` makes the pass manager stop.
 
 The loop that runs the passes is searched for an `if` that leaves it and depends on that option.
-Its condition is then evaluated for each stage, with each pass that it mentions as the entry at hand.
+Its condition is then evaluated for each stage and each pass that it mentions.
 """
 
 import re
@@ -40,7 +40,7 @@ def read_stops(
     }
     stops: dict[int, StageStop] = {}
     for function, loop, branch, before in _exits(unit):
-        needed = _needed(unit, function, branch)
+        needed = _needed(unit, function, branch, _walked(loop))
         if not any(_OPTION.search(syntax.text(node)) for node in needed):
             continue
         for identifier, place in _candidates(unit, needed, entries).items():
@@ -72,7 +72,7 @@ def _exits(unit: Unit) -> Iterator[tuple[Definition, Node, Node, bool]]:
                     yield function, loop, branch, branch.start_byte < run.start_byte
 
 
-def _needed(unit: Unit, function: Definition, branch: Node) -> list[Node]:
+def _needed(unit: Unit, function: Definition, branch: Node, given: list[str]) -> list[Node]:
     """A branch's condition, and the declarations and functions of this file that it rests on."""
     earlier = [
         node
@@ -85,6 +85,8 @@ def _needed(unit: Unit, function: Definition, branch: Node) -> list[Node]:
     needed = [field(branch, "condition") or branch]
     for node in needed:
         for word in dict.fromkeys(_WORD.findall(syntax.text(node))):
+            if word in given:
+                continue
             found = [local[word]] if word in local else [d.node for d in unit.named(word)]
             needed += [new for new in found if new not in needed and new != function.node]
     return needed
@@ -103,22 +105,22 @@ def _candidates(unit: Unit, needed: list[Node], entries: dict[str, str]) -> dict
     return found
 
 
+def _walked(loop: Node) -> list[str]:
+    """The list that an index loop walks."""
+    return re.findall(r"(\w+)\s*\.\s*size\b", syntax.text(field(loop, "condition")))
+
+
 def _leaves(
     m: Machine, function: Definition, loop: Node, branch: Node, needed: list[Node], entry: Items
 ) -> bool:
     """Whether the branch is taken in a round of the loop whose entry is `entry`."""
-    walked: set[str] = set()
-    if loop.type == "for_range_loop":
-        variables.bind(m, field(loop, "declarator"), Slot([entry]))
-    else:
-        counter = field(field(loop, "initializer"), "declarator")
-        variables.bind(m, counter, Slot([Number(0, place=entry.place)]))
-        walked = set(re.findall(r"(\w+)\s*\.\s*size\b", syntax.text(field(loop, "condition"))))
-        for name in walked:
-            m.frame.variables[name] = Slot([Items([entry], place=entry.place)])
+    variables.bind(m, field(loop, "declarator"), Slot([entry]))
+    counter = field(field(loop, "initializer"), "declarator")
+    variables.bind(m, counter, Slot([Number(0, place=entry.place)]))
+    for name in _walked(loop):
+        m.frame.variables[name] = Slot([Items([entry], place=entry.place)])
     for node in sorted(needed[1:], key=lambda found: found.start_byte):
-        is_local = function.node.start_byte < node.start_byte < function.node.end_byte
-        if is_local and walked.isdisjoint(syntax.declared_name(field(node, "declarator"))):
+        if function.node.start_byte < node.start_byte < function.node.end_byte:
             m.run(node)
     clause = field(branch, "condition")
     for node in parts(field(clause, "initializer")):

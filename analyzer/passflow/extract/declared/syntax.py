@@ -44,18 +44,18 @@ def child(node: Node | None, kind: str) -> Node | None:
 
 def path(node: Node | None) -> tuple[str, ...]:
     """The components of a name, without template arguments: `a::B<int>::c` gives a, B, c."""
-    found: list[str] = []
+    found: tuple[str, ...] = ()
     while node is not None:
-        if node.type == "qualified_identifier":
-            found += path(field(node, "scope"))
-            node = field(node, "name")
-        elif node.type in _TEMPLATES:
-            node = field(node, "name")
-        elif node.type == "type_descriptor":
-            node = field(node, "type")
-        else:
-            return (*found, *(word.strip() for word in text(node).split("::")))
-    return tuple(found)
+        kind = node.type
+        if kind == "qualified_identifier":
+            found += path(node.child_by_field_name("scope"))
+        elif kind not in _TEMPLATES and kind != "type_descriptor":
+            written = text(node)
+            if kind in NAMES:
+                return (*found, written)
+            return (*found, *(word.strip() for word in written.split("::")))
+        node = node.child_by_field_name("type" if kind == "type_descriptor" else "name")
+    return found
 
 
 def layers(declarator: Node | None) -> Iterator[Node]:

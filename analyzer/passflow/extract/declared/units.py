@@ -21,8 +21,9 @@ from passflow.model import Place, Unresolved
 Kind = Literal["function", "prototype", "variable", "class", "enum", "enumerator", "alias"]
 Scope = tuple[str, ...]
 
+_DIRECTIVE = r"#[ \t]*(?:define|undef|include|pragma|error|warning|line)\b"
 _NOISE = re.compile(
-    rf"{COMMENT}|{LITERAL}|#(?:{COMMENT}|\\\n|\"[^\"\n]*\"|[^\n])*+|\\\n", re.DOTALL
+    rf"{COMMENT}|{LITERAL}|{_DIRECTIVE}(?:{COMMENT}|\\\n|\"[^\"\n]*\"|[^\n])*+|\\\n", re.DOTALL
 )
 _DEFINE = re.compile(r"#\s*define\s+(\w+)(.*)", re.DOTALL)
 _INCLUDE = re.compile(r"#\s*include\b")
@@ -66,37 +67,35 @@ class Unit:
         self.macros: dict[str, str] = {}
         self.code = _NOISE.sub(self._without_noise, self.live.text)
         self.root = parse(self.code.encode())
-        self.definitions: list[Definition] = []
         self.loose: list[tuple[Scope, Node]] = []
         """Statements outside any function, and code that did not parse."""
-        self._members: dict[Definition, list[Definition]] = {}
+        self._members: dict[Node, list[Definition]] = {}
         self._by_name: dict[str, list[Definition]] = {}
-        self.definitions += self._index(self.root, (), in_class=False)
-        for definition in self.definitions:
-            self._by_name.setdefault(definition.name, []).append(definition)
+        self.definitions = list(self._index(parts(self.root), (), in_class=False))
 
     def place(self, node: Node) -> Place:
         return Place(self.path, node.start_point[0] + 1)
 
-    def named(self, name: str) -> Iterator[Definition]:
-        yield from self._by_name.get(name, ())
-        for owner in self.definitions:
-            if owner.kind == "class" and name.encode() in (owner.node.text or b""):
-                yield from (found for found in self.members(owner) if found.name == name)
+    def named(self, name: str) -> list[Definition]:
+        if name not in self._by_name:
+            self._by_name[name] = [found for found in self.everything(name) if found.name == name]
+        return self._by_name[name]
 
-    def members(self, owner: Definition) -> list[Definition]:
-        """What a class defines, nested classes included. Most classes are never asked."""
-        if owner not in self._members:
-            own = list(self._index(field(owner.node, "body"), owner.full_name, in_class=True))
-            nested = [m for inner in own if inner.kind == "class" for m in self.members(inner)]
-            self._members[owner] = own + nested
-        return self._members[owner]
+    def members(self, owner: Definition, word: str = "") -> list[Definition]:
+        """What a class and those nested in it define. With `word`, only code that has it is read."""
+        needle, found = word.encode(), []
+        body = field(owner.node, "body")
+        for node in parts(body) if body and needle in (body.text or b"") else ():
+            if needle in (node.text or b""):
+                if node not in self._members:
+                    self._members[node] = list(self._index([node], owner.full_name, in_class=True))
+                found += self._members[node]
+        nested = [inner for inner in found if inner.kind == "class"]
+        return found + [member for inner in nested for member in self.members(inner, word)]
 
-    def everything(self) -> list[Definition]:
-        inner = (
-            m for owner in self.definitions if owner.kind == "class" for m in self.members(owner)
-        )
-        return [*self.definitions, *inner]
+    def everything(self, word: str = "") -> list[Definition]:
+        owners = (found for found in self.definitions if found.kind == "class")
+        return self.definitions + [m for owner in owners for m in self.members(owner, word)]
 
     def syntax_error(self, node: Node) -> Unresolved:
         return Unresolved("a syntax error", self.place(syntax.first_error(node)))
@@ -125,14 +124,14 @@ class Unit:
             kept = _stand_in_for_include(found.string[max(0, found.start() - 4000) : found.start()])
         return kept + "\n" * code.count("\n")
 
-    def _index(self, parent: Node | None, scope: Scope, in_class: bool) -> Iterator[Definition]:
-        for node in parts(parent):
+    def _index(self, nodes: list[Node], scope: Scope, in_class: bool) -> Iterator[Definition]:
+        for node in nodes:
             kind = node.type
             if kind == "namespace_definition":
                 inner = scope + syntax.path(field(node, "name"))
-                yield from self._index(field(node, "body"), inner, in_class)
+                yield from self._index(parts(field(node, "body")), inner, in_class)
             elif kind in _TRANSPARENT:
-                yield from self._index(node, scope, in_class)
+                yield from self._index(parts(node), scope, in_class)
             elif kind == "function_definition":
                 yield from self._named("function", node, field(node, "declarator"), scope, in_class)
             elif kind in ("declaration", "field_declaration", "type_definition"):
@@ -148,7 +147,7 @@ class Unit:
                 self.loose.append((scope, node))
             elif kind == "ERROR":
                 self.loose.append((scope, node))
-                yield from self._index(node, scope, in_class)
+                yield from self._index(parts(node), scope, in_class)
             else:
                 yield from self._type(node, scope, in_class)
 

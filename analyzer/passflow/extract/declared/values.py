@@ -157,9 +157,11 @@ def _interleaved(first: Items, second: Items) -> list[Value]:
     from difflib import SequenceMatcher
 
     left, right = ([under(item, side.when) for item in side.items] for side in (first, second))
-    keys = [[identity(item) or id(item) for item in side] for side in (left, right)]
+    ours, theirs = ([identity(item) or id(item) for item in side] for side in (left, right))
     found: list[Value] = []
-    for tag, a, a_end, b, b_end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    for tag, a, a_end, b, b_end in SequenceMatcher(
+        None, ours, theirs, autojunk=False
+    ).get_opcodes():
         if tag == "equal":
             pairs = zip(left[a:a_end], right[b:b_end], strict=True)
             found += [structs.replace(x, when=_either(x.when, y.when)) for x, y in pairs]

@@ -55,6 +55,8 @@ def construct(m: Machine, kind: str, at: Node, initial: Node | None) -> Value:
 
 def between(first: Value, last: Value) -> list[Value] | None:
     """The items of an iterator range."""
+    if isinstance(first, Items) and isinstance(last, Cursor):  # an array decays to a pointer
+        first = Cursor(first, 0, place=first.place)
     if not (isinstance(first, Cursor) and isinstance(last, Cursor) and first.step):
         return None
     items = first.over.items
@@ -139,9 +141,10 @@ def locate(m: Machine, node: Node | None) -> Slot | None:
     if node.type == "field_expression":
         return _field(m, node)
     if node.type == "subscript_expression":
-        index = next(iter(parts(field(node, "indices"))), None)
+        indices = parts(field(node, "indices"))
+        index = m.value(indices[0]) if len(indices) == 1 else m.unknown(node)
         owner = locate(m, field(node, "argument")) or Slot([m.value(field(node, "argument"))])
-        return item(m, owner, m.value(index), node)
+        return item(m, owner, index, node)
     if node.type == "pointer_expression" and syntax.text(field(node, "operator")) == "*":
         return pointee(m, m.value(field(node, "argument")), node)
     return None
@@ -169,6 +172,8 @@ def item(m: Machine, owner: Slot, key: Value, at: Node, create: bool = True) -> 
     if not target.keyed and index is not None and (target.items or isinstance(key, Number)):
         slot = pointee(m, Cursor(target, index, place=key.place), at)
         return structs.replace(slot, constant=owner.constant)
+    if not target.keyed and not all(isinstance(row, Items | Unknown) for row in target.items):
+        return Slot([m.unknown(at)])
     target.keyed = True
     pair = next((p for p in target.items if same(values.key_of(p), key)), None)
     if pair is None and create and not owner.constant:
@@ -210,6 +215,8 @@ def _initial_slot(m: Machine, found: Definition) -> Slot:
         value = values.under(slot.value, m.compiled_when(found.node))
         if found.node.has_error:
             m.doubt(found.unit.syntax_error(found.node))
+    if isinstance(value, Number) and not slot.constant:
+        value = Unknown(f"`{found.name}`, which the program may change", place=found.place)
     if isinstance(value, Items):
         for doubt in frame.doubts:
             mark(value, Unknown(doubt.what, place=doubt.source))
@@ -269,8 +276,6 @@ def from_arguments(m: Machine, kind: str, at: Node, arguments: list[Value]) -> V
 
 
 def _from_braces(kind: str, braces: Items, node: Node) -> Value:
-    if len(braces.items) == 2 and (items := between(*braces.items)) is not None:
-        return structs.replace(braces, items=items)
     if len(braces.items) == 1:
         only = braces.items[0]
         if kind == "array" and parts(node)[0].type == "initializer_list":

@@ -1,0 +1,48 @@
+from passflow.graph import edges
+from passflow.model import Place
+from tests.helpers import toy_model
+
+NEEDS, RUNS = Place("rules.cpp", 1), Place("rules.cpp", 2)
+MODEL = toy_model(
+    "A B C D E",
+    {
+        "B": {
+            "requires": ("A",),
+            "requires_source": NEEDS,
+            "sequence": ("B", "C", "D"),
+            "sequence_source": RUNS,
+        },
+        "C": {"requires": ("B",), "requires_source": NEEDS},
+    },
+)
+
+
+def test_each_rule_gives_edges_with_its_place():
+    assert edges.declared_edges(MODEL) == [
+        edges.Edge("A", "B", "prerequisite", "B", NEEDS),
+        edges.Edge("B", "C", "prerequisite", "C", NEEDS),
+        edges.Edge("B", "C", "sequence", "B", RUNS),
+        edges.Edge("C", "D", "sequence", "B", RUNS),
+    ]
+    assert len(edges.rule_graph(MODEL).edges["B", "C"]["edges"]) == 2
+
+
+def test_the_closure():
+    graph = edges.rule_graph(MODEL)
+    assert ["".join(pair) for pair in edges.closure(graph)] == ["AB", "AC", "AD", "BC", "BD", "CD"]
+    assert (edges.must_precede(graph, "C"), edges.must_follow(graph, "B")) == (
+        ["A", "B"],
+        ["C", "D"],
+    )
+    assert edges.must_precede(graph, "E") == []
+
+
+def test_a_path_is_a_chain_of_rules():
+    graph = edges.rule_graph(MODEL)
+    assert [edge.after for edge in edges.rule_path(graph, "A", "D")] == ["B", "C", "D"]
+    assert edges.rule_path(graph, "D", "A") == edges.rule_path(graph, "A", "Nobody") == []
+
+
+def test_a_cycle_shows_in_the_closure():
+    model = toy_model("A B", {"A": {"requires": ("B",)}, "B": {"requires": ("A",)}})
+    assert ("A", "A") in edges.closure(edges.rule_graph(model))

@@ -1,0 +1,31 @@
+import pytest
+
+from passflow.model import Place
+from passflow.source.cache import Cache
+
+FIRST, SECOND = Place("a.h", 1), Place("b.h", 2)
+
+
+def test_a_value_is_kept_under_its_kind_and_key(tmp_path):
+    assert Cache(tmp_path).memo("place", "key", Place, lambda: FIRST) == FIRST
+    cache = Cache(tmp_path)
+    assert cache.memo("place", "key", Place, lambda: SECOND) == FIRST
+    assert cache.get("place", "other", Place) is cache.get("other", "key", Place) is None
+    assert cache.get("place", "key", int) is None
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b"", lambda b: b[:-1], lambda b: b.replace(b"a.h", b"x.h")]
+)
+def test_a_damaged_entry_is_computed_again(tmp_path, damage):
+    Cache(tmp_path).put("place", "key", FIRST)
+    [entry] = tmp_path.rglob("*.entry")
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert Cache(tmp_path).memo("place", "key", Place, lambda: SECOND) == SECOND
+
+
+def test_a_cache_that_cannot_be_written_keeps_nothing(tmp_path):
+    (tmp_path / "file").touch()
+    for cache in (Cache(), Cache(tmp_path / "file" / "below")):
+        cache.put("place", "key", FIRST)
+        assert cache.memo("place", "key", Place, lambda: SECOND) == SECOND
