@@ -1,0 +1,115 @@
+"""Changes to option defaults and to the state that passes hand each other, most telling first."""
+
+from collections import Counter
+
+from passflow.graph.diff_facts import Change
+from passflow.graph.flows import Flow, dependencies
+from passflow.graph.order import timeline
+from passflow.graph.states import is_direct, state_uses
+from passflow.model import Model, Option
+
+
+def option_readers(model: Model) -> dict[str, tuple[str, ...]]:
+    """The scheduled passes that read each option."""
+    reads = {
+        name: {a.state for a in model.passes[name].accesses if a.mode == "read" and is_direct(a)}
+        for name in timeline(model)
+    }
+    return {
+        key: tuple(name for name, states in reads.items() if not states.isdisjoint(option.states))
+        for key, option in model.options.items()
+    }
+
+
+def option_changes(old: Model, new: Model) -> list[Change]:
+    """Every changed default; of the options that come and go, those that a pass reads."""
+    old_readers, new_readers = option_readers(old), option_readers(new)
+    earlier = _same_options(old.options, new.options)
+    changes = []
+    for key, option in new.options.items():
+        now, readers = (option.default,), new_readers[key]
+        if key not in earlier:
+            if readers:
+                changes.append(
+                    Change("option-added", key, option.source, after=now, others=readers)
+                )
+        elif (was := (old.options[earlier[key]].default,)) != now:
+            changes.append(
+                Change("option-default", key, option.source, before=was, after=now, others=readers)
+            )
+    changes += [
+        Change("option-removed", key, o.source, "old", before=(o.default,), others=old_readers[key])
+        for key, o in old.options.items()
+        if key not in earlier.values() and old_readers[key]
+    ]
+    return sorted(changes, key=lambda c: (not c.others, c.kind != "option-default"))
+
+
+def _same_options(old: dict[str, Option], new: dict[str, Option]) -> dict[str, str]:
+    """The old key of each option. One whose section was renamed is known by its last part."""
+    gone = [key for key in old if key not in new]
+    come = [key for key in new if key not in old]
+    counts = Counter(map(_leaf, gone)), Counter(map(_leaf, come))
+    moved = {_leaf(key): key for key in gone if counts[0][_leaf(key)] == counts[1][_leaf(key)] == 1}
+    kept = {key: key for key in new if key in old}
+    return kept | {key: moved[_leaf(key)] for key in come if _leaf(key) in moved}
+
+
+def _leaf(key: str) -> str:
+    return key.rpartition(".")[2].lower()
+
+
+def flow_changes(old: Model, new: Model, arch: str | None) -> list[Change]:
+    """Hand-overs between two passes that begin, end, or end because the two changed places."""
+    ranked = []
+    for model, other in ((new, old), (old, new)):
+        if arch is not None and not (arch in model.arches and arch in other.arches):
+            arch = None
+        counterpart = _Counterpart(other, arch)
+        for found in dependencies(model, arch):
+            pair = found.producer, found.consumer
+            flows = [flow for flow in found.flows if not counterpart.has(flow)]
+            if model is old and not all(name in counterpart.position for name in pair):
+                continue  # the removal of the pass says it all
+            if pair in counterpart.strengths:
+                # Fields are renamed all the time. Only a new or lost need is news of this pair.
+                is_news = counterpart.strengths[pair] != "needs"
+                flows = [flow for flow in flows if flow.needed and is_news]
+            if flows:
+                change = _flow_change(flows, model is new, counterpart)
+                rank = change.kind != "flow-reversed", not change.needed, -flows[0].weight
+                ranked.append((rank, change))
+    return [change for _, change in sorted(ranked, key=lambda item: item[0])]
+
+
+class _Counterpart:
+    """The other model, as far as flows go."""
+
+    def __init__(self, model: Model, arch: str | None) -> None:
+        self.position = {name: at for at, name in enumerate(timeline(model))}
+        self.strengths = {(d.producer, d.consumer): d.strength for d in dependencies(model, arch)}
+        self._uses = state_uses(model)
+
+    def shares(self, flow: Flow) -> bool:
+        use = self._uses.get(flow.state)
+        return use is not None and flow.producer in use.originators and flow.consumer in use.readers
+
+    def has(self, flow: Flow) -> bool:
+        """True also where it is not listed, because another writer stands between the two."""
+        return self.shares(flow) and self.position[flow.producer] < self.position[flow.consumer]
+
+
+def _flow_change(flows: list[Flow], is_gained: bool, counterpart: _Counterpart) -> Change:
+    turned = [] if is_gained else list(filter(counterpart.shares, flows))
+    first = (turned or flows)[0]
+    states = tuple(flow.state for flow in turned or flows)
+    return Change(
+        "flow-gained" if is_gained else "flow-reversed" if turned else "flow-lost",
+        first.producer,
+        first.read.source,
+        "new" if is_gained else "old",
+        before=() if is_gained else states,
+        after=states if is_gained else (),
+        others=(first.consumer,),
+        needed=first.needed,
+    )

@@ -1,0 +1,109 @@
+"""Each commit that changed the declared pipeline, and the one behind each open violation."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from passflow.graph.check import violations
+from passflow.graph.diff import Diff, compare, renamed, violation_keys
+from passflow.graph.renames import renames
+from passflow.history.revisions import Revisions
+from passflow.knowledge import layout
+from passflow.model import Fact, Finding, Model
+from passflow.progress import Progress, silent
+from passflow.source import git
+from passflow.source.cache import Cache
+from passflow.source.log import Commit, head_of
+from passflow.source.tree import Tree
+
+
+class Event(Fact, frozen=True):
+    commit: Commit
+    diff: Diff
+    previous: str
+    """The commit that the old side's places are in."""
+
+
+class Origin(Fact, frozen=True):
+    """Since when a violation has been open without a break."""
+
+    violation: Finding
+    commit: Commit | None
+    """None if it is only in the files on disk."""
+    or_earlier: bool = False
+    """The history that can be read begins with it, so the commit may not be the cause."""
+
+
+class History(Fact, frozen=True):
+    events: tuple[Event, ...]
+    """Newest first."""
+    origins: tuple[Origin, ...]
+    first: Commit
+    """The oldest commit that could be read."""
+    commits: int
+    """How many commits change the passes or their configuration."""
+    unreadable: tuple[Commit, ...]
+    """Commits that could not be analysed. Their changes count as those of the next one."""
+    shallow: bool
+
+
+def read_history(
+    tree: Tree, model: Model, cache: Cache, progress: Progress = silent
+) -> History | None:
+    """The history of the main line behind `tree`, whose model is `model`. None without git."""
+    if (head := head_of(tree)) is None:
+        return None
+    progress("Reading the history", 0, 1)
+    revisions = Revisions(tree.root, head, cache)
+    likely = revisions.likely(model)
+    revisions.prepare(likely, progress)
+    known = [(at, found) for at in likely if (found := revisions.model(at))]
+    if not known:
+        return None
+    versions = known[:1]
+    for later in known[1:]:
+        versions += _versions_up_to(revisions, versions[-1], later)
+    commits = revisions.commits
+    events = [
+        Event(commits[at], diff, commits[was].id)
+        for (was, old), (at, new) in pairwise(versions)
+        if not (diff := compare(old, new)).is_empty
+    ]
+    dated = [(commits[at], found) for at, found in versions]
+    return History(
+        tuple(reversed(events)),
+        tuple(_origin(found, model, dated) for found in violations(model)),
+        dated[0][0],
+        len(commits),
+        tuple(commits[at] for at in likely if at > known[0][0] and not revisions.model(at)),
+        git.is_shallow(tree.root),
+    )
+
+
+_Version = tuple[int, Model]
+
+
+def _versions_up_to(revisions: Revisions, first: _Version, last: _Version) -> Iterator[_Version]:
+    """`last`, after the commits that made such changes as it cannot have made itself."""
+    diff = compare(first[1], last[1])
+    touched = set(revisions.commits[last[0]].files)
+    if not touched >= {c.source.file if c.source else layout.PLATFORM for c in diff.changes}:
+        middle = (first[0] + last[0]) // 2
+    elif diff.violations_gained:
+        middle = last[0] - 1  # blame no commit without a look at the very one before it
+    else:
+        middle = first[0]
+    if middle > first[0] and (found := revisions.model(middle)):
+        yield from _versions_up_to(revisions, first, (middle, found))
+        yield from _versions_up_to(revisions, (middle, found), last)
+    else:
+        yield last
+
+
+def _origin(violation: Finding, model: Model, versions: list[tuple[Commit, Model]]) -> Origin:
+    keys, since, later = violation_keys(model, violation), None, model
+    for commit, found in reversed(versions):
+        later = renamed(found, renames(found, later))
+        if not any(keys & violation_keys(later, other) for other in violations(later)):
+            return Origin(violation, since)
+        since = commit
+    return Origin(violation, since, or_earlier=True)

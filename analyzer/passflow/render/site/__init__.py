@@ -1,0 +1,1 @@
+"""The documentation site, and the one self-contained page."""

@@ -1,0 +1,43 @@
+"""The skeleton's files, and the copy of mermaid that draws diagrams with no network."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from passflow.errors import PassflowError
+from passflow.resources import data_folder
+from passflow.source.text import read_user_file
+
+_MERMAID_PACKAGE = "mermaidx"
+
+
+def skeleton_file(name: str) -> str:
+    return (data_folder("site") / name).read_text("utf-8")
+
+
+def site_assets(mermaid: Path | None) -> dict[str, str]:
+    """The styles and scripts of a site, under their paths in its docs folder."""
+    own = sorted(path.name for path in (data_folder("site") / "assets").glob("*.*"))
+    files = {f"assets/{name}": skeleton_file(f"assets/{name}") for name in own}
+    return files | {"assets/mermaid.js": mermaid_script(mermaid)}
+
+
+def mermaid_script(chosen: Path | None = None) -> str:
+    """The user's copy of mermaid, or else that of our pinned dependency."""
+    path = chosen or _bundled_mermaid()
+    script = read_user_file(path)
+    if "mermaid" not in script or script.lstrip().startswith("import"):
+        raise PassflowError(
+            f"{path} is not mermaid's single-file build. Give dist/mermaid.min.js of mermaid 11."
+        )
+    return script
+
+
+def _bundled_mermaid() -> Path:
+    # Found, not imported: importing it would start a JavaScript engine's bindings.
+    spec = find_spec(_MERMAID_PACKAGE)
+    if spec is None or spec.origin is None:
+        raise PassflowError(
+            f"diagrams need the package {_MERMAID_PACKAGE}, which is not installed. "
+            "Install it, or name a copy of mermaid.min.js with --mermaid."
+        )
+    return Path(spec.origin).parent / "assets" / "mermaid.js"

@@ -1,0 +1,135 @@
+// Draws the page's mermaid blocks with the local mermaid, and lets every picture be enlarged.
+(() => {
+  "use strict";
+  const SMALLEST_SCALE = 0.75; // below this, text is not legible: the picture scrolls instead
+  const ZOOM_STEP = 1.25;
+  const ownAddress = document.currentScript.src;
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const words = document.documentElement.lang.startsWith("zh")
+    ? { enlarge: "放大查看", larger: "放大", smaller: "缩小", close: "关闭" }
+    : { enlarge: "Enlarge", larger: "Zoom in", smaller: "Zoom out", close: "Close" };
+  const diagrams = [];
+  let drawn = 0;
+  let drawing = Promise.resolve();
+
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  }
+
+  function button(text, title, onclick) {
+    return element("button", { type: "button", title, ariaLabel: title, onclick }, text);
+  }
+
+  function fit(view) {
+    const svg = view.querySelector("svg");
+    const { width } = svg.viewBox.baseVal;
+    svg.removeAttribute("height");
+    svg.style.cssText = `width:100%;max-width:${width}px;min-width:${width * SMALLEST_SCALE}px`;
+  }
+
+  function enlarge(view) {
+    const svg = view.querySelector("svg");
+    const { width, height } = svg.viewBox.baseVal;
+    let scale = Math.min(2, Math.max(1, Math.min(innerWidth / width, innerHeight / height) * 0.9));
+    const zoom = (factor) => {
+      scale = Math.min(6, Math.max(0.2, scale * factor));
+      svg.style.cssText = `width:${width * scale}px;max-width:none`;
+    };
+    const dialog = element("dialog", { className: "picture-dialog" });
+    const tools = element(
+      "div",
+      { className: "picture-tools" },
+      button("−", words.smaller, () => zoom(1 / ZOOM_STEP)),
+      button("+", words.larger, () => zoom(ZOOM_STEP)),
+      button("✕", words.close, () => dialog.close()),
+    );
+    view.style.minHeight = `${view.offsetHeight}px`; // the page behind must not jump
+    dialog.append(tools, element("div", { className: "picture-view" }, svg));
+    dialog.onclose = () => {
+      view.style.minHeight = "";
+      view.replaceChildren(svg);
+      fit(view);
+      dialog.remove();
+    };
+    document.body.append(dialog);
+    zoom(1);
+    dialog.showModal();
+  }
+
+  function frame(block) {
+    const view = element("div", { className: "picture-view" });
+    const open = button("⤢", words.enlarge, () => view.querySelector("svg") && enlarge(view));
+    const tools = element("div", { className: "picture-tools" }, open);
+    block.replaceWith(element("div", { className: "picture" }, tools, view));
+    view.append(block);
+    return view;
+  }
+
+  function isDark() {
+    const scheme = document.body.dataset.mdColorScheme;
+    return scheme ? scheme === "slate" : prefersDark.matches;
+  }
+
+  // It is large, so only a page with a diagram loads it.
+  function loadMermaid() {
+    if (window.mermaid) return Promise.resolve();
+    return new Promise((onload, onerror) => {
+      const src = new URL("mermaid.js", ownAddress);
+      document.head.append(element("script", { src, onload, onerror }));
+    });
+  }
+
+  async function drawAll() {
+    await loadMermaid();
+    const dark = isDark();
+    mermaid.initialize({
+      startOnLoad: false,
+      securityLevel: "strict",
+      suppressErrorRendering: true,
+      theme: "base",
+      darkMode: dark,
+      fontFamily: getComputedStyle(document.body).fontFamily,
+      flowchart: { nodeSpacing: 22, rankSpacing: 30, padding: 9, wrappingWidth: 260 },
+      themeVariables: {
+        darkMode: dark,
+        fontSize: "14px",
+        background: dark ? "#1e2129" : "#ffffff",
+        primaryColor: dark ? "#2f3650" : "#eef0fb",
+        primaryBorderColor: dark ? "#7f8cd6" : "#7986cb",
+        primaryTextColor: dark ? "#e4e6ee" : "#1c1f2a",
+        lineColor: dark ? "#a3a9bd" : "#5c6275",
+        clusterBkg: dark ? "#262a34" : "#f7f8fa",
+        clusterBorder: dark ? "#454b5c" : "#d5d8e0",
+        titleColor: dark ? "#e4e6ee" : "#1c1f2a",
+        edgeLabelBackground: dark ? "#1e2129" : "#ffffff",
+      },
+    });
+    for (const diagram of diagrams.filter((each) => each.dark !== dark)) {
+      diagram.dark = dark;
+      try {
+        diagram.view.innerHTML = (await mermaid.render(`diagram-${drawn++}`, diagram.text)).svg;
+        fit(diagram.view);
+      } catch (error) {
+        console.error(error); // its source stays on the page
+      }
+    }
+  }
+
+  function draw() {
+    drawing = drawing.then(drawAll).catch(console.error);
+  }
+
+  for (const svg of document.querySelectorAll("svg.state-map")) fit(frame(svg));
+  for (const code of document.querySelectorAll("pre.diagram > code, pre > code.language-mermaid")) {
+    diagrams.push({ text: code.textContent, view: frame(code.parentElement) });
+  }
+  if (diagrams.length) {
+    draw();
+    prefersDark.addEventListener("change", draw);
+    new MutationObserver(draw).observe(document.body, {
+      attributeFilter: ["data-md-color-scheme"],
+    });
+  }
+})();

@@ -1,0 +1,56 @@
+# The skeleton of a generated site. `passflow site` adds the name, language and navigation.
+site_name: passflow
+docs_dir: docs
+use_directory_urls: false # so that links work from file://
+
+theme:
+  name: material
+  language: en
+  font: false # web fonts would be an outside request
+  favicon: assets/icon.svg
+  icon:
+    logo: material/source-branch
+  features:
+    - navigation.tabs
+    - navigation.indexes
+    - navigation.sections
+    - navigation.top
+    - content.tabs.link
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: indigo
+      toggle: { icon: material/weather-night, name: Dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: black
+      toggle: { icon: material/weather-sunny, name: Light }
+
+plugins:
+  - search:
+      lang: en
+      pipeline: [stopWordFilter]
+      # Split on punctuation, inside camel case, and around each Han character.
+      separator: '[\s\u200b\-_,:;!=\[\]()<>"/.`\u3000-\u303f\uff00-\uffef]+|(?!\b)(?=[A-Z][a-z])|(?=[\u4e00-\u9fff])|(?<=[\u4e00-\u9fff])'
+
+markdown_extensions:
+  - md_in_html
+  - tables
+  - toc:
+      permalink: true
+      toc_depth: 3
+  - pymdownx.highlight:
+      use_pygments: false
+  - pymdownx.superfences:
+      custom_fences:
+        # Not the class `mermaid`, for which the theme would fetch mermaid from the web.
+        - { name: mermaid, class: diagram }
+  - pymdownx.tabbed:
+      alternate_style: true
+
+extra:
+  generator: false
+  polyfills: [assets/offline-search.js]
+extra_css: [assets/diagrams.css, assets/site.css]
+extra_javascript: [assets/diagrams.js]
