@@ -70,7 +70,10 @@ def state_uses(model: Model) -> dict[str, StateUse]:
         uses[name] = StateUse(
             state,
             originators,
-            *(by_effect.get(effect, {}) for effect in ("copy", "remove", "use", "test")),  # type: ignore[arg-type]
+            copiers=by_effect.get("copy", {}),
+            removers=by_effect.get("remove", {}),
+            users=by_effect.get("use", {}),
+            testers=by_effect.get("test", {}),
             main=_main_originator(state, makers, opcodes_made),
             weight=_weight(state, len(makers), len(touching), len(order)),
         )

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from passflow.graph.what_if import Evidence, Freedom, Range, Result
+from passflow.graph.what_if import Evidence, Freedom, Range, Result, Verdict
 
 _MOST_REASONS = 5
-_MEANING = {
+_MEANING: dict[Verdict, str] = {
     "breaks": "",
     "risky": "Nothing shows that it must fail. `passflow verify` runs it on a model.",
     "safe": "No rule is newly broken, and the passes that change places share only state that "

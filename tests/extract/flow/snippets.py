@@ -15,7 +15,7 @@ struct Keys { static const std::string hot; static const std::string cold; };
 const std::string PREFIX = "k_";
 const std::string Keys::hot = PREFIX + "hot";
 const std::string Keys::cold = "cold";
-struct Span { int begin; int end; };
+struct Span { int begin; int end; std::set<int> holes; void Mend() { holes.clear(); } };
 struct ParamConfigs { int width; };
 struct Value {
     Span span;
@@ -36,7 +36,8 @@ public:
     template <typename T> void Put(const std::string& key, T value) { extras_[key] = value; }
     bool Has(const std::string& key) const { return extras_.count(key) > 0; }
     void Drop(const std::string& key) { extras_.erase(key); }
-    int Must(const std::string& key) const { ASSERT(Has(key)); 
+    int Must(const std::string& key) const {
+        ASSERT(Has(key));
         return std::any_cast<int>(extras_.at(key)); }
     std::vector<std::shared_ptr<Value>> results;
 private:
@@ -50,7 +51,10 @@ private:
 class Graph {
 public:
     Node& Add(Opcode code) { return *nodes_.emplace_back(std::make_shared<Node>(code)); }
-    std::vector<std::shared_ptr<Node>>& Nodes(bool sort = true) { if (sort) { Sort(); } return nodes_; }
+    std::vector<std::shared_ptr<Node>>& Nodes(bool sort = true) {
+        if (sort) { Sort(); }
+        return nodes_;
+    }
     void Sort() { sorted_ = true; }
     Graph* top;
     int parts;
@@ -63,7 +67,7 @@ private:
 
 
 def linked(bodies, helpers="", ir=IR, files=None, front_end=None):
-    """The model of passes {name: body}. A body sees the graph `g` and two of its nodes, `a`, `b`."""
+    """The model of passes {name: body}. A body sees the graph `g` and its nodes `a` and `b`."""
     start = "Node& a = Any(); Node& b = Any();"
     classes = "".join(
         f"struct {name} : Pass {{ int RunOnFunction(Graph& g) {{ {start}\n{body}\n}} }};\n"

@@ -26,6 +26,9 @@ MAKE, COPY, REMOVE = "write originate", "write copy", "write remove"
         ("for (auto& note : a.GetNotes()) { note++; }", "notes_", {USE, MAKE}),
         ("std::sort(a.GetNotes().begin(), a.GetNotes().end());", "notes_", {USE, MAKE}),
         ("if (g.top == nullptr) {}", "top", {TEST}),
+        ("if (g.top == &g) {}", "top", {USE}),
+        ("a.results[0]->span.Mend();", "span", {MAKE}),
+        ("Empty(a.GetNotes());", "notes_", {REMOVE}),
         ("g.top->parts = 2;", "top", {USE}),
         ("g.top->parts = 2;", "parts", {MAKE}),
         ("auto* t = g.top; t = &g;", "top", {USE}),
@@ -44,7 +47,8 @@ MAKE, COPY, REMOVE = "write originate", "write copy", "write remove"
     ],
 )
 def test_fields(body, state, expected):
-    assert effects(work(body), state) == expected
+    helpers = "void Empty(std::vector<int>& list) { list.clear(); }"
+    assert effects(work(body, helpers), state) == expected
 
 
 @pytest.mark.parametrize(

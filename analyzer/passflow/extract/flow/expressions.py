@@ -234,7 +234,9 @@ def _compare(frame: Frame, term: Term) -> Value:
     _, equal, left_term, right_term, line = term
     (held, left, _), (other, right, _) = evaluate(frame, left_term), evaluate(frame, right_term)
     both = left + right
-    frame.read(both, "test" if held.pointer and (other.pointer or NULL in right) else "use")
+    # `pointer == nullptr` and `found != table.end()` ask only whether something is there.
+    asks_presence = held.pointer and (right == (NULL,) or _is_end(right_term))
+    frame.read(both, "test" if asks_presence else "use")
     # `name.find("ALLOC") != npos`, `set.count(opcode) > 0`: unequal means found.
     facts = [x._replace(when=x.when != equal) for x in both if type(x) is Is]
     enum = frame.ir.opcode_enum
@@ -245,6 +247,10 @@ def _compare(frame: Frame, term: Term) -> Value:
     elif held.kind == STRING:
         facts += [x._replace(when=equal) for x in frame.test_opcode_names(left, right, line, True)]
     return A_NUMBER, (FRESH, *facts), ()
+
+
+def _is_end(term: Term) -> bool:
+    return type(term) is list and term[0] == f.METHOD and term[2].endswith("end")
 
 
 def _compute(frame: Frame, term: Term) -> Value:

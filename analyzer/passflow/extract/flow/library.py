@@ -22,6 +22,7 @@ from passflow.extract.flow.values import (
     COMPUTED,
     FRESH,
     NOTHING,
+    NULL,
     OPAQUE,
     Cell,
     Is,
@@ -110,7 +111,7 @@ def _container_method(
         elif name == "erase":
             receiver[1][0].consumed, targets = True, arguments[0][2]
     if name in _REMOVING:
-        frame.write(targets, (), line, "remove")
+        frame.write(targets, (NULL,), line, "remove")
         return element(held).pointed_to(), sources if name == "erase" else (), ()
     inner = element(held)
     if name.startswith("emplace") and inner.kind == CLASS and not inner.pointer:
