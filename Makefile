@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check install
+.PHONY: demo test check bench install
 
 # The report on the bundled sample.
 demo: .venv/.installed
@@ -16,6 +16,10 @@ check: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# make bench REPO=path/to/pypto
+bench: .venv/.installed-dev
+	$(BIN)/python -m tests.benchmarks.run "$(REPO)"
 
 install: .venv/.installed
 
