@@ -48,3 +48,8 @@ def test_mangled_text_keeps_one_row_of_words_for_each_piece():
         passages = read_doc("a.md", page, {"FoldTwins"}, ["twins"]).passages
         for lines in (prose.names, prose.comments, prose.messages, *(p.lines for p in passages)):
             assert lines.words.count(b"\n") == max(0, len(lines.texts) - 1)
+
+
+def test_a_line_of_stray_quotes_is_one_string():
+    code = read_code_prose("fold.cpp", '\\"' * 100_000 + "\n// after it\n")
+    assert pieces(code.comments) == [(2, "after it")]

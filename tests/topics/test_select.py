@@ -172,3 +172,13 @@ def test_any_text_gets_an_answer(ask):
         assert bool(selection.passes) != bool(selection.suggestions)
     with pytest.raises(PassflowError, match="only the line with the error"):
         ask("x" * 5000)
+
+
+def test_a_pass_that_borrows_one_function_does_not_own_the_file(ask, model):
+    counts = {"CutGraph": 40, "PlanStorage": 1}
+    passes = {
+        name: structs.replace(model.passes[name], files={f"{FOLDER}/greedy_cutter.h": count})
+        for name, count in counts.items()
+    }
+    borrowing = structs.replace(model, passes=model.passes | passes)
+    assert ask("greedy_cutter.h", borrowing).core == ("CutGraph",)

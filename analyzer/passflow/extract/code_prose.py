@@ -8,10 +8,13 @@ from passflow.extract.words import as_lines
 from passflow.knowledge import prose
 from passflow.model.prose import CodeProse
 
-_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+# The closing quote is optional, so that a line of stray quotes is scanned once.
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+_COMMENT = r"/(?:/[^\n]*+|\*.*?(?:\*/|\Z))"
+_NOT_CODE = re.compile(rf"{_COMMENT}|{_STRING}|'\\?\"'", re.DOTALL)
 # Every branch starts with a literal, which lets the engine skip ahead.
 _PIECE = re.compile(
-    rf"/(?:/[^\n]*+|\*.*?(?:\*/|\Z))|{_STRING}(?:\s*+{_STRING})*+|'\\?\"'"
+    rf"{_COMMENT}|{_STRING}(?:\s*+{_STRING})*+|'\\?\"'"
     r"|:(?::(?<!std::)\w{4,}+)|\n(?:class|struct) \w++",
     re.DOTALL,
 )
@@ -20,12 +23,10 @@ _PLACEHOLDER = re.compile(r"%[-+#0-9.*]*(?:hh|ll|[hlzjt])?[diuoxXfegscp]|\\[nt]"
 _MARKS = re.compile(r"[\\@](?:file\b.*|brief\b)")
 _LICENCE = re.compile(r"Copyright|SPDX-License")
 _SHORTEST_MESSAGE = 4
-PLACEHOLDER = "…"
 
 
 def read_code_prose(file: str, text: str) -> CodeProse:
-    if "#if 0" in text:
-        text = live_source(text).text
+    text = _live(text)
     includes: list[str] = []
     module = ""
     names: dict[str, int] = {}
@@ -61,6 +62,20 @@ def read_code_prose(file: str, text: str) -> CodeProse:
     )
 
 
+def without_comments(text: str) -> str:
+    """The live code of a file, with its strings. Every line keeps its number."""
+
+    def blanked(found: re.Match[str]) -> str:
+        return " " + "\n" * found[0].count("\n") if found[0][0] == "/" else found[0]
+
+    return _NOT_CODE.sub(blanked, _live(text))
+
+
+def _live(text: str) -> str:
+    # Nearly every header has a guard, and only a constant test makes code dead.
+    return live_source(text).text if "#if 0" in text or "#if false" in text else text
+
+
 def comment_lines(comment: str, line: int) -> Iterator[tuple[int, str]]:
     """The lines of a comment that say something, without its frame. A licence says nothing."""
     if "\n" in comment and _LICENCE.search(comment):
@@ -73,4 +88,4 @@ def comment_lines(comment: str, line: int) -> Iterator[tuple[int, str]]:
 
 def _message(literals: str) -> str:
     joined = _SEAM.sub("", literals[1:-1]).replace("\n", "")
-    return _PLACEHOLDER.sub(PLACEHOLDER, joined).strip()
+    return _PLACEHOLDER.sub("…", joined).strip()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from passflow.extract.preprocess import COMMENT, LITERAL, live_source
+from passflow.extract.code_prose import without_comments
 from passflow.knowledge import prose
 from passflow.model import Place
 from passflow.source.tree import Tree
@@ -11,10 +11,11 @@ from passflow.source.tree import Tree
 _Key = tuple[str, str]
 """The section that a getter reads, in lower case, and the key in it."""
 
-_NOT_CODE = re.compile(f"{COMMENT}|{LITERAL}", re.DOTALL)
+
 _CONSTANT = re.compile(r'\b([A-Z]\w*+)(?:\[\])?\s*[={(]\s*"([\w.]+)"')
 _GETTER = re.compile(
-    r'Get(?P<section>\w+?)(?:Config|Option)\s*(?:<[^;(){}]{1,200}>)?\s*\(\s*(?P<key>[\w:]+|"[\w.]+")'
+    r"Get(?P<section>\w{1,30}?)(?:Config|Option)"
+    r'\s*(?:<[^;(){}]{1,200}>)?\s*\(\s*(?P<key>[\w:]+|"[\w.]+")'
 )
 _ASSIGNED = re.compile(r"(?:(\w+)(?:\.|->))?(\w+)\s*=[^=;]*$")
 _CALL = re.compile(r"\b([A-Z]\w*+)\s*\(")
@@ -60,9 +61,7 @@ class Roads:
         return list(dict.fromkeys(self._fields.get(_key(path), ())))
 
     def _code(self, file: str) -> str:
-        """A file without its comments and dead blocks."""
-        text = self._tree.text(file) or ""
-        return _NOT_CODE.sub(_without_comment, live_source(text).text if "#if 0" in text else text)
+        return without_comments(self._tree.text(file) or "")
 
     def _reads(self, code: str) -> Iterator[tuple[_Key, re.Match[str] | None, int]]:
         """Each read of an option, what it is assigned to, and where that starts."""
@@ -78,10 +77,6 @@ class Roads:
 
 def _key(path: tuple[str, ...]) -> _Key:
     return ".".join(path[:-1]), path[-1]
-
-
-def _without_comment(found: re.Match[str]) -> str:
-    return " " + "\n" * found[0].count("\n") if found[0].startswith("/") else found[0]
 
 
 def _calls_given(code: str, at: int, local: str) -> list[str]:

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from passflow.model import Model
 from passflow.model.prose import CodeProse
 
+_BORROWED = 0.1
+"""A pass that runs less of a file than this, beside its main user, only borrows from it."""
+
 
 class Ownership:
     """The registered passes behind each file. A header and its source file count as one unit."""
@@ -17,10 +20,11 @@ class Ownership:
                 at_home = self._homes.setdefault(unit(found.source.file), [])
                 at_home += [name] if found.registered else []
 
-        self._users: dict[str, list[str]] = {}
+        self._functions: dict[str, dict[str, int]] = {}
         for name in registered:
-            for used in dict.fromkeys(map(unit, model.passes[name].files)):
-                self._users.setdefault(used, []).append(name)
+            for path, count in model.passes[name].files.items():
+                counts = self._functions.setdefault(unit(path), {})
+                counts[name] = counts.get(name, 0) + count
 
         # A file of one pass's alone: its log lines carry that name, or it is named after it.
         self._own = dict(self._homes)
@@ -34,14 +38,18 @@ class Ownership:
         self._includers = self._follow_includes(code)
 
     def owners(self, file: str) -> list[str]:
-        """The pass that a file belongs to, or else all the passes that use it."""
+        """The pass that a file belongs to, or else the passes that make real use of it."""
         own = self._own.get(unit(file))
-        return own if own is not None else self.users(file)
+        if own is not None:
+            return own
+        counts = self._functions.get(unit(file), {})
+        least = _BORROWED * max(counts.values(), default=0)
+        return [name for name in self.users(file) if counts.get(name, 0) >= least]
 
     def users(self, file: str) -> list[str]:
         """The passes that run code of a file, owner first; failing that, those that include it."""
         at = unit(file)
-        used_by = self._users.get(at) or self._includers.get(at, [])
+        used_by = self._functions.get(at) or self._includers.get(at, [])
         return list(dict.fromkeys([*self._own.get(at, ()), *used_by]))
 
     def is_home(self, file: str) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from passflow.extract.preprocess import COMMENT, LITERAL, live_source
 from passflow.extract.words import words
 from passflow.graph.states import state_uses
 from passflow.knowledge import prose
@@ -12,7 +11,6 @@ from passflow.source.tree import Tree
 from passflow.topics.corpus import Corpus
 from passflow.topics.selection import Chosen, core
 
-_NOT_CODE = re.compile(f"{COMMENT}|{LITERAL}", re.DOTALL)
 _MOST_USERS = 8
 _MOST_WRITERS = 5
 _MOST_READERS = 3
@@ -177,8 +175,8 @@ def of_identifier(name: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
 
 
 def _live_use(pattern: re.Pattern[str], tree: Tree, file: str) -> Place | None:
-    text = tree.text(file) or ""
-    text = live_source(text).text if "#if 0" in text else text
-    code = _NOT_CODE.sub(lambda m: "\n" * m[0].count("\n") if m[0][0] == "/" else m[0], text)
+    from passflow.extract.code_prose import without_comments
+
+    code = without_comments(tree.text(file) or "")
     found = pattern.search(code)
     return Place(file, code.count("\n", 0, found.start()) + 1) if found else None
