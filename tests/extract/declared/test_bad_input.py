@@ -1,6 +1,5 @@
 """Seeded property tests on the sample, and what is refused."""
 
-import os
 import random
 import re
 import subprocess
@@ -94,7 +93,10 @@ def assert_whole_or_honest(clean, path, text):
     except PassflowError:
         return
     original = open_sample().text(path)
-    at = len(os.path.commonprefix([text, original]))
+    at = next(
+        (i for i, pair in enumerate(zip(text, original, strict=False)) if len(set(pair)) > 1),
+        len(text),
+    )
     change = text[max(0, at - 30) : at + 30]
     assert trees.unresolved(model) or lists(model) == lists(clean), change
     for name, strategy in model.strategies.items():
@@ -129,6 +131,9 @@ ONLY_ON = 'Pass("Alpha") { SetSupportedArches({NPUArch::DAV_9}); }'
         (ALPHA, 'Pass("Alpha") {}', ONLY_ON),
         (layout.PASS_TYPE, 'return "Alpha"', 'retun "Alpha"'),
         (layout.PASS_DEPENDENCY, "BETA]", "B,ETA]"),
+        (layout.PASS_DEPENDENCY, "needs_[", "runs_[PassName::BETA] = {}; thi->needs_["),
+        (layout.PASS_MANAGER, "return out;", "if (gOn) return out; reurn Wrap({});"),
+        (layout.PASS_MANAGER, "void Enrol", "const List kIds{A;, B};\nvoid Enrol"),
         (layout.PASS_DEPENDENCY, "needs_[", "#needs_["),
         (layout.PASS_MANAGER, "void Enrol", 'const List k"Ids{};\nvoid Enrol'),
     ],

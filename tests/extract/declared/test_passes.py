@@ -43,7 +43,7 @@ CLASSES = {
     + pass_class(
         "Alpha",
         'static constexpr const char* kName = "Alpha";\n'
-        "Alpha() : Pass{kName}, count_(0) { std::vector<NPUArch> v{kArch}; SetSupportedArches(v); }",
+        "Alpha() : Pass{kName}, n_(0) { std::vector<NPUArch> v{kArch}; SetSupportedArches(v); }",
     ),
     "second base": "class Tool { public: Tool(int); };\n"
     + pass_class(
@@ -206,7 +206,8 @@ INDEX_LOOP = (
 )
 STOPS = {
     "table": (
-        'bool Ends(const std::string& s) { static const std::map<std::string, int> k = {\n{"Beta", CS_TILE}};'
+        "bool Ends(const std::string& s) {"
+        ' static const std::map<std::string, int> k = {\n{"Beta", CS_TILE}};'
         f"\nauto it = k.find(s); return it != k.end() && it->second == {READ}; }}"
         + INDEX_LOOP.format("if (Ends(label)) { return 0; }", ""),
         True,

@@ -2,7 +2,7 @@ import pytest
 
 from tests.extract.declared.trees import line_at, read, unresolved
 
-LAMBDA = "auto add = [this](const PassName& p, const std::vector<PassName>& v) {{ {}[p] = std::move(v); }};"
+LAMBDA = "auto add = [this](PassName p, std::vector<PassName> v) {{ {}[p] = std::move(v); }};"
 TABLES = "const Table kNeeds = {{$G, {$A, $B}}};\nconst Table kRuns = {{$A, {$A, $B}}};"
 
 # Each is (constructor, helpers): Gamma requires Alpha and Beta, and Beta directly follows Alpha.
@@ -31,7 +31,8 @@ SHAPES = {
         "",
     ),
     "copied from tables": (
-        "for (const auto& [p, v] : kNeeds) needs_[p] = v;\nruns_.insert(kRuns.begin(), kRuns.end());",
+        "for (const auto& [p, v] : kNeeds) needs_[p] = v;\n"
+        "runs_.insert(kRuns.begin(), kRuns.end());",
         TABLES,
     ),
     "constant tables alone": ("", TABLES),

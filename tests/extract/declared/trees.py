@@ -117,3 +117,16 @@ def unresolved(model):
 
 def line_at(root, place):
     return (root / place.file).read_text("utf-8").split("\n")[place.line - 1]
+
+
+def main(argument):
+    return f'RegisterStrategy("Main", {argument});'
+
+
+def built(code):
+    """A body that fills `ids` and registers it."""
+    return f"std::vector<PassName> ids;\n{code}\n{main('Wrap(ids)')}"
+
+
+ARRAY = "constexpr PassName kIds[] = {$A, $B, $G};"
+VECTOR = "const std::vector<PassName> kIds = {$A, $B, $G};"

@@ -13,6 +13,7 @@ from passflow.extract.declared.syntax import field, parts
 from passflow.extract.declared.units import Definition
 from passflow.extract.declared.values import Cursor, Function, Items, Member, String, Unknown, Value
 from passflow.knowledge import declared
+from passflow.model import Unresolved
 
 DEEPEST_CALL = 64
 _MACRO_NAME = re.compile(r"[A-Z][A-Z0-9_]+")
@@ -271,7 +272,8 @@ def _enter(
             m.doubt(frame.unit.syntax_error(body))
         for initializer in parts(syntax.child(function, "field_initializer_list")):
             m.run(initializer)
-        m.run(body)
+        if not m.run(body) and len(frame.results) == 1 and frame.results[0].when:
+            frame.doubts.append(Unresolved("a function that may end without a result", place))
     results = frame.results or [Unknown("a function that returns nothing", place=place)]
     result = reduce(values.merged, results)
     if not syntax.layer(field(function, "declarator"), "reference_declarator"):

@@ -261,7 +261,8 @@ def _assignment(m: Machine, node: Node) -> Value:
     sign = syntax.text(field(node, "operator"))
     value = m.value(field(node, "right"))
     slot = variables.locate(m, field(node, "left"))
-    if slot is None:
+    is_row = isinstance(value, Items) and "[" in syntax.text(field(node, "left"))
+    if slot is None or (is_row and len(slot.holder) == 1 and isinstance(slot.value, Unknown)):
         why = m.give_up(node)
         if isinstance(value, Items):
             m.doubt(why.report)

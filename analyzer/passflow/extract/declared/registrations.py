@@ -101,10 +101,8 @@ class Registrations:
     def _report_errors(self, unit: Unit) -> None:
         """An error outside the functions that ran may have swallowed a registration."""
         bodies = [body for found in unit.definitions if (body := field(found.node, "body"))]
-        broken = [node for _, node in unit.loose if node.has_error]
-        broken += [b for b in bodies if b.has_error and _has_sink(syntax.text(b))]
-        broken += [d.node for d in unit.definitions if d.kind == "variable" and d.node.has_error]
-        self._m.doubts += [unit.syntax_error(node) for node in broken]
+        broken = [body for body in bodies if body.has_error and _has_sink(syntax.text(body))]
+        self._m.doubts += [*map(unit.syntax_error, broken), *unit.errors_outside_functions()]
 
     def _pass(self, m: Machine, node: Node) -> Value:
         arguments = parts(field(node, "arguments"))

@@ -43,7 +43,7 @@ def read_rules(program: Program, names: Names) -> Rules:
     for name, table in _tables(m, unit):
         _read_table(name, table, names, rules)
     rules.unresolved.extend(m.doubts)
-    rules.unresolved.extend(unit.syntax_error(node) for _, node in unit.loose if node.has_error)
+    rules.unresolved.extend(unit.errors_outside_functions())
     names_passes = re.search(rf"\b{declared.PASS_ENUM}\s*::", unit.code)
     if not any(rules) and (names_passes or not m.entered):
         rules.unresolved.append(Unresolved("no dependency rule was found", Place(unit.path, 1)))
@@ -112,6 +112,8 @@ def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
         key, listed = _row(row) or (row, row)
         subject = names.of(key)
         if subject is None or not isinstance(listed, Items):
+            if not any(values.unknowns(row)) and any(map(_row, table.items)):
+                rules.unresolved.append(Unresolved("an item that is not a rule", row.place))
             continue
         passes = [names.of(item) for item in listed.items if not isinstance(item, Unknown)]
         read.setdefault(subject, Rule(tuple(filter(None, passes)), key.place))

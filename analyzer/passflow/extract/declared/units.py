@@ -82,7 +82,7 @@ class Unit:
         return self._by_name[name]
 
     def members(self, owner: Definition, word: str = "") -> list[Definition]:
-        """What a class and those nested in it define. With `word`, only code that has it is read."""
+        """What a class and those nested in it define; with `word`, only in code that has it."""
         needle, found = word.encode(), []
         body = field(owner.node, "body")
         for node in parts(body) if body and needle in (body.text or b"") else ():
@@ -99,6 +99,17 @@ class Unit:
 
     def syntax_error(self, node: Node) -> Unresolved:
         return Unresolved("a syntax error", self.place(syntax.first_error(node)))
+
+    def errors_outside_functions(self) -> list[Unresolved]:
+        """Each may have swallowed a definition. Those in parameter lists are mostly not real."""
+        nodes = [node for _, node in self.loose]
+        nodes += [
+            found.node
+            for found in self.definitions
+            if found.kind in ("variable", "function")
+            and not syntax.layer(found.declarator, "function_declarator")
+        ]
+        return [self.syntax_error(node) for node in nodes if node.has_error]
 
     @cached_property
     def damage(self) -> list[Unresolved]:
