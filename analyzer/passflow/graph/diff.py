@@ -147,7 +147,9 @@ def _pass_changes(old: Model, new: Model, arch: str | None) -> Iterator[Change]:
         if was and was.stage and now.stage and was.stage != now.stage:
             yield Change("stage", name, now.source, before=(was.stage,), after=(now.stage,))
         was = was or Pass(False, now.source)
-        if arch is None or runs_on(old, name, arch) != runs_on(new, name, arch):
+        if arch is None or (
+            was.registered and runs_on(old, name, arch) != runs_on(new, name, arch)
+        ):
             yield from _edited("arches", name, was, now)
         yield from _edited("requires", name, was, now)
         yield from _edited("sequence", name, was, now)

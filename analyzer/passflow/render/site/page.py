@@ -4,6 +4,7 @@ import base64
 import hashlib
 import html
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -47,7 +48,7 @@ def self_contained(markdown_text: str, title: str, lang: Lang, mermaid: Path | N
 def _give_headings_ids(tokens: list[Token]) -> None:
     """The anchors that a forge would give them, so that the report's own links work."""
     seen: dict[str, int] = {}
-    for opening, content in zip(tokens, tokens[1:], strict=False):
+    for opening, content in pairwise(tokens):
         if opening.type == "heading_open":
             text = "".join(c.content for c in content.children or () if c.type != "html_inline")
             slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
