@@ -14,6 +14,8 @@ SLIGHTEST = 0.12
 _EARLY_READERS = 3
 _LATER_WRITER = 0.5
 _MERE_TEST = 0.4
+_NESTED = 0.5
+"""The field that holds a structure speaks for it better than its members do."""
 
 
 class Flow(Fact, frozen=True):
@@ -72,6 +74,7 @@ def _flows_of(
             needed = is_main and not is_optional and is_needed(use, consumer)
             weight = use.weight * (1 if is_main else _LATER_WRITER)
             weight *= 1 if needed or read.effect == "use" else _MERE_TEST
+            weight *= _NESTED if use.state.nested else 1
             write = use.originators[producer]
             yield Flow(use.state.name, producer, consumer, write, read, needed, round(weight, 3))
 

@@ -55,6 +55,8 @@ class State(Fact, frozen=True):
     """A field's initialiser, as written."""
     front_end: Place | None = None
     """A place outside every pass that originates this state."""
+    nested: bool = False
+    """Whether it is a field of a structure that lies inside another field."""
 
 
 class Embedding(Fact, frozen=True):

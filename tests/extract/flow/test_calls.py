@@ -11,7 +11,9 @@ struct Painter { void Run(Node& n) { n.Paint(1); } };
 struct Idler { void Run(Node& n) {} };
 struct Child : Painter {};
 using Alias = Painter;
-struct Holder { std::map<int, std::unique_ptr<Painter>> tools; Idler idler; };
+struct Holder { std::map<int, std::unique_ptr<Painter>> tools; Idler idler; Unread unread; };
+struct Dauber { void Daub(Node& n) { n.Paint(1); } };
+template <typename T> void Generic(T& n) { n.Paint(1); }
 void Touch(Node& n) { n.Paint(1); }
 void Touch(Graph& g) {}
 namespace quiet { void Touch(Node& n) {} }
@@ -49,6 +51,8 @@ void Look(std::vector<int> notes) { notes.push_back(1); }
         ("Mute tool; tool.Go(a);", False),
         ("TABLE.at(1)(a);", True),
         ("Ping(a);", True),
+        ("Generic(a);", True),
+        ("Holder h; h.unread.Daub(a);", False),
     ],
 )
 def test_calls_follow_types(body, paints):

@@ -15,6 +15,7 @@ from passflow.extract.parsing import parse
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 _TRANSPARENT = ("template_declaration", "linkage_specification", "declaration_list")
 _CALLING_MACRO = re.compile(r"(?:\.|->|::)\s*[A-Z]\w*\(")
+_GENERIC = re.compile(r"(?:typename|class)[ .]+(\w+)")
 _LONGEST_INITIAL = 60
 _FRAMES_PER_LEVEL = 3
 
@@ -41,6 +42,7 @@ def read_file(text: str) -> f.FileFacts:
         tuple(reader.variables),
         tuple(reader.functions),
         tuple(reader.macros),
+        tuple(dict.fromkeys(reader.generics)),
         _unparsed_lines(root),
     )
 
@@ -74,6 +76,7 @@ class _FileReader:
         self.variables: list[f.VariableFacts] = []
         self.functions: list[f.FunctionFacts] = []
         self.macros: list[str] = []
+        self.generics: list[str] = []
 
     def _text(self, node: Node | None) -> str:
         return "" if node is None else self._code[node.start_byte : node.end_byte]
@@ -91,6 +94,8 @@ class _FileReader:
                 self.members(body, _join(scope, name), local or not name)
             elif kind in _TRANSPARENT or kind == "ERROR":
                 self.members(node, scope, local, public)
+            elif kind == "template_parameter_list":
+                self.generics += _GENERIC.findall(self._text(node))
             elif kind == "access_specifier":
                 public = self._text(node) == "public"
             elif kind == "preproc_function_def":

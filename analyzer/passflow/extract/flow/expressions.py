@@ -22,6 +22,7 @@ from passflow.extract.flow.types import (
     TUPLE,
     UNKNOWN,
     Type,
+    may_be_any_class,
 )
 from passflow.extract.flow.values import (
     COMPUTED,
@@ -104,7 +105,7 @@ def _member(frame: Frame, term: Term) -> Value:
     if held.kind == TUPLE and len(held.parts) == 2:
         return library.pair_member(holder, name)
     field = held.named.field(name) if held.named else None
-    if field is None and held.kind == OTHER:
+    if field is None and may_be_any_class(held):
         fields = [v for v in frame.program.symbols.variables.get(name, ()) if v.owner]
         field = fields[0] if len(fields) == 1 else None
     if field is None:

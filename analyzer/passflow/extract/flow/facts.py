@@ -107,5 +107,7 @@ class FileFacts(Record, frozen=True):
     functions: tuple[FunctionFacts, ...] = ()
     macros: tuple[str, ...] = ()
     """The function-like macros whose text calls something."""
+    generics: tuple[str, ...] = ()
+    """The names of template parameters."""
     unparsed: tuple[int, ...] = ()
     """The lines of code that the parser could not make sense of."""

@@ -17,6 +17,7 @@ from passflow.extract.flow.types import (
     UNKNOWN,
     Type,
     element,
+    may_be_any_class,
 )
 from passflow.extract.flow.values import (
     COMPUTED,
@@ -77,7 +78,7 @@ def call_method(
         return _container_method(frame, receiver, name, arguments, line)
     frame.read(receiver[1])
     owners = frame.program.methods_named.get(name, ()) if held.kind in (OTHER, CLASS) else ()
-    if held.kind == OTHER and len(owners) == 1:
+    if may_be_any_class(held) and len(owners) == 1:
         return call(frame, owners[0].methods[name], receiver, arguments, line)
     if any(owner.role for owner in owners):
         frame.summary.call_count += 1

@@ -8,8 +8,9 @@ from msgspec import structs
 from passflow.extract.flow.facts import FileFacts
 from passflow.extract.flow.files import in_passes
 from passflow.extract.flow.front_end import front_end_origins
+from passflow.extract.flow.general import general_routines
 from passflow.extract.flow.outline import embeddings, steps
-from passflow.extract.flow.passes import Describer, general_routines
+from passflow.extract.flow.passes import Describer
 from passflow.extract.flow.program import Program
 from passflow.extract.flow.reach import Reach, reach
 from passflow.extract.flow.states import KeyNames, describe_states

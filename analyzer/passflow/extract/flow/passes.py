@@ -1,8 +1,7 @@
 """The inferred facts of each pass, in the model's terms."""
 
-import re
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 
 from msgspec import structs
 
@@ -14,48 +13,8 @@ from passflow.extract.flow.values import Literal
 from passflow.knowledge import flow
 from passflow.model import Access, Call, Pass, Place, StateKind, Unresolved
 
-_ACCESSOR_STATES = 4
-"""A function of the IR that touches more states than this, callees included, is a routine."""
-_GENERAL_CALLERS = 5
-"""A routine that this many passes reach says little about any one of them."""
 _Key = tuple[StateKind, str, str, str]
 _WEAKER = {"test": ("use",), "copy": ("use", "originate")}
-
-
-def general_routines(reaches: Mapping[str, Reach], front_end: Container[str]) -> set[Function]:
-    """The routines that many passes or the front end run, such as adding an operation."""
-    users = Counter(f for r in reaches.values() for f in {x.function for x in r.callers})
-    summaries = {summary for reached in reaches.values() for summary in reached.callers}
-    callers = Counter(callee.function for summary in summaries for callee in summary.calls)
-    entries = [next(iter(reached.callers)) for reached in reaches.values()]
-    main_steps = {callee.function for entry in entries for callee in entry.calls}
-
-    def is_general(function: Function) -> bool:
-        if function.in_passes:
-            shared = min(users[function], callers[function]) >= _GENERAL_CALLERS
-            return shared and function not in main_steps
-        if function.is_routine and function.name in front_end:
-            return True
-        return users[function] >= _GENERAL_CALLERS or bool(re.match(flow.PRINTER, function.name))
-
-    touched: dict[Summary, set[object]] = {}
-
-    def states(summary: Summary) -> set[object]:
-        if summary not in touched:
-            # A predicate may test any number of opcodes and still be an accessor.
-            kinds = ("field", "opcode") if summary.function.facts.returns == "void" else ("field",)
-            found = touched[summary] = {key[1] for key in summary.accesses if key[0] in kinds}
-            found.update(event.state for event in summary.deferred if type(event.state) is str)
-            for callee in summary.calls:
-                found |= states(callee)
-        return touched[summary]
-
-    return {
-        summary.function
-        for reached in reaches.values()
-        for summary in reached.callers
-        if is_general(summary.function) and len(states(summary)) > _ACCESSOR_STATES
-    }
 
 
 class Describer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from passflow.extract.flow.ir import PART
 from passflow.extract.flow.program import Program
 from passflow.extract.flow.values import Literal
 from passflow.model import Pass, Place, State
@@ -49,5 +50,6 @@ def describe_states(
             key="" if is_field or kind == "opcode" else keys.get(name, name),
             initial=declared.facts.initial if declared and is_field else "",
             front_end=front_end.get(name),
+            nested=bool(is_field and declared and declared.owner and declared.owner.role == PART),
         )
     return states

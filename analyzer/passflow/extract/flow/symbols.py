@@ -97,6 +97,7 @@ class Symbols:
         self.variables: dict[str, list[Variable]] = {}
         self.functions: dict[str, list[Function]] = {}
         self.macros = {m for path, f in files.items() if in_passes(path) for m in f.macros}
+        self.generics = {name for facts in files.values() for name in facts.generics}
         self._owners: dict[tuple[str, str], Named | None] = {}
         for path, facts in files.items():
             for declared in facts.types:

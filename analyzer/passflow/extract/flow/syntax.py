@@ -10,7 +10,8 @@ from passflow.knowledge.flow import LOG_MACRO
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _NOISE = re.compile(
     rf"{COMMENT}|(?P<kept>{LITERAL})"
-    rf"""|\n[ \t]*+{LOG_MACRO}\((?:[^;"'{{}}]++|{_STRING})*+(?=;)"""
+    rf"|\n[ \t]*+{LOG_MACRO}\("
+    rf"""(?:[^;"'{{}}\n]++|{_STRING}|\n(?![ \t]*+{LOG_MACRO}))*+(?=;)"""
     r"|\n[ \t]*+#[ \t]*(?:(?:include|pragma|undef)[^\n]*|define +\w+ *(?=\n|//))"
     r"|\n[ \t]*+[A-Z][A-Z_0-9]++\([^;{}()\n]*+\)(?= *\n\s*+[#\w}])"  # a macro that declares
     r"|\[\[\w+\]\]|typename (?=[\w:]+\()",

@@ -22,6 +22,8 @@ class Type(NamedTuple):
 
 
 UNKNOWN = Type(OTHER)
+FOREIGN = Type(OTHER, None, (UNKNOWN,))
+"""A class that is named, but declared in a file that is not read."""
 A_NUMBER = Type(NUMBER)
 A_STRING = Type(STRING)
 
@@ -40,6 +42,11 @@ _KINDS = {
     "function": CALLABLE,
 }
 _DEEPEST = 12
+
+
+def may_be_any_class(held: Type) -> bool:
+    """Whether nothing is known of a type, so that a member with a unique name tells its class."""
+    return held.kind == OTHER and not held.parts
 
 
 def element(container: Type) -> Type:
@@ -117,6 +124,9 @@ class Types:
         kind = _KINDS.get(short, OTHER)
         if kind == OTHER and name.startswith("std::"):
             kind = NUMBER  # a stream, a lock: nothing of the tree's is in it
+        elif kind == OTHER:
+            may_be_anything = name in ("auto", "decltype") or name in self._symbols.generics
+            return UNKNOWN if may_be_anything else FOREIGN
         return Type(kind, None, {SEQUENCE: padded[:1], MAP: padded[:2]}.get(kind, arguments))
 
     def _find(self, name: str, at: Symbol) -> Named | None:
