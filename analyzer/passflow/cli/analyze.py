@@ -1,0 +1,160 @@
+"""`passflow analyze`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from passflow.cli import options
+from passflow.cli.output import emit, emit_json, notice, progress_bar
+from passflow.cli.workspace import Workspace, open_workspace
+from passflow.errors import PassflowError
+from passflow.model import Lang
+
+if TYPE_CHECKING:
+    from passflow.report.facts import Report
+    from passflow.topics import Selection
+
+EXAMPLES = (
+    "passflow analyze 'graph partition' --repo path/to/pypto",
+    "passflow analyze 切图合图 --arch DAV_3510 -o report.md",
+    "passflow analyze 'memory reuse' --run path/to/output --format html -o report.html",
+)
+
+
+class ReportFormat(StrEnum):
+    markdown = "markdown"
+    json = "json"
+    html = "html"
+
+
+Topic = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="TOPIC",
+        help="In English or Chinese: a scenario, a pass, an option, a file, an error message.",
+    ),
+]
+Format = Annotated[ReportFormat, typer.Option("--format", help="How to write the report.")]
+Docs = Annotated[
+    list[Path] | None,
+    typer.Option("--docs", metavar="DIR", help="Also search this folder of Markdown. Repeatable."),
+]
+NoVerify = Annotated[bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")]
+RealRun = Annotated[
+    Path | None,
+    typer.Option("--run", metavar="PATH", help="Add what a real compile's log or dumps show."),
+]
+Everything = Annotated[bool, typer.Option("--all", help="Cut no list short.")]
+Mermaid = Annotated[
+    Path | None,
+    typer.Option("--mermaid", metavar="FILE", help="The mermaid script to put into an HTML page."),
+]
+
+
+def command(
+    topic: Topic,
+    lang: options.LangOption = None,
+    output_format: Format = ReportFormat.markdown,
+    output: options.Output = None,
+    everything: Everything = False,
+    docs: Docs = None,
+    no_verify: NoVerify = False,
+    run: RealRun = None,
+    mermaid: Mermaid = None,
+    arch: options.Arch = None,
+    repo: options.Repo = None,
+    sample: options.Sample = False,
+    rev: options.Rev = None,
+    declared: options.Declared = False,
+    no_cache: options.NoCache = False,
+) -> None:
+    """Which passes a topic involves, in what order, and why that order matters.
+
+    The report is in the language of the topic. If no pass matches, the exit status is 1.
+    """
+    from passflow.report.atlas import Atlas
+    from passflow.report.build import build_report
+    from passflow.settings import load_settings
+    from passflow.topics import select_passes
+
+    question = " ".join(topic).encode(errors="replace").decode().strip()
+    if not question:
+        raise PassflowError("the topic is empty. Try: passflow analyze 'graph partition'")
+    if mermaid and output_format is not ReportFormat.html:
+        raise PassflowError("--mermaid is for --format html.")
+    if docs and declared:
+        raise PassflowError("--declared reads no docs. Leave out --docs or --declared.")
+    workspace = open_workspace(repo, sample, rev, no_cache)
+    tree, cache = workspace
+    model = workspace.model(declared)
+    atlas = Atlas(model, arch, everything=everything)
+    glossary = load_settings(tree).glossary
+    selection = select_passes(question, tree, model, cache, docs=docs or (), glossary=glossary)
+    language: Lang = selection.lang if lang is None else "zh" if lang == "zh" else "en"
+    if not selection.core:
+        _no_match(selection, workspace, language, output_format is ReportFormat.json, output)
+        raise typer.Exit(1)
+
+    verification = observed = None
+    if run is not None:
+        from passflow.runs import observe
+
+        with progress_bar() as progress:
+            observed = observe(model, run, arch, progress)
+    if not no_verify:
+        from passflow.reference import verify_passes
+
+        verification = verify_passes(model, selection.core, arch, cache)
+    report = build_report(
+        atlas,
+        selection,
+        tree,
+        cache,
+        lang=language,
+        docs=docs or (),
+        verification=verification,
+        run=observed,
+    )
+    _write(report, workspace, output_format, output, mermaid)
+
+
+def _write(
+    report: "Report",
+    workspace: Workspace,
+    output_format: ReportFormat,
+    output: Path | None,
+    mermaid: Path | None,
+) -> None:
+    if output_format is ReportFormat.json:
+        from passflow.render.document import document
+
+        emit_json(workspace.origin() | document(report, report.lang), output)
+        return
+
+    from passflow.render.markdown import render_report, report_title
+
+    text = render_report(report)
+    if output_format is ReportFormat.html:
+        from passflow.render.site.page import self_contained
+
+        text = self_contained(text, report_title(report), report.lang, mermaid)
+    emit(text, output)
+
+
+def _no_match(
+    selection: "Selection", workspace: Workspace, lang: Lang, as_json: bool, output: Path | None
+) -> None:
+    from passflow.render.document import document
+    from passflow.render.escape import clip
+    from passflow.render.pen import Pen
+
+    if as_json:
+        emit_json(workspace.origin() | document(selection, lang) | {"lang": lang}, output)
+    pen = Pen(lang, plain=True)
+    key = "none.sample" if workspace.tree.is_sample else "none.tree"
+    lines = [pen.t(key, question=clip(selection.question, 80)), *map(pen.text, selection.notes)]
+    if selection.suggestions:
+        lines.append(pen.t("none.suggestions", questions=pen.join(selection.suggestions)))
+    notice("\n".join(lines))

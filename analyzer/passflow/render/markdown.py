@@ -1,0 +1,81 @@
+"""Reports as Markdown that GitHub, MkDocs and a terminal show alike.
+
+Templates get the pen as `pen` and its phrases as `t`. Whatever they print is escaped unless the
+pen made it. They join with `pen.join`: jinja's `join` and `~` would escape for HTML.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from passflow.render import diagrams, escape, summary
+from passflow.render.pen import Links, Markdown
+from passflow.render.phrases import Phrases
+from passflow.report.facts import Report
+from passflow.resources import data_folder
+
+_LONGEST_TITLE = 100
+_WIDEST_PADDED = 48
+
+
+def render_report(report: Report, links: Links | None = None) -> str:
+    pen = Phrases(report.lang, report, links)
+    return render("report.md.j2", pen, report=report, title=report_title(report))
+
+
+def report_title(report: Report) -> str:
+    """As plain text."""
+    question = escape.clip(report.question, _LONGEST_TITLE)
+    return str(Phrases(report.lang, plain=True).t("title.report", question=question))
+
+
+def render(template: str, pen: Phrases, **values: object) -> str:
+    """A template of `report_templates/`. It imports macros `with context`."""
+    text = environment().get_template(template).render(pen=pen, t=pen.t, **values)
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
+
+
+@cache
+def environment() -> jinja2.Environment:
+    env = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(data_folder("report_templates")),
+        autoescape=True,
+        finalize=Markdown.escape,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        optimized=False,  # folding constants takes longer than it saves
+    )
+    env.filters |= {"table": table, "mermaid": mermaid, "bullets": bullets, "each": _each}
+    env.globals |= {"diagrams": diagrams, "summary": summary, "all": summary.SHOW_ALL}
+    return env
+
+
+def table(rows: str) -> Markdown:
+    """Lines of cells between `|`, the first the head, as a table that lines up in a terminal."""
+    cells = [[cell.strip() for cell in row.split("|")] for row in str(rows).splitlines() if row]
+    widths = [min(max(map(escape.width, c)), _WIDEST_PADDED) for c in zip(*cells, strict=True)]
+    widths[-1] = 0  # the longest cells come last, where padding would only make lines wrap
+    cells.insert(1, ["-" * max(width, 3) for width in widths])
+
+    def padded(row: list[str]) -> str:
+        filled = (c + " " * (w - escape.width(c)) for c, w in zip(row, widths, strict=True))
+        return f"| {' | '.join(filled)} |\n"
+
+    return Markdown("".join(map(padded, cells)))
+
+
+def mermaid(sources: list[str]) -> Markdown:
+    return Markdown("\n\n".join(f"```mermaid\n{source}\n```" for source in sources))
+
+
+def bullets(items: Iterable[object]) -> Markdown:
+    return Markdown("\n".join(f"- {Markdown.escape(item)}" for item in items))
+
+
+def _each(items: Iterable[Any], phrase: Callable[[Any], object]) -> list[object]:
+    return [phrase(item) for item in items]

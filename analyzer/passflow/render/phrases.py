@@ -1,0 +1,322 @@
+"""The parts of a report, each as one phrase. Reports, the site and `explain` share them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from markupsafe import Markup
+
+from passflow.knowledge.flow import ENTRY_POINT
+from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unresolved
+from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
+from passflow.render import escape
+from passflow.render.pen import Pen
+from passflow.report.facts import (
+    Check,
+    Embedded,
+    Handover,
+    Life,
+    Link,
+    Origin,
+    Position,
+    Profile,
+    Quote,
+    Ranked,
+    Rule,
+    Sighting,
+    Steering,
+    Touch,
+)
+
+_ONE_LINE = 130
+_LONGEST_QUOTE = 360
+_LONGEST_VALUE = 40
+_SENTENCE_END = re.compile(r"(?<=[。；])|(?<!e\.g\.)(?<!i\.e\.)(?<=\.) ")
+_SHORT_DESCRIPTION = 24
+
+
+class Phrases(Pen):
+    def origin(self, origin: Origin) -> Markup:
+        if origin.sample:
+            return self.t("origin.sample")
+        if commit := origin.revision or origin.head:
+            key = "origin.revision" if origin.revision else "origin.checkout"
+            return self.t(key, commit=self.code(commit[:9]))
+        return self.t("origin.folder")
+
+    def aside(self, main: object, *asides: object) -> Markup:
+        said = self.join(asides, "clause")
+        return self.t("join.aside", main=main, aside=said) if said else self.text(main)
+
+    def stage(self, stage: str | None) -> Markup:
+        return self.t(f"stage.{stage or 'unknown'}")
+
+    def left_out(self, ranked: Ranked[object], command: str) -> Markup:
+        """How much of a list is missing and which command shows it; nothing if it is whole."""
+        if not ranked.more:
+            return self.markup()
+        return self.t("cut.left_out", n=ranked.more, command=self.code(command))
+
+    def purpose(self, purpose: Purpose, columns: int = _LONGEST_QUOTE) -> Markup:
+        text = escape.clip(purpose.text.say(self.lang), columns)
+        return (
+            self.cited(text, purpose.source) if purpose.source else self.t("pass.ours", text=text)
+        )
+
+    def headline(self, profile: Profile) -> Markup:
+        """The tree's purpose if it is one telling line in the reader's language, else ours."""
+
+        def drawback(purpose: Purpose) -> tuple[bool, bool, bool]:
+            text = purpose.text.zh if self.lang == "zh" else purpose.text.en
+            poor = profile.name in text or escape.width(text) > _ONE_LINE
+            return not text, poor and purpose.source is not None, purpose.source is None
+
+        best = min(profile.purposes, key=drawback, default=None)
+        return self.purpose(best, 2 * _ONE_LINE) if best else self.t("pass.no_purpose")
+
+    def arch_column(self, group: Sequence[str]) -> Markup:
+        return self.text(f"{group[0]}+{len(group) - 1}" if group[1:] else group[0])
+
+    def index(self, profile: Profile, arch: str) -> Markup:
+        return self.text(next((p.index for p in profile.positions if arch in p.arches), "–"))
+
+    def position(self, position: Position) -> Markup:
+        said = self.t(
+            "pass.position",
+            folder=self.code(position.dump_folder),
+            arches=self.join(position.arches),
+        )
+        return self.aside(
+            said,
+            position.disabled and self.t("pass.disabled"),
+            position.condition
+            and self.t("pass.condition", condition=self.code(position.condition)),
+        )
+
+    def runs(self, profile: Profile) -> list[Markup]:
+        """Where a pass runs, a phrase for each strategy, and where it does not."""
+        said = []
+        for strategy, source in dict.fromkeys((p.strategy, p.source) for p in profile.positions):
+            where = (self.position(p) for p in profile.positions if p.source == source)
+            heading = self.cited(self.code(strategy), source)
+            said.append(self.t("join.label", label=heading, text=self.join(where, "clause")))
+        return [*said, absent] if (absent := self.absence(profile)) else said
+
+    def absence(self, profile: Profile) -> Markup:
+        if not profile.registered:
+            return self.cited(self.t("pass.unregistered"), profile.source)
+        if profile.arches and (unfit := [a for a in profile.absent_on if a not in profile.arches]):
+            said = self.t("pass.only", arches=self.join(profile.arches), others=self.join(unfit))
+            return self.cited(said, profile.arches_source)
+        if not profile.positions:
+            return self.cited(self.t("pass.unscheduled"), profile.source)
+        return self.markup()
+
+    def default(self, option: Option) -> Markup:
+        value = self.code(escape.clip(option.default, _LONGEST_VALUE))
+        return self.t("option.default", key=self.option(option.key), value=value)
+
+    def setting(self, option: Option) -> Markup:
+        """An option's default, and whether Python can change it."""
+        python = self.t("option.python", place=self.place(option.python)) if option.python else None
+        return self.aside(
+            self.default(option), self.place(option.source), python or self.t("option.no_python")
+        )
+
+    def description(self, option: Option) -> Markup:
+        """The start of the schema's description."""
+        if option.description is None:
+            return self.t("option.undescribed")
+        first, *rest = _SENTENCE_END.split(option.description.say(self.lang))
+        if rest and escape.width(first) < _SHORT_DESCRIPTION:
+            first += ("" if first[-1:] in "。；" else " ") + rest[0]
+        return self.cited(escape.clip(first.rstrip("；"), _ONE_LINE), option.description_source)
+
+    def read_by(self, steering: Steering, first: Iterable[str] = ()) -> Markup:
+        wanted = set(first)
+        readers = sorted(steering.readers, key=lambda touch: touch.name not in wanted)
+        if not readers:
+            return self.t("option.unread")
+        return self.t("option.read_by", passes=self.touches(Ranked.of(readers, 2)))
+
+    def rule(self, rule: Rule) -> Markup:
+        passes = self.names(rule.passes, "arrow" if rule.kind == "sequence" else "list")
+        said = self.t(f"rule.{rule.kind}", owner=self.name(rule.owner), passes=passes)
+        said = self.cited(said, rule.source)
+        return self.t("rule.broken", rule=said) if rule.broken else said
+
+    def relations(self, profile: Profile) -> Markup:
+        """What the declared rules say of one pass."""
+        said = []
+        for rule in profile.rules:
+            whose = "own" if rule.owner == profile.name else "other"
+            text = self.t(
+                f"rule.{whose}_{rule.kind}",
+                owner=self.name(rule.owner),
+                passes=self.names(name for name in rule.passes if name != rule.owner),
+            )
+            said.append(
+                self.aside(text, self.place(rule.source), rule.broken and self.t("rule.mark"))
+            )
+        return self.join(said, "clause") or self.t("rule.none")
+
+    def finding(self, finding: Finding) -> Markup:
+        places = [self.t("caveat.entry", place=self.place(finding.source))]
+        places += [self.t("caveat.rule", place=self.place(other)) for other in finding.related]
+        return self.aside(finding.say(self.lang), *places)
+
+    def states(self, names: Sequence[str]) -> Markup:
+        first = self.state(names[0])
+        return self.t("cut.plus", item=first, n=len(names) - 1) if names[1:] else first
+
+    def touch(self, touch: Touch) -> Markup:
+        return self.cited(self.name(touch.name), touch.access.source)
+
+    def touches(self, ranked: Ranked[Touch]) -> Markup:
+        return self.join(map(self.touch, ranked.items), more=ranked.more)
+
+    def verb(self, access: Access) -> Markup:
+        return self.t(f"{'opcode' if access.kind == 'opcode' else 'effect'}.{access.effect}")
+
+    def change(self, item: Handover) -> Markup:
+        access = item.producer.access
+        kind = "opcode" if access.kind == "opcode" else "first" if item.first else "later"
+        return self.cited(self.t(f"flow.{kind}"), access.source)
+
+    def consumers(self, item: Handover, first: Iterable[str] = ()) -> Markup:
+        """One reader with its place, one of `first` if possible, and a count of the others."""
+        wanted = set(first)
+        readers = sorted(item.consumers, key=lambda touch: touch.name not in wanted)
+        return self.touches(Ranked.of(readers, 1)) or self.t("flow.no_reader")
+
+    def taken(self, item: Handover) -> Markup:
+        read = item.consumers[0].access.source
+        producer = self.name(item.producer.name)
+        return self.t(
+            "flow.taken", state=self.cited(self.states(item.states), read), producer=producer
+        )
+
+    def given(self, item: Handover) -> Markup:
+        state = self.cited(self.states(item.states), item.producer.access.source)
+        if not item.consumers:
+            return self.t("flow.kept", state=state)
+        readers = self.names((touch.name for touch in item.consumers), most=2)
+        return self.t("flow.given", state=state, consumers=readers)
+
+    def opcodes(self, ranked: Ranked[Access]) -> Markup:
+        said = (self.cited(self.state(access.state), access.source) for access in ranked.items)
+        return self.join(said, more=ranked.more)
+
+    def link(self, link: Link) -> Markup:
+        return self.t(
+            f"link.{link.strength}",
+            producer=self.name(link.producer),
+            consumer=self.name(link.consumer),
+            states=self.states(link.states),
+            write=self.place(link.write),
+            read=self.place(link.read),
+        )
+
+    def initial(self, life: Life) -> Markup:
+        state = life.state
+        value = self.code(escape.clip(state.initial, _LONGEST_VALUE))
+        start = self.t("life.value", value=value) if state.initial else self.t(f"life.{state.kind}")
+        return self.join(
+            [
+                self.cited(start, state.source),
+                state.front_end and self.cited(self.t("life.front_end"), state.front_end),
+            ],
+            "clause",
+        )
+
+    def steps(self, profile: Profile) -> Markup:
+        """The entry point and the main calls under it."""
+        if profile.entry_point is None:
+            return self.markup()
+        calls = (
+            self.cited(self.code(call.function.rpartition(":")[2]), call.source)
+            for call in profile.steps.items
+        )
+        entry = self.cited(self.code(ENTRY_POINT), profile.entry_point)
+        said = self.join(calls, more=profile.steps.more)
+        return self.t("pass.steps", entry=entry, calls=said) if said else entry
+
+    def defaults(self, ranked: Ranked[Steering]) -> Markup:
+        said = (self.cited(self.default(s.option), s.option.source) for s in ranked.items)
+        return self.join(said, more=ranked.more)
+
+    def files(self, ranked: Ranked[Place]) -> Markup:
+        return self.join((self.file(place.file) for place in ranked.items), more=ranked.more)
+
+    def unresolved(self, gap: Unresolved) -> Markup:
+        return self.cited(escape.clip(gap.what, _ONE_LINE), gap.source)
+
+    def check(self, check: Check) -> Markup:
+        key = "always" if not check.switch else "on" if check.enabled else "off"
+        return self.aside(
+            self.code(check.call.function.rpartition(":")[2]),
+            self.place(check.call.source),
+            self.t(f"check.{key}", switch=self.code(check.switch)),
+        )
+
+    def embedding(self, each: Embedded) -> Markup:
+        said = self.t("caveat.embedded", host=self.name(each.host), guest=self.name(each.guest))
+        return self.cited(said, each.call.source)
+
+    def quote(self, quote: Quote) -> Markup:
+        said = quote.statement
+        subject = self.aside(self.name(quote.name), said.option and self.code(said.option))
+        text = self.t("join.quote", text=escape.clip(said.text.say(self.lang), _LONGEST_QUOTE))
+        return self.t("join.label", label=subject, text=self.cited(text, said.source))
+
+    def outcome(self, word: str) -> Markup:
+        return self.text(WORDS[word])
+
+    def tally(self, counts: dict[str, int]) -> Markup:
+        return self.join(
+            self.t("model.count", word=self.outcome(word), n=n) for word, n in counts.items()
+        )
+
+    def figures(self, changes: Sequence[Change]) -> Markup:
+        return self.join(
+            (
+                self.t("model.figure", name=FIGURE_NAMES[c.figure], before=c.before, after=c.after)
+                for c in changes
+            ),
+            "clause",
+        )
+
+    def kernel(self, kernel: str, arches: Sequence[str]) -> Markup:
+        return self.t("model.kernel", kernel=self.code(kernel), arch=self.arch_column(arches))
+
+    def effect(self, effect: PassEffect) -> Markup:
+        if effect.changes:
+            return self.aside(
+                self.figures(effect.changes), self.kernel(effect.kernel, effect.arches)
+            )
+        return self.t("model.rewrites" if effect.rewrites else "model.idle", n=len(effect.rewrites))
+
+    def experiment(self, tried: Experiment) -> Markup:
+        """The move that was made, and what came of it."""
+        dearer = [change for change in tried.changes if change.after > change.before]
+        result = self.figures(dearer[:3]) if tried.outcome == "costlier" else tried.why
+        return self.aside(
+            self.t("join.label", label=tried.change or Text(""), text=result),
+            tried.kernel and self.kernel(tried.kernel, tried.arches),
+            tried.also_breaks and self.t("model.also", n=len(tried.also_breaks)),
+        )
+
+    def sighting(self, seen: Sighting) -> Markup:
+        said = [self.t(f"run.{seen.status}")]
+        if seen.time:
+            milliseconds = f"{seen.time.microseconds / 1000:,.2f}"
+            said = [self.t("run.time", ms=milliseconds, n=seen.time.runs)]
+        if seen.changes is not None:
+            changes = (
+                self.aside(
+                    self.t(f"run.{c.kind}", subject=self.code(c.subject), n=c.count),
+                    c.match == "none" and self.t("run.unforeseen"),
+                )
+                for c in seen.changes.items
+            )
+            said.append(self.join(changes, more=seen.changes.more) or self.t("run.unchanged"))
+        return self.join(said, "clause")

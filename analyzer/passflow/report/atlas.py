@@ -1,0 +1,160 @@
+"""What follows from a model, worked out once for all the pages and sections that ask."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
+from passflow.graph.edges import Edge, declared_edges
+from passflow.graph.flows import Dependency, dependencies
+from passflow.graph.order import (
+    Slot,
+    arch_groups,
+    chosen_arches,
+    effective_order,
+    runs_on,
+    strategy_order,
+    timeline,
+)
+from passflow.graph.states import StateUse, state_uses
+from passflow.model import Finding, Model
+from passflow.report.facts import Embedded, Link, Position, Ranked, Rule, Steering, Touch
+from passflow.topics.steering import steered_passes
+
+T = TypeVar("T")
+
+
+class Atlas:
+    """A model as seen on one architecture, or on all. With `everything`, no list is cut."""
+
+    def __init__(self, model: Model, arch: str | None = None, *, everything: bool = False) -> None:
+        self.model = model
+        self.arch = arch
+        self.arches = chosen_arches(model, arch)
+        self.everything = everything
+
+    def cut(self, ranked: Iterable[T], most: int) -> Ranked[T]:
+        return Ranked.of(ranked, None if self.everything else most)
+
+    @cached_property
+    def arch_groups(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(arch_groups(self.model, self.arch))
+
+    @cached_property
+    def order(self) -> list[str]:
+        """The passes of one compile that run on any chosen architecture."""
+        return [name for name in timeline(self.model) if self.runs_on(name)]
+
+    def runs_on(self, name: str) -> set[str]:
+        return {arch for arch in self.arches if runs_on(self.model, name, arch)}
+
+    def time(self, name: str) -> int:
+        """A key that sorts passes as a compile runs them, and the others last."""
+        return self._times.get(name, len(self._times))
+
+    @cached_property
+    def _times(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(timeline(self.model))}
+
+    def precedes(self, first: str, second: str) -> bool:
+        """Whether one compile runs both, in this order."""
+        in_order = self.time(first) < self.time(second) < len(self._times)
+        return in_order and bool(self.runs_on(first) & self.runs_on(second))
+
+    @cached_property
+    def positions(self) -> dict[str, tuple[Position, ...]]:
+        """Where each pass runs; the strategies of an ordinary compile come first."""
+        arches: dict[Slot, list[str]] = {}
+        for strategy in dict.fromkeys((*strategy_order(self.model), *self.model.strategies)):
+            for group in self.arch_groups:
+                for slot in effective_order(self.model, strategy, group[0]):
+                    arches.setdefault(slot, []).extend(group)
+        found: dict[str, list[Position]] = {}
+        for s, on in arches.items():
+            where = tuple(arch for arch in self.arches if arch in on)
+            found.setdefault(s.name, []).append(
+                Position(
+                    s.strategy, where, s.index, s.dump_folder, s.source, s.disabled, s.condition
+                )
+            )
+        return {name: tuple(each) for name, each in found.items()}
+
+    @cached_property
+    def violations(self) -> list[Finding]:
+        return violations(self.model)
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        return declared_edges(self.model)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        broken = {(found.rule, found.passes[0]) for found in self.violations}
+        rules = []
+        for name in sorted(self.model.passes, key=self.time):
+            found = self.model.passes[name]
+            if found.requires:
+                source, fails = found.requires_source, (MISSING_PREREQUISITE, name) in broken
+                rules.append(
+                    Rule("prerequisite", name, found.requires, source or found.source, fails)
+                )
+            if found.sequence:
+                source, fails = found.sequence_source, (BROKEN_SEQUENCE, name) in broken
+                rules.append(Rule("sequence", name, found.sequence, source or found.source, fails))
+        return rules
+
+    def ruled_after(self, name: str) -> set[str]:
+        """The passes that the rules put after `name`. Plain Python, as networkx is slow to load."""
+        reached: set[str] = set()
+        frontier = {name}
+        while frontier:
+            frontier = {edge.after for edge in self.edges if edge.before in frontier} - reached
+            reached |= frontier
+        return reached
+
+    @cached_property
+    def uses(self) -> dict[str, StateUse]:
+        return state_uses(self.model)
+
+    @cached_property
+    def dependencies(self) -> list[Dependency]:
+        return dependencies(self.model, self.arch)
+
+    def link(self, found: Dependency) -> Link:
+        flow = found.flows[0]
+        return Link(
+            found.producer,
+            found.consumer,
+            found.strength,
+            found.states,
+            flow.write.source,
+            flow.read.source,
+            found.consumer in self.ruled_after(found.producer),
+        )
+
+    def links(self, ranked: Iterable[Dependency], most: int) -> Ranked[Link]:
+        kept = self.cut(ranked, most)
+        return Ranked(tuple(map(self.link, kept.items)), kept.more)
+
+    @cached_property
+    def steering(self) -> dict[str, Steering]:
+        """Every option, with the passes that read it."""
+        steered = steered_passes(self.model)
+        return {
+            key: Steering(
+                option,
+                tuple(
+                    Touch(name, steered[key][name])
+                    for name in sorted(steered.get(key, ()), key=self.time)
+                ),
+            )
+            for key, option in self.model.options.items()
+        }
+
+    @cached_property
+    def embedded(self) -> list[Embedded]:
+        return [
+            Embedded(name, embedding.of, embedding.call)
+            for name in self.order
+            for embedding in self.model.passes[name].embeds
+        ]

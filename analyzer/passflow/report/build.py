@@ -1,0 +1,238 @@
+"""From the passes that a question selects to the report on them."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from passflow.graph.flows import Dependency
+from passflow.graph.order import compile_order
+from passflow.knowledge import report as known
+from passflow.model import Lang, Option, Place
+from passflow.model.prose import Disagreement, Statement
+from passflow.reference.results import Verification
+from passflow.report import executed, handovers
+from passflow.report.atlas import Atlas
+from passflow.report.facts import (
+    Caveats,
+    Handover,
+    Life,
+    Member,
+    Origin,
+    Quote,
+    Ranked,
+    Report,
+    Step,
+    Stop,
+)
+from passflow.report.profile import options_of, profile
+from passflow.runs.facts import Run
+from passflow.source.cache import Cache
+from passflow.source.tree import Tree
+from passflow.topics import Selection, disagreements, statements
+
+_MOST_OPTIONS = 5
+_MOST_LINKS = 8
+_MOST_ITEMS = 8
+_MOST_STATES = 3
+_MOST_QUOTES = 4
+_MOST_CAVEATS = 3
+_MOST_FILES = 4
+_INPUTS_EVERY = 3
+"""Of so many items of the data flow, one is what the core takes from other passes."""
+
+
+def build_report(
+    atlas: Atlas,
+    selection: Selection,
+    tree: Tree,
+    cache: Cache,
+    *,
+    lang: Lang | None = None,
+    docs: Sequence[Path] = (),
+    verification: Verification | None = None,
+    run: Run | None = None,
+) -> Report:
+    """The report on a selection that has at least one core pass."""
+    model, core = atlas.model, selection.core
+    chosen = [c for c in selection.passes if c.role == "core" or atlas.runs_on(c.name)]
+    chosen.sort(key=lambda each: atlas.time(each.name))
+    names = [each.name for each in chosen]
+    made = [handovers.outputs(atlas, name) for name in core]
+    said = statements(core, tree, model, cache, docs=docs)
+    wrong = disagreements(tree, model, cache, passes=core, docs=docs)
+    options = [atlas.steering[key] for key in selection.options]
+    options += [s for s in options_of(atlas, core) if s.option.key not in selection.options]
+    rules = tuple(r for r in atlas.rules if {r.owner, *r.passes}.intersection(core))
+    return Report(
+        question=selection.question,
+        lang=lang or selection.lang,
+        origin=origin_of(tree),
+        declared_only=model.declared_only,
+        notes=selection.notes,
+        arch_groups=atlas.arch_groups,
+        scheduled=len(atlas.order),
+        lead=core[0],
+        passes=tuple(
+            Member(c.name, c.role, c.why, c.source, profile(atlas, c.name)) for c in chosen
+        ),
+        options=atlas.cut(options, _MOST_OPTIONS),
+        flow=flow_steps(atlas, names, core),
+        rules=rules,
+        edges=tuple(
+            edge
+            for edge in atlas.edges
+            if edge.before in core
+            or edge.after in core
+            or (edge.before in names and edge.after in names)
+        ),
+        links=atlas.links(_dependencies(atlas, core, names), _MOST_LINKS),
+        data_flow=atlas.cut(_data_flow(atlas, made, selection), _MOST_ITEMS),
+        states=_lives(atlas, made, selection, names),
+        value=atlas.cut(_quotes(said, "value"), _MOST_QUOTES),
+        uses=atlas.cut(_quotes(said, "use"), _MOST_QUOTES),
+        dump_options=_dump_options(atlas),
+        stops=_stops(atlas, core),
+        caveats=_caveats(atlas, core, names, made, wrong),
+        verification=verification and executed.trial(atlas, verification, core, names),
+        run=run and executed.observed(atlas, run, names),
+        files={name: files_of(atlas, name) for name in names if name in core},
+    )
+
+
+def origin_of(tree: Tree) -> Origin:
+    if tree.is_sample or tree.commit or not (tree.root / ".git").exists():
+        return Origin(tree.is_sample, tree.commit)
+
+    from passflow.source.git import ask
+
+    return Origin(head=ask(tree.root, "rev-parse", "--verify", "--quiet", "HEAD") or None)
+
+
+def flow_steps(atlas: Atlas, names: Iterable[str], core: Iterable[str] = ()) -> tuple[Step, ...]:
+    """Those of `names` that a compile runs, in order, with the gaps between them."""
+    wanted, marked = set(names), set(core)
+    steps: list[Step] = []
+    last = 0
+    for at, name in enumerate(atlas.order):
+        if name in wanted:
+            arches = tuple(arch for arch in atlas.arches if arch in atlas.runs_on(name))
+            steps.append(
+                Step(
+                    name,
+                    atlas.model.passes[name].stage,
+                    name in marked,
+                    gap=at - last - 1 if steps else 0,
+                    only=arches if arches != atlas.arches else (),
+                    disabled=any(p.disabled for p in atlas.positions.get(name, ())[:1]),
+                )
+            )
+            last = at
+    return tuple(steps)
+
+
+def files_of(atlas: Atlas, name: str) -> Ranked[Place]:
+    """The files of a pass: its own, then those near them, then those with most of its code."""
+    found = atlas.model.passes[name]
+    home = (found.entry_point or found.source).file
+    folder = home.rpartition("/")[0]
+    others = sorted(found.files, key=lambda f: (not f.startswith(folder), -found.files[f], f))
+    return atlas.cut((Place(file, 1) for file in dict.fromkeys([home, *others])), _MOST_FILES)
+
+
+def _dependencies(atlas: Atlas, core: Sequence[str], names: Sequence[str]) -> list[Dependency]:
+    """Those within the report first. Each core pass gets its turn."""
+    lists = []
+    for at, name in enumerate(core):
+        own = [
+            found
+            for found in atlas.dependencies
+            if name in (pair := {found.producer, found.consumer}) and pair.isdisjoint(core[:at])
+        ]
+        own.sort(key=lambda d: -d.weight * _closeness(d, core, names))
+        lists.append(own)
+    return handovers.in_turn(lists)
+
+
+def _closeness(found: Dependency, core: Sequence[str], names: Sequence[str]) -> float:
+    ends = (found.producer, found.consumer)
+    within = 6 if all(n in core for n in ends) else 3 if all(n in names for n in ends) else 1
+    return within * (2 if found.strength == "needs" else 1)
+
+
+def _data_flow(atlas: Atlas, made: list[list[Handover]], selection: Selection) -> list[Handover]:
+    core = selection.core
+    items = handovers.in_turn([[item for item in own if item.consumers] for own in made])
+    taken: dict[tuple[str, str], Handover] = {}
+    for item in handovers.in_turn([handovers.inputs(atlas, name) for name in core]):
+        if item.producer.name not in core:
+            key = item.producer.name, item.states[0]
+            known_item = taken.setdefault(key, item)
+            if known_item is not item:
+                readers = sorted(
+                    known_item.consumers + item.consumers, key=lambda t: atlas.time(t.name)
+                )
+                taken[key] = Handover(item.states[:1], item.producer, tuple(readers), item.first)
+    for at, item in enumerate(taken.values(), 1):
+        items.insert(at * _INPUTS_EVERY - 1, item)
+    items.sort(key=lambda item: set(item.states).isdisjoint(selection.states))
+    best, rest = items[:_MOST_ITEMS], items[_MOST_ITEMS:]
+    return sorted(best, key=lambda item: atlas.time(item.producer.name)) + rest
+
+
+def _lives(
+    atlas: Atlas, made: list[list[Handover]], selection: Selection, names: Sequence[str]
+) -> Ranked[Life]:
+    """The fields and attributes that the question names, then those that the core writes."""
+    written = [[item for item in own if item.producer.access.kind != "opcode"] for own in made]
+    items = sorted(handovers.in_turn(written), key=lambda item: not (item.first and item.consumers))
+    states = dict.fromkeys([*selection.states, *(item.states[0] for item in items)])
+    best = atlas.cut((atlas.uses[s] for s in states if s in atlas.uses), _MOST_STATES)
+    return Ranked(tuple(handovers.life(atlas, use, names) for use in best.items), best.more)
+
+
+def _quotes(said: dict[str, tuple[Statement, ...]], kind: str) -> list[Quote]:
+    return handovers.in_turn(
+        [[Quote(name, each) for each in own if each.kind == kind] for name, own in said.items()]
+    )
+
+
+def _dump_options(atlas: Atlas) -> tuple[Option, ...]:
+    by_name = {key.rpartition(".")[2]: option for key, option in atlas.model.options.items()}
+    return tuple(by_name[name] for name in known.DUMP_OPTIONS if name in by_name)
+
+
+def _stops(atlas: Atlas, core: Sequence[str]) -> tuple[Stop, ...]:
+    running = [name for name in atlas.order if name in core]
+    stops = []
+    for stop in atlas.model.stage_stops:
+        reached = {
+            slot.name
+            for group in atlas.arch_groups
+            for slot in compile_order(atlas.model, group[0], stop.stage)
+        }
+        if unreached := tuple(name for name in running if name not in reached):
+            stops.append(Stop(stop, unreached))
+    return tuple(stops)
+
+
+def _caveats(
+    atlas: Atlas,
+    core: Sequence[str],
+    names: Sequence[str],
+    made: list[list[Handover]],
+    wrong: Sequence[Disagreement],
+) -> Caveats:
+    model = atlas.model
+    broken = tuple(found for found in atlas.violations if set(found.passes).intersection(names))
+    unread = [[item for item in own if item.first and not item.consumers] for own in made]
+    entries = (gap for strategy in model.strategies.values() for gap in strategy.unresolved)
+    calls = dict.fromkeys(call for name in core for call in model.passes[name].unresolved)
+    return Caveats(
+        violations=broken,
+        other_violations=len(atlas.violations) - len(broken),
+        disagreements=atlas.cut(wrong, _MOST_CAVEATS),
+        embedded=tuple(each for each in atlas.embedded if each.guest in core or each.host in core),
+        unread=atlas.cut(handovers.in_turn(unread), _MOST_CAVEATS),
+        unresolved_entries=(*entries, *model.unresolved),
+        unresolved_calls=atlas.cut(calls, _MOST_CAVEATS),
+        calls=sum(model.passes[name].calls for name in core),
+    )

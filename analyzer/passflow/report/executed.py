@@ -1,0 +1,68 @@
+"""What the reference pipeline and a real compile showed of a report's passes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from passflow.reference.results import Experiment, Verification
+from passflow.report.atlas import Atlas
+from passflow.report.facts import Observed, Sighting, Trial
+from passflow.runs.facts import Run
+
+_TELLING_FIRST = ("wrong-result", "fails", "costlier", "no-effect", "not-modelled")
+_MOST_EXPERIMENTS = 6
+_MOST_CHANGES = 4
+
+
+def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequence[str]) -> Trial:
+    """`core` is best first; `names` are all the passes of the report."""
+
+    def rank(tried: Experiment) -> tuple[bool, bool, int, bool, int, int]:
+        pair = (tried.producer, tried.consumer)
+        outcome = _TELLING_FIRST.index(tried.outcome)
+        return (
+            outcome >= _TELLING_FIRST.index("no-effect"),
+            bool(tried.also_breaks),  # the effect may be another dependency's
+            -sum(name in names for name in pair),
+            not tried.declared,
+            min(core.index(name) if name in core else len(core) for name in pair),
+            outcome,
+        )
+
+    counts = Counter(tried.outcome for tried in found.experiments)
+    run = (tried for tried in found.experiments if tried.change)
+    return Trial(
+        notice=found.notice,
+        outcome=found.outcome,
+        kernels=tuple(dict.fromkeys(each.kernel for each in found.runs)),
+        trouble=found.trouble,
+        counts={word: n for word in _TELLING_FIRST for seen, n in counts.items() if seen == word},
+        experiments=atlas.cut(sorted(run, key=rank), _MOST_EXPERIMENTS),
+        effects={effect.name: effect for effect in found.effects},
+        not_modelled=found.not_modelled,
+    )
+
+
+def observed(atlas: Atlas, run: Run, names: Sequence[str]) -> Observed:
+    return Observed(
+        agrees=run.agrees,
+        summary=run.summary,
+        arches=run.arches,
+        difference=next((order.difference for order in run.orders if order.difference), None),
+        failures=run.failures[:1],
+        notes=(*run.notes, *run.unreadable),
+        passes={name: _sighting(atlas, run, name) for name in names},
+    )
+
+
+def _sighting(atlas: Atlas, run: Run, name: str) -> Sighting:
+    time = next((spent for spent in run.times if spent.name == name), None)
+    changes = None
+    if name in run.changes:
+        ranked = sorted(run.changes[name], key=lambda c: (c.kind == "changed", -c.count))
+        changes = atlas.cut(ranked, _MOST_CHANGES)
+    if name == run.failed_in:
+        return Sighting("failed", None, None)
+    if name in run.skipped:
+        return Sighting("skipped", None, None)
+    ran = any(name in order.passes for order in run.orders)
+    return Sighting("ran" if ran else "absent", time, changes)

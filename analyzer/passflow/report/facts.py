@@ -1,0 +1,299 @@
+"""The parts of a report. Each says which kind of evidence it is."""
+
+from collections.abc import Iterable
+from typing import Generic, Literal, TypeVar
+
+from passflow.graph.edges import Edge
+from passflow.graph.flows import Strength
+from passflow.model import (
+    Access,
+    Call,
+    Fact,
+    Finding,
+    Lang,
+    Option,
+    Place,
+    Purpose,
+    Stage,
+    StageStop,
+    State,
+    Text,
+    Unresolved,
+)
+from passflow.model.prose import Disagreement, Statement
+from passflow.reference.results import Experiment, NotModelled, Outcome, PassEffect, Run
+from passflow.runs.facts import Change, Difference, Failure, PassTime
+
+T = TypeVar("T")
+
+
+class Ranked(Fact, Generic[T], frozen=True):
+    """The best of a list, and how many `more` were left out."""
+
+    items: tuple[T, ...] = ()
+    more: int = 0
+
+    @classmethod
+    def of(cls, ranked: Iterable[T], most: int | None) -> "Ranked[T]":
+        """Keep the first `most`; all of them for None."""
+        every = tuple(ranked)
+        kept = every[:most]
+        return cls(kept, len(every) - len(kept))
+
+    @property
+    def total(self) -> int:
+        return len(self.items) + self.more
+
+    def __bool__(self) -> bool:
+        return self.total > 0
+
+
+class Position(Fact, frozen=True):
+    """Declared: where a pass runs on architectures that give it the same index."""
+
+    strategy: str
+    arches: tuple[str, ...]
+    index: int
+    dump_folder: str
+    source: Place
+    disabled: bool = False
+    condition: str = ""
+
+
+class Touch(Fact, frozen=True):
+    """Inferred: what the pass `name` does to a state."""
+
+    name: str
+    access: Access
+
+
+class Handover(Fact, frozen=True):
+    """Inferred: related states that one pass writes, and the later passes that read them."""
+
+    states: tuple[str, ...]
+    producer: Touch
+    """Its write of the first state; `consumers` hold their reads of that state."""
+    consumers: tuple[Touch, ...]
+    """Empty where no later pass reads it. Code generation or the runtime still may."""
+    first: bool
+    """The producer is the pass that brings the state into being."""
+
+
+class Link(Fact, frozen=True):
+    """Inferred: all that one pass hands to another. The places are those of the first state."""
+
+    producer: str
+    consumer: str
+    strength: Strength
+    states: tuple[str, ...]
+    write: Place
+    read: Place
+    declared: bool
+    """The declared rules demand this order too, directly or through other passes."""
+
+
+class Rule(Fact, frozen=True):
+    """Declared: the prerequisites or the sequence of the pass `owner`."""
+
+    kind: Literal["prerequisite", "sequence"]
+    owner: str
+    passes: tuple[str, ...]
+    source: Place
+    broken: bool
+
+
+class Life(Fact, frozen=True):
+    """Inferred: a state from its initial value to its last reader, in the order of the compile."""
+
+    state: State
+    main: str | None
+    writers: Ranked[Touch]
+    readers: Ranked[Touch]
+
+
+class Steering(Fact, frozen=True):
+    """An option (declared) and the passes that read it (inferred)."""
+
+    option: Option
+    readers: tuple[Touch, ...]
+
+
+class Check(Fact, frozen=True):
+    call: Call
+    switch: str
+    """The configuration key that turns it on; empty for a check that needs none."""
+    enabled: bool
+
+
+class Embedded(Fact, frozen=True):
+    """Inferred: `host` runs the work of `guest` itself."""
+
+    host: str
+    guest: str
+    call: Call
+
+
+class Profile(Fact, frozen=True):
+    """One pass. With declared facts only, all from `purposes` on is empty."""
+
+    name: str
+    registered: bool
+    stage: Stage | None
+    source: Place
+    arches: tuple[str, ...]
+    """Empty means all."""
+    arches_source: Place | None
+    positions: tuple[Position, ...]
+    absent_on: tuple[str, ...]
+    """The chosen architectures on which no strategy runs it."""
+    rules: tuple[Rule, ...]
+    """Its own rules, then those of other passes that name it."""
+    purposes: tuple[Purpose, ...]
+    """The tree's best in each language, then passflow's own, which has no source."""
+    entry_point: Place | None
+    steps: Ranked[Call]
+    checks: tuple[Check, ...]
+    options: Ranked[Steering]
+    inputs: Ranked[Handover]
+    outputs: Ranked[Handover]
+    looks_for: Ranked[Access]
+    """The opcodes that it tests for."""
+    deletes: Access | None
+    """Where it marks operations as deleted."""
+    after: Ranked[Link]
+    before: Ranked[Link]
+    embedded: tuple[Embedded, ...]
+    calls: int
+    unresolved: Ranked[Unresolved]
+
+
+class Member(Fact, frozen=True):
+    """A pass of a report, and why it is there."""
+
+    name: str
+    role: Literal["core", "context"]
+    why: Text
+    why_source: Place | None
+    profile: Profile
+
+
+class Step(Fact, frozen=True):
+    """Declared: a box of the flow diagram."""
+
+    name: str
+    stage: Stage | None
+    core: bool
+    gap: int = 0
+    """How many passes that are not shown run between the step before and this one."""
+    only: tuple[str, ...] = ()
+    """The architectures that run it, if not all do."""
+    disabled: bool = False
+
+
+class Quote(Fact, frozen=True):
+    name: str
+    statement: Statement
+
+
+class Stop(Fact, frozen=True):
+    """Declared: a `compile_stage`, and the core passes that it does not reach."""
+
+    stop: StageStop
+    unreached: tuple[str, ...]
+
+
+class Caveats(Fact, frozen=True):
+    violations: tuple[Finding, ...]
+    """Broken rules that name a pass of the report."""
+    other_violations: int
+    disagreements: Ranked[Disagreement]
+    embedded: tuple[Embedded, ...]
+    unread: Ranked[Handover]
+    """What core passes write and no later pass reads."""
+    unresolved_entries: tuple[Unresolved, ...]
+    unresolved_calls: Ranked[Unresolved]
+    calls: int
+
+
+class Trial(Fact, frozen=True):
+    """Executed on the reference pipeline, a model on the host."""
+
+    notice: Text
+    outcome: Outcome
+    kernels: tuple[str, ...]
+    trouble: Run | None
+    counts: dict[str, int]
+    """How many experiments had each outcome."""
+    experiments: Ranked[Experiment]
+    effects: dict[str, PassEffect]
+    not_modelled: tuple[NotModelled, ...]
+
+
+class Sighting(Fact, frozen=True):
+    """Executed: what one pass did in a real compile."""
+
+    status: Literal["ran", "skipped", "failed", "absent"]
+    time: PassTime | None
+    changes: Ranked[Change] | None
+    """None where the run has no dumps of it."""
+
+
+class Observed(Fact, frozen=True):
+    """Executed: a real compile. Its `record` places lie in the run, not in the tree."""
+
+    agrees: bool
+    summary: Text
+    arches: tuple[str, ...]
+    difference: Difference | None
+    failures: tuple[Failure, ...]
+    notes: tuple[Text, ...]
+    passes: dict[str, Sighting]
+
+
+class Origin(Fact, frozen=True):
+    """The tree that was read."""
+
+    sample: bool = False
+    revision: str | None = None
+    head: str | None = None
+    """For files on disk, the commit that is checked out; they may differ from it."""
+
+
+class Report(Fact, frozen=True):
+    question: str
+    lang: Lang
+    origin: Origin
+    declared_only: bool
+    notes: tuple[Text, ...]
+    arch_groups: tuple[tuple[str, ...], ...]
+    """The chosen architectures, grouped by the passes that they run."""
+    scheduled: int
+    """How many passes a whole compile has on any of them."""
+    lead: str
+    """The pass that fits the question best."""
+    passes: tuple[Member, ...]
+    """In the order of the compile."""
+    options: Ranked[Steering]
+    flow: tuple[Step, ...]
+    rules: tuple[Rule, ...]
+    edges: tuple[Edge, ...]
+    links: Ranked[Link]
+    data_flow: Ranked[Handover]
+    states: Ranked[Life]
+    value: Ranked[Quote]
+    uses: Ranked[Quote]
+    dump_options: tuple[Option, ...]
+    stops: tuple[Stop, ...]
+    caveats: Caveats
+    verification: Trial | None
+    run: Observed | None
+    files: dict[str, Ranked[Place]]
+    """For each core pass, the files that hold most of its code."""
+
+    @property
+    def core(self) -> tuple[Member, ...]:
+        return tuple(member for member in self.passes if member.role == "core")
+
+    @property
+    def context(self) -> tuple[Member, ...]:
+        return tuple(member for member in self.passes if member.role == "context")

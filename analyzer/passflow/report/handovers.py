@@ -1,0 +1,113 @@
+"""The state that a pass takes and gives, the most telling first."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from itertools import zip_longest
+from typing import TypeVar
+
+from msgspec import structs
+
+from passflow.graph.flows import Flow
+from passflow.graph.states import StateUse, is_direct
+from passflow.model import Access
+from passflow.report.atlas import Atlas
+from passflow.report.facts import Handover, Life, Ranked, Touch
+
+T = TypeVar("T")
+
+_LATER_WRITER = 0.3
+_NOT_NEEDED = 0.3
+_AUDIENCE = 0.75
+"""The power of a state's readers in its rank: what ten passes rely on beats what one does."""
+_SAME_CLASS = 0.6
+"""The worth of each further member of a class, so that one structure does not fill a table."""
+_MOST_WRITERS = 4
+_MOST_READERS = 4
+
+
+def outputs(atlas: Atlas, name: str) -> list[Handover]:
+    """What a pass originates, with the later passes that read it."""
+    handed: dict[str, list[Flow]] = {}
+    for dependency in atlas.dependencies:
+        for flow in dependency.flows if dependency.producer == name else ():
+            handed.setdefault(flow.state, []).append(flow)
+    scored = []
+    for state, use in atlas.uses.items():
+        if name not in use.originators or use.state.kind == "config":
+            continue
+        flows = handed.get(state, [])
+        later = [f.consumer for f in flows] or [r for r in use.readers if atlas.precedes(name, r)]
+        readers = tuple(Touch(r, use.readers[r]) for r in sorted(later, key=atlas.time))
+        audience = 1 + sum(1 if flow.needed else _NOT_NEEDED for flow in flows)
+        worth = math.sqrt(use.weight) * audience**_AUDIENCE
+        worth *= (1 if use.main == name else _LATER_WRITER) * (1 if readers else 0.5)
+        write = Touch(name, use.originators[name])
+        scored.append((worth, Handover((state,), write, readers, use.main == name)))
+    return _ranked(scored)
+
+
+def inputs(atlas: Atlas, name: str) -> list[Handover]:
+    """What a pass reads of what earlier passes originate."""
+    scored: dict[str, tuple[float, Handover]] = {}
+    flows = [f for found in atlas.dependencies if found.consumer == name for f in found.flows]
+    for flow in sorted(flows, key=lambda flow: -flow.weight):
+        worth = math.sqrt(flow.weight * math.log2(1 + flow.read.sites))
+        handover = Handover(
+            (flow.state,),
+            Touch(flow.producer, flow.write),
+            (Touch(name, flow.read),),
+            atlas.uses[flow.state].main == flow.producer,
+        )
+        scored.setdefault(flow.state, (worth * (1 if flow.needed else _NOT_NEEDED), handover))
+    return _ranked(scored.values())
+
+
+def _ranked(scored: Iterable[tuple[float, Handover]]) -> list[Handover]:
+    """Best first. Members of a class that travel between the same passes become one item."""
+    groups: dict[object, tuple[float, Handover]] = {}
+    seen: dict[str, int] = {}
+    for worth, item in sorted(scored, key=lambda pair: (-pair[0], pair[1].states)):
+        owner = item.states[0].rpartition("::")[0]
+        key = (owner, item.producer.name, item.first, *(t.name for t in item.consumers))
+        if key in groups:
+            worth, leader = groups[key]
+            groups[key] = worth, structs.replace(leader, states=leader.states + item.states)
+        else:
+            groups[key] = worth * _SAME_CLASS ** seen.get(owner, 0), item
+            seen[owner] = seen.get(owner, 0) + 1
+    return [item for _, item in sorted(groups.values(), key=lambda pair: -pair[0])]
+
+
+def opcodes_tested(atlas: Atlas, name: str) -> list[Access]:
+    """The opcodes that a pass looks for, those that it asks about most often first."""
+    tests = [
+        access
+        for access in atlas.model.passes[name].accesses
+        if access.kind == "opcode" and access.mode == "read" and is_direct(access)
+    ]
+    first: dict[str, Access] = {}
+    for access in sorted(tests, key=lambda a: (-a.sites, len(a.chain), a.state)):
+        first.setdefault(access.state, access)
+    return list(first.values())
+
+
+def life(atlas: Atlas, use: StateUse, focus: Collection[str] = ()) -> Life:
+    """A state's writers and readers. Where there are too many, those in `focus` stay."""
+
+    def kept(accesses: dict[str, Access], most: int) -> Ranked[Touch]:
+        names = [name for name in accesses if atlas.runs_on(name)]
+        names.sort(key=lambda name: (name != use.main, name not in focus, atlas.time(name)))
+        best = atlas.cut(names, most)
+        touches = (Touch(name, accesses[name]) for name in sorted(best.items, key=atlas.time))
+        return Ranked(tuple(touches), best.more)
+
+    writers = use.removers | use.originators
+    # What is read before the state exists, or only by its one writer, is no use of it.
+    start = atlas.time(use.main) if use.main else -1
+    readers = {name: read for name, read in use.readers.items() if atlas.time(name) > start}
+    return Life(use.state, use.main, kept(writers, _MOST_WRITERS), kept(readers, _MOST_READERS))
+
+
+def in_turn(lists: Sequence[Sequence[T]]) -> list[T]:
+    """The first of each list, then the second of each, so that every pass gets its say."""
+    return [item for row in zip_longest(*lists) for item in row if item is not None]

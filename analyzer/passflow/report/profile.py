@@ -1,0 +1,88 @@
+"""All that is worth saying of one pass."""
+
+from collections.abc import Sequence
+
+from passflow.graph.order import switch
+from passflow.graph.states import is_direct
+from passflow.knowledge import flow, report
+from passflow.model import Call, Purpose
+from passflow.report import handovers
+from passflow.report.atlas import Atlas
+from passflow.report.facts import Check, Position, Profile, Steering
+
+_MOST_STEPS = 8
+_MOST_OPTIONS = 6
+_MOST_STATES = 4
+_MOST_OPCODES = 5
+_MOST_LINKS = 4
+_MOST_UNRESOLVED = 3
+
+
+def profile(atlas: Atlas, name: str) -> Profile:
+    found, positions = atlas.model.passes[name], atlas.positions.get(name, ())
+    running = {arch for position in positions for arch in position.arches}
+    deletions = (
+        access
+        for access in found.accesses
+        if access.state.endswith(f"::{flow.DELETED_FLAG}")
+        and access.effect == "originate"
+        and is_direct(access)
+    )
+    return Profile(
+        name=name,
+        registered=found.registered,
+        stage=found.stage,
+        source=found.source,
+        arches=found.arches,
+        arches_source=found.arches_source,
+        positions=positions,
+        absent_on=tuple(arch for arch in atlas.arches if arch not in running),
+        rules=(
+            *(rule for rule in atlas.rules if rule.owner == name),
+            *(rule for rule in atlas.rules if rule.owner != name and name in rule.passes),
+        ),
+        purposes=_purposes(found.purposes),
+        entry_point=found.entry_point,
+        steps=atlas.cut(found.steps, _MOST_STEPS),
+        checks=tuple(_check(atlas, call, positions) for call in found.checks),
+        options=atlas.cut(options_of(atlas, [name]), _MOST_OPTIONS),
+        inputs=atlas.cut(handovers.inputs(atlas, name), _MOST_STATES),
+        outputs=atlas.cut(handovers.outputs(atlas, name), _MOST_STATES),
+        looks_for=atlas.cut(handovers.opcodes_tested(atlas, name), _MOST_OPCODES),
+        deletes=next(deletions, None),
+        after=atlas.links((d for d in atlas.dependencies if d.consumer == name), _MOST_LINKS),
+        before=atlas.links((d for d in atlas.dependencies if d.producer == name), _MOST_LINKS),
+        embedded=tuple(each for each in atlas.embedded if name in (each.host, each.guest)),
+        calls=found.calls,
+        unresolved=atlas.cut(found.unresolved, _MOST_UNRESOLVED),
+    )
+
+
+def options_of(atlas: Atlas, names: Sequence[str]) -> list[Steering]:
+    """The options that these passes read: first those that are theirs and that users can set."""
+
+    def rank(steering: Steering) -> tuple[bool, bool, int]:
+        readers = [touch.name for touch in steering.readers]
+        ours = [names.index(name) for name in readers if name in names]
+        return 2 * len(ours) <= len(readers), steering.option.python is None, min(ours)
+
+    read = (s for s in atlas.steering.values() if any(t.name in names for t in s.readers))
+    return sorted(read, key=rank)
+
+
+def _purposes(every: Sequence[Purpose]) -> tuple[Purpose, ...]:
+    best: dict[tuple[bool, bool], Purpose] = {}
+    for purpose in every:
+        best.setdefault((purpose.source is None, bool(purpose.text.en)), purpose)
+    return tuple(best.values())
+
+
+def _check(atlas: Atlas, call: Call, positions: Sequence[Position]) -> Check:
+    key = report.CHECK_SWITCHES.get(call.function.rpartition(":")[2], "")
+    entries = (
+        (position.strategy, entry.identifier)
+        for position in positions[:1]
+        for entry in atlas.model.strategies[position.strategy].entries
+        if entry.source == position.source and position.dump_folder.endswith(entry.name)
+    )
+    return Check(call, key, not key or switch(atlas.model, *next(entries, ("", "")), key))
