@@ -18,6 +18,8 @@ def judge(model, order, arch=None):
         ({"A": "+x", "B": "<x", "C": "+x"}, "A C B", "breaks", "C would rewrite x before B"),
         ({"A": "+x", "B": "<x", "C": "-x"}, "A C B", "breaks", "C would remove x before B"),
         ({"A": "+x", "B": "<x", "C": "-x"}, "C A B", "risky", "share x"),
+        ({"A": "+x", "B": "<x +x", "C": "<x +x"}, "A C B", "breaks", "C would rewrite x"),
+        ({"A": "+x", "B": "<x +x", "C": "<x +x", "D": "<x +x"}, "A C B D", "risky", "C would"),
         ({"A": "+x", "B": "?x"}, "B A", "risky", "B uses x from A"),
         ({"A": "+x", "B": "+y"}, "A", "risky", "B would not run"),
     ],

@@ -10,6 +10,8 @@ from passflow.model import Access, Fact, Model
 
 Cause = Literal["lost", "rewritten", "removed", "shared"]
 
+_REFINERS = 3
+
 
 class Constraint(Fact, frozen=True):
     """`first` runs before `second` in the tree's own order, and one state depends on that.
@@ -40,11 +42,13 @@ def constraints(model: Model, arch: str) -> list[Constraint]:
     early = front_end_passes(model)
     position = {name: at for at, name in enumerate(running(model, arch)) if name not in early}
     uses = state_uses(model)
+    handed = flows(model, arch)
+    founders = {flow.producer for flow in handed if flow.needed}
     found = [
         constraint
-        for flow in flows(model, arch)
+        for flow in handed
         if flow.producer in position and flow.consumer in position
-        for constraint in _of_flow(flow, uses[flow.state], position)
+        for constraint in _of_flow(flow, uses[flow.state], position, founders)
     ]
     for use in uses.values():
         if use.weight >= SLIGHTEST and use.state.kind != "config":
@@ -52,7 +56,9 @@ def constraints(model: Model, arch: str) -> list[Constraint]:
     return sorted(found, key=lambda c: (not c.breaking, c.cause == "shared", -c.weight, c.state))
 
 
-def _of_flow(flow: Flow, use: StateUse, position: dict[str, int]) -> Iterator[Constraint]:
+def _of_flow(
+    flow: Flow, use: StateUse, position: dict[str, int], founders: set[str]
+) -> Iterator[Constraint]:
     # Where the front end has set some values already, a reader finds something to work with.
     breaking = flow.needed and (use.state.front_end is None or use.weight >= SLIGHTEST)
     reader, state = flow.consumer, flow.state
@@ -63,11 +69,16 @@ def _of_flow(flow: Flow, use: StateUse, position: dict[str, int]) -> Iterator[Co
         return
     # To make more operations of a kind does not change those that are there.
     rewriters = {} if use.state.kind == "opcode" else use.originators
+    # Where several passes refine a state in turn, each takes it as it finds it. That does not
+    # hold of a founder, a pass that brings something new which others need.
+    refiners = use.originators.keys() & use.users.keys()
+    takes_turns = len(refiners) >= _REFINERS and reader in refiners
     for writer, write in (use.removers | rewriters).items():
         if position.get(writer, -1) > position[reader]:
             cause: Cause = "removed" if write.effect == "remove" else "rewritten"
             fatal = breaking and use.weight >= SLIGHTEST
             fatal &= cause == "rewritten" or writer not in use.originators
+            fatal &= not (takes_turns and writer in refiners - founders)
             yield Constraint(
                 reader, writer, state, cause, flow.read, write, fatal, flow.weight, use.main
             )

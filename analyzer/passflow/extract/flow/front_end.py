@@ -8,8 +8,8 @@ from passflow.extract.flow.files import in_passes
 from passflow.extract.flow.ir import PART
 from passflow.extract.flow.program import Program
 from passflow.extract.flow.symbols import Function
+from passflow.extract.flow.syntax import bare_code
 from passflow.extract.flow.values import Literal
-from passflow.extract.preprocess import code_only, live_source
 from passflow.knowledge import flow, layout
 from passflow.model import Place
 from passflow.source.cache import Cache
@@ -17,6 +17,7 @@ from passflow.source.tree import Tree
 
 _SETTINGS = (
     re.compile(r"[.>](?:(\w+) *=[^=]|SetAttr\w*\(\s*(?:\w+::)?(\w+) *,|([A-Z]\w+)\()"),
+    re.compile(r'SetAttr\w*\(\s*(?:\w+ *\+ *)?("\w+)"'),  # a key spelt out, after any prefix
     re.compile(r"make_shared<(\w+)>"),
     re.compile(rf"Operation\w*\([^;{{]{{0,120}}?{flow.OPCODE_ENUM}::(\w+)"),
 )
@@ -41,7 +42,7 @@ def scan_front_end(tree: Tree, cache: Cache) -> dict[str, Place]:
 
 
 def _settings(text: str) -> Iterator[tuple[str, int]]:
-    code = code_only(live_source(text).text)
+    code = bare_code(text)
     for pattern in _SETTINGS:
         line, position = 1, 0
         for match in pattern.finditer(code):
@@ -79,7 +80,9 @@ def front_end_origins(
         place = called or Place(function.file, function.facts.line)
         for state in own + given if called or is_constructor else own:
             origins.setdefault(names[state.text] if type(state) is Literal else state, place)
-    origins = _named_directly(program, scanned, names.values()) | origins
+    origins = (
+        _spelt_out(scanned, names) | _named_directly(program, scanned, names.values()) | origins
+    )
     return _inside_parts(program, origins) | origins
 
 
@@ -105,6 +108,16 @@ def _with_callees(program: Program, functions: Set[Function]) -> set[Function]:
         seen |= callees
         pending += callees
     return {summary.function for summary in seen}
+
+
+def _spelt_out(scanned: Mapping[str, Place], names: Mapping[str, str]) -> dict[str, Place]:
+    endings = {name[1:]: place for name, place in scanned.items() if name.startswith('"')}
+    return {
+        state: place
+        for key, state in names.items()
+        for ending, place in endings.items()
+        if f"_{key}".endswith(f"_{ending}")
+    }
 
 
 def _named_directly(
