@@ -3,16 +3,21 @@
 It is data. Nothing in it names a program to run, a module to import or a path to write.
 """
 
-from typing import Any, Literal
+import re
+from typing import Any, Literal, get_args
 
 import msgspec
 
-from passflow.errors import PassflowError, unknown
-from passflow.model import Fact
+from passflow.errors import PassflowError, choose, unknown
+from passflow.model import Fact, Place
 from passflow.source.tree import Tree
 
 OWN_FILE = "passflow.toml"
 SHARED_FILE = "pyproject.toml"
+
+Level = Literal["error", "warning", "note", "off"]
+
+_RULE_KEY = re.compile(r"""\brule["']?\s*=\s*["']([\w-]+)""")
 
 
 class Accepted(Fact, frozen=True):
@@ -25,7 +30,7 @@ class Accepted(Fact, frozen=True):
 
 
 class Settings(Fact, frozen=True):
-    severity: dict[str, Literal["error", "warning", "note", "off"]] = {}
+    severity: dict[str, Level] = {}
     exclude: tuple[str, ...] = ()
     accept: tuple[Accepted, ...] = ()
     glossary: tuple[tuple[str, ...], ...] = ()
@@ -44,23 +49,63 @@ def load_settings(tree: Tree) -> Settings:
     return parse_settings(text, SHARED_FILE) if text and "passflow" in text else Settings()
 
 
+def settings_file(tree: Tree) -> str:
+    """The file that holds the tree's configuration, or that would."""
+    text = None if tree.read(OWN_FILE) is not None else tree.text(SHARED_FILE)
+    has_table = text and "passflow" in text and _table(text, SHARED_FILE) is not None
+    return SHARED_FILE if has_table else OWN_FILE
+
+
+def accept_places(tree: Tree, settings: Settings) -> list[Place]:
+    """Where each accepted entry names its rule."""
+    file = settings_file(tree)
+    lines = [
+        (number, rule)
+        for number, line in enumerate((tree.text(file) or "").split("\n"), 1)
+        for rule in _RULE_KEY.findall(line.partition("#")[0])
+    ]
+    places = []
+    for entry in settings.accept:
+        at = next((i for i, (_, rule) in enumerate(lines) if rule == entry.rule), None)
+        places.append(Place(file, 1 if at is None else lines.pop(at)[0]))
+    return places
+
+
 def parse_settings(text: str, file: str) -> Settings:
+    table = _table(text, file)
+    if table is None:
+        return Settings()
+    try:
+        _refuse_unknown_keys(table, Settings)
+        if isinstance(table, dict):
+            entries, levels = table.get("accept"), table.get("severity")
+            for entry in entries if isinstance(entries, list) else ():
+                _refuse_unknown_keys(entry, Accepted)
+            for rule, level in levels.items() if isinstance(levels, dict) else ():
+                # TOML puts a key that follows `[severity]` into that table.
+                if rule in Settings.__struct_fields__:
+                    raise PassflowError(f"{rule!r} stands under [severity]. Move it above that.")
+                levels[rule] = choose(f"severity of {rule}", str(level), get_args(Level))
+        settings = msgspec.convert(table, Settings)
+    except (msgspec.ValidationError, PassflowError) as error:
+        raise PassflowError(f"{file}: {str(error).replace('`$.', '`')}") from error
+    if blank := next((entry for entry in settings.accept if not entry.reason.strip()), None):
+        raise PassflowError(f"{file}: the accepted {blank.rule} has no reason. Say why it stays.")
+    return settings
+
+
+def _table(text: str, file: str) -> Any:
+    """passflow's part of the file; None if a shared file has none."""
     import tomllib
 
     try:
-        table: Any = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise PassflowError(f"{file} is not valid TOML: {error}.") from error
-    if file.endswith(SHARED_FILE):
-        table = table.get("tool", {}).get("passflow", {})
-    try:
-        _refuse_unknown_keys(table, Settings)
-        settings = msgspec.convert(table, Settings)
-        for entry in table.get("accept", ()):
-            _refuse_unknown_keys(entry, Accepted)
-    except (msgspec.ValidationError, PassflowError) as error:
-        raise PassflowError(f"{file}: {error}") from error
-    return settings
+    if not file.endswith(SHARED_FILE):
+        return document
+    tools = document.get("tool")
+    return tools.get("passflow") if isinstance(tools, dict) else None
 
 
 def _refuse_unknown_keys(table: object, shape: type[Fact]) -> None:

@@ -5,6 +5,44 @@ from typing import Literal
 from passflow.model.basics import Fact, Lang, Place
 
 Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+Evidence = Literal["declared", "inferred"]
+
+
+class Excerpt(Fact, frozen=True):
+    """A line of source, and the characters of it that are meant."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Edit(Fact, frozen=True):
+    """One change to the declared pipeline.
+
+    before, after: put the pass `name` next to `passes[0]`, adding it if `strategy` lacks it.
+    remove: delete the entry at `index`. enable: switch the entry with the identifier `name` on.
+    requires, sequence: make `passes` that rule of `name`.
+    """
+
+    action: Literal["before", "after", "remove", "enable", "requires", "sequence"]
+    name: str
+    passes: tuple[str, ...] = ()
+    strategy: str = ""
+    index: int = 0
+
+
+class Repair(Fact, frozen=True):
+    """What to do. With `edits`, it was tried on the model: the finding went and no error came."""
+
+    message: str
+    message_zh: str
+    edits: tuple[Edit, ...] = ()
+    code: str = ""
+    """A line to write."""
+
+    def say(self, lang: Lang) -> str:
+        return self.message_zh if lang == "zh" else self.message
 
 
 class Related(Fact, frozen=True):
@@ -13,10 +51,15 @@ class Related(Fact, frozen=True):
     file: str
     line: int
     label: str
+    label_zh: str = ""
+    excerpt: Excerpt | None = None
 
     @classmethod
-    def at(cls, place: Place, label: str) -> "Related":
-        return cls(place.file, place.line, label)
+    def at(cls, place: Place, label: str, label_zh: str = "") -> "Related":
+        return cls(place.file, place.line, label, label_zh)
+
+    def say(self, lang: Lang) -> str:
+        return self.label_zh if lang == "zh" and self.label_zh else self.label
 
     @property
     def place(self) -> Place:
@@ -33,6 +76,13 @@ class Finding(Fact, frozen=True):
     source: Place
     related: tuple[Related, ...] = ()
     message_zh: str = ""
+    evidence: Evidence = "declared"
+    strategy: str = ""
+    faults: tuple[str, ...] = ()
+    """Each thing that is wrong, in words that hold no line number. Two trees compare by these."""
+    repairs: tuple[Repair, ...] = ()
+    """Alternatives, the smallest first."""
+    excerpt: Excerpt | None = None
 
     def say(self, lang: Lang) -> str:
         return self.message_zh if lang == "zh" and self.message_zh else self.message

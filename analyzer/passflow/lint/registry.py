@@ -1,0 +1,26 @@
+"""Every rule, in the order of the manual."""
+
+from importlib import import_module
+
+from passflow.lint.rule import Rule
+
+_MODULES = (
+    "missing_prerequisite",
+    "broken_sequence",
+    "repeated_pass",
+    "registry_mismatch",
+    "unsatisfiable_rules",
+    "dropped_entry",
+    "inactive_prerequisite",
+    "read_before_write",
+    "order_flip",
+    "dead_pass",
+    "undeclared_dependency",
+    "unresolved",
+    "unused_accept",
+)
+
+RULES: dict[str, Rule] = {
+    rule.name: rule
+    for rule in (import_module(f"passflow.lint.rules.{name}").RULE for name in _MODULES)
+}

@@ -1,0 +1,61 @@
+"""Passes that a rule wants back to back, and that are not."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from passflow.graph.check import BROKEN_SEQUENCE
+from passflow.graph.order import declared_order
+from passflow.lint.repairs import Edits, apply, moves, smallest
+from passflow.lint.rule import Context, Rule
+from passflow.lint.upstream import upstream_findings
+from passflow.model import Finding, Model, Text
+from passflow.model.finding import Edit, Repair
+
+
+def check(context: Context) -> Iterator[Finding]:
+    return upstream_findings(context.model, BROKEN_SEQUENCE)
+
+
+def repair(context: Context, finding: Finding) -> Iterator[Repair]:
+    """Only the author knows whether the order or the rule is out of date, so offer both."""
+    subject = finding.passes[0]
+    wanted = context.model.passes[subject].sequence
+    order = declared_order(context.model, finding.strategy)
+    onward = order[order.index(subject) :]
+    last = max((at for at, name in enumerate(onward) if name in wanted), default=0)
+    actual = tuple(onward[: min(last + 1, len(wanted) + 2)])
+    if wanted[0] == subject:
+        yield from smallest(context, finding, _orders(context.model, finding.strategy, wanted))
+    rule = Edit("sequence", subject, actual if len(actual) > 1 else ())
+    yield from smallest(context, finding, [(rule,)])
+
+
+def _orders(model: Model, strategy: str, wanted: tuple[str, ...]) -> Iterator[Edits]:
+    def is_kept(edits: Edits) -> bool:
+        names = declared_order(apply(model, edits), strategy)
+        return tuple(names[names.index(wanted[0]) :][: len(wanted)]) == wanted
+
+    order = declared_order(model, strategy)
+    start = order.index(wanted[0])
+    # Move only the passes that are not yet behind their predecessor.
+    gathered: Edits = ()
+    for before, name in pairwise(wanted):
+        if before != name and (before, name) not in pairwise(
+            declared_order(apply(model, gathered), strategy)
+        ):
+            gathered += (Edit("after", name, (before,), strategy),)
+    if len(gathered) == 1:
+        yield gathered
+    involved = dict.fromkeys((*wanted, *order[start : start + len(wanted)]))
+    yield from filter(is_kept, moves(model, strategy, involved))
+    yield gathered
+
+
+RULE = Rule(
+    BROKEN_SEQUENCE,
+    "error",
+    Text("A sequence rule does not match the strategy", "策略不符合连续顺序规则"),
+    "Restore the order that the rule states, or update the rule if the new order is meant.",
+    check,
+    repair,
+)

@@ -1,0 +1,96 @@
+"""An order that the code needs and that no declared rule protects."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from passflow.graph.edges import declared_edges
+from passflow.graph.flows import is_needed
+from passflow.graph.order import chosen_arches, declared_order, runs_on
+from passflow.graph.states import StateUse
+from passflow.lint.repairs import smallest
+from passflow.lint.rule import Context, Rule
+from passflow.lint.wording import listed
+from passflow.model import Finding, Model, Related, Text
+from passflow.model.finding import Edit, Repair
+
+
+def check(context: Context) -> Iterator[Finding]:
+    model = context.model
+    needs: dict[tuple[str, str], list[StateUse]] = {}
+    for use in context.uses.values():
+        if len(use.originators) == 1 and use.main and not use.state.front_end:
+            for reader in use.users:
+                if reader != use.main and is_needed(use, reader):
+                    needs.setdefault((reader, use.main), []).append(use)
+    edges = declared_edges(model)
+    for (reader, maker), uses in needs.items():
+        ahead = {reader}
+        while more := {edge.before for edge in edges if edge.after in ahead} - ahead:
+            ahead |= more
+        if maker in ahead or not _can_be_declared(model, reader, maker):
+            continue
+        uses.sort(key=lambda use: -use.weight)
+        states = listed((use.state.name for use in uses), 3)
+        yield RULE.finding(
+            Text(
+                f"{reader} needs {states.en}, which only {maker} sets, "
+                "but no rule keeps them in that order",
+                f"{reader} 需要的 {states.zh} 只由 {maker} 设置，但没有规则保证二者的顺序",
+            ),
+            (reader, maker),
+            uses[0].users[reader].source,
+            Related.at(
+                uses[0].originators[maker].source, f"set here, in {maker}", f"{maker} 在这里设置"
+            ),
+        )
+
+
+def _can_be_declared(model: Model, reader: str, maker: str) -> bool:
+    """Upstream checks each strategy alone, so a rule across two would be broken at once."""
+    orders = (declared_order(model, strategy) for strategy in model.strategies)
+    arches = [arch for arch in chosen_arches(model) if runs_on(model, reader, arch)]
+    return (
+        bool(arches)
+        and all(runs_on(model, maker, arch) for arch in arches)
+        and all(maker in order[: order.index(reader)] for order in orders if reader in order)
+    )
+
+
+def repair(context: Context, finding: Finding) -> Iterator[Repair]:
+    reader, maker = finding.passes
+    model = context.model
+    edit = Edit("requires", reader, (*model.passes[reader].requires, maker))
+    for found in smallest(context, finding, [(edit,)]):
+        yield structs.replace(found, code=_rule_line(context, reader, edit.passes))
+
+
+def _rule_line(context: Context, name: str, needed: tuple[str, ...]) -> str:
+    """The whole rule, written the way that the tree writes one of its shortest."""
+    model = context.model
+    key = {member.name: key for key, member in model.enumerators.items()}
+    if context.tree is None or not all(n in key for n in (name, *needed)):
+        return ""
+    for other, found in model.passes.items():
+        if len(found.requires) == 1 and (place := found.requires_source):
+            lines = (context.tree.text(place.file) or "").split("\n")
+            subject, item = (re.escape(key.get(n, n)) for n in (other, found.requires[0]))
+            shape = rf"(.*\b){subject}(\b.*\{{\s*)([^{{}}]*\b){item}(\b[^{{}}]*?)(\s*\}}.*[;,])"
+            if parts := re.fullmatch(
+                shape, "".join(lines[place.line - 1 : place.line]).strip()[:300]
+            ):
+                items = ", ".join(f"{parts[3]}{key[n]}{parts[4]}" for n in needed)
+                return f"{parts[1]}{key[name]}{parts[2]}{items}{parts[5]}"
+    return ""
+
+
+RULE = Rule(
+    "undeclared-dependency",
+    "note",
+    Text("No rule protects an order that the code needs", "代码依赖的顺序没有规则保护"),
+    "Declare the pass that sets the state a prerequisite of the pass that needs it.",
+    check,
+    repair,
+    reads="bodies",
+)
