@@ -3,6 +3,7 @@
 It is data. Nothing in it names a program to run, a module to import or a path to write.
 """
 
+import os
 import re
 from typing import Any, Literal, get_args
 
@@ -45,6 +46,10 @@ def load_settings(tree: Tree) -> Settings:
     """The tree's configuration, or the defaults."""
     if (text := tree.text(OWN_FILE)) is not None:
         return parse_settings(text, OWN_FILE)
+    if tree.commit is None and os.path.lexists(tree.root / OWN_FILE):
+        raise PassflowError(
+            f"{OWN_FILE} is not a plain file, and passflow follows no link. Put the file itself there."
+        )
     text = tree.text(SHARED_FILE)
     return parse_settings(text, SHARED_FILE) if text and "passflow" in text else Settings()
 
@@ -81,17 +86,20 @@ def parse_settings(text: str, file: str) -> Settings:
             entries, levels = table.get("accept"), table.get("severity")
             for entry in entries if isinstance(entries, list) else ():
                 _refuse_unknown_keys(entry, Accepted)
-            for rule, level in levels.items() if isinstance(levels, dict) else ():
-                # TOML puts a key that follows `[severity]` into that table.
-                if rule in Settings.__struct_fields__:
-                    raise PassflowError(f"{rule!r} stands under [severity]. Move it above that.")
-                levels[rule] = choose(f"severity of {rule}", str(level), get_args(Level))
+            if isinstance(levels, dict):
+                table["severity"] = {rule: _level(rule, level) for rule, level in levels.items()}
         settings = msgspec.convert(table, Settings)
     except (msgspec.ValidationError, PassflowError) as error:
         raise PassflowError(f"{file}: {str(error).replace('`$.', '`')}") from error
     if blank := next((entry for entry in settings.accept if not entry.reason.strip()), None):
         raise PassflowError(f"{file}: the accepted {blank.rule} has no reason. Say why it stays.")
     return settings
+
+
+def _level(rule: str, level: object) -> str:
+    if rule in Settings.__struct_fields__:  # TOML puts all that follows `[severity]` into it
+        raise PassflowError(f"{rule!r} stands under [severity]. Move it above that line.")
+    return choose("severity", str(level), get_args(Level))
 
 
 def _table(text: str, file: str) -> Any:

@@ -10,6 +10,7 @@ class Name(Fact, frozen=True):
     line: int
     number: int | None = None
     """The index that the text gives it."""
+    after_arrow: bool = False
 
 
 class FileMentions(Fact, frozen=True):

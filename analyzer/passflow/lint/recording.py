@@ -1,0 +1,105 @@
+"""Adding accepted findings to the configuration, and changing nothing else in it."""
+
+import codecs
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import tomlkit
+from msgspec import structs
+from tomlkit.exceptions import TOMLKitError
+
+from passflow.errors import PassflowError
+from passflow.lint.rules import unused_accept
+from passflow.model import Finding
+from passflow.settings import (
+    SHARED_FILE,
+    Accepted,
+    load_settings,
+    parse_settings,
+    settings_file,
+)
+from passflow.source.text import decode, wide_or_marked_encoding
+from passflow.source.tree import Tree
+from passflow.source.writing import replace_file
+
+_DEFAULT_REASON = "Already there when it was accepted."
+
+
+def record_accepted(tree: Tree, findings: Iterable[Finding], reason: str | None) -> tuple[str, int]:
+    """Returns the file and the number of new entries. It is written whole or not at all."""
+    if reason is not None and not reason.strip():
+        raise PassflowError("--reason is empty. Say why these findings stay.")
+    file, old = settings_file(tree), load_settings(tree)
+    entries = tuple(
+        dict.fromkeys(
+            Accepted(found.rule, reason or _DEFAULT_REASON, found.passes, found.source.file)
+            for found in findings
+            if found.rule != unused_accept.RULE.name
+        )
+    )
+    if not entries:
+        return file, 0
+    path, wanted = tree.root / file, structs.replace(old, accept=(*old.accept, *entries))
+    if os.path.lexists(path) and not os.access(path, os.W_OK):
+        raise PassflowError(f"cannot write {path}: it is read-only.")
+    for data in _drafts(tree.read(file) or b"", file, entries):
+        try:
+            if parse_settings(decode(data), file) != wanted:
+                continue
+        except PassflowError:
+            continue
+        try:
+            replace_file(path, data)
+        except OSError as error:
+            raise PassflowError(f"cannot write {path}: {error.strerror}.") from error
+        return file, len(entries)
+    raise PassflowError(
+        f"cannot add to {file} without disturbing it, so it is unchanged. Save it as UTF-8, and "
+        "write its accepted findings as [[accept]] tables."
+    )
+
+
+def _drafts(data: bytes, file: str, entries: tuple[Accepted, ...]) -> Iterator[bytes]:
+    """Tables at the end leave every byte alone. An inline array has to be edited in place."""
+    encoding = _encoding(data)
+    try:
+        marked = data.decode(encoding, "surrogateescape")
+        text = marked.removeprefix("\ufeff")
+        newline = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+        keys = ("tool", "passflow", "accept") if file == SHARED_FILE else ("accept",)
+        tables = "\n".join(f"[[{'.'.join(keys)}]]\n{tomlkit.dumps(_fields(e))}" for e in entries)
+        gap = "" if not text else "\n" if text.endswith(("\n", "\r")) else "\n\n"
+        yield data + (gap + tables).replace("\n", newline).encode(encoding)
+
+        document = tomlkit.parse(text.replace(newline, "\n"))
+        array: Any = document
+        for key in keys:
+            array = array[key]
+        for entry in entries:
+            item = tomlkit.inline_table()
+            item.update(_fields(entry))
+            array.append(item)
+        edited = marked.removesuffix(text) + document.as_string().replace("\n", newline)
+        yield edited.encode(encoding, "surrogateescape")
+    except (UnicodeError, KeyError, TOMLKitError):
+        return
+
+
+def _fields(entry: Accepted) -> dict[str, object]:
+    fields = {"rule": entry.rule, "passes": list(entry.passes), "file": entry.file}
+    return {key: value for key, value in (fields | {"reason": entry.reason}).items() if value}
+
+
+def _encoding(data: bytes) -> str:
+    """A codec that neither drops nor adds a byte order mark."""
+    found = wide_or_marked_encoding(data)
+    if found in ("utf-16", "utf-32"):
+        return f"{found}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{found}-be"
+    if found:
+        return found.removesuffix("-sig")
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "gb18030"
+    return "utf-8"
