@@ -1,5 +1,7 @@
 """The `passflow` command: its sub-commands, and how it ends."""
 
+import atexit
+import contextlib
 import gc
 import io
 import os
@@ -67,9 +69,12 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
-    # What could not be written is lost; do not let the interpreter complain of it again.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(status)
+    # Skip the interpreter's clean-up: freeing a model takes longer than some commands do, and
+    # output that could not be written has been reported already.
+    atexit._run_exitfuncs()
+    with contextlib.suppress(OSError):
+        sys.stderr.flush()
+    os._exit(status)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,7 +1,7 @@
 """The declared facts of a tree, joined into one model."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec import structs
 
@@ -10,16 +10,17 @@ from passflow.errors import PassflowError
 from passflow.extract.declared import classes, values
 from passflow.extract.declared.config import Config, read_config
 from passflow.extract.declared.names import Names
+from passflow.extract.declared.passes import declared_passes, start_survey
 from passflow.extract.declared.program import Program
 from passflow.extract.declared.registrations import Registrations
 from passflow.extract.declared.rules import read_rules
 from passflow.extract.declared.sources import Sources
 from passflow.extract.declared.stops import read_stops
-from passflow.extract.declared.units import Definition, too_deep
+from passflow.extract.declared.units import too_deep
 from passflow.extract.declared.values import Items, Member, String, Value
 from passflow.extract.preprocess import all_of
 from passflow.knowledge import declared, layout
-from passflow.model import STAGES, Entry, Model, Pass, Place, Stage, Strategy, Unresolved
+from passflow.model import Entry, Model, Pass, Strategy, Unresolved
 
 _KEY_FILES = {
     layout.PASS_MANAGER: "the strategies and the registrations",
@@ -45,6 +46,7 @@ def assemble(sources: Sources) -> Model:
 
 def _model(program: Program) -> Model:
     tree = program.sources.tree
+    survey = start_survey(program)
     config = read_config(tree.text(layout.CONFIG) or "")
     damage = {path: program.unit(path).damage for path in _KEY_FILES if path != layout.CONFIG}
     registered = Registrations(program)
@@ -57,7 +59,7 @@ def _model(program: Program) -> Model:
     }
     rules = read_rules(program, names)
     stops, unresolved = read_stops(program, strategies, names)
-    passes = dict(_passes(program, registered, unresolved))
+    passes = dict(declared_passes(program, registered.passes, survey(), unresolved))
     for name, place in names.used.items():
         passes.setdefault(name, Pass(False, place))
     for name, rule in rules.requires.items():
@@ -117,51 +119,6 @@ def _entry(item: Value, fields: list[Value], when: values.When, names: Names) ->
     is_nameless = isinstance(subject, Member) and name == subject.name
     identifier = label.text if label and (is_written or not is_nameless) else name
     return Entry(name, identifier, subject.place, all_of(*when, *item.when, *subject.when))
-
-
-def _passes(
-    program: Program, registered: Registrations, unresolved: list[Unresolved]
-) -> Iterator[tuple[str, Pass]]:
-    found = classes.pass_classes(program)
-    values.check_length(len(found), Place(layout.PASS_MANAGER, 1))
-    in_use = {registration.of_class for registration in registered.passes.values()}
-    for name, (place, of_class) in registered.passes.items():
-        if of_class is None:
-            what = f"the class of {name}, and so its stage and architectures"
-            unresolved.append(Unresolved(what, place))
-            yield name, Pass(True, place, registered_at=place)
-        else:
-            yield name, _pass(program, of_class, place, unresolved)
-    # A class with the name of a registered one is its twin in another namespace, not a pass.
-    taken = {*registered.passes, *(used.name for used in in_use if used)}
-    for unused in found:
-        if unused.name not in taken and classes.is_concrete(program, unused, found):
-            taken.add(unused.name)
-            yield unused.name, _pass(program, unused, None, [])
-
-
-def _pass(
-    program: Program, found: Definition, registered_at: Place | None, unresolved: list[Unresolved]
-) -> Pass:
-    built = classes.construct(program, found)
-    unresolved += built.unresolved
-    if found.unit.root.has_error:  # often only tree-sitter's trouble with `= {}`
-        unresolved += found.unit.damage
-    return Pass(
-        registered=registered_at is not None,
-        source=found.place,
-        stage=_stage(found.unit.path),
-        class_name="::".join(found.full_name),
-        own_name=built.own_name,
-        registered_at=registered_at,
-        arches=built.arches,
-        arches_source=built.arches_source,
-    )
-
-
-def _stage(path: str) -> Stage | None:
-    folder = path.removeprefix(f"{layout.PASSES}/").partition("/")[0]
-    return next((stage for stage in STAGES if stage == layout.STAGE_FOLDERS.get(folder)), None)
 
 
 def _default_strategy(

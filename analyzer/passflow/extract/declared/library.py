@@ -92,7 +92,7 @@ def _read(call: Call, owner: Slot, target: Items, name: str) -> Value | None:
         found = variables.item(call.m, owner, given[0], call.node, create=False)
         return looked_up(found.value, given[0])
     if name in ("find", "count", "contains") and len(given) == 1:
-        index = _position(call, [values.key_of(item) for item in items], given[0])
+        index = _position(call, items, given[0], values.key_of)
         if isinstance(index, Unknown):
             return index
         if name != "find":
@@ -101,13 +101,16 @@ def _read(call: Call, owner: Slot, target: Items, name: str) -> Value | None:
     return None
 
 
-def _position(call: Call, items: list[Value], wanted: Value) -> int | Unknown:
+def _position(
+    call: Call, items: list[Value], wanted: Value, key: Callable[[Value], Value] = lambda v: v
+) -> int | Unknown:
     """Where `wanted` is first, or the length if it is certainly absent."""
     call.m.spend(len(items) // 50, call.node)
-    for index, item in enumerate(items):
-        if variables.same(item, wanted):
+    sought = values.identity(wanted)
+    for index, item in enumerate(items if sought is not None else ()):
+        if values.identity(key(item)) == sought:
             return index
-    unsure = (why for value in (wanted, *items) for why in values.unknowns(value))
+    unsure = (why for value in (wanted, *map(key, items)) for why in values.unknowns(value))
     return next(unsure, None) or len(items)
 
 

@@ -111,10 +111,11 @@ class Machine:
     def find(self, name: Scope, *kinds: Kind) -> list[Definition]:
         return self.program.find(name, self.frame.unit, self.frame.scope, *kinds)
 
+    def unaliased(self, name: Scope) -> Scope:
+        return self.frame.aliases.get(name[0], name[:1]) + name[1:] if name else name
+
     def type_named(self, name: Scope) -> Definition | None:
-        frame = self.frames[-1]
-        meant = frame.aliases.get(name[0], name[:1]) + name[1:] if name else name
-        return self.program.type_named(meant, frame.unit, frame.scope)
+        return self.program.type_named(self.unaliased(name), self.frame.unit, self.frame.scope)
 
     def value(self, node: Node | None) -> Value:
         if node is None:

@@ -18,6 +18,8 @@ _LONGEST_ALIAS_CHAIN = 16
 class Program:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
+        self.is_first = not _units
+        """Whether this process has parsed no tree before."""
         self.enumerator_texts: dict[tuple[object, ...], String] = {}
         """What a function gave for an enumerator."""
         self._found: dict[tuple[object, ...], list[Definition]] = {}

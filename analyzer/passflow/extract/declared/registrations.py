@@ -10,7 +10,7 @@ from passflow.extract.declared.evaluator import call_function, new_machine
 from passflow.extract.declared.machine import Frame, Machine, mark
 from passflow.extract.declared.program import Program
 from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.units import Definition, Unit
+from passflow.extract.declared.units import Definition, Scope, Unit
 from passflow.extract.declared.values import Items, String, Unknown, Value
 from passflow.extract.preprocess import all_of
 from passflow.knowledge import declared, layout
@@ -21,7 +21,10 @@ _SINKS = (declared.REGISTER_PASS, declared.REGISTER_STRATEGY)
 
 class Registration(NamedTuple):
     source: Place
-    of_class: Definition | None
+    name: Scope
+    """The class as written, after the aliases of the function around it."""
+    unit: Unit
+    scope: Scope
 
 
 class Registrations:
@@ -110,9 +113,8 @@ class Registrations:
             m.doubts.append(m.unknown(node).report)
             return m.unknown(node)
         name = syntax.path(arguments[0])
-        found = m.type_named(name)
-        of_class = found if found and found.kind == "class" else None
-        self.passes.setdefault(name[-1], Registration(m.place(node), of_class))
+        meant = Registration(m.place(node), m.unaliased(name), m.frame.unit, m.frame.scope)
+        self.passes.setdefault(name[-1], meant)
         values.check_length(len(self.passes), m.place(node))
         seen: Value = values.Number(1, place=m.place(node), when=m.when)
         earlier = self._conditions.get(name[-1])

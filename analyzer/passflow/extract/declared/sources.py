@@ -30,6 +30,9 @@ class Memo(Generic[T]):
         self._size = size
         self._kept: dict[tuple[str, str | None], T] = {}
 
+    def __len__(self) -> int:
+        return len(self._kept)
+
     def get(self, tree: Tree, path: str, make: Callable[[], T]) -> T:
         key = (path, tree.digest(path))
         value = self._kept.pop(key) if key in self._kept else make()
