@@ -24,20 +24,23 @@ def steps(reached: Reach) -> tuple[Call, ...]:
             if edge is not None:
                 weight[edge[0]] += weight[summary]
     entry = next(iter(reached.callers))
-    found = list(_calls_of(entry, reached))
+    level = list(_calls_of(entry, reached))
+    kept: set[Summary] = set()
     for _ in range(_DEEPEST_STEP):
-        if not found:
-            break
-        heaviest = max(found, key=lambda step: weight[step[0]])
-        dominates = weight[heaviest[0]] * 4 > weight[entry] * 3
-        if len(found) >= _FEW_STEPS and not dominates:
-            break
-        weight[heaviest[0]] = 0
-        at = found.index(heaviest) + 1
-        found[at:at] = _calls_of(heaviest[0], reached)
-    opened = [step for step in found if not weight[step[0]]]
-    kept = opened + sorted(set(found) - set(opened), key=lambda s: (-weight[s[0]], s[1].source))
-    return tuple(call for step, call in found if (step, call) in kept[:_MOST_STEPS])
+        level.sort(key=lambda step: (-weight[step[0]], step[1].source))
+        level = level[: _MOST_STEPS - len(kept)]
+        kept.update(callee for callee, _ in level)
+        if len(kept) >= _FEW_STEPS:  # then only a step that is nearly the whole pass is opened
+            level = [step for step in level if weight[step[0]] * 4 > weight[entry] * 3]
+        level = [inner for callee, _ in level for inner in _calls_of(callee, reached)]
+
+    def in_order(caller: Summary) -> Iterator[Call]:
+        for callee, call in _calls_of(caller, reached):
+            if callee in kept:
+                yield call
+                yield from in_order(callee)
+
+    return tuple(dict.fromkeys(in_order(entry)))
 
 
 def _calls_of(caller: Summary, reached: Reach) -> Iterator[tuple[Summary, Call]]:
