@@ -108,10 +108,16 @@ def _states(lives: Sequence[Life], pen: Pen) -> Iterator[str]:
         start = state.initial or pen.t("diagram.front_end" if state.front_end else "diagram.unset")
         yield f'  state "{_label(state.name)}" as s{at} {{'
         yield f'    state "{_label(start)}" as s{at}_0'
+        last = f"s{at}_0"
         for step, touch in enumerate(life.writers.items, 1):
             key = "first" if touch.name == life.main else touch.access.effect
             yield f'    state "{_label(pen.t(f"diagram.{key}"))}" as s{at}_{step}'
-            yield f"    s{at}_{step - 1} --> s{at}_{step}: {_label(touch.name)}"
+            yield f"    {last} --> s{at}_{step}: {escape.mermaid(touch.name, quoted=False)}"
+            last = f"s{at}_{step}"
+        readers = pen.t("diagram.read" if life.readers else "diagram.unread", n=life.readers.total)
+        others = _label(pen.t("diagram.writers", n=life.writers.more))
+        yield f'    state "{_label(readers)}" as s{at}_end'
+        yield f"    {last} --> s{at}_end" + (f": {others}" if life.writers.more else "")
         yield "  }"
 
 

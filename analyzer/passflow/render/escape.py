@@ -12,8 +12,8 @@ _AS_ENTITY = re.compile(r"&(?=[#\w])|<(?![ =]|$)|[|~$]|:(?=//)|(?<=www)\.|^[:=?]
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _NAMED = {"&": "&amp;", "<": "&lt;"}
 _BREAKS_CODE = re.compile(r"[`|\\<]|&[#\w]+;")
-_PLAIN_IN_MERMAID = re.compile(r"[^\w ,.+/()…→、，（）-]|(?<![^\W_])_(?=\w)")
-_PLAIN_IN_URL = re.compile(r"[^\w/:#?&=%@.,+~-]")
+_SPECIAL_IN_MERMAID = re.compile(r"[^\w ,.+/()…→、，（）-]|(?<![^\W_])_(?=\w)")
+_SPECIAL_IN_URL = re.compile(r"[^\w/:#?&=%@.,+~-]")
 
 
 def line(text: str) -> str:
@@ -35,14 +35,15 @@ def markdown_code(text: str) -> str:
 
 def markdown_target(url: str) -> str:
     """The address of a link, which must not end the link or a table cell."""
-    return _PLAIN_IN_URL.sub(
+    return _SPECIAL_IN_URL.sub(
         lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace")), url
     )
 
 
-def mermaid(text: str) -> str:
-    """Safe in a quoted label of a flowchart, and in any label of a state diagram."""
-    text = _PLAIN_IN_MERMAID.sub(lambda found: f"#{ord(found[0])};", line(text))
+def mermaid(text: str, quoted: bool = True) -> str:
+    """Safe in a label of a flowchart or state diagram. Only one in quotes can hold a bare `::`."""
+    pieces = re.split(r"(?<=\w)::(?=\w)", line(text)) if quoted else [line(text)]
+    text = "::".join(_SPECIAL_IN_MERMAID.sub(lambda found: f"#{ord(found[0])};", p) for p in pieces)
     # A state diagram takes this word for a statement wherever it stands.
     return re.sub(r"(?i)(?<=direction) ", "#32;", text)
 

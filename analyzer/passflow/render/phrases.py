@@ -1,7 +1,7 @@
 """The parts of a report, each as one phrase. Reports, the site and `explain` share them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from markupsafe import Markup
 
@@ -32,6 +32,7 @@ _LONGEST_QUOTE = 360
 _LONGEST_VALUE = 40
 _SENTENCE_END = re.compile(r"(?<=[。；])|(?<!e\.g\.)(?<!i\.e\.)(?<=\.) ")
 _SHORT_DESCRIPTION = 24
+_SHORTEST_PURPOSE = 32
 
 
 class Phrases(Pen):
@@ -67,11 +68,21 @@ class Phrases(Pen):
 
         def drawback(purpose: Purpose) -> tuple[bool, bool, bool]:
             text = purpose.text.zh if self.lang == "zh" else purpose.text.en
-            poor = profile.name in text or escape.width(text) > _ONE_LINE
+            poor = not self._tells(purpose, profile.name) or escape.width(text) > _ONE_LINE
             return not text, poor and purpose.source is not None, purpose.source is None
 
         best = min(profile.purposes, key=drawback, default=None)
         return self.purpose(best, 2 * _ONE_LINE) if best else self.t("pass.no_purpose")
+
+    def worth_reading(self, profile: Profile) -> Sequence[Purpose]:
+        """The tree's purposes, and ours too unless one of them serves the reader."""
+        serving = [p for p in profile.purposes if p.source and self._tells(p, profile.name)]
+        return serving or profile.purposes
+
+    def _tells(self, purpose: Purpose, name: str) -> bool:
+        """Whether it is in the reader's language and does more than repeat the pass's name."""
+        text = purpose.text.zh if self.lang == "zh" else purpose.text.en
+        return escape.width(text) >= _SHORTEST_PURPOSE and text.count(name) < 2
 
     def arch_column(self, group: Sequence[str]) -> Markup:
         return self.text(f"{group[0]}+{len(group) - 1}" if group[1:] else group[0])
@@ -79,11 +90,10 @@ class Phrases(Pen):
     def index(self, profile: Profile, arch: str) -> Markup:
         return self.text(next((p.index for p in profile.positions if arch in p.arches), "–"))
 
-    def position(self, position: Position) -> Markup:
+    def position(self, position: Position, everywhere: bool = False) -> Markup:
+        key = "pass.everywhere" if everywhere else "pass.position"
         said = self.t(
-            "pass.position",
-            folder=self.code(position.dump_folder),
-            arches=self.join(position.arches),
+            key, folder=self.code(position.dump_folder), arches=self.join(position.arches)
         )
         return self.aside(
             said,
@@ -96,7 +106,9 @@ class Phrases(Pen):
         """Where a pass runs, a phrase for each strategy, and where it does not."""
         said = []
         for strategy, source in dict.fromkeys((p.strategy, p.source) for p in profile.positions):
-            where = (self.position(p) for p in profile.positions if p.source == source)
+            same = [p for p in profile.positions if (p.strategy, p.source) == (strategy, source)]
+            everywhere = len(same) == 1 and len(same[0].arches) > 1 and not profile.absent_on
+            where = (self.position(p, everywhere) for p in same)
             heading = self.cited(self.code(strategy), source)
             said.append(self.t("join.label", label=heading, text=self.join(where, "clause")))
         return [*said, absent] if (absent := self.absence(profile)) else said
@@ -115,13 +127,6 @@ class Phrases(Pen):
         value = self.code(escape.clip(option.default, _LONGEST_VALUE))
         return self.t("option.default", key=self.option(option.key), value=value)
 
-    def setting(self, option: Option) -> Markup:
-        """An option's default, and whether Python can change it."""
-        python = self.t("option.python", place=self.place(option.python)) if option.python else None
-        return self.aside(
-            self.default(option), self.place(option.source), python or self.t("option.no_python")
-        )
-
     def description(self, option: Option) -> Markup:
         """The start of the schema's description."""
         if option.description is None:
@@ -129,14 +134,20 @@ class Phrases(Pen):
         first, *rest = _SENTENCE_END.split(option.description.say(self.lang))
         if rest and escape.width(first) < _SHORT_DESCRIPTION:
             first += ("" if first[-1:] in "。；" else " ") + rest[0]
-        return self.cited(escape.clip(first.rstrip("；"), _ONE_LINE), option.description_source)
+        return self.text(escape.clip(first.rstrip("；"), _ONE_LINE))
+
+    def python(self, option: Option) -> Markup:
+        if option.python is None:
+            return self.t("option.closed")
+        return self.t("option.open", place=self.place(option.python))
 
     def read_by(self, steering: Steering, first: Iterable[str] = ()) -> Markup:
         wanted = set(first)
         readers = sorted(steering.readers, key=lambda touch: touch.name not in wanted)
         if not readers:
             return self.t("option.unread")
-        return self.t("option.read_by", passes=self.touches(Ranked.of(readers, 2)))
+        most = min(sum(touch.name in wanted for touch in readers) or 2, 2)
+        return self.t("option.read_by", passes=self.touches(Ranked.of(readers, most)))
 
     def rule(self, rule: Rule) -> Markup:
         passes = self.names(rule.passes, "arrow" if rule.kind == "sequence" else "list")
@@ -144,20 +155,34 @@ class Phrases(Pen):
         said = self.cited(said, rule.source)
         return self.t("rule.broken", rule=said) if rule.broken else said
 
-    def relations(self, profile: Profile) -> Markup:
+    def rules(self, rules: Sequence[Rule], core: Collection[str]) -> list[Markup]:
+        """The rules of core passes and all sequences, then who else requires each core pass."""
+        said = [self.rule(r) for r in rules if r.owner in core or r.kind == "sequence" or r.broken]
+        others = [rule for rule in rules if rule.owner not in core and not rule.broken]
+        for name in core:
+            if owners := self._requirers(name, others):
+                said.append(self.t("rule.required", name=self.name(name), owners=owners))
+        return said
+
+    def relations(self, profile: Profile) -> list[Markup]:
         """What the declared rules say of one pass."""
         said = []
         for rule in profile.rules:
             whose = "own" if rule.owner == profile.name else "other"
-            text = self.t(
-                f"rule.{whose}_{rule.kind}",
-                owner=self.name(rule.owner),
-                passes=self.names(name for name in rule.passes if name != rule.owner),
-            )
-            said.append(
-                self.aside(text, self.place(rule.source), rule.broken and self.t("rule.mark"))
-            )
-        return self.join(said, "clause") or self.t("rule.none")
+            if whose == "own" or rule.kind == "sequence":
+                passes = self.names(name for name in rule.passes if name != rule.owner)
+                text = self.t(
+                    f"rule.{whose}_{rule.kind}", owner=self.name(rule.owner), passes=passes
+                )
+                mark = rule.broken and self.t("rule.mark")
+                said.append(self.aside(text, self.place(rule.source), mark))
+        if owners := self._requirers(profile.name, profile.rules):
+            said.append(self.t("rule.other_prerequisite", owners=owners))
+        return said or [self.t("rule.none")]
+
+    def _requirers(self, name: str, rules: Iterable[Rule]) -> Markup:
+        asking = (r for r in rules if r.kind == "prerequisite" and name in r.passes)
+        return self.join(self.cited(self.name(rule.owner), rule.source) for rule in asking)
 
     def finding(self, finding: Finding) -> Markup:
         places = [self.t("caveat.entry", place=self.place(finding.source))]
@@ -202,7 +227,7 @@ class Phrases(Pen):
         readers = self.names((touch.name for touch in item.consumers), most=2)
         return self.t("flow.given", state=state, consumers=readers)
 
-    def opcodes(self, ranked: Ranked[Access]) -> Markup:
+    def accessed(self, ranked: Ranked[Access]) -> Markup:
         said = (self.cited(self.state(access.state), access.source) for access in ranked.items)
         return self.join(said, more=ranked.more)
 
@@ -228,17 +253,18 @@ class Phrases(Pen):
             "clause",
         )
 
-    def steps(self, profile: Profile) -> Markup:
-        """The entry point and the main calls under it."""
+    def steps(self, profile: Profile) -> list[Markup]:
+        """The entry point, then the main calls under it."""
         if profile.entry_point is None:
-            return self.markup()
-        calls = (
-            self.cited(self.code(call.function.rpartition(":")[2]), call.source)
-            for call in profile.steps.items
-        )
+            return []
         entry = self.cited(self.code(ENTRY_POINT), profile.entry_point)
-        said = self.join(calls, more=profile.steps.more)
-        return self.t("pass.steps", entry=entry, calls=said) if said else entry
+        own = profile.name + "::"
+        calls = [
+            self.cited(self.code(call.function.removeprefix(own)), call.source)
+            for call in profile.steps.items
+        ]
+        rest = [self.t("cut.rest", n=profile.steps.more)] if profile.steps.more else []
+        return [self.t("pass.steps", entry=entry), *calls, *rest] if calls else [entry]
 
     def defaults(self, ranked: Ranked[Steering]) -> Markup:
         said = (self.cited(self.default(s.option), s.option.source) for s in ranked.items)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from passflow.knowledge import runs as known
-from passflow.model import Unresolved
 from passflow.render.phrases import Phrases
 from passflow.report.facts import Member, Observed, Profile, Report, Trial
 
@@ -108,15 +107,14 @@ def pass_facts(
     member: Member | None = None,
 ) -> list[tuple[Markup, list[Markup]]]:
     """The labelled facts of a pass's section. Those with nothing to say are left out."""
-    name, quoted = profile.name, [purpose for purpose in profile.purposes if purpose.source]
-    readable = any(p.text.zh if pen.lang == "zh" else p.text.en for p in quoted)
+    name = profile.name
     facts = {
-        "purpose": [pen.purpose(p) for p in (quoted if readable else profile.purposes)],
+        "purpose": [pen.purpose(purpose) for purpose in pen.worth_reading(profile)],
         "why": [pen.cited(member.why, member.why_source)] if member else [],
         "runs": pen.runs(profile),
         "options": [pen.defaults(profile.options)],
         "inputs": [pen.taken(item) for item in profile.inputs.items],
-        "looks_for": [pen.opcodes(profile.looks_for)],
+        "looks_for": [pen.accessed(profile.looks_for)],
         "outputs": [
             *(
                 [pen.cited(pen.t("pass.deletes"), profile.deletes.source)]
@@ -124,10 +122,15 @@ def pass_facts(
                 else []
             ),
             *(pen.given(item) for item in profile.outputs.items),
+            *(
+                [pen.t("pass.rewrites", states=pen.accessed(profile.rewrites))]
+                if profile.rewrites
+                else []
+            ),
         ],
-        "steps": [pen.steps(profile)],
+        "steps": pen.steps(profile),
         "checks": [pen.join(map(pen.check, profile.checks))],
-        "declared": [pen.relations(profile)],
+        "declared": pen.relations(profile),
         "embedded": [pen.embedding(each) for each in profile.embedded],
         "model": [pen.effect(trial.effects[name])] if trial and name in trial.effects else [],
         "real": [pen.sighting(run.passes[name])] if run and name in run.passes else [],
@@ -138,44 +141,41 @@ def pass_facts(
         facts["checks"] = facts["checks"] if profile.checks else [pen.t("check.none")]
     if trial and any(skipped.name == name for skipped in trial.not_modelled):
         facts["model"] = [pen.outcome("not-modelled")]
-    if profile.inputs.more or profile.outputs.more:
-        command = pen.code(f"passflow explain {name} --all")
-        left = pen.t(
-            "pass.rest", ins=profile.inputs.more, outs=profile.outputs.more, command=command
-        )
-        facts["rest"] = [left]
+    for key, cut in (("inputs", profile.inputs), ("outputs", profile.outputs)):
+        if cut.more:
+            command = pen.code(f"passflow explain {name} --all")
+            facts[key].append(pen.t("pass.rest", n=cut.more, command=command))
     return [(pen.t(f"label.{key}"), said) for key, said in facts.items() if any(said)]
 
 
 def watching(report: Report, pen: Phrases) -> Iterator[Markup]:
     """How to see these passes at work in a real compile."""
-    for option in report.dump_options[:1]:
-        others = pen.join(pen.cited(pen.default(o), o.source) for o in report.dump_options[1:])
-        yield pen.join(
-            [
-                pen.t("watch.dump", option=pen.setting(option)),
-                option.key.rpartition(".")[2] in known.DUMP_OPTION
-                and pen.t("watch.call", call=pen.code(known.DUMP_OPTION)),
-                others and pen.t("watch.others", options=others),
-            ],
-            "sentence",
-        )
+    if report.dump_options:
+        options = pen.join(pen.cited(pen.default(o), o.source) for o in report.dump_options)
+        handiest = report.dump_options[0]
+        callable_ = handiest.python and handiest.key.rpartition(".")[2] in known.DUMP_OPTION
+        call = callable_ and pen.t("watch.dump", call=pen.code(known.DUMP_OPTION))
+        yield pen.join([call, pen.t("watch.others", options=options)], "sentence")
+    by_folders: dict[Markup, list[str]] = {}
     for group in report.arch_groups:
         found = (
             next((p for p in member.profile.positions if group[0] in p.arches), None)
             for member in report.core
         )
-        if folders := [pen.code(position.dump_folder) for position in found if position]:
-            yield pen.t("watch.folders", arches=pen.join(group), folders=pen.join(folders))
+        folders = pen.join(pen.code(position.dump_folder) for position in found if position)
+        by_folders.setdefault(folders, []).extend(group)
+    for folders, arches in by_folders.items():
+        key = "all_folders" if len(by_folders) == 1 and arches[1:] else "folders"
+        if folders:
+            yield pen.t(f"watch.{key}", arches=pen.join(arches), folders=folders)
     for each in report.stops[-1:]:
-        said = pen.t(
+        yield pen.t(
             "watch.stop_before" if each.stop.before else "watch.stop_after",
             stage=each.stop.stage,
             name=each.stop.identifier,
             place=pen.place(each.stop.source),
             passes=pen.names(each.unreached),
         )
-        yield said
     yield pen.t("watch.log", level=pen.code(known.LOG_LEVEL))
 
 
@@ -212,17 +212,13 @@ def caveats(report: Report, pen: Phrases) -> Iterator[Markup]:
         )
         yield pen.t("caveat.unread", states=pen.join(states, more=found.unread.more))
     if found.unresolved_entries:
-        gaps = _gaps(found.unresolved_entries, 0, pen)
+        gaps = pen.join(map(pen.unresolved, found.unresolved_entries), "clause")
         yield pen.t("caveat.entries", n=len(found.unresolved_entries), gaps=gaps)
     if calls := found.unresolved_calls:
-        gaps = _gaps(calls.items, calls.more, pen)
+        gaps = pen.join((pen.place(call.source) for call in calls.items), more=calls.more)
         yield pen.t("caveat.calls", n=calls.total, calls=found.calls, gaps=gaps)
     elif not report.declared_only:
         yield pen.t("caveat.resolved", calls=found.calls)
-
-
-def _gaps(gaps: Sequence[Unresolved], more: int, pen: Phrases) -> Markup:
-    return pen.join((pen.unresolved(gap) for gap in gaps), "clause", more)
 
 
 def baseline(trial: Trial, pen: Phrases) -> Markup:

@@ -1,12 +1,15 @@
 """What follows from a model, worked out once for all the pages and sections that ask."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
 from passflow.graph.edges import Edge, declared_edges
-from passflow.graph.flows import Dependency, dependencies
+from passflow.graph.flows import Dependency, Flow, dependencies
 from passflow.graph.order import (
     Slot,
     arch_groups,
@@ -22,6 +25,11 @@ from passflow.report.facts import Embedded, Link, Position, Ranked, Rule, Steeri
 from passflow.topics.steering import steered_passes
 
 T = TypeVar("T")
+
+BORROWED = 0.3
+"""The worth of what a pass does only through a shared helper."""
+_MANY_BORROWERS = 4
+"""A file whose code so many passes run is a shared helper."""
 
 
 class Atlas:
@@ -120,13 +128,39 @@ class Atlas:
     def dependencies(self) -> list[Dependency]:
         return dependencies(self.model, self.arch)
 
+    def is_borrowed(self, name: str, file: str) -> bool:
+        """Whether `file` is a helper that many passes call, and not one named after this pass."""
+        found = self.model.passes[name]
+        stem = PurePosixPath((found.entry_point or found.source).file).stem
+        return self._runners[file] >= _MANY_BORROWERS and not PurePosixPath(file).stem.startswith(
+            stem
+        )
+
+    @cached_property
+    def _runners(self) -> Counter[str]:
+        return Counter(file for found in self.model.passes.values() for file in found.files)
+
+    def is_telling(self, found: Dependency) -> bool:
+        """False where two passes seem linked only because both call the same helper."""
+        return self.everything or any(
+            flow.write.source.file != flow.read.source.file for flow in found.flows
+        )
+
+    def worth(self, flow: Flow) -> float:
+        """How much a hand-over tells: most if the consumer's own code often asks for it."""
+        worth = math.sqrt(flow.weight) * math.log2(1 + flow.read.sites)
+        ends = ((flow.producer, flow.write), (flow.consumer, flow.read))
+        borrowed = sum(self.is_borrowed(name, access.source.file) for name, access in ends)
+        return worth * BORROWED**borrowed
+
     def link(self, found: Dependency) -> Link:
-        flow = found.flows[0]
+        flows = sorted(found.flows, key=lambda flow: (not flow.needed, -self.worth(flow)))
+        flow = flows[0]
         return Link(
             found.producer,
             found.consumer,
             found.strength,
-            found.states,
+            tuple(each.state for each in flows),
             flow.write.source,
             flow.read.source,
             found.consumer in self.ruled_after(found.producer),

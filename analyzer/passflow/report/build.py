@@ -1,6 +1,7 @@
 """From the passes that a question selects to the report on them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from passflow.graph.flows import Dependency
@@ -60,7 +61,8 @@ def build_report(
     said = statements(core, tree, model, cache, docs=docs)
     wrong = disagreements(tree, model, cache, passes=core, docs=docs)
     options = [atlas.steering[key] for key in selection.options]
-    options += [s for s in options_of(atlas, core) if s.option.key not in selection.options]
+    options += [s for s in options_of(atlas, core, borrowed=False) if s not in options]
+    shared = [s for s in options_of(atlas, core) if s not in options]
     rules = tuple(r for r in atlas.rules if {r.owner, *r.passes}.intersection(core))
     return Report(
         question=selection.question,
@@ -74,7 +76,7 @@ def build_report(
         passes=tuple(
             Member(c.name, c.role, c.why, c.source, profile(atlas, c.name)) for c in chosen
         ),
-        options=atlas.cut(options, _MOST_OPTIONS),
+        options=atlas.cut(options + shared, min(len(options), _MOST_OPTIONS)),
         flow=flow_steps(atlas, names, core),
         rules=rules,
         edges=tuple(
@@ -92,8 +94,8 @@ def build_report(
         dump_options=_dump_options(atlas),
         stops=_stops(atlas, core),
         caveats=_caveats(atlas, core, names, made, wrong),
-        verification=verification and executed.trial(atlas, verification, core, names),
-        run=run and executed.observed(atlas, run, names),
+        verification=executed.trial(atlas, verification, core, names) if verification else None,
+        run=executed.observed(atlas, run, names) if run else None,
         files={name: files_of(atlas, name) for name in names if name in core},
     )
 
@@ -134,7 +136,10 @@ def files_of(atlas: Atlas, name: str) -> Ranked[Place]:
     found = atlas.model.passes[name]
     home = (found.entry_point or found.source).file
     folder = home.rpartition("/")[0]
-    others = sorted(found.files, key=lambda f: (not f.startswith(folder), -found.files[f], f))
+    others = sorted(
+        found.files,
+        key=lambda f: (atlas.is_borrowed(name, f), not f.startswith(folder), -found.files[f], f),
+    )
     return atlas.cut((Place(file, 1) for file in dict.fromkeys([home, *others])), _MOST_FILES)
 
 
@@ -145,9 +150,11 @@ def _dependencies(atlas: Atlas, core: Sequence[str], names: Sequence[str]) -> li
         own = [
             found
             for found in atlas.dependencies
-            if name in (pair := {found.producer, found.consumer}) and pair.isdisjoint(core[:at])
+            if name in (pair := {found.producer, found.consumer})
+            and pair.isdisjoint(core[:at])
+            and atlas.is_telling(found)
         ]
-        own.sort(key=lambda d: -d.weight * _closeness(d, core, names))
+        own.sort(key=lambda d: -max(map(atlas.worth, d.flows)) * _closeness(d, core, names))
         lists.append(own)
     return handovers.in_turn(lists)
 
@@ -226,6 +233,7 @@ def _caveats(
     unread = [[item for item in own if item.first and not item.consumers] for own in made]
     entries = (gap for strategy in model.strategies.values() for gap in strategy.unresolved)
     calls = dict.fromkeys(call for name in core for call in model.passes[name].unresolved)
+    by_file = [list(same) for _, same in groupby(calls, key=lambda call: call.source.file)]
     return Caveats(
         violations=broken,
         other_violations=len(atlas.violations) - len(broken),
@@ -233,6 +241,6 @@ def _caveats(
         embedded=tuple(each for each in atlas.embedded if each.guest in core or each.host in core),
         unread=atlas.cut(handovers.in_turn(unread), _MOST_CAVEATS),
         unresolved_entries=(*entries, *model.unresolved),
-        unresolved_calls=atlas.cut(calls, _MOST_CAVEATS),
+        unresolved_calls=atlas.cut(handovers.in_turn(by_file), _MOST_CAVEATS),
         calls=sum(model.passes[name].calls for name in core),
     )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from passflow.reference.results import Experiment, Verification
 from passflow.report.atlas import Atlas
-from passflow.report.facts import Observed, Sighting, Trial
+from passflow.report.facts import Observed, Ranked, Sighting, Trial
+from passflow.report.handovers import in_turn
 from passflow.runs.facts import Run
 
 _TELLING_FIRST = ("wrong-result", "fails", "costlier", "no-effect", "not-modelled")
@@ -16,27 +17,28 @@ _MOST_CHANGES = 4
 def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequence[str]) -> Trial:
     """`core` is best first; `names` are all the passes of the report."""
 
-    def rank(tried: Experiment) -> tuple[bool, bool, int, bool, int, int]:
+    def rank(tried: Experiment) -> tuple[bool, int, bool, int]:
         pair = (tried.producer, tried.consumer)
-        outcome = _TELLING_FIRST.index(tried.outcome)
         return (
-            outcome >= _TELLING_FIRST.index("no-effect"),
             bool(tried.also_breaks),  # the effect may be another dependency's
             -sum(name in names for name in pair),
             not tried.declared,
             min(core.index(name) if name in core else len(core) for name in pair),
-            outcome,
         )
 
     counts = Counter(tried.outcome for tried in found.experiments)
-    run = (tried for tried in found.experiments if tried.change)
+    run = sorted((tried for tried in found.experiments if tried.change), key=rank)
+    *harmful, harmless, _ = ([t for t in run if t.outcome == word] for word in _TELLING_FIRST)
+    # Six failures of one kind say less than a few of each kind.
+    best = atlas.cut([*in_turn(harmful), *harmless], _MOST_EXPERIMENTS)
+    shown = sorted(best.items, key=lambda tried: _TELLING_FIRST.index(tried.outcome))
     return Trial(
         notice=found.notice,
         outcome=found.outcome,
         kernels=tuple(dict.fromkeys(each.kernel for each in found.runs)),
         trouble=found.trouble,
         counts={word: n for word in _TELLING_FIRST for seen, n in counts.items() if seen == word},
-        experiments=atlas.cut(sorted(run, key=rank), _MOST_EXPERIMENTS),
+        experiments=Ranked(tuple(shown), best.more),
         effects={effect.name: effect for effect in found.effects},
         not_modelled=found.not_modelled,
     )

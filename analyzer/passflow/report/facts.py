@@ -156,6 +156,8 @@ class Profile(Fact, frozen=True):
     options: Ranked[Steering]
     inputs: Ranked[Handover]
     outputs: Ranked[Handover]
+    rewrites: Ranked[Access]
+    """Its writes to state that most passes write, such as shapes and operands."""
     looks_for: Ranked[Access]
     """The opcodes that it tests for."""
     deletes: Access | None

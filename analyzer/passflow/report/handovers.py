@@ -7,10 +7,11 @@ from typing import TypeVar
 
 from msgspec import structs
 
-from passflow.graph.flows import Flow
+from passflow.graph.flows import SLIGHTEST, Flow
 from passflow.graph.states import StateUse, is_direct
+from passflow.knowledge.flow import DELETED_FLAG
 from passflow.model import Access
-from passflow.report.atlas import Atlas
+from passflow.report.atlas import BORROWED, Atlas
 from passflow.report.facts import Handover, Life, Ranked, Touch
 
 T = TypeVar("T")
@@ -33,17 +34,44 @@ def outputs(atlas: Atlas, name: str) -> list[Handover]:
             handed.setdefault(flow.state, []).append(flow)
     scored = []
     for state, use in atlas.uses.items():
-        if name not in use.originators or use.state.kind == "config":
+        if name not in use.originators or use.state.kind == "config" or is_common(use):
             continue
         flows = handed.get(state, [])
         later = [f.consumer for f in flows] or [r for r in use.readers if atlas.precedes(name, r)]
         readers = tuple(Touch(r, use.readers[r]) for r in sorted(later, key=atlas.time))
         audience = 1 + sum(1 if flow.needed else _NOT_NEEDED for flow in flows)
         worth = math.sqrt(use.weight) * audience**_AUDIENCE
-        worth *= (1 if use.main == name else _LATER_WRITER) * (1 if readers else 0.5)
+        worth *= 1 if use.main == name else _LATER_WRITER
         write = Touch(name, use.originators[name])
+        if atlas.is_borrowed(name, write.access.source.file):
+            worth *= BORROWED
+            if not atlas.everything and _only_the_helper_reads(write, readers):
+                continue
         scored.append((worth, Handover((state,), write, readers, use.main == name)))
     return _ranked(scored)
+
+
+def rewrites(atlas: Atlas, name: str) -> list[Access]:
+    """What a pass writes of the state that most passes write, in its own code first."""
+    writes = [
+        use.originators[name]
+        for state, use in atlas.uses.items()
+        if name in use.originators and is_common(use) and not is_deletion(state)
+    ]
+    return sorted(writes, key=lambda a: (atlas.is_borrowed(name, a.source.file), -a.sites))
+
+
+def is_deletion(state: str) -> bool:
+    return state.endswith(f"::{DELETED_FLAG}")
+
+
+def is_common(use: StateUse) -> bool:
+    return is_deletion(use.state.name) or (use.main is None and use.weight < SLIGHTEST)
+
+
+def _only_the_helper_reads(write: Touch, readers: Sequence[Touch]) -> bool:
+    same = sum(read.access.source.file == write.access.source.file for read in readers)
+    return 2 * same > len(readers)
 
 
 def inputs(atlas: Atlas, name: str) -> list[Handover]:
@@ -51,14 +79,16 @@ def inputs(atlas: Atlas, name: str) -> list[Handover]:
     scored: dict[str, tuple[float, Handover]] = {}
     flows = [f for found in atlas.dependencies if found.consumer == name for f in found.flows]
     for flow in sorted(flows, key=lambda flow: -flow.weight):
-        worth = math.sqrt(flow.weight * math.log2(1 + flow.read.sites))
+        if flow.write.source.file == flow.read.source.file and not atlas.everything:
+            continue  # a helper that both passes call
         handover = Handover(
             (flow.state,),
             Touch(flow.producer, flow.write),
             (Touch(name, flow.read),),
             atlas.uses[flow.state].main == flow.producer,
         )
-        scored.setdefault(flow.state, (worth * (1 if flow.needed else _NOT_NEEDED), handover))
+        worth = atlas.worth(flow) * (1 if flow.needed else _NOT_NEEDED)
+        scored.setdefault(flow.state, (worth, handover))
     return _ranked(scored.values())
 
 
@@ -75,7 +105,8 @@ def _ranked(scored: Iterable[tuple[float, Handover]]) -> list[Handover]:
         else:
             groups[key] = worth * _SAME_CLASS ** seen.get(owner, 0), item
             seen[owner] = seen.get(owner, 0) + 1
-    return [item for _, item in sorted(groups.values(), key=lambda pair: -pair[0])]
+    best = sorted(groups.values(), key=lambda pair: (not pair[1].consumers, -pair[0]))
+    return [item for _, item in best]
 
 
 def opcodes_tested(atlas: Atlas, name: str) -> list[Access]:
@@ -86,7 +117,7 @@ def opcodes_tested(atlas: Atlas, name: str) -> list[Access]:
         if access.kind == "opcode" and access.mode == "read" and is_direct(access)
     ]
     first: dict[str, Access] = {}
-    for access in sorted(tests, key=lambda a: (-a.sites, len(a.chain), a.state)):
+    for access in sorted(tests, key=lambda a: (atlas.is_borrowed(name, a.source.file), -a.sites)):
         first.setdefault(access.state, access)
     return list(first.values())
 

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from passflow.graph.order import switch
 from passflow.graph.states import is_direct
-from passflow.knowledge import flow, report
+from passflow.knowledge import report
 from passflow.model import Call, Purpose
 from passflow.report import handovers
 from passflow.report.atlas import Atlas
-from passflow.report.facts import Check, Position, Profile, Steering
+from passflow.report.facts import Check, Position, Profile, Steering, Touch
 
 _MOST_STEPS = 8
 _MOST_OPTIONS = 6
 _MOST_STATES = 4
-_MOST_OPCODES = 5
+_MOST_REWRITES = 3
+_MOST_OPCODES = 4
 _MOST_LINKS = 4
 _MOST_UNRESOLVED = 3
 
@@ -24,7 +25,7 @@ def profile(atlas: Atlas, name: str) -> Profile:
     deletions = (
         access
         for access in found.accesses
-        if access.state.endswith(f"::{flow.DELETED_FLAG}")
+        if handovers.is_deletion(access.state)
         and access.effect == "originate"
         and is_direct(access)
     )
@@ -48,6 +49,7 @@ def profile(atlas: Atlas, name: str) -> Profile:
         options=atlas.cut(options_of(atlas, [name]), _MOST_OPTIONS),
         inputs=atlas.cut(handovers.inputs(atlas, name), _MOST_STATES),
         outputs=atlas.cut(handovers.outputs(atlas, name), _MOST_STATES),
+        rewrites=atlas.cut(handovers.rewrites(atlas, name), _MOST_REWRITES),
         looks_for=atlas.cut(handovers.opcodes_tested(atlas, name), _MOST_OPCODES),
         deletes=next(deletions, None),
         after=atlas.links((d for d in atlas.dependencies if d.consumer == name), _MOST_LINKS),
@@ -58,15 +60,22 @@ def profile(atlas: Atlas, name: str) -> Profile:
     )
 
 
-def options_of(atlas: Atlas, names: Sequence[str]) -> list[Steering]:
-    """The options that these passes read: first those that are theirs and that users can set."""
+def options_of(atlas: Atlas, names: Sequence[str], borrowed: bool = True) -> list[Steering]:
+    """The options that these passes read: first those that are theirs and that users can set.
+
+    Without `borrowed`, those that they read only inside a shared helper are left out.
+    """
+
+    def reads(touch: Touch) -> bool:
+        file = touch.access.source.file
+        return touch.name in names and (borrowed or not atlas.is_borrowed(touch.name, file))
 
     def rank(steering: Steering) -> tuple[bool, bool, int]:
         readers = [touch.name for touch in steering.readers]
         ours = [names.index(name) for name in readers if name in names]
         return 2 * len(ours) <= len(readers), steering.option.python is None, min(ours)
 
-    read = (s for s in atlas.steering.values() if any(t.name in names for t in s.readers))
+    read = (s for s in atlas.steering.values() if any(map(reads, s.readers)))
     return sorted(read, key=rank)
 
 
