@@ -8,6 +8,7 @@ from passflow.errors import PassflowError
 from passflow.graph.diff import compare
 from passflow.graph.order import with_disabled, with_order
 from passflow.model import Access, Option, Place
+from passflow.topics.steering import steered_passes
 from tests.helpers import toy_model
 
 
@@ -109,7 +110,10 @@ def test_options_are_followed_into_another_section_and_ranked_by_their_readers()
     reads = [("A", "use", "limit")]
     old = full("A", reads, run__level="1", before__limit="5", run__unread="0")
     new = full("A", reads, run__level="2", after__limit="6")
-    assert [(c.subject, c.before, c.after, c.others) for c in compare(old, new).changes] == [
+    assert [
+        (c.subject, c.before, c.after, c.others)
+        for c in compare(old, new, None, steered_passes).changes
+    ] == [
         ("after.limit", ("5",), ("6",), ("A",)),
         ("run.level", ("1",), ("2",), ()),
     ]

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import structs
 
 from passflow.graph.check import MISSING_PREREQUISITE, violations
-from passflow.graph.diff_facts import Change, Diff, Side, Size
-from passflow.graph.diff_inferred import flow_changes, option_changes
+from passflow.graph.diff_facts import MARKED, Change, Diff, Side, Size
+from passflow.graph.diff_inferred import OptionReaders, flow_changes, option_changes
 from passflow.graph.diff_order import order_changes
 from passflow.graph.order import chosen_arches, effective_order, is_disabled, kept_entries, runs_on
 from passflow.graph.renames import renames
@@ -20,8 +20,13 @@ ViolationKey = tuple[str, ...]
 _NEWEST_FIRST: tuple[Side, Side] = ("new", "old")
 
 
-def compare(old: Model, new: Model, arch: str | None = None) -> Diff:
-    """Options and state flow are compared only if both models have them."""
+def compare(
+    old: Model, new: Model, arch: str | None = None, option_readers: OptionReaders = lambda _: {}
+) -> Diff:
+    """Options and state flow are compared only if both models have them.
+
+    An option that comes or goes counts only if `option_readers` names a pass that reads it.
+    """
     if arch is not None:
         arch = chosen_arches(structs.replace(new, arches=_union(new.arches, old.arches)), arch)[0]
     names = renames(old, new)
@@ -40,7 +45,8 @@ def compare(old: Model, new: Model, arch: str | None = None) -> Diff:
     changes += _switch_changes(old, new)
     declared_only = old.declared_only or new.declared_only
     if not declared_only:
-        changes += [*option_changes(old, new), *flow_changes(old, new, arch)]
+        changes += [*option_changes(old, new, option_readers), *flow_changes(old, new, arch)]
+    marked = {change.subject for change in changes if change.kind in MARKED}
     gained, mended = _unmatched(new, old), _unmatched(old, new)
     unresolved = (
         item
@@ -54,7 +60,11 @@ def compare(old: Model, new: Model, arch: str | None = None) -> Diff:
         tuple(c for c in changes if c.subject not in idle),
         gained,
         mended,
-        steps,
+        {
+            name: rows
+            for name, rows in steps.items()
+            if any(step.fate != "kept" or step.name in marked for step in rows)
+        },
         _sizes(old, new, arch),
         arch,
         declared_only,
@@ -150,7 +160,8 @@ def _pass_changes(old: Model, new: Model, arch: str | None) -> Iterator[Change]:
         if arch is None or (
             was.registered and runs_on(old, name, arch) != runs_on(new, name, arch)
         ):
-            yield from _edited("arches", name, was, now)
+            real = tuple(each for each in now.arches if each in new.arches)
+            yield from (structs.replace(c, others=real) for c in _edited("arches", name, was, now))
         yield from _edited("requires", name, was, now)
         yield from _edited("sequence", name, was, now)
 

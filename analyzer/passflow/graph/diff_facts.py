@@ -32,6 +32,9 @@ Kind = Literal[
     "flow-lost",
 ]
 
+MARKED: tuple[Kind, ...] = ("renamed", "stage", "arches", "disabled", "enabled")
+"""Changes to a pass that stays where it is."""
+
 
 class Change(Fact, frozen=True):
     """One difference. `subject` is a pass, or else the strategy, stage or option of its kind."""
@@ -49,7 +52,8 @@ class Change(Fact, frozen=True):
     from_strategy: str = ""
     """The strategy that a moved pass left, if it is another."""
     others: tuple[str, ...] = ()
-    """The passes that a move crosses, that read an option, or that consume a flow."""
+    """The passes that a move crosses, that read an option, or that consume a flow; for a pass's
+    architectures, the tree's real ones among them."""
     earlier: bool = False
     """A move within one strategy goes towards its start."""
     needed: bool = False
@@ -81,7 +85,7 @@ class Diff(Fact, frozen=True):
     violations_mended: tuple[Finding, ...]
     """Their places are in the old tree."""
     steps: dict[str, tuple[Step, ...]]
-    """For each strategy whose list changed."""
+    """For each strategy whose list, or a pass in it, changed."""
     sizes: tuple[Size, ...]
     arch: str | None
     declared_only: bool

@@ -1,29 +1,26 @@
 """Changes to option defaults and to the state that passes hand each other, most telling first."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+
+from msgspec import structs
 
 from passflow.graph.diff_facts import Change
 from passflow.graph.flows import Flow, dependencies
 from passflow.graph.order import timeline
-from passflow.graph.states import is_direct, state_uses
+from passflow.graph.states import state_uses
 from passflow.model import Model, Option
 
-
-def option_readers(model: Model) -> dict[str, tuple[str, ...]]:
-    """The scheduled passes that read each option."""
-    reads = {
-        name: {a.state for a in model.passes[name].accesses if a.mode == "read" and is_direct(a)}
-        for name in timeline(model)
-    }
-    return {
-        key: tuple(name for name, states in reads.items() if not states.isdisjoint(option.states))
-        for key, option in model.options.items()
-    }
+OptionReaders = Callable[[Model], Mapping[str, Iterable[str]]]
+"""Gives the passes that read each option of a model."""
 
 
-def option_changes(old: Model, new: Model) -> list[Change]:
+def option_changes(old: Model, new: Model, option_readers: OptionReaders) -> list[Change]:
     """Every changed default; of the options that come and go, those that a pass reads."""
-    old_readers, new_readers = option_readers(old), option_readers(new)
+    old_readers, new_readers = (
+        {key: tuple(found.get(key, ())) for key in model.options}
+        for model, found in ((old, option_readers(old)), (new, option_readers(new)))
+    )
     earlier = _same_options(old.options, new.options)
     changes = []
     for key, option in new.options.items():
@@ -77,9 +74,22 @@ def flow_changes(old: Model, new: Model, arch: str | None) -> list[Change]:
                 flows = [flow for flow in flows if flow.needed and is_news]
             if flows:
                 change = _flow_change(flows, model is new, counterpart)
-                rank = change.kind != "flow-reversed", not change.needed, -flows[0].weight
+                rank = (
+                    change.kind != "flow-reversed",
+                    not change.needed,
+                    model is old,
+                    -flows[0].weight,
+                )
                 ranked.append((rank, change))
-    return [change for _, change in sorted(ranked, key=lambda item: item[0])]
+    # One change for all the consumers of the same states.
+    merged: dict[object, Change] = {}
+    for _, change in sorted(ranked, key=lambda item: item[0]):
+        key = change.kind, change.subject, change.before, change.after, change.needed
+        first = merged.get(key)
+        merged[key] = (
+            structs.replace(first, others=first.others + change.others) if first else change
+        )
+    return list(merged.values())
 
 
 class _Counterpart:

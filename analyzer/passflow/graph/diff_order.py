@@ -22,7 +22,7 @@ class _Loose(NamedTuple):
 def order_changes(
     old: Model, new: Model, ignored: set[str]
 ) -> tuple[list[Change], dict[str, tuple[Step, ...]]]:
-    """The changes, and both lists in one for each strategy that has any."""
+    """The changes, and both lists in one for each strategy."""
     steps: dict[str, list[Step]] = {}
     gone: list[_Loose] = []
     come: list[_Loose] = []
@@ -66,8 +66,7 @@ def order_changes(
         for end in gone
         if end not in origins.values() and end.strategy in new.strategies
     ]
-    touched = {end.strategy for end in (*gone, *come)}
-    return changes, {name: tuple(rows) for name, rows in steps.items() if name in touched}
+    return changes, {name: tuple(rows) for name, rows in steps.items()}
 
 
 def _entries(model: Model, strategy: str, ignored: set[str]) -> list[Entry]:

@@ -1,0 +1,108 @@
+"""`passflow diff`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from passflow.cli import options
+from passflow.cli.output import emit, emit_json
+from passflow.cli.workspace import Workspace, open_workspace
+from passflow.errors import PassflowError
+from passflow.model import Lang
+from passflow.settings import load_settings
+from passflow.source import git
+from passflow.source.locate import open_tree
+
+EXAMPLES = (
+    "passflow diff HEAD",
+    "passflow diff r0.1.0 r0.2.0 --repo path/to/pypto",
+    "passflow diff origin/master...HEAD --format markdown -o comment.md",
+)
+
+
+class DiffFormat(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+
+
+OldRevision = Annotated[
+    str,
+    typer.Argument(
+        metavar="REV", help="The old revision; or OLD..NEW; or BASE...NEW, from their merge base."
+    ),
+]
+NewRevision = Annotated[
+    str | None,
+    typer.Argument(metavar="[REV]", help="The new revision. Default: the files on disk."),
+]
+
+
+def command(
+    old: OldRevision,
+    new: NewRevision = None,
+    repo: options.Repo = None,
+    arch: options.Arch = None,
+    declared: options.Declared = False,
+    show_all: Annotated[bool, typer.Option("--all", help="Cut no list short.")] = False,
+    lang: options.LangOption = None,
+    output_format: Annotated[
+        DiffFormat, typer.Option("--format", help="How to print the result.")
+    ] = DiffFormat.text,
+    output: options.Output = None,
+    no_cache: options.NoCache = False,
+) -> None:
+    """What changed in the pipeline: passes, order, rules, architectures, options, state flow.
+
+    It describes and does not judge: the status is 0 whatever changed. `lint --base` is the gate.
+    """
+    from passflow.graph.diff import compare
+    from passflow.topics.steering import steered_passes
+
+    old, new, from_merge_base = _split_range(old, new)
+    after = open_workspace(repo, False, new, no_cache, fall_back=False)
+    root = after.tree.root
+    if from_merge_base and new:
+        old = _merge_base(root, old, new)
+    before = Workspace(open_tree(root, old), after.cache)
+    diff = compare(before.model(declared), after.model(declared), arch, steered_passes)
+    if output_format is DiffFormat.json:
+        revisions = {"old": before.tree.commit, "new": after.tree.commit}
+        emit_json(revisions | msgspec.structs.asdict(diff), output)
+        return
+
+    from passflow.render.diff import End, diff_markdown, diff_text
+
+    language: Lang = "zh" if lang is options.Language.zh else "en"
+    if output_format is DiffFormat.text:
+        ends = End(old, before.tree.commit), End(new, after.tree.commit)
+        emit(diff_text(diff, *ends, language, show_all), output)
+        return
+
+    from passflow.render.pen import Links
+    from passflow.source.forge import find_forge, linker
+
+    forge = find_forge(after.tree, load_settings(after.tree).forge)
+    ends = (
+        End(old, before.tree.commit, Links(linker(before.tree, forge))),
+        End(new, after.tree.commit, Links(linker(after.tree, forge))),
+    )
+    emit(diff_markdown(diff, *ends, language, show_all), output)
+
+
+def _split_range(old: str, new: str | None) -> tuple[str, str | None, bool]:
+    """As in git, an end that is left out is HEAD."""
+    if new is not None or ".." not in old:
+        return old, new, False
+    first, dots, last = old.partition("..." if "..." in old else "..")
+    return first or "HEAD", last or "HEAD", dots == "..."
+
+
+def _merge_base(root: Path, base: str, new: str) -> str:
+    if found := git.ask(root, "merge-base", git.resolve(root, base), git.resolve(root, new)):
+        return found
+    advice = "Run `git fetch --unshallow`" if git.is_shallow(root) else "Use two dots"
+    raise PassflowError(f"{base} and {new} have no common ancestor in {root}. {advice}.")
