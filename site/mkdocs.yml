@@ -35,6 +35,7 @@ plugins:
       separator: '[\s\u200b\-_,:;!=\[\]()<>"/.`\u3000-\u303f\uff00-\uffef]+|(?!\b)(?=[A-Z][a-z])|(?=[\u4e00-\u9fff])|(?<=[\u4e00-\u9fff])'
 
 markdown_extensions:
+  - attr_list
   - md_in_html
   - tables
   - toc:

@@ -111,6 +111,10 @@
       try {
         diagram.view.innerHTML = (await mermaid.render(`diagram-${drawn++}`, diagram.text)).svg;
         fit(diagram.view);
+        // MkDocs turns links to Markdown pages into links to HTML, but not those in a diagram.
+        for (const link of diagram.view.querySelectorAll("a")) {
+          link.setAttribute("href", link.href.baseVal.replace(/\.md$/, ".html"));
+        }
       } catch (error) {
         console.error(error); // its source stays on the page
       }

@@ -4,6 +4,7 @@ import html
 import json
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from passflow.model import Fact, Lang
 from passflow.progress import Progress, silent
 from passflow.render.site.assets import skeleton_file
 
-Navigation = list[tuple[str, "str | Navigation"]]
+Navigation = Sequence[tuple[str, "str | Navigation"]]
 """Titles, each with a page's path or a section's entries. An empty title marks an index."""
 
 # These name an absolute address, which we do not know, or the day of the build.

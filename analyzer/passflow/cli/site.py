@@ -1,0 +1,110 @@
+"""`passflow site`."""
+
+import contextlib
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from passflow.cli import options
+from passflow.cli.output import emit, notice, progress_bar
+from passflow.cli.workspace import open_workspace
+from passflow.errors import PassflowError
+from passflow.model import Lang
+from passflow.settings import load_settings
+
+EXAMPLES = (
+    "passflow site --repo path/to/pypto --serve",
+    "passflow site --lang zh --rev v9.1.0 -o public",
+    "passflow site --markdown -o docs/pipeline",
+)
+
+Folder = Annotated[
+    Path,
+    typer.Option(
+        "-o", "--output", metavar="DIR", help="A new or empty folder, or an earlier site."
+    ),
+]
+Serve = Annotated[bool, typer.Option("--serve", help="Then serve it to this machine until Ctrl-C.")]
+Port = Annotated[
+    int,
+    typer.Option("--port", min=0, max=65535, metavar="N", help="For --serve; 0 is any free one."),
+]
+OnlyMarkdown = Annotated[
+    bool, typer.Option("--markdown", help="Write the Markdown and mkdocs.yml, and build no HTML.")
+]
+Mermaid = Annotated[
+    Path | None, typer.Option("--mermaid", metavar="FILE", help="Another copy of mermaid.min.js.")
+]
+NoHistory = Annotated[bool, typer.Option("--no-history", help="Do not read the git history.")]
+NoVerify = Annotated[bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")]
+
+
+def command(
+    output: Folder = Path("passflow-site"),
+    lang: options.LangOption = None,
+    serve: Serve = False,
+    port: Port = 8000,
+    only_markdown: OnlyMarkdown = False,
+    mermaid: Mermaid = None,
+    no_history: NoHistory = False,
+    no_verify: NoVerify = False,
+    arch: options.Arch = None,
+    repo: options.Repo = None,
+    sample: options.Sample = False,
+    rev: options.Rev = None,
+    declared: options.Declared = False,
+    no_cache: options.NoCache = False,
+) -> None:
+    """Build the pipeline's manual: a page for each pass, strategy and scenario.
+
+    It works from file:// and makes no request to any other site.
+    """
+    from passflow.render.site import assets, builder, folder, server
+    from passflow.render.site.pages import site_pages
+    from passflow.report.atlas import Atlas
+    from passflow.report.site import build_site
+    from passflow.source.forge import find_forge, linker
+
+    if serve and only_markdown:
+        raise PassflowError("--markdown builds nothing to serve. Leave out --serve or --markdown.")
+    language: Lang = "zh" if lang is options.Language.zh else "en"
+    with contextlib.ExitStack() as stack:
+        # What can be refused is refused before the long work.
+        folder.check_target(output)
+        files = assets.site_assets(mermaid)
+        listener = stack.enter_context(server.listen(output, port)) if serve else None
+        workspace = open_workspace(repo, sample, rev, no_cache)
+        tree, cache = workspace
+        settings = load_settings(tree)
+        forge = find_forge(tree, settings.forge)
+        atlas = Atlas(workspace.model(declared), arch)
+
+        with progress_bar() as progress, tempfile.TemporaryDirectory() as scratch:
+            site = build_site(
+                atlas,
+                tree,
+                cache,
+                settings,
+                language,
+                verify=not no_verify,
+                history=not no_history,
+                progress=progress,
+            )
+            pages = site_pages(site, forge, linker(tree, forge), progress)
+            project, html = Path(scratch, "project"), Path(scratch, "html")
+            builder.write_project(project, pages, files)
+            if not only_markdown:
+                builder.build_html(project, html, progress)
+            folder.install(project if only_markdown else html, output)
+
+        for scenario in site.scenarios:
+            if scenario.report is None and scenario.title in settings.scenarios:
+                notice(f"warning: no pass matches the scenario {scenario.title!r}.")
+        start = output / ("mkdocs.yml" if only_markdown else "index.html")
+        emit(f"Wrote {len(pages.markdown)} pages: {start}")
+        if listener:
+            notice(f"Serving at http://{server.LOOPBACK}:{listener.server_port}/ until Ctrl-C.")
+            with contextlib.suppress(KeyboardInterrupt):
+                listener.serve_forever()

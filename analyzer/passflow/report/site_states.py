@@ -1,0 +1,69 @@
+"""The shared state as the site lists it, and the map of its hand-overs."""
+
+from collections import Counter
+from typing import Literal
+
+from passflow.graph.states import StateUse
+from passflow.model import Fact, StateKind
+from passflow.report.atlas import Atlas
+
+Mark = Literal["first", "originate", "other", "read", "needed"]
+"""A pass brings the state into being, sets it, copies or removes it, reads it, or needs it."""
+
+_MOST_ROWS = 36
+_MOST_OF_ONE_PASS = 4
+_NOT_NEEDED = 0.3
+
+
+class MapRow(Fact, frozen=True):
+    state: str
+    marks: dict[str, tuple[Mark, ...]]
+    """For each pass that touches it, in the order of the compile."""
+
+
+def written_states(atlas: Atlas) -> dict[StateKind, list[StateUse]]:
+    """The fields, attributes and opcodes that some pass writes."""
+    found: dict[StateKind, list[StateUse]] = {"field": [], "attribute": [], "opcode": []}
+    for name in sorted(atlas.uses, key=lambda name: (name.rpartition("::")[0], name.casefold())):
+        use = atlas.uses[name]
+        if use.state.kind in found and any(map(atlas.runs_on, use.writers)):
+            found[use.state.kind].append(use)
+    return {kind: uses for kind, uses in found.items() if uses}
+
+
+def state_map(atlas: Atlas) -> list[MapRow]:
+    """The states that tie passes together most, by when they are first written."""
+    worth: dict[str, float] = {}
+    needs = set()
+    for flow in (flow for found in atlas.dependencies for flow in found.flows):
+        worth[flow.state] = worth.get(flow.state, 0) + flow.weight * (
+            1 if flow.needed else _NOT_NEEDED
+        )
+        if flow.needed:
+            needs.add((flow.state, flow.consumer))
+    rows: list[tuple[int, MapRow]] = []
+    seen, shown_of = set(), Counter[str]()
+    for state in sorted(worth, key=lambda state: (-worth[state], state)):
+        use = atlas.uses[state]
+        producer = use.main or next(iter(use.originators))
+        # The members of one structure travel together: one of them stands for all.
+        pattern = tuple(use.originators), tuple(use.readers)
+        if pattern not in seen and shown_of[producer] < _MOST_OF_ONE_PASS:
+            seen.add(pattern)
+            shown_of[producer] += 1
+            marks = {name: _marks(use, name, (state, name) in needs) for name in atlas.order}
+            rows.append(
+                (atlas.time(producer), MapRow(state, {n: m for n, m in marks.items() if m}))
+            )
+    return [row for _, row in sorted(rows[:_MOST_ROWS], key=lambda item: item[0])]
+
+
+def _marks(use: StateUse, name: str, is_needed: bool) -> tuple[Mark, ...]:
+    if name == use.main:
+        return ("first",)
+    marks: list[Mark] = []
+    if name in use.writers:
+        marks.append("originate" if name in use.originators else "other")
+    if name in use.readers:
+        marks.append("needed" if is_needed else "read")
+    return tuple(marks)
