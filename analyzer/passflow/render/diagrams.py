@@ -3,9 +3,10 @@
 Fills are translucent and text keeps the theme's colour, so they suit light and dark pages.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from passflow.graph.edges import Edge
 from passflow.render import escape
@@ -15,7 +16,9 @@ from passflow.report.facts import Life, Link, Step
 T = TypeVar("T")
 
 # Far below mermaid's limits (500 edges, 50,000 characters): beyond these, nobody can read it.
+_SHORT_COLUMN = 6
 _TALLEST_COLUMN = 12
+_WIDEST_ROW = 3
 _MOST_COLUMNS = 5
 _MOST_EDGES = 24
 _MOST_LIVES = 3
@@ -24,14 +27,21 @@ _LONGEST_LABEL = 40
 _COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8}}}%%'
 _CORE = "classDef core fill:#3b82f644,stroke:#3b82f6,stroke-width:2px"
 _OTHER = "classDef other fill:#8881,stroke:#888"
-_GAP = "classDef gap fill:none,stroke:none"
+
+
+class _Arrow(NamedTuple):
+    before: str
+    after: str
+    line: str
+    red: bool = False
 
 
 def flow_diagrams(steps: Sequence[Step], pen: Pen) -> list[str]:
     """The order of execution, with each stage as a column."""
+    tallest = min(max(len(steps) // 3, _SHORT_COLUMN), _TALLEST_COLUMN)
     columns = []
     for _, same in groupby(steps, key=lambda step: step.stage):
-        columns += _even_parts(list(same), _TALLEST_COLUMN)
+        columns += _even_parts(list(same), tallest)
     return ["\n".join(_flow(part, pen)) for part in _even_parts(columns, _MOST_COLUMNS)]
 
 
@@ -42,46 +52,61 @@ def _flow(columns: Sequence[Sequence[Step]], pen: Pen) -> Iterator[str]:
         stage = pen.t(f"stage.{column[0].stage or 'unknown'}")
         yield from (f'  subgraph s{at}["{_label(stage)}"]', "    direction TB")
         # An edge that left its column would make mermaid lay the column on its side.
-        arrow = ""
-        for step in column:
-            if step.gap:
-                gap = _label(pen.t("diagram.gap", n=step.gap))
-                yield f'    {arrow and arrow[:-4] + "--- "}g{len(nodes)}["{gap}"]:::gap'
-                arrow = f"g{len(nodes)} --> "
+        for row, step in enumerate(column):
+            arrow = f"p{len(nodes) - 1} {_onward(step, pen)} " if row else ""
             node = f"p{len(nodes)}"
             nodes[node] = step.name
             notes = [pen.t("diagram.only", arches=", ".join(step.only))] if step.only else []
             notes += [pen.t("diagram.disabled")] if step.disabled else []
             label = "<br>".join(map(_label, [step.name, *notes]))
             yield f'    {arrow}{node}["{label}"]:::{"core" if step.core else "other"}'
-            arrow = f"{node} --> "
         yield from ("  end", f"  style s{at} fill:none,stroke:#8888")
-    if columns[1:]:
-        yield "  " + " --> ".join(f"s{at}" for at in range(len(columns)))
-    yield from (f"  {style}" for style in (_CORE, _OTHER, _GAP))
+    for at, column in enumerate(columns[1:]):
+        yield f"  s{at} {_onward(column[0], pen)} s{at + 1}"
+    yield from (f"  {style}" for style in (_CORE, _OTHER))
     yield from _clicks(nodes, pen)
 
 
-def dependency_diagrams(
-    edges: Iterable[Edge], links: Iterable[Link], core: Collection[str], pen: Pen
+def _onward(step: Step, pen: Pen) -> str:
+    return f'-->|"{_label(pen.t("diagram.gap", n=step.gap))}"|' if step.gap else "-->"
+
+
+def rule_diagrams(
+    edges: Iterable[Edge], core: Collection[str], pen: Pen, broken: Collection[Edge] = ()
 ) -> list[str]:
-    """Declared rules as solid arrows, thick for a sequence; inferred ones dotted and labelled."""
-    declared: dict[tuple[str, str], str] = {}
-    for edge in edges:
-        if edge.kind == "sequence" or (edge.before, edge.after) not in declared:
-            declared[edge.before, edge.after] = "==>" if edge.kind == "sequence" else "-->"
-    arrows = [(before, arrow, after) for (before, after), arrow in declared.items()]
-    for link in links:
-        label = _label(link.states[0].rpartition(":")[2])
-        arrows.append((link.producer, f'-.->|"{label}"|', link.consumer))
-    parts = _even_parts(arrows, _MOST_EDGES)
-    return ["\n".join(_dependencies(part, core, pen)) for part in parts]
+    """Declared rules as solid arrows, thick for a sequence, but for those that others imply."""
+    by_pair: dict[tuple[str, str], Edge] = {}
+    for edge in sorted(edges, key=lambda edge: (edge not in broken, edge.kind != "sequence")):
+        by_pair.setdefault((edge.before, edge.after), edge)
+    arrows = []
+    for pair, edge in by_pair.items():
+        line = "==>" if edge.kind == "sequence" else "-->"
+        if edge in broken:
+            arrows.append(_Arrow(*pair, f'{line}|"{_label(pen.t("diagram.broken"))}"|', red=True))
+        elif edge.kind == "sequence" or not _is_implied(pair, by_pair):
+            arrows.append(_Arrow(*pair, line))
+    return ["\n".join(_graph(part, core, pen)) for part in _even_parts(arrows, _MOST_EDGES)]
 
 
-def _dependencies(
-    arrows: Sequence[tuple[str, str, str]], core: Collection[str], pen: Pen
-) -> Iterator[str]:
-    yield from (_COMPACT, "flowchart TB")
+def link_diagrams(links: Iterable[Link], core: Collection[str], pen: Pen) -> list[str]:
+    """Inferred dependencies as dotted arrows, each with the state that it hands over."""
+    arrows = [
+        _Arrow(link.producer, link.consumer, f'-.->|"{_label(link.states[0].rpartition(":")[2])}"|')
+        for link in links
+    ]
+    return ["\n".join(_graph(part, core, pen)) for part in _even_parts(arrows, _MOST_EDGES)]
+
+
+def _is_implied(pair: tuple[str, str], pairs: Collection[tuple[str, str]]) -> bool:
+    reached, frontier = {pair[0]}, {pair[0]}
+    while frontier:
+        frontier = {b for a, b in pairs if a in frontier and (a, b) != pair} - reached
+        reached |= frontier
+    return pair[1] in reached
+
+
+def _graph(arrows: Sequence[_Arrow], core: Collection[str], pen: Pen) -> Iterator[str]:
+    yield from (_COMPACT, f"flowchart {_direction(arrows)}")
     ids: dict[str, str] = {}
 
     def node(name: str) -> str:
@@ -90,10 +115,22 @@ def _dependencies(
         ids[name] = f"p{len(ids)}"
         return f'{ids[name]}["{_label(name)}"]:::{"core" if name in core else "other"}'
 
-    for before, arrow, after in arrows:
-        yield f"  {node(before)} {arrow} {node(after)}"
+    for arrow in arrows:
+        yield f"  {node(arrow.before)} {arrow.line} {node(arrow.after)}"
+    if red := [str(at) for at, arrow in enumerate(arrows) if arrow.red]:
+        yield f"  linkStyle {','.join(red)} stroke:#e5484d"
     yield from (f"  {style}" for style in (_CORE, _OTHER))
     yield from _clicks({node_id: name for name, node_id in ids.items()}, pen)
+
+
+def _direction(arrows: Sequence[_Arrow]) -> str:
+    """Names are wide, so a graph with more of them in a row than it has rows lies on its side."""
+    depth = {name: 0 for arrow in arrows for name in (arrow.before, arrow.after)}
+    for _ in depth:
+        for arrow in arrows:
+            depth[arrow.after] = max(depth[arrow.after], depth[arrow.before] + 1)
+    rows = Counter(depth.values())
+    return "LR" if max(rows.values()) > max(_WIDEST_ROW, len(rows)) else "TB"
 
 
 def state_diagrams(lives: Sequence[Life], pen: Pen) -> list[str]:

@@ -1,6 +1,7 @@
 """The sentences of a report whose choice of words depends on what there is to say."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -9,6 +10,12 @@ from passflow.render.phrases import Phrases
 from passflow.report.facts import Member, Observed, Profile, Report, Trial
 
 SHOW_ALL = "passflow analyze … --all"
+
+
+class Labelled(NamedTuple):
+    label: Markup
+    text: Markup
+    below: list[Markup]
 
 
 def answer(report: Report, pen: Phrases) -> Markup:
@@ -58,6 +65,7 @@ def _triggers(report: Report, pen: Phrases) -> Markup:
     for running, names in by_arches.items():
         everywhere = arches[1:] and len(running) == len(arches)
         key = "nowhere" if not running else "everywhere" if everywhere else "some"
+        key = "only" if key == "some" and len(running) < len(arches) else key
         who = pen.names(names) if len(by_arches) > 1 or not running else ""
         if not (everywhere and who):
             where = pen.t(f"overview.{key}", arches=pen.join(running or arches))
@@ -105,7 +113,7 @@ def pass_facts(
     trial: Trial | None = None,
     run: Observed | None = None,
     member: Member | None = None,
-) -> list[tuple[Markup, list[Markup]]]:
+) -> list[Labelled]:
     """The labelled facts of a pass's section. Those with nothing to say are left out."""
     name = profile.name
     facts = {
@@ -145,7 +153,13 @@ def pass_facts(
         if cut.more:
             command = pen.code(f"passflow explain {name} --all")
             facts[key].append(pen.t("pass.rest", n=cut.more, command=command))
-    return [(pen.t(f"label.{key}"), said) for key, said in facts.items() if any(said)]
+    return [
+        Labelled(pen.t(f"label.{key}"), said[0], said[1:])
+        if key == "steps" or len(said) == 1
+        else Labelled(pen.t(f"label.{key}"), pen.markup(), said)
+        for key, said in facts.items()
+        if any(said)
+    ]
 
 
 def watching(report: Report, pen: Phrases) -> Iterator[Markup]:
@@ -187,14 +201,19 @@ def caveats(report: Report, pen: Phrases) -> Iterator[Markup]:
         yield pen.t("caveat.kept")
     if found.other_violations:
         yield pen.t("caveat.elsewhere", n=found.other_violations)
-    for member in report.passes:
-        profile = member.profile
-        if absent := pen.absence(profile):
-            yield pen.t("caveat.filter", name=pen.name(member.name), text=absent)
+    filtered: dict[tuple[str, ...], list[Markup]] = {}
+    for profile in (member.profile for member in report.passes):
+        if profile.positions and profile.arches and profile.absent_on:
+            named = pen.cited(pen.name(profile.name), profile.arches_source)
+            filtered.setdefault(profile.absent_on, []).append(named)
+        elif absent := pen.absence(profile):
+            yield pen.t("caveat.filter", name=pen.name(profile.name), text=absent)
         for position in profile.positions[:1]:
             if position.disabled or position.condition:
                 text = pen.cited(pen.position(position), position.source)
-                yield pen.t("caveat.filter", name=pen.name(member.name), text=text)
+                yield pen.t("caveat.filter", name=pen.name(profile.name), text=text)
+    for arches, passes in filtered.items():
+        yield pen.t("caveat.arches", passes=pen.join(passes), arches=pen.join(arches))
     for wrong in found.disagreements.items:
         yield pen.t(
             "caveat.docs", text=wrong.text, doc=pen.place(wrong.doc), code=pen.place(wrong.code)
@@ -230,8 +249,10 @@ def baseline(trial: Trial, pen: Phrases) -> Markup:
         said.append(pen.t("model.trouble", outcome=outcome, where=where, why=run.why or ""))
     if trial.not_modelled:
         said.append(pen.t("model.absent", passes=pen.names(n.name for n in trial.not_modelled)))
-    if trial.counts:
-        said.append(pen.t("model.tried", tally=pen.tally(trial.counts)))
+    if tried := {word: n for word, n in trial.counts.items() if word != "not-modelled"}:
+        said.append(pen.t("model.tried", tally=pen.tally(tried)))
+    if untried := trial.counts.get("not-modelled"):
+        said.append(pen.t("model.untried", n=untried))
     return pen.join(said, "sentence")
 
 

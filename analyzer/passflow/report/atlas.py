@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from passflow.graph.order import (
     Slot,
     arch_groups,
     chosen_arches,
+    declared_order,
     effective_order,
     runs_on,
     strategy_order,
@@ -110,6 +112,19 @@ class Atlas:
                 source, fails = found.sequence_source, (BROKEN_SEQUENCE, name) in broken
                 rules.append(Rule("sequence", name, found.sequence, source or found.source, fails))
         return rules
+
+    def is_broken(self, edge: Edge) -> bool:
+        """Whether a strategy that breaks this edge's rule does so at this edge."""
+        if not any(r.broken and (r.owner, r.kind) == (edge.owner, edge.kind) for r in self.rules):
+            return False
+        orders = (declared_order(self.model, strategy) for strategy in self.model.strategies)
+        return any(
+            (edge.before, edge.after) not in pairwise(order)
+            if edge.kind == "sequence"
+            else edge.before not in order[: order.index(edge.owner)]
+            for order in orders
+            if edge.owner in order
+        )
 
     def ruled_after(self, name: str) -> set[str]:
         """The passes that the rules put after `name`. Plain Python, as networkx is slow to load."""

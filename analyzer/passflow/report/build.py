@@ -57,13 +57,20 @@ def build_report(
     chosen = [c for c in selection.passes if c.role == "core" or atlas.runs_on(c.name)]
     chosen.sort(key=lambda each: atlas.time(each.name))
     names = [each.name for each in chosen]
-    made = [handovers.outputs(atlas, name) for name in core]
+    made = [handovers.work(atlas, name) for name in core]
     said = statements(core, tree, model, cache, docs=docs)
     wrong = disagreements(tree, model, cache, passes=core, docs=docs)
     options = [atlas.steering[key] for key in selection.options]
     options += [s for s in options_of(atlas, core, borrowed=False) if s not in options]
     shared = [s for s in options_of(atlas, core) if s not in options]
     rules = tuple(r for r in atlas.rules if {r.owner, *r.passes}.intersection(core))
+    sequences = {rule.owner for rule in rules if rule.kind == "sequence"}
+    edges = tuple(
+        edge
+        for edge in atlas.edges
+        if {edge.before, edge.after}.intersection(core)
+        or (edge.kind == "sequence" and edge.owner in sequences)
+    )
     return Report(
         question=selection.question,
         lang=lang or selection.lang,
@@ -79,13 +86,8 @@ def build_report(
         options=atlas.cut(options + shared, min(len(options), _MOST_OPTIONS)),
         flow=flow_steps(atlas, names, core),
         rules=rules,
-        edges=tuple(
-            edge
-            for edge in atlas.edges
-            if edge.before in core
-            or edge.after in core
-            or (edge.before in names and edge.after in names)
-        ),
+        edges=edges,
+        broken_edges=tuple(edge for edge in edges if atlas.is_broken(edge)),
         links=atlas.links(_dependencies(atlas, core, names), _MOST_LINKS),
         data_flow=atlas.cut(_data_flow(atlas, made, selection), _MOST_ITEMS),
         states=_lives(atlas, made, selection, names),
@@ -155,7 +157,9 @@ def _dependencies(atlas: Atlas, core: Sequence[str], names: Sequence[str]) -> li
             and atlas.is_telling(found)
         ]
         own.sort(key=lambda d: -max(map(atlas.worth, d.flows)) * _closeness(d, core, names))
-        lists.append(own)
+        # What a pass needs matters as much as the eighth pass that needs it.
+        needs = [found for found in own if found.consumer == name and found.strength == "needs"]
+        lists.append(sorted(own, key=lambda found: found not in (*own[:1], *needs[:1])))
     return handovers.in_turn(lists)
 
 
@@ -167,7 +171,9 @@ def _closeness(found: Dependency, core: Sequence[str], names: Sequence[str]) -> 
 
 def _data_flow(atlas: Atlas, made: list[list[Handover]], selection: Selection) -> list[Handover]:
     core = selection.core
-    items = handovers.in_turn([[item for item in own if item.consumers] for own in made])
+    items = handovers.in_turn(
+        [[i for i in own if i.consumers or i.first or i.common] for own in made]
+    )
     taken: dict[tuple[str, str], Handover] = {}
     for item in handovers.in_turn([handovers.inputs(atlas, name) for name in core]):
         if item.producer.name not in core:
@@ -190,7 +196,9 @@ def _lives(
 ) -> Ranked[Life]:
     """The fields and attributes that the question names, then those that the core writes."""
     written = [[item for item in own if item.producer.access.kind != "opcode"] for own in made]
-    items = sorted(handovers.in_turn(written), key=lambda item: not (item.first and item.consumers))
+    items = sorted(
+        handovers.in_turn(written), key=lambda item: (not item.first, not item.consumers)
+    )
     states = dict.fromkeys([*selection.states, *(item.states[0] for item in items)])
     best = atlas.cut((atlas.uses[s] for s in states if s in atlas.uses), _MOST_STATES)
     return Ranked(tuple(handovers.life(atlas, use, names) for use in best.items), best.more)

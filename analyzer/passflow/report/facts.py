@@ -279,6 +279,8 @@ class Report(Fact, frozen=True):
     flow: tuple[Step, ...]
     rules: tuple[Rule, ...]
     edges: tuple[Edge, ...]
+    broken_edges: tuple[Edge, ...]
+    """Those of `edges` that a strategy does not keep."""
     links: Ranked[Link]
     data_flow: Ranked[Handover]
     states: Ranked[Life]

@@ -44,7 +44,7 @@ def profile(atlas: Atlas, name: str) -> Profile:
         ),
         purposes=_purposes(found.purposes),
         entry_point=found.entry_point,
-        steps=atlas.cut(found.steps, _MOST_STEPS),
+        steps=atlas.cut(_distinct(found.steps), _MOST_STEPS),
         checks=tuple(_check(atlas, call, positions) for call in found.checks),
         options=atlas.cut(options_of(atlas, [name]), _MOST_OPTIONS),
         inputs=atlas.cut(handovers.inputs(atlas, name), _MOST_STATES),
@@ -77,6 +77,13 @@ def options_of(atlas: Atlas, names: Sequence[str], borrowed: bool = True) -> lis
 
     read = (s for s in atlas.steering.values() if any(map(reads, s.readers)))
     return sorted(read, key=rank)
+
+
+def _distinct(steps: Sequence[Call]) -> list[Call]:
+    first: dict[str, Call] = {}
+    for call in steps:
+        first.setdefault(call.function, call)
+    return list(first.values())
 
 
 def _purposes(every: Sequence[Purpose]) -> tuple[Purpose, ...]:
