@@ -26,6 +26,7 @@ from passflow.report.facts import (
     Steering,
     Touch,
 )
+from passflow.report.handovers import is_deletion
 
 _ONE_LINE = 130
 _LONGEST_QUOTE = 360
@@ -205,13 +206,16 @@ class Phrases(Pen):
     def change(self, item: Handover) -> Markup:
         access = item.producer.access
         kind = "opcode" if access.kind == "opcode" else "first" if item.first else "later"
+        kind = "deletes" if is_deletion(access.state) else kind
         return self.cited(self.t(f"flow.{kind}"), access.source)
 
     def consumers(self, item: Handover, first: Iterable[str] = ()) -> Markup:
         """One reader with its place, one of `first` if possible, and a count of the others."""
         wanted = set(first)
         readers = sorted(item.consumers, key=lambda touch: touch.name not in wanted)
-        return self.touches(Ranked.of(readers, 1)) or self.t("flow.no_reader")
+        return self.touches(Ranked.of(readers, 1)) or self.t(
+            "flow.common" if item.common else "flow.no_reader"
+        )
 
     def taken(self, item: Handover) -> Markup:
         read = item.consumers[0].access.source

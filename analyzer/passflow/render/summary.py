@@ -1,7 +1,6 @@
 """The sentences of a report whose choice of words depends on what there is to say."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -10,12 +9,6 @@ from passflow.render.phrases import Phrases
 from passflow.report.facts import Member, Observed, Profile, Report, Trial
 
 SHOW_ALL = "passflow analyze … --all"
-
-
-class Labelled(NamedTuple):
-    label: Markup
-    text: Markup
-    below: list[Markup]
 
 
 def answer(report: Report, pen: Phrases) -> Markup:
@@ -41,8 +34,8 @@ def overview(report: Report, pen: Phrases) -> Iterator[Markup]:
     for finding in report.caveats.violations:
         yield pen.t("overview.broken", finding=pen.finding(finding))
     if trial := report.verification:
-        harmful = sum(trial.counts.get(word, 0) for word in ("fails", "wrong-result", "costlier"))
-        tried = harmful + trial.counts.get("no-effect", 0)
+        harmful = trial.confirmed
+        tried = sum(n for word, n in trial.counts.items() if word != "not-modelled")
         key = "model" if tried else "model_untried"
         key = key if trial.outcome == "ok" else "model_trouble"
         yield pen.t(f"overview.{key}", n=tried, harmful=harmful, outcome=pen.outcome(trial.outcome))
@@ -72,6 +65,8 @@ def _triggers(report: Report, pen: Phrases) -> Markup:
             said.append(pen.t("overview.who", passes=who, where=where) if who else where)
     if off := [each.name for each in profiles if any(p.disabled for p in each.positions[:1])]:
         said.append(pen.t("overview.disabled", passes=pen.names(off)))
+    if not (report.options or report.declared_only):
+        said.append(pen.t("overview.no_options"))
     return pen.join(said, "clause")
 
 
@@ -113,7 +108,7 @@ def pass_facts(
     trial: Trial | None = None,
     run: Observed | None = None,
     member: Member | None = None,
-) -> list[Labelled]:
+) -> list[tuple[Markup, list[Markup]]]:
     """The labelled facts of a pass's section. Those with nothing to say are left out."""
     name = profile.name
     facts = {
@@ -153,13 +148,7 @@ def pass_facts(
         if cut.more:
             command = pen.code(f"passflow explain {name} --all")
             facts[key].append(pen.t("pass.rest", n=cut.more, command=command))
-    return [
-        Labelled(pen.t(f"label.{key}"), said[0], said[1:])
-        if key == "steps" or len(said) == 1
-        else Labelled(pen.t(f"label.{key}"), pen.markup(), said)
-        for key, said in facts.items()
-        if any(said)
-    ]
+    return [(pen.t(f"label.{key}"), said) for key, said in facts.items() if any(said)]
 
 
 def watching(report: Report, pen: Phrases) -> Iterator[Markup]:

@@ -196,8 +196,8 @@ def _lives(
 ) -> Ranked[Life]:
     """The fields and attributes that the question names, then those that the core writes."""
     written = [[item for item in own if item.producer.access.kind != "opcode"] for own in made]
-    items = sorted(
-        handovers.in_turn(written), key=lambda item: (not item.first, not item.consumers)
+    items = handovers.in_turn(
+        [sorted(own, key=lambda i: not (i.first or i.common)) for own in written]
     )
     states = dict.fromkeys([*selection.states, *(item.states[0] for item in items)])
     best = atlas.cut((atlas.uses[s] for s in states if s in atlas.uses), _MOST_STATES)

@@ -17,9 +17,10 @@ _MOST_CHANGES = 4
 def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequence[str]) -> Trial:
     """`core` is best first; `names` are all the passes of the report."""
 
-    def rank(tried: Experiment) -> tuple[bool, int, bool, int]:
+    def rank(tried: Experiment) -> tuple[bool, bool, int, bool, int]:
         pair = (tried.producer, tried.consumer)
         return (
+            tried.indirect,
             bool(tried.also_breaks),  # the effect may be another dependency's
             -sum(name in names for name in pair),
             not tried.declared,
@@ -38,6 +39,7 @@ def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequenc
         kernels=tuple(dict.fromkeys(each.kernel for each in found.runs)),
         trouble=found.trouble,
         counts={word: n for word in _TELLING_FIRST for seen, n in counts.items() if seen == word},
+        confirmed=sum(not tried.indirect for same in harmful for tried in same),
         experiments=Ranked(tuple(shown), best.more),
         effects={effect.name: effect for effect in found.effects},
         not_modelled=found.not_modelled,

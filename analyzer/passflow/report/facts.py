@@ -77,6 +77,8 @@ class Handover(Fact, frozen=True):
     """Empty where no later pass reads it. Code generation or the runtime still may."""
     first: bool
     """The producer is the pass that brings the state into being."""
+    common: bool = False
+    """Most passes write this state, so its readers are not traced to this producer."""
 
 
 class Link(Fact, frozen=True):
@@ -226,6 +228,8 @@ class Trial(Fact, frozen=True):
     trouble: Run | None
     counts: dict[str, int]
     """How many experiments had each outcome."""
+    confirmed: int
+    """In how many the harm came from the dependency that was broken."""
     experiments: Ranked[Experiment]
     effects: dict[str, PassEffect]
     not_modelled: tuple[NotModelled, ...]

@@ -51,6 +51,21 @@ def outputs(atlas: Atlas, name: str) -> list[Handover]:
     return _ranked(scored)
 
 
+def work(atlas: Atlas, name: str) -> list[Handover]:
+    """Its outputs, led by common state if it brings none of its own into being."""
+    made = outputs(atlas, name)
+    if any(item.first for item in made):
+        return made
+    common = [*filter(None, [deletion(atlas, name)]), *rewrites(atlas, name)][:1]
+    return [*(Handover((a.state,), Touch(name, a), (), False, common=True) for a in common), *made]
+
+
+def deletion(atlas: Atlas, name: str) -> Access | None:
+    """Where a pass marks operations as deleted."""
+    marks = (use.originators.get(name) for state, use in atlas.uses.items() if is_deletion(state))
+    return next(filter(None, marks), None)
+
+
 def rewrites(atlas: Atlas, name: str) -> list[Access]:
     """What a pass writes of the state that most passes write, in its own code first."""
     writes = [

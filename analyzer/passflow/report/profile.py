@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from passflow.graph.order import switch
-from passflow.graph.states import is_direct
 from passflow.knowledge import report
 from passflow.model import Call, Purpose
 from passflow.report import handovers
@@ -22,13 +21,6 @@ _MOST_UNRESOLVED = 3
 def profile(atlas: Atlas, name: str) -> Profile:
     found, positions = atlas.model.passes[name], atlas.positions.get(name, ())
     running = {arch for position in positions for arch in position.arches}
-    deletions = (
-        access
-        for access in found.accesses
-        if handovers.is_deletion(access.state)
-        and access.effect == "originate"
-        and is_direct(access)
-    )
     return Profile(
         name=name,
         registered=found.registered,
@@ -51,7 +43,7 @@ def profile(atlas: Atlas, name: str) -> Profile:
         outputs=atlas.cut(handovers.outputs(atlas, name), _MOST_STATES),
         rewrites=atlas.cut(handovers.rewrites(atlas, name), _MOST_REWRITES),
         looks_for=atlas.cut(handovers.opcodes_tested(atlas, name), _MOST_OPCODES),
-        deletes=next(deletions, None),
+        deletes=handovers.deletion(atlas, name),
         after=atlas.links((d for d in atlas.dependencies if d.consumer == name), _MOST_LINKS),
         before=atlas.links((d for d in atlas.dependencies if d.producer == name), _MOST_LINKS),
         embedded=tuple(each for each in atlas.embedded if name in (each.host, each.guest)),
@@ -61,7 +53,7 @@ def profile(atlas: Atlas, name: str) -> Profile:
 
 
 def options_of(atlas: Atlas, names: Sequence[str], borrowed: bool = True) -> list[Steering]:
-    """The options that these passes read: first those that are theirs and that users can set.
+    """The options that these passes read: first those that Python sets, and that are theirs.
 
     Without `borrowed`, those that they read only inside a shared helper are left out.
     """
@@ -73,7 +65,7 @@ def options_of(atlas: Atlas, names: Sequence[str], borrowed: bool = True) -> lis
     def rank(steering: Steering) -> tuple[bool, bool, int]:
         readers = [touch.name for touch in steering.readers]
         ours = [names.index(name) for name in readers if name in names]
-        return 2 * len(ours) <= len(readers), steering.option.python is None, min(ours)
+        return steering.option.python is None, 2 * len(ours) <= len(readers), min(ours)
 
     read = (s for s in atlas.steering.values() if any(map(reads, s.readers)))
     return sorted(read, key=rank)
