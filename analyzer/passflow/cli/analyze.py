@@ -103,7 +103,7 @@ def command(
 
         with progress_bar() as progress:
             observed = observe(model, run, arch, progress)
-    if not no_verify:
+    if not (no_verify or declared):
         from passflow.reference import verify_passes
 
         verification = verify_passes(model, selection.core, arch, cache)

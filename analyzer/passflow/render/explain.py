@@ -30,8 +30,8 @@ def render_answers(
     answers: Sequence[Answer], lang: Lang, *, sample: bool, declared: bool, everything: bool
 ) -> str:
     """With `everything`, each call of a chain gets a line and a place of its own."""
-    pen = Phrases(lang, answers, plain=True, books=("report", "explain"))
-    writer = _Writer(pen, declared, everything)
+    pen = Phrases(lang, answers, plain=True, everything=everything, books=("report", "explain"))
+    writer = _Writer(pen, declared)
     blocks: list[Iterable[str]] = [[pen.t("top.sample")]] if sample else []
     blocks += [list(writer.answer(answer)) for answer in answers]
     if declared:
@@ -47,9 +47,9 @@ def _indented(lines: Iterable[str]) -> Lines:
 
 
 class _Writer:
-    def __init__(self, pen: Phrases, declared: bool, everything: bool) -> None:
+    def __init__(self, pen: Phrases, declared: bool) -> None:
         self.pen, self.t = pen, pen.t
-        self.declared, self.everything = declared, everything
+        self.declared, self.everything = declared, pen.everything
 
     def answer(self, answer: Answer) -> Lines:
         match answer:
@@ -171,8 +171,6 @@ class _Writer:
         for item in items:
             yield pen.taken(item) if taken else pen.given(item)
             yield from self.chain((item.consumers[0] if taken else item.producer).access)
-            if self.everything and item.states[1:]:
-                yield from _indented([self.t("about.with", states=pen.join(item.states[1:]))])
             if self.everything and not taken and item.consumers:
                 yield from _indented(
                     [self.t("life.used_by", passes=pen.touches(Ranked(item.consumers)))]

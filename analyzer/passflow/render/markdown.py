@@ -22,7 +22,7 @@ _WIDEST_PADDED = 48
 
 
 def render_report(report: Report, links: Links | None = None) -> str:
-    pen = Phrases(report.lang, report, links)
+    pen = Phrases(report.lang, report, links, everything=report.everything)
     return render("report.md.j2", pen, report=report, title=report_title(report))
 
 

@@ -14,6 +14,8 @@ from passflow.model import Lang, Place, Related, Text
 from passflow.render import escape
 from passflow.render.wording import wording
 
+_LEAVES = (str, int, type(None))
+
 
 class Markdown(Markup):
     """Finished Markdown. Its `format`, `join` and `+` escape plain strings."""
@@ -49,7 +51,10 @@ class Links(NamedTuple):
 
 
 class Pen:
-    """`about` is the data of the page: a file gets the shortest name that is unique in it."""
+    """`about` is the data of the page: a file gets the shortest name that is unique in it.
+
+    With `everything`, no phrase shortens a list.
+    """
 
     def __init__(
         self,
@@ -58,13 +63,15 @@ class Pen:
         links: Links | None = None,
         *,
         plain: bool = False,
+        everything: bool = False,
         books: tuple[str, ...] = ("report",),
     ) -> None:
         self.lang = lang
+        self.everything = everything
         self.links = links or Links()
         self.markup: type[Markup] = Plain if plain else Markdown
         self._words = {key: text for book in books for key, text in wording(lang, book).items()}
-        self._short = short_names(_files_in(about))
+        self._short = short_names(set(_files_in(about)))
         self._cited: set[str] = set()
 
     def t(self, key: str, /, **values: object) -> Markup:
@@ -94,7 +101,7 @@ class Pen:
 
     def names(self, names: Iterable[str], separator: str = "list", most: int = 0) -> Markup:
         every = list(names)
-        kept = every[:most] if most and len(every) > most + 1 else every
+        kept = every[:most] if most and len(every) > most + 1 and not self.everything else every
         return self.join(map(self.name, kept), separator, len(every) - len(kept))
 
     def state(self, name: str) -> Markup:
@@ -143,6 +150,8 @@ def _files_in(about: object) -> Iterator[str]:
     pending = [about]
     while pending:
         value = pending.pop()
+        if isinstance(value, _LEAVES):
+            continue
         if isinstance(value, Place | Related):
             yield value.file
         elif isinstance(value, Struct):

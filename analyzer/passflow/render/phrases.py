@@ -148,7 +148,10 @@ class Phrases(Pen):
         if not readers:
             return self.t("option.unread")
         most = min(sum(touch.name in wanted for touch in readers) or 2, 2)
-        return self.t("option.read_by", passes=self.touches(Ranked.of(readers, most)))
+        return self.t(
+            "option.read_by",
+            passes=self.touches(Ranked.of(readers, None if self.everything else most)),
+        )
 
     def rule(self, rule: Rule) -> Markup:
         passes = self.names(rule.passes, "arrow" if rule.kind == "sequence" else "list")
@@ -191,6 +194,8 @@ class Phrases(Pen):
         return self.aside(finding.say(self.lang), *places)
 
     def states(self, names: Sequence[str]) -> Markup:
+        if self.everything:
+            return self.join(map(self.state, names))
         first = self.state(names[0])
         return self.t("cut.plus", item=first, n=len(names) - 1) if names[1:] else first
 
@@ -213,7 +218,7 @@ class Phrases(Pen):
         """One reader with its place, one of `first` if possible, and a count of the others."""
         wanted = set(first)
         readers = sorted(item.consumers, key=lambda touch: touch.name not in wanted)
-        return self.touches(Ranked.of(readers, 1)) or self.t(
+        return self.touches(Ranked.of(readers, None if self.everything else 1)) or self.t(
             "flow.common" if item.common else "flow.no_reader"
         )
 

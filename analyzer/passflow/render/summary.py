@@ -13,7 +13,11 @@ SHOW_ALL = "passflow analyze … --all"
 
 def answer(report: Report, pen: Phrases) -> Markup:
     core = [pen.t("join.bold", text=pen.name(member.name)) for member in report.core]
-    return pen.t("overview.answer", n=len(core), passes=pen.join(core, "arrow"))
+    said = pen.t("overview.answer", n=len(core), passes=pen.join(core, "arrow"))
+    if any(step.core for step in report.flow):
+        return said
+    arches = pen.join(arch for group in report.arch_groups for arch in group)
+    return pen.join([said, pen.t("overview.idle", arches=arches)], "sentence")
 
 
 def overview(report: Report, pen: Phrases) -> Iterator[Markup]:
@@ -25,7 +29,7 @@ def overview(report: Report, pen: Phrases) -> Iterator[Markup]:
     stages = dict.fromkeys(member.profile.stage for member in report.core)
     scope = pen.t(
         "overview.scope",
-        n=len(report.core),
+        n=sum(step.core for step in report.flow),
         total=report.scheduled,
         stages=pen.join(map(pen.stage, stages)),
     )

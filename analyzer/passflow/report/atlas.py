@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
-from pathlib import PurePosixPath
+from posixpath import basename
 from typing import TypeVar
 
 from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
@@ -84,7 +84,14 @@ class Atlas:
             where = tuple(arch for arch in self.arches if arch in on)
             found.setdefault(s.name, []).append(
                 Position(
-                    s.strategy, where, s.index, s.dump_folder, s.source, s.disabled, s.condition
+                    s.strategy,
+                    where,
+                    s.index,
+                    s.dump_folder,
+                    s.source,
+                    s.disabled,
+                    s.condition,
+                    s.identifier,
                 )
             )
         return {name: tuple(each) for name, each in found.items()}
@@ -145,11 +152,11 @@ class Atlas:
 
     def is_borrowed(self, name: str, file: str) -> bool:
         """Whether `file` is a helper that many passes call, and not one named after this pass."""
+        if self._runners[file] < _MANY_BORROWERS:
+            return False
         found = self.model.passes[name]
-        stem = PurePosixPath((found.entry_point or found.source).file).stem
-        return self._runners[file] >= _MANY_BORROWERS and not PurePosixPath(file).stem.startswith(
-            stem
-        )
+        own = basename((found.entry_point or found.source).file).partition(".")[0]
+        return not basename(file).startswith(own)
 
     @cached_property
     def _runners(self) -> Counter[str]:

@@ -57,7 +57,7 @@ def build_report(
     chosen = [c for c in selection.passes if c.role == "core" or atlas.runs_on(c.name)]
     chosen.sort(key=lambda each: atlas.time(each.name))
     names = [each.name for each in chosen]
-    made = [handovers.work(atlas, name) for name in core]
+    made = [handovers.work(atlas, name) for name in core if atlas.runs_on(name)]
     said = statements(core, tree, model, cache, docs=docs)
     wrong = disagreements(tree, model, cache, passes=core, docs=docs)
     options = [atlas.steering[key] for key in selection.options]
@@ -76,6 +76,7 @@ def build_report(
         lang=lang or selection.lang,
         origin=origin_of(tree),
         declared_only=model.declared_only,
+        everything=atlas.everything,
         notes=selection.notes,
         arch_groups=atlas.arch_groups,
         scheduled=len(atlas.order),

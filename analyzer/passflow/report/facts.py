@@ -58,6 +58,8 @@ class Position(Fact, frozen=True):
     source: Place
     disabled: bool = False
     condition: str = ""
+    identifier: str = ""
+    """What logs and configuration call the entry."""
 
 
 class Touch(Fact, frozen=True):
@@ -270,6 +272,8 @@ class Report(Fact, frozen=True):
     lang: Lang
     origin: Origin
     declared_only: bool
+    everything: bool
+    """No list was cut."""
     notes: tuple[Text, ...]
     arch_groups: tuple[tuple[str, ...], ...]
     """The chosen architectures, grouped by the passes that they run."""

@@ -110,10 +110,13 @@ def inputs(atlas: Atlas, name: str) -> list[Handover]:
 def _ranked(scored: Iterable[tuple[float, Handover]]) -> list[Handover]:
     """Best first. Members of a class that travel between the same passes become one item."""
     groups: dict[object, tuple[float, Handover]] = {}
+    by_write: dict[object, object] = {}
     seen: dict[str, int] = {}
     for worth, item in sorted(scored, key=lambda pair: (-pair[0], pair[1].states)):
         owner = item.states[0].rpartition("::")[0]
-        key = (owner, item.producer.name, item.first, *(t.name for t in item.consumers))
+        way = (item.producer.name, item.first, *(touch.name for touch in item.consumers))
+        # `a.b = x` writes both `a` and `b`, which are members of different classes.
+        key = by_write.setdefault((item.producer.access.source, way), (owner, way))
         if key in groups:
             worth, leader = groups[key]
             groups[key] = worth, structs.replace(leader, states=leader.states + item.states)

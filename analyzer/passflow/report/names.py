@@ -145,4 +145,6 @@ class Names:
 def ambiguous(typed: str, subjects: Iterable[Subject]) -> PassflowError:
     names = [subject.name for subject in subjects]
     rest = f" and {len(names) - _MOST_LISTED} more" if names[_MOST_LISTED:] else ""
-    return PassflowError(f"{typed!r} can mean {', '.join(names[:_MOST_LISTED])}{rest}. Name one.")
+    return PassflowError(
+        f"{typed!r} can mean {', '.join(names[:_MOST_LISTED])}{rest}. Name one, or add --all."
+    )

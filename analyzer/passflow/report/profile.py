@@ -87,10 +87,5 @@ def _purposes(every: Sequence[Purpose]) -> tuple[Purpose, ...]:
 
 def _check(atlas: Atlas, call: Call, positions: Sequence[Position]) -> Check:
     key = report.CHECK_SWITCHES.get(call.function.rpartition(":")[2], "")
-    entries = (
-        (position.strategy, entry.identifier)
-        for position in positions[:1]
-        for entry in atlas.model.strategies[position.strategy].entries
-        if entry.source == position.source and position.dump_folder.endswith(entry.name)
-    )
-    return Check(call, key, not key or switch(atlas.model, *next(entries, ("", "")), key))
+    entry = (positions[0].strategy, positions[0].identifier) if positions else ("", "")
+    return Check(call, key, not key or switch(atlas.model, *entry, key))
