@@ -48,7 +48,7 @@ def load_settings(tree: Tree) -> Settings:
         return parse_settings(text, OWN_FILE)
     if tree.commit is None and os.path.lexists(tree.root / OWN_FILE):
         raise PassflowError(
-            f"{OWN_FILE} is not a plain file, and passflow follows no link. Put the file itself there."
+            f"{OWN_FILE} is not a plain file, and passflow follows no link. Replace it with one."
         )
     text = tree.text(SHARED_FILE)
     return parse_settings(text, SHARED_FILE) if text and "passflow" in text else Settings()

@@ -29,7 +29,9 @@ class Drift(NamedTuple):
 
     @property
     def size(self) -> int:
-        return len(self.missing) + len(self.extra) + len(self.misplaced) + bool(self.misnumbered)
+        """Wrong numbers count for less than one wrong name."""
+        names = len(self.missing) + len(self.extra) + len(self.misplaced)
+        return 2 * names + bool(self.misnumbered)
 
 
 def is_placeholder(word: str) -> bool:

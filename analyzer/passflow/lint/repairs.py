@@ -1,5 +1,6 @@
 """Searching for the smallest edit that removes a finding, by trying edits on the model."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -28,35 +29,40 @@ _WATCHING = (
 
 
 def smallest(context: Context, finding: Finding, candidates: Iterable[Edits]) -> Iterator[Repair]:
-    """The first candidate that works, if any does."""
-    from passflow.lint.registry import RULES
-
-    def faults(side: Context, rule: str) -> list[str]:
-        return [fault for found in RULES[rule].check(side) for fault in found.faults]
-
-    before: dict[str, list[str]] = {}
-
-    def works(edits: Edits) -> bool:
-        edited = Context(apply(context.model, edits))
-        if all(edit.action in ("requires", "sequence") for edit in edits):
-            vars(edited)["uses"] = context.uses  # the order is the same, and so is the state flow
-        for rule in dict.fromkeys((finding.rule, *_WATCHING)):
-            if rule not in before:
-                before[rule] = faults(context, rule)
-            now = faults(edited, rule)
-            if not set(now) <= set(before[rule]):
-                return False
-            if rule == finding.rule and any(
-                now.count(fault) >= before[rule].count(fault) for fault in finding.faults
-            ):
-                return False
-        return True
-
+    """The first candidate that removes the finding and is harmless, if any is."""
+    before = _faults(context, finding.rule)
     for edits in islice(filter(None, candidates), _MOST_TRIED):
-        if works(edits):
+        edited = _edited(context, edits)
+        after = _faults(edited, finding.rule)
+        is_gone = all(after[fault] < before[fault] for fault in finding.faults)
+        if is_gone and _adds_nothing(context, edited):
             said = joined(_describe(context.model, edit) for edit in edits)
             yield Repair(said.en, said.zh, edits)
             return
+
+
+def is_harmless(context: Context, edits: Edits) -> bool:
+    return _adds_nothing(context, _edited(context, edits))
+
+
+def _edited(context: Context, edits: Edits) -> Context:
+    edited = Context(apply(context.model, edits))
+    if all(edit.action in ("requires", "sequence") for edit in edits):
+        edited.uses = context.uses  # the order is the same, and so is the state flow
+    return edited
+
+
+def _adds_nothing(context: Context, edited: Context) -> bool:
+    return all(_faults(edited, rule) <= _faults(context, rule) for rule in _WATCHING)
+
+
+def _faults(context: Context, rule: str) -> Counter[str]:
+    from passflow.lint.registry import RULES  # which imports the rules that import this module
+
+    if rule not in context.faults:
+        findings = RULES[rule].check(context)
+        context.faults[rule] = Counter(fault for found in findings for fault in found.faults)
+    return context.faults[rule]
 
 
 def moves(model: Model, strategy: str, names: Iterable[str]) -> list[Edits]:

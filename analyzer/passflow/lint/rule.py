@@ -1,7 +1,7 @@
 """What a rule is, and what it may look at."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -13,16 +13,23 @@ from passflow.model.mention import Mentions
 from passflow.source.tree import Tree
 
 
-@dataclass(frozen=True)
 class Context:
     """One side of a comparison, or the only tree."""
 
-    model: Model
-    tree: Tree | None = None
-    mentions: Mentions = field(default_factory=Mentions)
-    base: "Context | None" = None
-    renamed: Mapping[str, str] = field(default_factory=dict)
-    """From a pass's name in `base` to its name here."""
+    def __init__(
+        self,
+        model: Model,
+        tree: Tree | None = None,
+        mentions: Mentions | None = None,
+        base: "Context | None" = None,
+        renamed: Mapping[str, str] | None = None,
+    ) -> None:
+        self.model, self.tree, self.base = model, tree, base
+        self.mentions = mentions or Mentions()
+        self.renamed = renamed or {}
+        """From a pass's name in `base` to its name here."""
+        self.faults: dict[str, Counter[str]] = {}
+        """What each rule finds, kept while repairs are tried."""
 
     @cached_property
     def uses(self) -> dict[str, StateUse]:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from passflow.graph.order import chosen_arches, runs_on
+from passflow.lint.repairs import is_harmless
 from passflow.lint.rule import Context, Rule
 from passflow.lint.sequences import out_of_place
 from passflow.lint.wording import listed
 from passflow.model import Access, Finding, Related, Text
+from passflow.model.finding import Edit
 
 _SLIGHTEST = 0.12
 """State that weighs less is touched by so many passes that it links none."""
@@ -79,10 +81,22 @@ def _finding(
         context.entry_place(moved),
         Related.at(write.source, f"{writer} writes {write.state}", f"{writer} 写入 {write.state}"),
         Related.at(touch.source, f"{other} {verb.en} it", f"{other} {verb.zh}它"),
-        advice=Text(
-            f"if the new order matters, declare {first} a prerequisite of {second}",
-            f"如果新的顺序是必需的，请把 {first} 声明为 {second} 的前置依赖",
-        ),
+        advice=_advice(context, first, second),
+    )
+
+
+def _advice(context: Context, first: str, second: str) -> Text:
+    check = Text(
+        f"check that {first} and {second} still see the state that they expect",
+        f"请确认 {first} 和 {second} 看到的状态仍符合预期",
+    )
+    required = context.model.passes[second].requires
+    rule = Edit("requires", second, (*required, first))
+    if first in required or not is_harmless(context, (rule,)):
+        return check
+    return Text(
+        f"{check.en}; if the new order matters, declare {first} a prerequisite of {second}",
+        f"{check.zh}；如果新的顺序是必需的，请把 {first} 声明为 {second} 的前置依赖",
     )
 
 

@@ -1,10 +1,12 @@
 """State that a pass takes for granted before any pass has made it."""
 
+import re
 from collections.abc import Iterator
 
 from passflow.graph.flows import is_needed
 from passflow.graph.order import chosen_arches, compile_order, declared_order
 from passflow.graph.states import StateUse, front_end_passes, is_direct
+from passflow.knowledge.lint import ATTRIBUTE_STORE
 from passflow.lint.repairs import moves, smallest
 from passflow.lint.rule import Context, Rule
 from passflow.lint.wording import listed
@@ -25,7 +27,8 @@ def check(context: Context) -> Iterator[Finding]:
     early, idle = front_end_passes(model), _idle_originators(context)
     found: dict[tuple[str, str], list[tuple[Access, Access]]] = {}
     for name, use in context.uses.items():
-        if use.state.front_end or use.state.kind not in ("field", "attribute"):
+        is_value = use.state.kind in ("field", "attribute") and not re.search(ATTRIBUTE_STORE, name)
+        if use.state.front_end or not is_value:
             continue
         makers = {p: a for p, a in use.originators.items() if p not in early} | idle.get(name, {})
         active = [maker for maker in makers if maker in running]
@@ -35,7 +38,7 @@ def check(context: Context) -> Iterator[Finding]:
         if not makers or 2 * sum(reader in use.testers for reader in too_soon) > len(too_soon):
             continue
         for reader in too_soon:
-            if reader in running and reader not in early and _takes_for_granted(use, reader):
+            if reader in running - early and _takes_for_granted(use, reader):
                 maker = (active or list(makers))[0]
                 found.setdefault((reader, maker), []).append((use.users[reader], makers[maker]))
     for (reader, maker), accesses in found.items():

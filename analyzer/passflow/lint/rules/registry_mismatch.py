@@ -6,14 +6,21 @@ from msgspec import structs
 
 from passflow.errors import closest
 from passflow.knowledge.declared import PASS_ENUM, REGISTER_PASS
+from passflow.knowledge.layout import PASS_MANAGER, PASS_TYPE
 from passflow.lint.rule import Context, Rule
 from passflow.model import Finding, Model, Place, Related, Text
 
 
 def check(context: Context) -> Iterator[Finding]:
     model = context.model
+    files = {
+        PASS_MANAGER,
+        PASS_TYPE,
+        *(p.registered_at.file for p in model.passes.values() if p.registered_at),
+    }
+    has_gap = any(gap.source.file in files for gap in model.unresolved)
     for found in (*_enumerators(model), *_unregistered(model), *_classes(model)):
-        if model.unresolved:  # what seems to be missing may be in the part that was not read
+        if has_gap:  # what seems to be missing may be in the part that was not read
             found = structs.replace(
                 found,
                 severity="warning",

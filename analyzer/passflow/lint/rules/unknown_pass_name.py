@@ -86,7 +86,7 @@ def _finding(context: Context, name: str, place: Place, names: set[str]) -> Find
 RULE = Rule(
     "unknown-pass-name",
     "warning",
-    Text("A name is no pass of this tree", "名称不是这棵源码树中的 pass"),
+    Text("A pass is misspelt or no longer exists", "pass 名称拼写有误或已不存在"),
     "Correct the name, or delete the mention of a pass that has been removed.",
     check,
     also_reads_text=True,

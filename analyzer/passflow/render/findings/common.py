@@ -84,9 +84,9 @@ def _gaps(result: LintResult) -> tuple[int, int, int]:
 def repair_line(repair: Repair, is_first: bool, lang: Lang) -> str:
     """A repair that was tried on the model is a fix; any other is help."""
     if lang == "zh":
-        head = "或者" if not is_first else "修复（已验证）" if repair.edits else "建议"
+        head = ("修复" if is_first else "或者") + "（已验证）" if repair.edits else "建议"
         return f"{head}：{repair.message_zh}"
-    head = "or" if not is_first else "fix (checked)" if repair.edits else "help"
+    head = ("fix" if is_first else "or") + " (checked)" if repair.edits else "help"
     return f"{head}: {repair.message}"
 
 

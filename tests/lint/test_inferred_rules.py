@@ -1,0 +1,83 @@
+import pytest
+
+from passflow.graph.edits import disable, drop
+from passflow.lint.rule import Context
+from tests.graph.flow_models import flow_model
+from tests.lint.trees import add_rule, check, lint, of_rule, repairs
+
+
+def test_a_read_before_the_only_write():
+    model = flow_model({"A": "<x", "B": "", "C": "+x"})
+    [found] = check("read-before-write", model)
+    assert (found.passes, found.evidence, found.source.file) == (("A", "C"), "inferred", "A.cpp")
+    assert repairs("read-before-write", model) == ["move A directly after C"]
+
+
+@pytest.mark.parametrize(
+    ("touches", "front_end"),
+    [
+        ({"A": "<x", "B": "+x"}, ["x"]),
+        ({"A": "?x", "B": "+x"}, []),
+        ({"A": "=x", "B": "+x"}, []),
+        ({"A": "<x +x", "B": "+x"}, []),
+        ({"A": "<x", "B": ""}, []),
+        ({"A": "?x", "B": "?x", "C": "<x", "D": "+x"}, []),
+    ],
+)
+def test_early_reads_that_are_no_fault(touches, front_end):
+    assert check("read-before-write", flow_model(touches, front_end=front_end)) == []
+
+
+@pytest.mark.parametrize("switch_off", [drop, disable])
+def test_a_read_whose_writer_does_not_run(switch_off):
+    [found] = check("read-before-write", switch_off(flow_model({"A": "+x", "B": "<x"}), "A"))
+    assert found.message == "B reads x, but A, which sets it, does not run"
+
+
+def flips(before, after, passes=None, renamed=None):
+    model = flow_model(after, passes)
+    return check("order-flip", model, base=Context(flow_model(before)), renamed=renamed)
+
+
+def test_one_move_is_one_finding():
+    before = {"A": "+x +y", "B": "<x", "C": "", "D": "<y"}
+    [found] = flips(before, {name: before[name] for name in "BCDA"})
+    assert found.passes == ("A", "B", "D")
+    assert "now runs after B and D" in found.message
+
+
+def test_a_flip_needs_a_writer_and_a_common_architecture():
+    assert flips({"A": "<x", "B": "<x"}, {"B": "<x", "A": "<x"}) == []
+    apart = {"A": {"arches": ("OLD",)}, "B": {"arches": ("NEW",)}}
+    assert flips({"A": "+x", "B": "<x"}, {"B": "<x", "A": "+x"}, apart) == []
+
+
+def test_a_flip_is_seen_through_a_rename():
+    before = {"A": "+x", "B": "<x"}
+    assert flips(before, {"Z": "+x", "B": "<x"}, renamed={"A": "Z"}) == []
+    assert len(flips(before, {"B": "<x", "Z": "+x"}, renamed={"A": "Z"})) == 1
+
+
+def test_a_flip_advises_no_rule_that_contradicts_another():
+    sides = ({"A": "+x", "B": "+x"}, {"B": "+x", "A": "+x"})
+    assert "declare B a prerequisite of A" in flips(*sides)[0].repairs[0].message
+    assert "declare" not in flips(*sides, {"B": {"requires": ("A",)}})[0].repairs[0].message
+
+
+def test_a_dependency_is_undeclared_unless_the_rules_imply_it():
+    touches = {"A": "+x", "B": "", "C": "<x"}
+    assert [f.passes for f in check("undeclared-dependency", flow_model(touches))] == [("C", "A")]
+    chain = {"A": {"sequence": ("A", "B")}, "C": {"requires": ("B",)}}
+    assert check("undeclared-dependency", flow_model(touches, chain)) == []
+    assert check("undeclared-dependency", flow_model(touches | {"B": "+x"})) == []
+
+
+def test_the_line_to_add_removes_the_note(sample_copy):
+    notes = of_rule(lint(sample_copy), "undeclared-dependency")
+    [note] = [found for found in notes if found.passes == ("CodegenPreproc", "OoOSchedule")]
+    line = note.repairs[0].code
+    assert line == "require(PassName::CODEGEN_PREPROC, {PassName::OOO_SCHEDULE});"
+    add_rule(sample_copy, line)
+    after = lint(sample_copy)
+    assert note.passes not in [found.passes for found in after.findings]
+    assert not after.failed
