@@ -12,7 +12,7 @@ class Scenario(NamedTuple):
 
 
 COMMON = (
-    Scenario("graph-partition", "graph partition", "Graph partition", "切图"),
+    Scenario("graph-partition", "切图合图", "Graph partition", "切图合图"),
     Scenario(
         "redundant-ops", "redundant op elimination", "Redundant op elimination", "冗余算子消除"
     ),

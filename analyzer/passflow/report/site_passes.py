@@ -20,6 +20,7 @@ class PassPage(Fact, frozen=True):
     """Its neighbours in a compile."""
     options: tuple[Steering, ...]
     edges: tuple[Edge, ...]
+    broken_edges: tuple[Edge, ...]
     links: Ranked[Link]
     writes: tuple[Access, ...]
     findings: tuple[Finding, ...]
@@ -37,12 +38,14 @@ def pass_page(site: Site, name: str) -> PassPage:
     at = padded.index(name) if name in padded else None
     tried = concerning(site.verification, (name,)) if site.verification and own.positions else None
     writes = (a for a in atlas.model.passes[name].accesses if a.mode == "write" and is_direct(a))
+    edges = tuple(edge for edge in atlas.edges if name in (edge.before, edge.after))
     return PassPage(
         profile=own,
         previous=padded[at - 1] if at else None,
         following=padded[at + 1] if at else None,
         options=tuple(options_of(atlas, [name])),
-        edges=tuple(edge for edge in atlas.edges if name in (edge.before, edge.after)),
+        edges=edges,
+        broken_edges=tuple(filter(atlas.is_broken, edges)),
         links=Ranked(own.after.items + own.before.items, own.after.more + own.before.more),
         writes=tuple(sorted(writes, key=lambda a: (a.effect != "originate", a.state))),
         findings=tuple(found for found in site.lint.findings if name in found.passes),

@@ -21,10 +21,18 @@ class MapRow(Fact, frozen=True):
     """For each pass that touches it, in the order of the compile."""
 
 
+def owner(state: str) -> str:
+    """The class that a state is a member of; empty for a plain attribute key."""
+    return state.rpartition("::")[0]
+
+
 def written_states(atlas: Atlas) -> dict[StateKind, list[StateUse]]:
-    """The fields, attributes and opcodes that some pass writes."""
+    """The fields, attributes and opcodes that some pass writes; the most read classes first."""
     found: dict[StateKind, list[StateUse]] = {"field": [], "attribute": [], "opcode": []}
-    for name in sorted(atlas.uses, key=lambda name: (name.rpartition("::")[0], name.casefold())):
+    reads = Counter[str]()
+    for name, use in atlas.uses.items():
+        reads[owner(name)] += len(use.readers)
+    for name in sorted(atlas.uses, key=lambda n: (-reads[owner(n)], owner(n), n.casefold())):
         use = atlas.uses[name]
         if use.state.kind in found and any(map(atlas.runs_on, use.writers)):
             found[use.state.kind].append(use)

@@ -70,8 +70,7 @@ def build_html(project: Path, target: Path, progress: Progress = silent) -> None
 
 def _configuration(pages: Pages) -> str:
     config = yaml.safe_load(skeleton_file("mkdocs.yml"))
-    # The theme puts names and titles into its pages as they are.
-    config["site_name"] = html.escape(pages.name)
+    config["site_name"] = _title(pages.name)
     config["nav"] = _nav(pages.navigation)
     config["theme"]["language"] = pages.lang
     if pages.lang == "zh":
@@ -82,9 +81,14 @@ def _configuration(pages: Pages) -> str:
 
 def _nav(entries: Navigation) -> list[Any]:
     return [
-        {html.escape(title): to if isinstance(to, str) else _nav(to)} if title else to
+        {_title(title): to if isinstance(to, str) else _nav(to)} if title else to
         for title, to in entries
     ]
+
+
+def _title(text: str) -> str:
+    """The theme writes a title as it is, but unescapes it for <title>: no escape suits both."""
+    return html.escape(text.replace("<", "‹").replace(">", "›"))
 
 
 def _search_without_server(site: Path) -> None:

@@ -172,7 +172,7 @@ class _Writer:
         )
         for kind, uses in self._states.items():
             lives = [life(self._whole, use) for use in uses]
-            owners = groupby(lives, lambda each: each.state.name.rpartition("::")[0])
+            owners = groupby(lives, lambda each: site_states.owner(each.state.name))
             groups = {owner: list(same) for owner, same in owners}
             path = self._write(f"state/{kind}.md", "states", lives, kind=kind, groups=groups)
             yield self._say(f"kind.{kind}"), path

@@ -1,0 +1,61 @@
+import pytest
+
+from passflow.errors import PassflowError
+from passflow.render.site import builder
+from tests.helpers import write
+
+QUICK = ("site", "--sample", "--declared", "--no-verify")
+
+
+def files(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_only_markdown_goes_to_the_default_folder_and_is_the_same_each_time(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    status, out, err = cli(*QUICK, "--markdown")
+    assert (status, err) == (0, "") and "mkdocs.yml" in out
+    folder = tmp_path / "passflow-site"
+    first = files(folder)
+    assert "Declared facts only" in (folder / "docs/index.md").read_text("utf-8")
+    assert not any(path.suffix == ".html" for path in first)
+    assert cli(*QUICK, "--markdown").status == 0 and files(folder) == first
+
+
+def test_one_architecture_and_another_mermaid(cli, tmp_path):
+    write(tmp_path, {"own.js": "window.mermaid = {};"})
+    more = ("--arch", "2201", "--mermaid", tmp_path / "own.js")
+    assert cli(*QUICK, "--markdown", "-o", tmp_path / "site", *more).status == 0
+    home = (tmp_path / "site/docs/index.md").read_text("utf-8")
+    assert "DAV_2201" in home and "DAV_3510" not in home
+    assert (tmp_path / "site/docs/assets/mermaid.js").read_text() == "window.mermaid = {};"
+
+
+def test_a_failed_build_leaves_the_previous_site_whole(cli, tmp_path, monkeypatch):
+    def fail(*_):
+        raise PassflowError("no build")
+
+    assert cli(*QUICK, "--markdown", "-o", tmp_path).status == 0
+    before = files(tmp_path)
+    monkeypatch.setattr(builder, "build_html", fail)
+    assert cli(*QUICK, "-o", tmp_path).status == 2
+    assert files(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (("-o", "."), "passflow did not create it"),
+        (("--mermaid", "notes.txt"), "not mermaid's single-file build"),
+        (("--mermaid", "missing.js"), "cannot read"),
+        (("--serve", "--markdown"), "nothing to serve"),
+        (("--arch", "none"), "unknown architecture"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(cli, tmp_path, monkeypatch, more, message):
+    monkeypatch.chdir(write(tmp_path, {"notes.txt": "mine"}))
+    status, _, err = cli(*QUICK, *more)
+    assert status == 2 and message in err
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
