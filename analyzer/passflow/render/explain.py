@@ -119,10 +119,7 @@ class _Writer:
         yield pen.cited(
             self.t("about.pass", name=found.name, stage=pen.stage(found.stage)), found.source
         )
-        yield from _indented(
-            pen.purpose(p) if p.source else self.t("about.ours", text=p.text)
-            for p in pen.worth_reading(found)
-        )
+        yield from _indented(pen.purpose(p, legend=False) for p in pen.worth_reading(found))
         yield from self.section("runs", pen.runs(found))
         yield from self.section("broken", map(pen.finding, answer.violations))
         yield from self.section("rules", pen.relations(found))

@@ -58,13 +58,15 @@ class Phrases(Pen):
             return self.markup()
         return self.t("cut.left_out", n=ranked.more, command=self.code(command))
 
-    def purpose(self, purpose: Purpose, columns: int = _LONGEST_QUOTE) -> Markup:
+    def purpose(
+        self, purpose: Purpose, columns: int = _LONGEST_QUOTE, legend: bool = True
+    ) -> Markup:
+        """One of ours gets a mark, or says so in words where no `legend` explains the mark."""
         text = escape.clip(purpose.text.say(self.lang), columns)
-        return (
-            self.cited(text, purpose.source) if purpose.source else self.t("pass.ours", text=text)
-        )
+        ours = "pass.ours" if legend else "pass.ours_in_full"
+        return self.cited(text, purpose.source) if purpose.source else self.t(ours, text=text)
 
-    def headline(self, profile: Profile) -> Markup:
+    def headline(self, profile: Profile, legend: bool = True) -> Markup:
         """The tree's purpose if it is one telling line in the reader's language, else ours."""
 
         def drawback(purpose: Purpose) -> tuple[bool, bool, bool]:
@@ -73,7 +75,7 @@ class Phrases(Pen):
             return not text, poor and purpose.source is not None, purpose.source is None
 
         best = min(profile.purposes, key=drawback, default=None)
-        return self.purpose(best, 2 * _ONE_LINE) if best else self.t("pass.no_purpose")
+        return self.purpose(best, 2 * _ONE_LINE, legend) if best else self.t("pass.no_purpose")
 
     def worth_reading(self, profile: Profile) -> Sequence[Purpose]:
         """The tree's purposes, and ours too unless one of them serves the reader."""

@@ -24,7 +24,9 @@ def overview(report: Report, pen: Phrases) -> Iterator[Markup]:
     lead = next(member.profile for member in report.passes if member.name == report.lead)
     yield from (pen.t("overview.note", text=note) for note in report.notes)
     if lead.purposes:
-        yield pen.t("overview.goal", name=pen.name(lead.name), purpose=pen.headline(lead))
+        yield pen.t(
+            "overview.goal", name=pen.name(lead.name), purpose=pen.headline(lead, legend=False)
+        )
     yield pen.t("overview.trigger", text=_triggers(report, pen))
     stages = dict.fromkeys(member.profile.stage for member in report.core)
     scope = pen.t(
