@@ -1,0 +1,57 @@
+"""docs/schema.json describes what `export` prints. `python -m tests.test_schema` rewrites it."""
+
+import json
+import re
+from pathlib import Path
+from typing import Literal
+
+import jsonschema
+import msgspec
+
+import passflow
+from passflow.graph.order import Slot
+from passflow.model import Finding, Model
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+class Export(Model, frozen=True):
+    """What `passflow export` prints."""
+
+    schema: Literal[1] = 1
+    sample: bool = False
+    revision: str | None = None
+    effective: dict[str, list[Slot]] = {}
+    violations: tuple[Finding, ...] = ()
+
+
+def schema():
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return dialect | msgspec.json.schema(Export)
+
+
+def test_the_published_schema_is_current():
+    assert json.loads((DOCS / "schema.json").read_text("utf-8")) == schema()
+
+
+def test_an_export_fits_the_schema_and_has_no_other_key(cli):
+    document = json.loads(cli("export", "--sample").out)
+    jsonschema.validate(document, schema())
+    assert document.keys() == set(Export.__struct_fields__)
+
+
+def test_the_python_example_runs(capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "json.md").read_text("utf-8"), re.S)
+    exec(example)
+    assert capsys.readouterr().out.startswith("Pass_00_AutoCast framework/src/passes/")
+
+
+def test_every_public_name_exists_and_is_documented():
+    manual = (DOCS / "json.md").read_text("utf-8")
+    for name in passflow.__all__:
+        assert getattr(passflow, name).__doc__
+        assert f"`{name}" in manual
+
+
+if __name__ == "__main__":
+    (DOCS / "schema.json").write_text(json.dumps(schema(), indent=1) + "\n", "utf-8")
