@@ -57,6 +57,13 @@ def test_github_and_mkdocs_see_the_same_twelve_sections(report, lang, extra):
     assert not any("*" in page for page in pages)
 
 
+def test_the_purpose_in_the_tree_beats_ours_unless_it_cannot_be_read(report):
+    chinese, english = (sections(report("--no-verify", "--lang", x))[2] for x in ("zh", "en"))
+    assert re.search(r"GraphPartition.*graph_partition.h:5", chinese)
+    assert re.search(r"NBufferMerge.*n_buffer_merge.h:5", chinese)
+    assert re.search(r"NBufferMerge.*†", english)
+
+
 def test_every_pass_has_a_report(report, sample_model):
     for name in sample_model.passes:
         if sample_model.passes[name].registered:

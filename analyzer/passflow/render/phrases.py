@@ -67,12 +67,13 @@ class Phrases(Pen):
         return self.cited(text, purpose.source) if purpose.source else self.t(ours, text=text)
 
     def headline(self, profile: Profile, legend: bool = True) -> Markup:
-        """The tree's purpose if it is one telling line in the reader's language, else ours."""
+        """The tree's purpose if it is one telling line that the reader can read, else ours."""
 
-        def drawback(purpose: Purpose) -> tuple[bool, bool, bool]:
-            text = purpose.text.zh if self.lang == "zh" else purpose.text.en
+        def drawback(purpose: Purpose) -> tuple[bool, bool, bool, bool]:
+            text = self._readable(purpose)
             poor = not self._tells(purpose, profile.name) or escape.width(text) > _ONE_LINE
-            return not text, poor and purpose.source is not None, purpose.source is None
+            ours, foreign = purpose.source is None, self.lang == "zh" and not purpose.text.zh
+            return not text, poor and not ours, ours, foreign
 
         best = min(profile.purposes, key=drawback, default=None)
         return self.purpose(best, 2 * _ONE_LINE, legend) if best else self.t("pass.no_purpose")
@@ -82,9 +83,13 @@ class Phrases(Pen):
         serving = [p for p in profile.purposes if p.source and self._tells(p, profile.name)]
         return serving or profile.purposes
 
+    def _readable(self, purpose: Purpose) -> str:
+        """Those who read Chinese reports read English comments too, but not the reverse."""
+        return purpose.text.say("zh") if self.lang == "zh" else purpose.text.en
+
     def _tells(self, purpose: Purpose, name: str) -> bool:
-        """Whether it is in the reader's language and does more than repeat the pass's name."""
-        text = purpose.text.zh if self.lang == "zh" else purpose.text.en
+        """Whether the reader can read it, and it does more than repeat the pass's name."""
+        text = self._readable(purpose)
         return escape.width(text) >= _SHORTEST_PURPOSE and text.count(name) < 2
 
     def arch_column(self, group: Sequence[str]) -> Markup:
