@@ -109,11 +109,20 @@ def _table(text: str, file: str) -> Any:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise PassflowError(f"{file} is not valid TOML: {error}.") from error
+        raise PassflowError(f"{file} is not valid TOML: {error}.{_culprit(text, error)}") from error
     if not file.endswith(SHARED_FILE):
         return document
     tools = document.get("tool")
     return tools.get("passflow") if isinstance(tools, dict) else None
+
+
+def _culprit(text: str, error: Exception) -> str:
+    """Name the character if it only looks like TOML's: an input method's quote, comma or space."""
+    if not (at := re.search(r"line (\d+), column (\d+)", str(error))):
+        return ""
+    line, column = map(int, at.groups())
+    char = "".join(text.split("\n")[line - 1 : line])[column - 1 : column]
+    return "" if char.isascii() else f" That is {char!r} (U+{ord(char):04X}): type it in ASCII."
 
 
 def _refuse_unknown_keys(table: object, shape: type[Fact]) -> None:

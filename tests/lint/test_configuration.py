@@ -49,6 +49,7 @@ def test_ways_to_live_with_an_error(run, broken, file, text):
         (ENTRY.replace("known", " "), "has no reason"),
         ("[severity]\nexclude = []", "stands under [severity]"),
         ('exclude = "docs"', "Expected `array`"),
+        ('exclude = ["a"，"b"]', "U+FF0C"),
         ("exclude = [", "not valid TOML"),
     ],
 )

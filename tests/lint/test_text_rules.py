@@ -86,8 +86,9 @@ def test_an_index_is_stale_only_if_no_architecture_has_it(found_in):
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("`GlobalMemoryReUse` runs late", ["GlobalMemoryReUse"]),
-        ("AddAlloc and GraphPartiton", ["GraphPartiton"]),
+        ("'GlobalMemoryReUse' runs late", ["GlobalMemoryReUse"]),
+        ("'AddAlloc' and 'GraphPartiton'", ["GraphPartiton"]),
+        ("'Autocast' is what torch calls it", []),
         ("see Pass_07_OldFusion/", ["OldFusion"]),
         ('set_pass_config("PVC2_OOO",\n  "AutoCats", key, True)', ["AutoCats"]),
         ('pass_verify_pass_filter=["AddAlloc", "Fuse", "all", "no_verify"]', ["Fuse"]),
@@ -99,6 +100,10 @@ def test_unknown_names(found_in, text, names):
     in_docs, in_script = (found_in(text, "unknown-pass-name", f) for f in ("a.md", "tools/a.py"))
     assert [(f.passes[0], f.severity) for f in in_docs] == [(name, "note") for name in names]
     assert [(f.passes[0], f.severity) for f in in_script] == [(name, "warning") for name in names]
+
+
+def test_a_python_class_may_resemble_a_pass(found_in):
+    assert found_in("class LoopUnRoll: ...", "unknown-pass-name", "tools/a.py") == []
 
 
 def test_a_misspelt_section_of_the_configuration_is_a_declared_fact(sample_copy):
@@ -129,7 +134,7 @@ def test_the_cache_follows_files_and_names(sample_copy, tmp_path):
         return {name.text for file in mentions.files for name in file.named}
 
     assert named("AutoCast", "Fresh") == named("AutoCast", "Fresh") == {"AutoCast"}
-    write(sample_copy, {SCRIPT: "Fresh AutoCast Other"})
+    write(sample_copy, {"docs/en/passes.md": "Fresh AutoCast Other"})
     assert named("AutoCast", "Fresh") == {"AutoCast", "Fresh"}
     assert named("Other") == {"Other"}
 

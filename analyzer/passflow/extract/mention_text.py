@@ -41,7 +41,11 @@ def scan_text(file: str, text: str, names: frozenset[str]) -> FileMentions:
     lookalikes = {word for word in words - names if _is_lookalike(word, names, bool(present))}
     line_of = _line_finder(text)
     first: dict[str, Name] = {}
+    # In Python, only a string can name a pass: a class may be called the same by chance.
+    is_python = file.endswith(known.PYTHON_SUFFIXES)
     for word in _WORD.finditer(text) if present or lookalikes else ():
+        if is_python and not text.endswith(("'", '"'), 0, word.start()):
+            continue
         if word[0] not in first and (word[0] in present or word[0] in lookalikes):
             first[word[0]] = Name(word[0], line_of(word.start()))
     dumps: dict[tuple[str, int], Name] = {}
@@ -133,8 +137,8 @@ def _is_lookalike(word: str, names: frozenset[str], among_passes: bool) -> bool:
         return False
     folded = word.lower()
     exact, slipped = _spellings(names)
-    if folded in exact:
-        return True
+    if folded in exact:  # with one capital it may be an ordinary word
+        return among_passes or not word.istitle()
     if not among_passes or len(word) < _SHORTEST_TYPO:
         return False
     # A longer ending makes another word, such as the scheduler of a schedule.

@@ -3,7 +3,8 @@
 from passflow.knowledge import layout
 
 DOC_SUFFIXES = (".md", ".rst")
-SCRIPT_SUFFIXES = (".py", ".pyi", ".sh", ".json", ".yaml", ".yml", ".ini", ".cfg")
+PYTHON_SUFFIXES = (".py", ".pyi")
+SCRIPT_SUFFIXES = (*PYTHON_SUFFIXES, ".sh", ".json", ".yaml", ".yml", ".ini", ".cfg")
 # C++ that may compare a pass's name with a string.
 CODE_FOLDERS = (layout.PASSES, layout.INTERFACE)
 

@@ -141,5 +141,5 @@ def _describe(model: Model, edit: Edit) -> Text:
     side = "之后" if edit.action == "after" else "之前"
     return Text(
         f"{'move' if is_there else 'insert'} {name} directly {edit.action} {edit.passes[0]}",
-        f"把 {name} {'移' if is_there else '插入'}到 {edit.passes[0]} {side}",
+        f"把 {name} {'移' if is_there else '插入'}到 {edit.passes[0]} {side}（紧邻）",
     )

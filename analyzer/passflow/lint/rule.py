@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from passflow.graph.order import timeline
 from passflow.graph.states import StateUse, state_uses
+from passflow.lint.wording import tidy
 from passflow.model import Finding, Model, Place, Related, Severity, Text
 from passflow.model.finding import Evidence, Repair
 from passflow.model.mention import Mentions
@@ -89,9 +90,9 @@ class Rule(NamedTuple):
             names,
             source,
             related,
-            message.zh,
+            tidy(message.zh),
             self.evidence,
             strategy,
             tuple(faults) or (" ".join((strategy, *names)).strip(),),
-            (Repair(advice.en, advice.zh),) if advice else (),
+            (Repair(advice.en, tidy(advice.zh)),) if advice else (),
         )

@@ -6,7 +6,7 @@ from passflow.model import Text
 
 
 def listed(names: Iterable[str], most: int = 4) -> Text:
-    """The first few names, and how many more there are. Chinese text goes on after a space."""
+    """The first few names, and how many more there are."""
     items = list(dict.fromkeys(names))
     if len(items) > most:
         shown = items[: most - 1]
@@ -21,3 +21,8 @@ def listed(names: Iterable[str], most: int = 4) -> Text:
 def joined(parts: Iterable[Text]) -> Text:
     clauses = list(parts)
     return Text("; ".join(c.en for c in clauses), "；".join(c.zh for c in clauses))
+
+
+def tidy(chinese: str) -> str:
+    """A name is followed by a space, but a list that ends in a full-width bracket is not."""
+    return chinese.replace("） ", "）")
