@@ -147,6 +147,6 @@ def test_a_failed_write_loses_nothing(run, broken, monkeypatch):
         raise OSError(28, "No space left on device")
 
     write(broken, {"passflow.toml": "# mine\n"})
-    monkeypatch.setattr("pathlib.Path.replace", full_disk)
+    monkeypatch.setattr("os.replace", full_disk)
     assert run("--accept").status == 2
     assert [path.read_text() for path in broken.glob("*passflow.toml*")] == ["# mine\n"]
