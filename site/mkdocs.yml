@@ -52,6 +52,6 @@ markdown_extensions:
 
 extra:
   generator: false
-  polyfills: [assets/offline-search.js]
+  polyfills: [assets/search.js]
 extra_css: [assets/diagrams.css, assets/site.css]
 extra_javascript: [assets/diagrams.js]

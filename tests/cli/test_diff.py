@@ -55,12 +55,12 @@ def test_markdown_links_each_side_to_its_own_commit(cli, repo, tmp_path):
     assert '"OoOSchedule<br>移除"]:::removed' in text.partition("```mermaid")[2]
 
 
-def test_a_long_value_is_shown_from_where_it_differs(cli, repo):
+def test_a_long_value_is_shown_only_where_it_differs(cli, repo):
     numbers = ", ".join(map(str, range(100, 130)))
-    edit(repo, layout.CONFIG, "[]", f"[{numbers}, 1]")
+    edit(repo, layout.CONFIG, "[]", f"[{numbers}, 1, 0]")
     commit(repo)
-    edit(repo, layout.CONFIG, ", 1]", ", 2]")
-    assert "defaults to … 2], was … 1]" in cli("diff", "HEAD").out
+    edit(repo, layout.CONFIG, ", 1, 0]", ", 2, 0]")
+    assert "defaults to …, 2, …, was …, 1, …" in cli("diff", "HEAD").out
 
 
 def test_refusals(cli, repo, tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
+from rapidfuzz.distance import Postfix, Prefix
 
 from passflow.graph.diff import Change, Diff, Size
 from passflow.render import escape
@@ -130,12 +131,13 @@ def _key(change: Change) -> str:
 
 
 def _telling_parts(before: tuple[str, ...], after: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """Long values, from the list item where they first differ."""
-    start = 0
+    """Long values, without the list items that both begin or end with."""
     if before and after and max(len(before[0]), len(after[0])) > _LONGEST_VALUE:
-        ends = (at + 1 for at, each in enumerate(before[0]) if each == ",")
-        start = max((at for at in ends if after[0].startswith(before[0][:at])), default=0)
-    return [
-        tuple(escape.clip("…" * bool(start) + value[start:], _LONGEST_VALUE) for value in side)
-        for side in (before, after)
-    ]
+        old, new = before[0].split(", "), after[0].split(", ")
+        head = Prefix.similarity(old, new)
+        tail = Postfix.similarity(old[head:], new[head:])
+        before, after = (
+            (", ".join(["…"] * bool(head) + items[head : len(items) - tail] + ["…"] * bool(tail)),)
+            for items in (old, new)
+        )
+    return [tuple(escape.clip(value, _LONGEST_VALUE) for value in side) for side in (before, after)]

@@ -36,6 +36,9 @@ def checkout_site(tmp_path_factory):
     root = shutil.copytree(passflow.open_sample().root, tmp_path_factory.mktemp("checkout") / "t")
     write(root, {"passflow.toml": f"scenarios = ['InsertSync {MARKUP}', 'zzzz']\n"})
     edit(root, layout.CONFIG, '"ooo_sched_mode": ""', f'"ooo_sched_mode": {json.dumps(MARKUP)}')
+    idle = (root / layout.PASSES / "block_graph_pass/mix_subgraph_split.h").read_text("utf-8")
+    idle = idle.replace("MixSubgraphSplit", "Idle")
+    write(root, {f"{layout.PASSES}/tile_graph_pass/idle.h": idle})
     commit(root, "start")
     schedule, sync = "PassName::OOO_SCHEDULE,\n", "        PassName::INSERT_SYNC,\n"
     edit(root, layout.PASS_MANAGER, sync, "")

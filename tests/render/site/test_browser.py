@@ -1,5 +1,6 @@
 import threading
 from contextlib import contextmanager
+from urllib.parse import unquote
 
 import pytest
 
@@ -113,6 +114,7 @@ def test_search_in_both_languages(browser, site, request):
     with served(request.getfixturevalue(site)) as home, watched(browser, home) as page:
         for query in ("partition", "GraphPartition", "切图"):
             assert "passes/GraphPartition.html" in search(page, home, query), query
+        assert "h=切+图" in unquote(search(page, home, "切图"))  # the last character counts too
         assert "state/options.html" in search(page, home, "sgPgLowerBound")
 
 

@@ -66,6 +66,11 @@ def test_a_violation_links_to_its_line_and_its_commit(checkout_site):
     assert "InsertSync" in Page(checkout_site / "index.html").text.partition("待处理的问题")[2]
 
 
+def test_nothing_is_inferred_of_a_pass_that_never_runs(checkout_site):
+    text = Page(checkout_site / "passes/Idle.html").text
+    assert "未注册" in text and "输出" not in text
+
+
 def test_no_credential_and_no_local_path_is_written(checkout_site):
     for path in filter(lambda p: p.is_file(), checkout_site.rglob("*")):
         assert not re.search(f"hunter2|{checkout_site.parent}".encode(), path.read_bytes())

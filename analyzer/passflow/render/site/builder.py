@@ -92,7 +92,7 @@ def _title(text: str) -> str:
 
 
 def _search_without_server(site: Path) -> None:
-    """From file://, the theme loads its index as a script. See assets/offline-search.js."""
+    """From file://, the theme loads its index as a script. See assets/search.js."""
     index = (site / "search/search_index.json").read_text("utf-8")
     workers = sorted(site.glob("assets/javascripts/workers/search*.js"))
     worker = json.dumps(workers[0].read_text("utf-8") if workers else "")

@@ -1,6 +1,7 @@
 """The phrases that only the site needs."""
 
 import re
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
@@ -11,12 +12,14 @@ from passflow.render import diff_words, escape
 from passflow.render.findings.common import repair_line
 from passflow.render.phrases import Phrases
 from passflow.render.site.addresses import Addresses, relative
+from passflow.report.facts import Touch
 from passflow.source.forge import Forge
 from passflow.source.log import Commit
 
 BOOKS = (*diff_words.BOOKS, "site")
 
 _LONGEST_SUBJECT = 140
+_MOST_CITED = 8
 
 
 class SitePen(Phrases):
@@ -79,6 +82,11 @@ class SitePen(Phrases):
         """A pass on the home page."""
         parts = [self.code(f"{slot.index:02d}"), self.name(slot.name)]
         return self.markup(" ").join([*parts, *filter(None, notes)])
+
+    def everyone(self, touches: Sequence[Touch]) -> Markup:
+        """Every pass, but only the first with their places: forty citations are a wall of text."""
+        rest = (self.name(touch.name) for touch in touches[_MOST_CITED:])
+        return self.join([*map(self.touch, touches[:_MOST_CITED]), *rest])
 
     def repairs(self, finding: Finding) -> list[Markup]:
         return [
