@@ -27,7 +27,7 @@ class Export(Model, frozen=True):
 
 def schema():
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return dialect | msgspec.json.schema(Export)
+    return json.loads(json.dumps(dialect | msgspec.json.schema(Export)))
 
 
 def test_the_published_schema_is_current():

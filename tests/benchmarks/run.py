@@ -94,7 +94,8 @@ def table(chosen, samples):
         if job.against in seconds:
             ratio = f"{seconds[job.name] / seconds[job.against]:.3f} of {job.against}"
         memory = max(mib for _, mib in samples[job.name])
-        yield f"| {job.name} | {seconds[job.name]:.2f} | {memory:.0f} | {ratio} | {job.target or ''} |"
+        cells = (job.name, f"{seconds[job.name]:.2f}", f"{memory:.0f}", ratio, job.target or "")
+        yield f"| {' | '.join(map(str, cells))} |"
 
 
 def main():

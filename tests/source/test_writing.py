@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from passflow.errors import PassflowError
@@ -20,7 +18,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
 
     path = tmp_path / "out.md"
     path.write_text("old")
-    monkeypatch.setattr(Path, "replace", full_disk)
+    monkeypatch.setattr("os.replace", full_disk)
     with pytest.raises(PassflowError, match="No space left"):
         write_output(path, "new")
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")

@@ -74,6 +74,7 @@ def command(
 
     The report is in the language of the topic. If no pass matches, the exit status is 1.
     """
+    from passflow.extract.prose import read_prose
     from passflow.report.atlas import Atlas
     from passflow.report.build import build_report
     from passflow.settings import load_settings
@@ -88,7 +89,7 @@ def command(
         raise PassflowError("--declared reads no docs. Leave out --docs or --declared.")
     workspace = open_workspace(repo, sample, rev, no_cache)
     tree, cache = workspace
-    model = workspace.model(declared)
+    model = workspace.model(declared, lambda known, into: read_prose(tree, known, into, docs or ()))
     atlas = Atlas(model, arch, everything=everything)
     glossary = load_settings(tree).glossary
     selection = select_passes(question, tree, model, cache, docs=docs or (), glossary=glossary)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from passflow.cli.output import notice, progress_bar
 from passflow.errors import PassflowError
-from passflow.extract.load import load_model
+from passflow.extract.load import Meanwhile, load_model
 from passflow.model import Model
 from passflow.source.cache import Cache
 from passflow.source.locate import find_root, is_sparse_pypto, open_sample, open_tree
@@ -16,9 +16,15 @@ class Workspace(NamedTuple):
     tree: Tree
     cache: Cache
 
-    def model(self, declared: bool = False) -> Model:
+    def model(self, declared: bool = False, meanwhile: Meanwhile | None = None) -> Model:
         with progress_bar() as progress:
-            return load_model(self.tree, declared=declared, cache=self.cache, progress=progress)
+            return load_model(
+                self.tree,
+                declared=declared,
+                cache=self.cache,
+                progress=progress,
+                meanwhile=meanwhile,
+            )
 
     def origin(self) -> dict[str, object]:
         """What a JSON document says of the tree that it describes."""

@@ -1,5 +1,7 @@
 """Spreading work over the machine's cores."""
 
+import contextlib
+import functools
 import os
 import signal
 import threading
@@ -8,6 +10,9 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 import msgspec
+
+from passflow.errors import PassflowError
+from passflow.source.cache import Cache
 
 T = TypeVar("T")
 
@@ -63,6 +68,24 @@ class Job(Generic[T]):
             except msgspec.DecodeError:
                 pass
         return self._work()
+
+
+def ahead(cache: Cache, work: Callable[[Cache], object]) -> Callable[[], None]:
+    """Start work whose results go into the cache, and return what waits for them.
+
+    It only saves time: whatever it does not get done is a cache miss later.
+    """
+
+    def fill() -> dict[str, bytes]:
+        holding = cache.holding()
+        with contextlib.suppress(PassflowError):
+            work(holding)
+        return holding.held
+
+    if not spare_cores():
+        return lambda: None
+    job = Job(fill, dict[str, bytes])
+    return functools.cache(lambda: cache.held.update(job.result()))
 
 
 def _end(child: int, pipe: int) -> None:

@@ -9,6 +9,8 @@ CHECKS = ("DefaultEnabledPreCheck", "PreCheck", "DefaultEnabledPostCheck", "Post
 OPCODE_ENUM = "Opcode"
 # An operation with this field set is about to be erased.
 DELETED_FLAG = "isDeleted_"
+# A map from strings holds attributes if its values may have any type, or its name has this word.
+ATTRIBUTE_WORD = "attr"
 # The fields of this class are options.
 OPTIONS_CLASS = "ParamConfigs"
 # The functions in this folder that take a `key` read an option.

@@ -26,6 +26,3 @@ BASE_FOLDER = f"{layout.PASSES}/pass_interface/"
 
 # What may stand where a pass's name does, without being one.
 NOT_PASSES = r"(?i)all|none|[a-z]+_graph|(?:pass|your|my|some)?_?(?:pass|name|identifier|x+)_?\w?"
-
-# The field that stores every attribute is no state of its own, whatever its type.
-ATTRIBUTE_STORE = r"::attributes_?$"

@@ -30,6 +30,9 @@ class Cache:
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
+        self._holding = False
+        self.held: dict[str, bytes] = {}
+        """Entries in memory: how a worker hands its results over, with or without a folder."""
 
     @classmethod
     def default(cls) -> "Cache":
@@ -48,28 +51,39 @@ class Cache:
         return value
 
     def get(self, kind: str, key: str, shape: type[T]) -> T | None:
-        if self._entries is None:
-            return None
+        name = _entry_name(kind, key)
+        payload = self.held.get(name) or self._stored(name)
         try:
-            stored = self._path(self._entries, kind, key).read_bytes()
-            payload = memoryview(stored)[_CHECKSUM_BYTES:]
-            if stored[:_CHECKSUM_BYTES] != _checksum(payload):
-                return None
-            return msgspec.msgpack.decode(payload, type=shape)
-        except (OSError, msgspec.DecodeError):
+            return msgspec.msgpack.decode(payload, type=shape) if payload else None
+        except (msgspec.DecodeError, RecursionError):
             return None
 
     def put(self, kind: str, key: str, value: Any) -> None:
-        if self._entries is None or not self._writable:
+        if self._entries is None and not self._holding:
             return
         with contextlib.suppress(OSError, UnicodeEncodeError):
-            payload = msgspec.msgpack.encode(value)
-            replace_file(self._path(self._entries, kind, key), _checksum(payload) + payload)
+            name, payload = _entry_name(kind, key), msgspec.msgpack.encode(value)
+            if self._holding:
+                self.held[name] = payload
+            if self._entries is not None and self._writable:
+                replace_file(f"{self._entries}/{name}", _checksum(payload) + payload)
 
-    @staticmethod
-    def _path(entries: Path, kind: str, key: str) -> Path:
-        name = hashlib.sha256(f"{_code_version()}\0{key}".encode(errors="replace")).hexdigest()
-        return entries / f"{kind}-{name[:40]}.entry"
+    def holding(self) -> "Cache":
+        """The same cache, but also keeping in `held` what is put into it."""
+        twin = Cache(self._folder)
+        twin._holding = True
+        return twin
+
+    def _stored(self, name: str) -> memoryview | None:
+        if self._entries is None:
+            return None
+        try:
+            with open(f"{self._entries}/{name}", "rb", buffering=0) as file:
+                stored = file.read()
+        except OSError:
+            return None
+        payload = memoryview(stored)[_CHECKSUM_BYTES:]
+        return payload if stored[:_CHECKSUM_BYTES] == _checksum(payload) else None
 
     @cached_property
     def _entries(self) -> Path | None:
@@ -84,6 +98,11 @@ class Cache:
         except OSError:
             return False
         return True
+
+
+def _entry_name(kind: str, key: str) -> str:
+    digest = hashlib.sha256(f"{_code_version()}\0{key}".encode(errors="backslashreplace"))
+    return f"{kind}-{digest.hexdigest()[:40]}.entry"
 
 
 def _checksum(payload: bytes | memoryview) -> bytes:

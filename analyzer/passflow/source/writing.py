@@ -8,18 +8,19 @@ from pathlib import Path
 from passflow.errors import PassflowError
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path | str, data: bytes) -> None:
     """Put `data` at `path` in one step, keeping the old file's mode. Raises OSError."""
-    draft = path.with_name(f".{path.name[:100]}.{os.urandom(6).hex()}.tmp")
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f".{name[:60]}.{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb") as file:
             file.write(data)
         with contextlib.suppress(FileNotFoundError):
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        draft.replace(path)
+            os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(draft, path)
     except BaseException:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            os.unlink(draft)
         raise
 
 

@@ -76,7 +76,7 @@ def linked(bodies, helpers="", ir=IR, files=None, front_end=None):
     texts = {IR_FILE: ir, PASS_FILE: f"{helpers}\n{classes}", **(files or {})}
     passes = {name: Pass(True, Place(PASS_FILE, 1), class_name=name) for name in bodies}
     facts = {path: read_file(text) for path, text in texts.items()}
-    return link(Model({}, passes, ""), facts, front_end or {}, silent)
+    return link(Model({}, passes, ""), facts, lambda: front_end or {}, silent)
 
 
 def work(body, helpers="", **options):

@@ -68,6 +68,22 @@ def test_attributes(body, expected):
     assert effects(work(body), "hot") == expected
 
 
+def test_attributes_may_all_be_numbers():
+    ir = IR.replace("std::any>", "int64_t>").replace("extras_", "attributes_")
+    assert effects(work("a.Put(Keys::hot, 1);", ir=ir), "hot") == {MAKE}
+
+
+def test_printing_a_state_is_incidental():
+    ir = IR.replace("void Kill()", "std::string Dump() const { return Text(rank_); } void Kill()")
+    (access,) = work("Hash(a.Dump());", ir=ir).accesses
+    assert (access.state, access.incidental) == ("Node::rank_", True)
+
+
+def test_what_a_part_keeps_behind_a_pointer_is_no_state():
+    ir = "struct Term { int kind; };" + IR.replace("int end;", "int end; Term* term;")
+    assert effects(work("a.results[0]->span.term->kind = 1;", ir=ir), "kind") == set()
+
+
 def test_a_tree_may_define_its_own_any():
     ir = "class Any {};" + IR.replace("std::any", "Any")
     assert effects(work("a.Put(Keys::hot, 1);", ir=ir), "hot") == {MAKE}

@@ -29,14 +29,19 @@ def general_routines(reaches: Mapping[str, Reach], front_end: Container[str]) ->
             return min(users[function], callers[function]) >= _MANY and function not in main_steps
         if function.is_routine and function.name in front_end:
             return True
-        return users[function] >= _MANY or bool(re.match(flow.PRINTER, function.name))
+        return users[function] >= _MANY
 
     known: dict[Summary, _Touches] = {}
     return {
         summary.function
         for summary in summaries
-        if is_common(summary.function) and not _is_accessor(_touches(summary, known))
+        if _is_printer(summary.function)
+        or (is_common(summary.function) and not _is_accessor(_touches(summary, known)))
     }
+
+
+def _is_printer(function: Function) -> bool:
+    return not function.in_passes and bool(re.match(flow.PRINTER, function.name))
 
 
 def _is_accessor(touches: _Touches) -> bool:

@@ -49,8 +49,9 @@ class Ir:
 
     def _add_field(self, field: Variable, held: Type) -> None:
         self.fields[field.label] = field
-        if held.kind == MAP and (held.parts[0].kind, held.parts[1].kind) == (STRING, ANY):
-            self.attribute_maps.add(field.label)
+        if held.kind == MAP and held.parts[0].kind == STRING:
+            if held.parts[1].kind == ANY or flow.ATTRIBUTE_WORD in field.name.lower():
+                self.attribute_maps.add(field.label)
         elif held.kind == ENUM and held.named is self.opcode_enum:
             self.opcode_fields.add(field.label)
 
@@ -66,6 +67,8 @@ def _held_classes(held: Type, in_entity: bool) -> Iterator[tuple[Named, bool]]:
     """The classes in a field's type, and whether each is an entity."""
     if held.kind == CLASS and held.named:
         for cls in (held.named, *(held.named.descendants() if held.pointer else ())):
-            yield cls, held.pointer and in_entity
+            # What a part keeps behind a pointer, such as an expression's nodes, is its own affair.
+            if in_entity or not held.pointer:
+                yield cls, held.pointer
     for part in held.parts:
         yield from _held_classes(part, in_entity)

@@ -1,7 +1,7 @@
 """The state flow of a whole tree."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec import structs
 
@@ -23,9 +23,12 @@ from passflow.progress import Progress
 # Since Python 3.11 such frames take no C stack.
 _STACK_FRAMES = 200_000
 
+FrontEnd = Callable[[], Mapping[str, Place]]
+"""Gives what the front end names. It is asked late, since another core may be working on it."""
+
 
 def link(
-    model: Model, files: Mapping[str, FileFacts], front_end: Mapping[str, Place], progress: Progress
+    model: Model, files: Mapping[str, FileFacts], front_end: FrontEnd, progress: Progress
 ) -> Model:
     """The declared model, with what its registered passes read and write."""
     usual_limit = sys.getrecursionlimit()
@@ -37,7 +40,7 @@ def link(
 
 
 def _link(
-    model: Model, files: Mapping[str, FileFacts], front_end: Mapping[str, Place], progress: Progress
+    model: Model, files: Mapping[str, FileFacts], front_end: FrontEnd, progress: Progress
 ) -> Model:
     registered = {name: found for name, found in model.passes.items() if found.registered}
     program = Program(files, [(p.class_name, p.source.file) for p in registered.values()])
@@ -53,7 +56,8 @@ def _link(
         else:
             missing = Unresolved(f"no body of {flow.ENTRY_POINT} was found", declared.source)
             passes[name] = structs.replace(declared, unresolved=(missing,))
-    general, names = general_routines(reaches, front_end), KeyNames(program)
+    scanned = front_end()
+    general, names = general_routines(reaches, scanned), KeyNames(program)
     describer, embedded = Describer(program, general, names), embeddings(reaches)
     for name, reached in reaches.items():
         described = describer.describe(passes[name], classes[name], reached)
@@ -65,7 +69,7 @@ def _link(
         )
     functions = {summary.function for r in reaches.values() for summary in r.callers}
     of_the_ir = {function for function in general if not function.in_passes}
-    origins = front_end_origins(program, front_end, of_the_ir, functions, names)
+    origins = front_end_origins(program, scanned, of_the_ir, functions, names)
     states = describe_states(program, passes.values(), names, origins)
     return structs.replace(model, passes=passes, states=states)
 

@@ -30,6 +30,7 @@ class Program:
         for cls in self.symbols.classes():
             for name in cls.methods:
                 self.methods_named.setdefault(name, []).append(cls)
+        self._named = (self.symbols.variables, self.symbols.functions, self.methods_named)
 
     def summary(self, function: Function, fixed: Fixed = ()) -> Summary:
         """What `function` does when these bool parameters have these values.
@@ -55,6 +56,8 @@ class Program:
 
     def _look_up(self, name: str, at: Function) -> Variable | list[Function]:
         qualifier, _, short = name.rpartition("::")
+        if not any(short in table for table in self._named):
+            return []
         cls = self.types.of(qualifier, at).named if qualifier else at.owner
         if qualifier and cls is None and at.owner and _inherits_from(at.owner, qualifier):
             return at.owner.fields.get(short, [])  # it shadows a field of a base that is not read

@@ -65,6 +65,8 @@ class Types:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
         self._known: dict[tuple[str, str, str], Type] = {}
+        self._universal: dict[str, Type] = {}
+        """The types that mean the same wherever they are written, which most do."""
         symbols.link_bases(
             {
                 cls: [base for text in cls.facts.bases if (base := self.of(text, cls).named)]
@@ -74,13 +76,19 @@ class Types:
 
     def of(self, written: str, at: Symbol) -> Type:
         """The type that `written` means in the declaration or body of `at`."""
-        key = (written, at.scope, at.file)
-        found = self._known.get(key)
+        found = self._universal.get(written) or self._known.get((written, at.scope, at.file))
         if found is None:
+            key = (written, at.scope, at.file)
             self._known[key] = UNKNOWN  # an alias of itself ends here
             tokens = [t for t in reversed(_TOKEN.findall(written)) if t not in _IGNORED]
-            found = self._known[key] = self._read(tokens, at, 0)
+            found = self._known[key] = self._read(tokens[:], at, 0)
+            if all(map(self._has_one_meaning, tokens)) and not isinstance(at, Named):
+                self._universal[written] = found
         return found
+
+    def _has_one_meaning(self, name: str) -> bool:
+        namesakes = self._symbols.types.get(name.rpartition("::")[2], ())
+        return not namesakes or (len(namesakes) == 1 and not namesakes[0].facts.file_local)
 
     def _read(self, tokens: list[str], at: Symbol, depth: int) -> Type:
         """Take one type off the end of the reversed `tokens`."""

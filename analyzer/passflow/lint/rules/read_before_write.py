@@ -1,12 +1,10 @@
 """State that a pass takes for granted before any pass has made it."""
 
-import re
 from collections.abc import Iterator
 
 from passflow.graph.flows import is_needed
 from passflow.graph.order import chosen_arches, compile_order, declared_order
 from passflow.graph.states import StateUse, front_end_passes, is_direct
-from passflow.knowledge.lint import ATTRIBUTE_STORE
 from passflow.lint.repairs import moves, smallest
 from passflow.lint.rule import Context, Rule
 from passflow.lint.wording import listed
@@ -27,7 +25,7 @@ def check(context: Context) -> Iterator[Finding]:
     early, idle = front_end_passes(model), _idle_originators(context)
     found: dict[tuple[str, str], list[tuple[Access, Access]]] = {}
     for name, use in context.uses.items():
-        is_value = use.state.kind in ("field", "attribute") and not re.search(ATTRIBUTE_STORE, name)
+        is_value = use.state.kind in ("field", "attribute")
         if use.state.front_end or not is_value:
             continue
         makers = {p: a for p, a in use.originators.items() if p not in early} | idle.get(name, {})
