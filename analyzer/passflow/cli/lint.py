@@ -13,8 +13,9 @@ from passflow.cli.output import emit, emit_json, emit_raw_json, notice
 from passflow.cli.workspace import Workspace, open_workspace
 from passflow.errors import PassflowError
 from passflow.lint import Base, LintResult, run_lint
-from passflow.model import Lang
+from passflow.model import Lang, Model
 from passflow.settings import load_settings
+from passflow.source.cache import Cache
 
 EXAMPLES = (
     "passflow lint --repo path/to/pypto",
@@ -84,7 +85,13 @@ def command(
     workspace = open_workspace(repo, sample, rev, no_cache, fall_back=False)
     tree, settings = workspace.tree, load_settings(workspace.tree)
     earlier = None if base is None else _open_base(workspace, base, declared)
-    model = workspace.model(declared)
+
+    def scan_docs(known: Model, into: Cache) -> None:
+        from passflow.extract.mentions import read_mentions
+
+        read_mentions(tree, {*known.passes, *(earlier.model.passes if earlier else ())}, into)
+
+    model = workspace.model(declared, scan_docs)
     result = run_lint(tree, model, settings, base=earlier, strict=strict, cache=workspace.cache)
     language: Lang = "zh" if lang is options.Language.zh else "en"
     for said in result.notices:
