@@ -195,3 +195,22 @@ def test_a_warm_report_loads_no_heavy_library(report):
     command = [sys.executable, "-X", "utf8", "-c", code]
     result = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert (result.stderr, result.stdout) == ("", expected)
+
+
+def test_a_pass_that_changes_what_an_earlier_one_reads_is_on_the_first_screen(report):
+    found = sections(report("--no-verify", question="GlobalMemoryReuse"))
+    assert "(inferred, no rule): InsertSync before GlobalMemoryReuse." in found[1]
+    assert re.search(r"InsertSync reads `LogicalTensor::memoryrange`.* then rewrites", found[4])
+
+
+def test_an_unresolved_entry_is_on_the_first_screen(report, sample_copy):
+    edit(sample_copy, layout.PASS_MANAGER, "PassName::INSERT_SYNC,", "Pick(),")
+    found = sections(report("--no-verify", question="切图", repo=sample_copy))
+    assert "流水线定义中有 1 处未能解析" in found[1]
+    assert "调用 `Pick()`" in found[10]
+
+
+def test_a_wrong_result_is_not_laid_on_the_core_passes(report, sample_copy):
+    edit(sample_copy, layout.PASS_MANAGER, "PassName::INSERT_SYNC,", "")
+    overview = sections(report(repo=sample_copy))[1]
+    assert re.search(r"whole order: wrong result \(kernel `\w+`.*may lie in other", overview)

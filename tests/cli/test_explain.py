@@ -155,3 +155,14 @@ def test_bad_input_gets_one_message(cli, args, message):
     result = cli("explain", *args, "--sample")
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+@pytest.mark.parametrize(("chip", "arch"), [("910B", 2201), ("a5", 3510), ("Ascend 950", 3510)])
+def test_a_chip_stands_for_its_architecture(explain, chip, arch):
+    assert f"_GlobalMemoryReuse on DAV_{arch}\n" in explain("GlobalMemoryReuse", "--arch", chip)
+
+
+def test_a_reader_precedes_the_pass_that_rewrites_its_state(explain):
+    text = explain("InsertSync", "GlobalMemoryReuse")
+    assert "the later pass changes what the earlier one reads" in text
+    assert "InsertSync reads LogicalTensor::memoryrange" in text

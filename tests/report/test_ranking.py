@@ -1,4 +1,4 @@
-from passflow.model import Access, Place, State
+from passflow.model import Access, Call, Place, State
 from passflow.report import handovers
 from passflow.report.atlas import Atlas
 from passflow.report.build import flow_steps
@@ -101,3 +101,10 @@ def test_a_pair_is_linked_through_a_third_pass():
         ("A", ("Op::x",)),
         ("B", ("Op::y",)),
     ]
+
+
+def test_logging_is_no_key_logic():
+    called = ["A::LogOps", "Utils::PrintNode", "A::LogicalSplit", "A::Dump", "A::Merge"]
+    steps = tuple(Call(name, Place("a.cpp", n)) for n, name in enumerate(called, 1))
+    found = profile(atlas_of("A", {}, A={"steps": steps}), "A")
+    assert [call.function for call in found.steps.items] == ["A::LogicalSplit", "A::Merge"]

@@ -41,6 +41,19 @@ def test_finds_passes_that_it_has_never_heard_of(ask, question, core):
 
 
 @pytest.mark.parametrize(
+    ("purpose", "question"),
+    [
+        ("Rebuilds a reduction as a balanced tree.", "归约树"),
+        ("Accumulates partial results with atomic writes.", "原子加"),
+    ],
+)
+def test_a_chinese_question_finds_a_pass_described_in_english(ask, model, purpose, question):
+    new = structs.replace(model.passes["HoistInvariant"], purposes=said("HoistInvariant", purpose))
+    tomorrow = structs.replace(model, passes=model.passes | {"HoistInvariant": new})
+    assert ask(question, tomorrow).core == ("HoistInvariant",)
+
+
+@pytest.mark.parametrize(
     "question",
     [
         "",

@@ -41,11 +41,13 @@ def declared_order(model: Model, strategy: str) -> list[str]:
 
 
 def chosen_arches(model: Model, arch: str | None = None) -> tuple[str, ...]:
-    """The architecture that the user named (`3510` will do), or else all of them."""
+    """The architecture that the user named (`3510` or a chip will do), or else all of them."""
     arches = model.arches or (ANY_ARCH,)
     if arch is None:
         return arches
-    by_number = [name for name in arches if name.rpartition("_")[2] == arch.strip()]
+    chip = arch.upper().strip().removeprefix("ASCEND").strip(" _-")
+    number = declared.CHIPS.get(chip, chip)
+    by_number = [name for name in arches if name.rpartition("_")[2] == number]
     return (by_number[0] if len(by_number) == 1 else choose("architecture", arch, arches),)
 
 

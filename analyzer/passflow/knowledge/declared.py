@@ -43,3 +43,14 @@ OVERRIDES_KEYS = (
 PASS_DEFAULTS_KEY = "default_pass_configs"
 OVERRIDES_ENABLED_KEY = "enable_pass_configs"
 DISABLE_KEY = "disable_pass"
+
+# What engineers call their chips, and the number in the name of each one's architecture.
+CHIPS = {
+    "910": "1001",
+    "910B": "2201",
+    "910C": "2201",
+    "A2": "2201",
+    "A3": "2201",
+    "950": "3510",
+    "A5": "3510",
+}

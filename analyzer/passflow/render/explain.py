@@ -264,6 +264,8 @@ class _Writer:
             if answer.path
             else ("inferred" if inferred else "nothing")
         )
+        if answer.hazard and not answer.path:
+            verdict = "hazard"
         if self.declared:
             verdict = "declared_only" if answer.path else "no_rule"
         if answer.contrary and not answer.path:
@@ -277,6 +279,7 @@ class _Writer:
         yield from self.section("contrary", map(self.edge, answer.contrary))
         if self.declared:
             return
+        yield from self.section("hazard", [pen.hazard(answer.hazard)] if answer.hazard else [])
         flows = []
         for flow in answer.flows.items:
             flows.append(

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from markupsafe import Markup
 
+from passflow.graph.hazards import Hazard
 from passflow.knowledge.flow import ENTRY_POINT
+from passflow.knowledge.gaps import in_chinese
 from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unresolved
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
 from passflow.render import escape
@@ -32,6 +34,7 @@ _ONE_LINE = 130
 _LONGEST_QUOTE = 360
 _LONGEST_VALUE = 40
 _SENTENCE_END = re.compile(r"(?<=[。；])|(?<!e\.g\.)(?<!i\.e\.)(?<=\.) ")
+_QUOTED_CODE = re.compile(r"`([^`]+)`")
 _SHORT_DESCRIPTION = 24
 _SHORTEST_PURPOSE = 32
 
@@ -257,6 +260,16 @@ class Phrases(Pen):
             read=self.place(link.read),
         )
 
+    def hazard(self, hazard: Hazard) -> Markup:
+        return self.t(
+            "hazard.removes" if hazard.removes else "hazard.rewrites",
+            first=self.name(hazard.first),
+            second=self.name(hazard.second),
+            states=self.states(hazard.states),
+            read=self.place(hazard.read),
+            write=self.place(hazard.write),
+        )
+
     def initial(self, life: Life) -> Markup:
         state = life.state
         value = self.code(escape.clip(state.initial, _LONGEST_VALUE))
@@ -290,7 +303,10 @@ class Phrases(Pen):
         return self.join((self.file(place.file) for place in ranked.items), more=ranked.more)
 
     def unresolved(self, gap: Unresolved) -> Markup:
-        return self.cited(escape.clip(gap.what, _ONE_LINE), gap.source)
+        what = in_chinese(gap.what) if self.lang == "zh" else gap.what
+        parts = _QUOTED_CODE.split(escape.clip(what, _ONE_LINE))
+        said = (self.code(part) if at % 2 else self.text(part) for at, part in enumerate(parts))
+        return self.cited(self.markup(" ").join(filter(None, said)), gap.source)
 
     def check(self, check: Check) -> Markup:
         key = "always" if not check.switch else "on" if check.enabled else "off"

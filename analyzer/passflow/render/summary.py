@@ -39,14 +39,28 @@ def overview(report: Report, pen: Phrases) -> Iterator[Markup]:
     yield pen.join([scope, context and pen.t("overview.context", passes=context)], "sentence")
     for finding in report.caveats.violations:
         yield pen.t("overview.broken", finding=pen.finding(finding))
+    if gaps := report.caveats.unresolved_entries:
+        yield pen.t("overview.unresolved", n=len(gaps))
+    if telling := [found for found in report.hazards.items if found.particular]:
+        pairs = (
+            pen.t("hazard.pair", first=pen.name(found.first), second=pen.name(found.second))
+            for found in telling
+        )
+        yield pen.t("overview.hazards", pairs=pen.join(pairs, "clause"))
     if trial := report.verification:
-        harmful = trial.confirmed
-        tried = sum(n for word, n in trial.counts.items() if word != "not-modelled")
-        key = "model" if tried else "model_untried"
-        key = key if trial.outcome == "ok" else "model_trouble"
-        yield pen.t(f"overview.{key}", n=tried, harmful=harmful, outcome=pen.outcome(trial.outcome))
+        yield _host_model(trial, pen)
     if report.run:
         yield pen.t("overview.run", summary=report.run.summary)
+
+
+def _host_model(trial: Trial, pen: Phrases) -> Markup:
+    if trial.outcome != "ok":
+        outcome, run = pen.outcome(trial.outcome), trial.trouble
+        said = pen.aside(outcome, pen.kernel(run.kernel, run.arches)) if run else outcome
+        return pen.t("overview.model_trouble", outcome=said)
+    tried = sum(n for word, n in trial.counts.items() if word != "not-modelled")
+    key = "overview.model" if tried else "overview.model_untried"
+    return pen.t(key, n=tried, harmful=trial.confirmed)
 
 
 def _triggers(report: Report, pen: Phrases) -> Markup:

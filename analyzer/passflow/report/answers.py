@@ -2,6 +2,7 @@
 
 from passflow.graph.edges import Edge
 from passflow.graph.flows import Flow
+from passflow.graph.hazards import Hazard
 from passflow.model import Access, Fact, Finding, Place, State
 from passflow.report.facts import Embedded, Link, Position, Profile, Ranked, Steering, Touch
 
@@ -96,6 +97,8 @@ class PairAnswer(Answer, frozen=True, tag="pair"):
     """Declared: a chain of rules that wants the opposite order."""
     flows: Ranked[Flow]
     """Inferred: what `first` hands to `second`."""
+    hazard: Hazard | None
+    """Inferred: what `second` changes after `first` has read it."""
     relay: tuple[Link, ...]
     """Inferred: where it hands over nothing, a chain of needs through other passes."""
     embedded: tuple[Embedded, ...]

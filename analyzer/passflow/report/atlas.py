@@ -11,6 +11,7 @@ from typing import TypeVar
 from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
 from passflow.graph.edges import Edge, declared_edges
 from passflow.graph.flows import Dependency, Flow, dependencies
+from passflow.graph.hazards import Hazard, hazards
 from passflow.graph.order import (
     Slot,
     arch_groups,
@@ -149,6 +150,10 @@ class Atlas:
     @cached_property
     def dependencies(self) -> list[Dependency]:
         return dependencies(self.model, self.arch)
+
+    @cached_property
+    def hazards(self) -> list[Hazard]:
+        return hazards(self.model, self.arch)
 
     def is_borrowed(self, name: str, file: str) -> bool:
         """Whether `file` is a helper that many passes call, and not one named after this pass."""

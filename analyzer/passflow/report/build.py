@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from passflow.graph.flows import Dependency
+from passflow.graph.hazards import Hazard
 from passflow.graph.order import compile_order
 from passflow.knowledge import report as known
 from passflow.model import Lang, Option, Place
@@ -32,6 +33,7 @@ from passflow.topics import Selection, disagreements, statements
 
 _MOST_OPTIONS = 5
 _MOST_LINKS = 8
+_MOST_HAZARDS = 3
 _MOST_ITEMS = 8
 _MOST_STATES = 3
 _MOST_QUOTES = 4
@@ -90,6 +92,7 @@ def build_report(
         edges=edges,
         broken_edges=tuple(edge for edge in edges if atlas.is_broken(edge)),
         links=atlas.links(_dependencies(atlas, core, names), _MOST_LINKS),
+        hazards=_hazards(atlas, core),
         data_flow=atlas.cut(_data_flow(atlas, made, selection), _MOST_ITEMS),
         states=_lives(atlas, made, selection, names),
         value=atlas.cut(_quotes(said, "value"), _MOST_QUOTES),
@@ -162,6 +165,18 @@ def _dependencies(atlas: Atlas, core: Sequence[str], names: Sequence[str]) -> li
         needs = [found for found in own if found.consumer == name and found.strength == "needs"]
         lists.append(sorted(own, key=lambda found: found not in (*own[:1], *needs[:1])))
     return handovers.in_turn(lists)
+
+
+def _hazards(atlas: Atlas, core: Sequence[str]) -> Ranked[Hazard]:
+    """Those that an edit of one strategy can run into without a warning."""
+    unguarded = [
+        found
+        for found in atlas.hazards
+        if (found.first in core or found.second in core)
+        and atlas.positions[found.first][0].strategy == atlas.positions[found.second][0].strategy
+        and found.second not in atlas.ruled_after(found.first)
+    ]
+    return atlas.cut(unguarded, min(_MOST_HAZARDS, sum(found.particular for found in unguarded)))
 
 
 def _closeness(found: Dependency, core: Sequence[str], names: Sequence[str]) -> float:

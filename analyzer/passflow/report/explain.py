@@ -200,6 +200,7 @@ def about_pair(atlas: Atlas, one: str, other: str) -> PairAnswer:
         path=tuple(rule_path(rules, first, second)),
         contrary=tuple(rule_path(rules, second, first)),
         flows=atlas.cut(flows, _MOST_FLOWS),
+        hazard=next((h for h in atlas.hazards if (h.first, h.second) == (first, second)), None),
         relay=() if flows else _relay(atlas, first, second),
         embedded=tuple(e for e in atlas.embedded if {e.host, e.guest} == {first, second}),
     )

@@ -5,6 +5,7 @@ from typing import Generic, Literal, TypeVar
 
 from passflow.graph.edges import Edge
 from passflow.graph.flows import Strength
+from passflow.graph.hazards import Hazard
 from passflow.model import (
     Access,
     Call,
@@ -290,6 +291,8 @@ class Report(Fact, frozen=True):
     broken_edges: tuple[Edge, ...]
     """Those of `edges` that a strategy does not keep."""
     links: Ranked[Link]
+    hazards: Ranked[Hazard]
+    """Those of core passes that no rule guards against."""
     data_flow: Ranked[Handover]
     states: Ranked[Life]
     value: Ranked[Quote]

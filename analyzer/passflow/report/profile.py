@@ -1,5 +1,6 @@
 """All that is worth saying of one pass."""
 
+import re
 from collections.abc import Sequence
 
 from passflow.graph.order import switch
@@ -16,6 +17,7 @@ _MOST_REWRITES = 3
 _MOST_OPCODES = 4
 _MOST_LINKS = 4
 _MOST_UNRESOLVED = 3
+_REPORTING = re.compile(f"({'|'.join(report.REPORTING_VERBS)})(?![a-z])")
 
 
 def profile(atlas: Atlas, name: str) -> Profile:
@@ -36,7 +38,7 @@ def profile(atlas: Atlas, name: str) -> Profile:
         ),
         purposes=_purposes(found.purposes),
         entry_point=found.entry_point,
-        steps=atlas.cut(_distinct(found.steps), _MOST_STEPS),
+        steps=atlas.cut(_key_steps(found.steps), _MOST_STEPS),
         checks=tuple(_check(atlas, call, positions) for call in found.checks),
         options=atlas.cut(options_of(atlas, [name]), _MOST_OPTIONS),
         inputs=atlas.cut(handovers.inputs(atlas, name), _MOST_STATES),
@@ -71,10 +73,11 @@ def options_of(atlas: Atlas, names: Sequence[str], borrowed: bool = True) -> lis
     return sorted(read, key=rank)
 
 
-def _distinct(steps: Sequence[Call]) -> list[Call]:
+def _key_steps(steps: Sequence[Call]) -> list[Call]:
     first: dict[str, Call] = {}
     for call in steps:
-        first.setdefault(call.function, call)
+        if not _REPORTING.match(call.function.rpartition(":")[2]):
+            first.setdefault(call.function, call)
     return list(first.values())
 
 

@@ -185,3 +185,8 @@ def test_the_fast_path_imports_nothing_heavy(tmp_path, monkeypatch):
     command = [sys.executable, "-c", script, tmp_path / "model.json"]
     outputs = [subprocess.run(command, capture_output=True, text=True, check=True) for _ in "12"]
     assert [output.stdout for output in outputs] == ["tree_sitter\n", "\n"]
+
+
+def test_strategies_without_a_single_pass_are_no_success():
+    with pytest.raises(PassflowError, match=r"no pass in any strategy.*pass_type.h:1: the enum"):
+        sample_with(lambda path, text: b"", [layout.PASS_TYPE])

@@ -57,6 +57,8 @@ def _model(program: Program) -> Model:
         name: _strategy(listed, names, damage[layout.PASS_MANAGER])
         for name, listed in registered.strategies.items()
     }
+    if names.unresolved and not any(strategy.entries for strategy in strategies.values()):
+        raise _nothing_scheduled(program, names)
     rules = read_rules(program, names)
     stops, unresolved = read_stops(program, strategies, names)
     passes = dict(declared_passes(program, registered.passes, survey(), unresolved))
@@ -139,14 +141,23 @@ def _nothing_found(
     what, call = "strategy", declared.REGISTER_STRATEGY
     if not registered.passes:
         what, call = "pass", declared.REGISTER_PASS
-    causes = [
-        f" Could not evaluate {c.source}: {c.what}." for c in (*damage, *registered.unresolved)
-    ]
+    cause = _first_cause([*damage, *registered.unresolved])
     return PassflowError(
         f"found no {what} in {program.sources.tree.describe()}: looked for calls of {call} in "
-        f"{layout.PASS_MANAGER} and the other files of {layout.PASSES}.{''.join(causes[:1])} "
+        f"{layout.PASS_MANAGER} and the other files of {layout.PASSES}.{cause} "
         "Check that the file is complete."
     )
+
+
+def _nothing_scheduled(program: Program, names: Names) -> PassflowError:
+    return PassflowError(
+        f"found no pass in any strategy of {program.sources.tree.describe()}."
+        f"{_first_cause(names.unresolved)} Check that the file is complete."
+    )
+
+
+def _first_cause(gaps: list[Unresolved]) -> str:
+    return f" Could not evaluate {gaps[0].source}: {gaps[0].what}." if gaps else ""
 
 
 def _in_order(items: Iterable[Unresolved]) -> tuple[Unresolved, ...]:
