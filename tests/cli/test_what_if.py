@@ -1,6 +1,11 @@
 import json
+import re
 
 import pytest
+
+from passflow.knowledge.layout import PASS_MANAGER
+from tests.helpers import edit
+from tests.lint.trees import entry
 
 
 def test_a_breaking_move_shows_its_evidence_and_the_range(cli):
@@ -42,3 +47,24 @@ def test_wrong_usage(cli, args, said):
     result = cli("what-if", "--sample", *args)
     assert (result.status, result.out) == (2, "")
     assert said in result.err
+
+
+def test_chinese_leaves_no_english_sentence(cli, sample_model, tmp_path):
+    own = [entry.name for entry in sample_model.strategies["PVC2_OOO"].entries]
+    (tmp_path / "1").write_text(f"{','.join(own)}\n{','.join(reversed(own[1:]))}\n")
+    for args in (("--orders", tmp_path / "1", "--all"), ("--drop", "GraphPartition")):
+        out = cli("what-if", "--sample", "--lang", "zh", *args).out
+        assert not re.findall(r"\b[a-z]+ [a-z]+\b", out.replace("passflow verify", ""))
+    assert "会出错：删除 GraphPartition" in out
+    assert "但 GraphPartition 将不会执行" in out
+
+
+def test_safe_says_what_was_left_out(cli, sample_copy):
+    edit(sample_copy, PASS_MANAGER, entry("REMOVE_REDUNDANT_OP"), "        Pick(),\n")
+    args = ("what-if", "--repo", sample_copy, "--declared", "--move", "AddAlloc")
+    args += ("--before", "OoOSchedule")
+    document = json.loads(cli(*args, "--format", "json").out)
+    assert (document["results"][0]["verdict"], document["declared_only"]) == ("safe", True)
+    [gap] = document["unresolved"]
+    assert "Pick()" in gap["what"] and gap["source"]["file"] == PASS_MANAGER
+    assert "only for what could be evaluated" in cli(*args).out

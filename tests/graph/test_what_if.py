@@ -1,9 +1,14 @@
+import random
+from itertools import permutations
+
 import pytest
 
-from passflow.graph.edits import Candidate
-from passflow.graph.order import with_disabled, with_order
+import passflow
+from passflow.graph.edits import Candidate, disable, drop, move
+from passflow.graph.order import declared_order, with_disabled, with_order
 from passflow.graph.what_if import Judge, Range
 from tests.graph.flow_models import flow_model
+from tests.renaming import rename_passes
 
 
 def judge(model, order, arch=None):
@@ -68,3 +73,41 @@ def test_the_range_of_a_pass():
     model = flow_model({"A": "+x", "B": "+z", "C": "", "D": "<x ?z +y", "E": "", "F": "<y"})
     freedom = Judge(model).freedom("D")
     assert (freedom.safe, freedom.unbroken) == (Range("B", "F", 3), Range("A", "F", 4))
+
+
+def test_a_broken_sequence_can_be_broken_further():
+    model = flow_model(dict.fromkeys("AXBCY", ""), {"A": {"sequence": ("A", "B", "C")}})
+    [reason] = judge(model, "A X B Y C").evidence
+    assert (reason.verdict, reason.passes) == ("risky", ("A", "C", "B"))
+    assert judge(model, "Y A X B C").verdict == "safe"
+
+
+def test_the_range_says_whether_the_pass_runs():
+    model = flow_model({"A": "+x", "B": "<x"}, {"B": {"arches": ("NEW",)}})
+    assert Judge(model).freedom("B").runs
+    assert not Judge(model, "OLD").freedom("B").runs
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_renaming_every_pass_changes_no_verdict(sample_model, sample_copy, seed):
+    names = rename_passes(sample_copy, seed)
+    renamed = passflow.load_model(passflow.open_tree(sample_copy))
+    order = declared_order(sample_model, sample_model.default_strategy)
+    moves = random.Random(seed).sample(list(permutations(order, 2)), 40)
+
+    def outline(model, called):
+        edited = [move(model, called[name], called[anchor], True) for name, anchor in moves]
+        edited += [change(model, called[name]) for name in order for change in (drop, disable)]
+        known, real = Judge(model), {new: old for old, new in called.items()}
+        results = [known.judge(Candidate("", each)) for each in edited]
+        reasons = [
+            sorted((e.verdict, [real[name] for name in e.passes], e.states) for e in r.evidence)
+            for r in results
+        ]
+        ranges = [known.freedom(called[name]) for name in order]
+        places = [(found.safe.places, found.unbroken.places) for found in ranges]
+        return [result.verdict for result in results], reasons, places
+
+    before = outline(sample_model, {name: name for name in names})
+    assert {"breaks", "risky"} <= set(before[0])
+    assert outline(renamed, names) == before

@@ -9,7 +9,7 @@ from passflow.errors import PassflowError
 from passflow.graph import edits
 from passflow.graph.edits import Candidate
 from passflow.graph.order import with_disabled
-from passflow.model import Model
+from passflow.model import Model, Text
 from passflow.source.text import read_user_file
 
 Drop = Annotated[
@@ -76,14 +76,18 @@ def candidates(
     if moved:
         anchor = edits.pass_named(model, anchors[0])
         model = edits.move(model, moved[0], anchor, after=bool(after))
-        labels.append(f"move {moved[0]} {'after' if after else 'before'} {anchor}")
+        side = Text("after", "之后") if after else Text("before", "之前")
+        labels.append(
+            Text(f"move {moved[0]} {side.en} {anchor}", f"把 {moved[0]} 移到 {anchor} {side.zh}")
+        )
     for name in dropped:
         model = edits.drop(model, name)
-        labels.append(f"drop {name}")
+        labels.append(Text(f"drop {name}", f"删除 {name}"))
     for name in disabled:
         model = edits.disable(model, name)
-        labels.append(f"disable {name}")
-    return [Candidate(", ".join(labels), model)] if labels else []
+        labels.append(Text(f"disable {name}", f"禁用 {name}"))
+    english, chinese = ", ".join(said.en for said in labels), "，".join(said.zh for said in labels)
+    return [Candidate(english, model, chinese)] if labels else []
 
 
 def _passes(model: Model, names: list[str] | None) -> list[str]:

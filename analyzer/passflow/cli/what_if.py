@@ -5,16 +5,18 @@ from typing import Annotated
 import typer
 
 from passflow.cli import changes, options
-from passflow.cli.output import emit, emit_json, notice
+from passflow.cli.output import emit, emit_json
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import pass_named
+from passflow.graph.unresolved import unresolved_declarations
 from passflow.graph.what_if import Judge
-from passflow.render.what_if import what_if_text
+from passflow.model import Lang
+from passflow.render.what_if import View, what_if_text
 
 EXAMPLES = (
     "passflow what-if --move AddAlloc --after OoOSchedule",
-    "passflow what-if --move InferDynShape",
+    "passflow what-if --move InferDynShape --lang zh",
     "passflow what-if --disable GraphPartition --arch DAV_3510",
     "passflow what-if --orders orders.txt --format json",
 )
@@ -33,6 +35,7 @@ def command(
     sample: options.Sample = False,
     rev: options.Rev = None,
     declared: options.Declared = False,
+    lang: options.LangOption = None,
     output_format: options.Format = options.TextOrJson.text,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -50,8 +53,7 @@ def command(
     edited = (
         [] if range_only else changes.candidates(model, drop, disable, move, before, after, orders)
     )
-    for unresolved in (u for strategy in model.strategies.values() for u in strategy.unresolved):
-        notice(f"warning: {unresolved.source}: not evaluated: {unresolved.what}")
+    unresolved = unresolved_declarations(model)
     judge = Judge(model, arch)
     results = [judge.judge(candidate) for candidate in edited]
     subjects = move or [*(drop or ()), *(disable or ())]
@@ -59,8 +61,11 @@ def command(
     if freedom is None and range_only:
         raise PassflowError(f"{subjects[0]} is in no strategy. Add --before or --after to try it.")
     if output_format is options.TextOrJson.json:
-        emit_json(workspace.origin() | {"results": results, "range": freedom})
+        limits = {"declared_only": declared, "unresolved": unresolved}
+        emit_json(workspace.origin() | {"results": results, "range": freedom} | limits)
     else:
-        emit(what_if_text(results, freedom, declared, workspace.tree.is_sample, whole))
+        language: Lang = "zh" if lang is options.Language.zh else "en"
+        view = View(language, whole, declared, workspace.tree.is_sample)
+        emit(what_if_text(results, freedom, unresolved, view))
     if any(result.verdict == "breaks" for result in results):
         raise typer.Exit(1)

@@ -1,6 +1,6 @@
 """What the tree's own order says about any other: which pass should stay before which, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from passflow.graph.flows import SLIGHTEST, Flow, flows
@@ -30,6 +30,15 @@ class Constraint(Fact, frozen=True):
     weight: float
     origin: str | None = None
     """For a removal, the pass that makes the state. Before that there is nothing to remove."""
+
+    def is_broken(self, position: Mapping[str, int]) -> bool:
+        """Whether an order goes against it. A pass with no position does not run."""
+        first, second = position.get(self.first), position.get(self.second)
+        if first is None or second is None:
+            return self.cause == "lost" and second is not None
+        if self.cause == "removed" and second < position.get(self.origin or "", -1):
+            return False
+        return second < first
 
 
 def running(model: Model, arch: str) -> list[str]:

@@ -11,6 +11,7 @@ from passflow.graph.diff_inferred import OptionReaders, flow_changes, option_cha
 from passflow.graph.diff_order import order_changes
 from passflow.graph.order import chosen_arches, effective_order, is_disabled, kept_entries, runs_on
 from passflow.graph.renames import renames
+from passflow.graph.unresolved import unresolved_declarations
 from passflow.model import Finding, Model, Pass
 
 __all__ = ["Change", "Diff", "Size", "compare", "renamed", "violation_keys"]
@@ -48,14 +49,7 @@ def compare(
         changes += [*option_changes(old, new, option_readers), *flow_changes(old, new, arch)]
     marked = {change.subject for change in changes if change.kind in MARKED}
     gained, mended = _unmatched(new, old), _unmatched(old, new)
-    unresolved = (
-        item
-        for model in (old, new)
-        for item in (
-            *model.unresolved,
-            *(u for s in model.strategies.values() for u in s.unresolved),
-        )
-    )
+    unresolved = (*unresolved_declarations(old), *unresolved_declarations(new))
     return Diff(
         tuple(c for c in changes if c.subject not in idle),
         gained,

@@ -18,6 +18,7 @@ class Candidate(Fact, frozen=True):
 
     label: str
     model: Model
+    label_zh: str = ""
 
 
 def pass_named(model: Model, name: str) -> str:

@@ -1,31 +1,17 @@
 """Judging another order against the tree's own, without editing anything."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import structs
 
-from passflow.graph.check import violations
+from passflow.graph import evidence as reasons
+from passflow.graph.check import BROKEN_SEQUENCE, violations
 from passflow.graph.constraints import Constraint, constraints, running
 from passflow.graph.edits import Candidate, move, strategies_with
+from passflow.graph.evidence import Evidence, Verdict
+from passflow.graph.links import broken_links
 from passflow.graph.order import arch_groups, declared_order, effective_order, kept_entries
-from passflow.graph.states import is_direct
-from passflow.model import STAGES, Fact, Finding, Model, Related
-
-Verdict = Literal["breaks", "risky", "safe"]
-
-
-class Evidence(Fact, frozen=True):
-    """One reason against an order."""
-
-    verdict: Verdict
-    kind: Literal["declared", "inferred"]
-    message: str
-    passes: tuple[str, ...]
-    places: tuple[Related, ...]
-    states: tuple[str, ...] = ()
-    arches: tuple[str, ...] = ()
-    """Empty where it holds for every architecture that was judged."""
+from passflow.model import Fact, Finding, Model
 
 
 class Result(Fact, frozen=True):
@@ -36,6 +22,7 @@ class Result(Fact, frozen=True):
     effective: tuple[str, ...]
     """The passes of the default strategy that would run, on any of the architectures."""
     evidence: tuple[Evidence, ...]
+    label_zh: str = ""
 
 
 class Range(Fact, frozen=True):
@@ -55,6 +42,8 @@ class Freedom(Fact, frozen=True):
     safe: Range
     unbroken: Range
     """Where no verdict is worse than risky."""
+    runs: bool = True
+    """False if it is disabled, or runs on none of the architectures that were judged."""
 
 
 class Judge:
@@ -66,6 +55,7 @@ class Judge:
         self._own = {group: running(model, group[0]) for group in self._groups}
         self._constraints = {group: constraints(model, group[0]) for group in self._groups}
         self._known = {_identity(found) for found in violations(model)}
+        self._known_links = set(_broken_links(model))
 
     def judge(self, candidate: Candidate) -> Result:
         edited, broken = candidate.model, violations(candidate.model)
@@ -76,7 +66,7 @@ class Judge:
                 by_reason[item.verdict, item.message] = item, arches + group
         every = sum(map(len, self._groups))
         evidence = [
-            *(_of_violation(found) for found in broken if _identity(found) not in self._known),
+            *self._newly_broken(edited, broken),
             *(
                 item if len(arches) == every else structs.replace(item, arches=arches)
                 for item, arches in by_reason.values()
@@ -85,7 +75,14 @@ class Judge:
         evidence.sort(key=lambda item: item.verdict != "breaks")
         verdict = evidence[0].verdict if evidence else "safe"
         effective = self._effective(edited)
-        return Result(candidate.label, verdict, tuple(broken), effective, tuple(evidence))
+        return Result(
+            candidate.label,
+            verdict,
+            tuple(broken),
+            effective,
+            tuple(evidence),
+            candidate.label_zh or candidate.label,
+        )
 
     def freedom(self, name: str) -> Freedom | None:
         """None for a pass that no strategy lists."""
@@ -102,7 +99,16 @@ class Judge:
                 next(iter(up[above:]), None), next(iter(down[below:]), None), above + below + 1
             )
 
-        return Freedom(name, strategies[0], within({"safe"}), within({"safe", "risky"}))
+        runs = any(name in own for own in self._own.values())
+        return Freedom(name, strategies[0], within({"safe"}), within({"safe", "risky"}), runs)
+
+    def _newly_broken(self, edited: Model, broken: list[Finding]) -> Iterator[Evidence]:
+        new = [found for found in broken if _identity(found) not in self._known]
+        yield from map(reasons.of_violation, new)
+        told = {found.passes[0] for found in new if found.rule == BROKEN_SEQUENCE}
+        for link in _broken_links(edited):
+            if link not in self._known_links and link[0] not in told:
+                yield reasons.of_link(edited, *link)
 
     def _verdicts(self, name: str, anchors: list[str], after: bool) -> list[Verdict]:
         verdicts: list[Verdict] = []
@@ -128,14 +134,14 @@ class Judge:
         position = {name: at for at, name in enumerate(order)}
         by_pair: dict[tuple[str, str], list[Constraint]] = {}
         for constraint in self._constraints[group]:
-            if _is_broken(constraint, position):
+            if constraint.is_broken(position):
                 by_pair.setdefault((constraint.first, constraint.second), []).append(constraint)
         for broken in by_pair.values():
-            yield _of_constraints(broken, position)
+            yield reasons.of_constraints(broken, position)
         own = self._own[group]
-        yield from _crossed_stages(self._model, own, order)
-        yield from (_of_absence(self._model, name) for name in own if name not in position)
-        yield from (_of_newcomer(self._model, name) for name in order if name not in own)
+        yield from reasons.of_crossed_stages(self._model, own, order)
+        yield from (reasons.of_absence(self._model, name) for name in own if name not in position)
+        yield from (reasons.of_newcomer(self._model, name) for name in order if name not in own)
 
 
 def _prefix(verdicts: list[Verdict], tolerated: set[str]) -> int:
@@ -146,70 +152,13 @@ def _identity(violation: Finding) -> tuple[object, ...]:
     return violation.rule, violation.passes
 
 
-def _is_broken(constraint: Constraint, position: dict[str, int]) -> bool:
-    first, second = position.get(constraint.first), position.get(constraint.second)
-    if first is None or second is None:
-        return constraint.cause == "lost" and second is not None
-    if constraint.cause == "removed" and second < position.get(constraint.origin or "", -1):
-        return False
-    return second < first
-
-
-def _of_violation(violation: Finding) -> Evidence:
-    places = (Related.at(violation.source, "the entry"), *violation.related)
-    return Evidence("risky", "declared", violation.message, violation.passes, places)
-
-
-_DOES = {"originate": "sets", "remove": "removes", "use": "reads", "test": "tests for"}
-
-
-def _of_constraints(broken: list[Constraint], position: dict[str, int]) -> Evidence:
-    """The strongest of one pair's broken constraints speaks for them all."""
-    top = broken[0]
-    first, second, state = top.first, top.second, top.state
-    if top.cause == "lost":
-        when = "would run after it" if first in position else "would not run"
-        verb = "needs" if top.breaking else "uses"
-        message = f"{second} {verb} {state} from {first}, which {when}"
-    elif top.cause == "shared":
-        message = f"{first} and {second} share {state}, and would change places"
-    else:
-        verb = "remove" if top.cause == "removed" else "rewrite"
-        message = f"{second} would {verb} {state} before {first} reads it"
-    places = tuple(
-        Related.at(access.source, f"{name} {_DOES[access.effect]} it")
-        for name, access in ((first, top.first_access), (second, top.second_access))
-    )
-    states = tuple(dict.fromkeys(constraint.state for constraint in broken))
-    verdict: Verdict = "breaks" if top.breaking else "risky"
-    return Evidence(verdict, "inferred", message, (first, second), places, states)
-
-
-def _crossed_stages(model: Model, own: list[str], order: list[str]) -> Iterator[Evidence]:
-    """The first pass that would newly come after one of a later stage."""
-    was = {name: at for at, name in enumerate(own)}
-    rank = {name: STAGES.index(s) for name in own if (s := model.passes[name].stage) is not None}
-    latest: dict[int, str] = {}
-    for name in filter(rank.__contains__, order):
-        for stage, other in latest.items():
-            if stage > rank[name] and was[other] > was[name]:
-                pair = (name, other)
-                places = tuple(Related.at(model.passes[p].source, STAGES[rank[p]]) for p in pair)
-                message = f"{name} would run after {other}, which belongs to a later stage"
-                yield Evidence("risky", "declared", message, pair, places)
-                return
-        latest[rank[name]] = name
-
-
-def _of_absence(model: Model, name: str) -> Evidence:
-    found = model.passes[name]
-    made = [a.state for a in found.accesses if is_direct(a) and a.effect == "originate"]
-    message = f"{name} would not run, and code generation or performance may rely on its work"
-    places = (Related.at(found.entry_point or found.source, "its work"),)
-    return Evidence("risky", "inferred" if made else "declared", message, (name,), places)
-
-
-def _of_newcomer(model: Model, name: str) -> Evidence:
-    message = f"{name} does not run in the tree's own order, so nothing shows where it is safe"
-    places = (Related.at(model.passes[name].source, "the pass"),)
-    return Evidence("risky", "declared", message, (name,), places)
+def _broken_links(model: Model) -> list[tuple[str, str, str]]:
+    """Each with the pass whose sequence rule it belongs to."""
+    orders = (declared_order(model, strategy) for strategy in model.strategies)
+    return [
+        (subject, *link)
+        for order in orders
+        for subject in dict.fromkeys(order)
+        if subject in model.passes and (sequence := model.passes[subject].sequence)
+        for link in broken_links(sequence, order)
+    ]

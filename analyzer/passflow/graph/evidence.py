@@ -1,0 +1,144 @@
+"""The reasons against an order, each with its places and in both languages."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from msgspec import structs
+
+from passflow.graph.constraints import Constraint
+from passflow.graph.states import is_direct
+from passflow.model import STAGES, Access, Fact, Finding, Lang, Model, Related, Text
+
+Verdict = Literal["breaks", "risky", "safe"]
+
+_DOES = {
+    "originate": Text("sets it", "在此设置"),
+    "copy": Text("copies it", "在此复制"),
+    "remove": Text("removes it", "在此删除"),
+    "use": Text("reads it", "在此读取"),
+    "test": Text("tests for it", "在此判断"),
+}
+_LABELS_ZH = {"the rule that is broken": "被违反的规则", "the entry before it": "前一个条目"}
+
+
+class Evidence(Fact, frozen=True):
+    """One reason against an order."""
+
+    verdict: Verdict
+    kind: Literal["declared", "inferred"]
+    message: str
+    message_zh: str
+    passes: tuple[str, ...]
+    places: tuple[Related, ...]
+    states: tuple[str, ...] = ()
+    arches: tuple[str, ...] = ()
+    """Empty where it holds for every architecture that was judged."""
+
+    def say(self, lang: Lang) -> str:
+        return self.message_zh if lang == "zh" else self.message
+
+
+def where_it_acts(name: str, access: Access) -> Related:
+    does = _DOES[access.effect]
+    return Related.at(access.source, f"{name} {does.en}", f"{name} {does.zh}")
+
+
+def in_both_languages(related: Sequence[Related]) -> tuple[Related, ...]:
+    """The places of a violation of the declared rules."""
+    return tuple(
+        structs.replace(place, label_zh=place.label_zh or _LABELS_ZH.get(place.label, ""))
+        for place in related
+    )
+
+
+def of_violation(found: Finding) -> Evidence:
+    places = (Related.at(found.source, "the entry", "策略条目"), *in_both_languages(found.related))
+    return Evidence("risky", "declared", found.message, found.message_zh, found.passes, places)
+
+
+def of_link(model: Model, subject: str, before: str, name: str) -> Evidence:
+    rules = model.passes[subject]
+    rule = Related.at(rules.sequence_source or rules.source, "the rule that is broken")
+    return Evidence(
+        "risky",
+        "declared",
+        f"{name} would not directly follow {before}, as the sequence rule of {subject} wants",
+        f"{name} 将不再紧跟在 {before} 之后，违反 {subject} 的连续顺序规则",
+        tuple(dict.fromkeys((subject, name, before))),
+        in_both_languages([rule]),
+    )
+
+
+def of_constraints(broken: Sequence[Constraint], position: Mapping[str, int]) -> Evidence:
+    """The strongest of one pair's broken constraints speaks for them all."""
+    top = broken[0]
+    first, second, state = top.first, top.second, top.state
+    if top.cause == "lost":
+        when = Text("would not run", "将不会执行")
+        if first in position:
+            when = Text("would run after it", "将排在它之后")
+        verb = Text("needs", "需要") if top.breaking else Text("uses", "用到")
+        said = Text(
+            f"{second} {verb.en} {state} from {first}, which {when.en}",
+            f"{second} {verb.zh} {first} 产生的 {state}，但 {first} {when.zh}",
+        )
+    elif top.cause == "shared":
+        said = Text(
+            f"{first} and {second} share {state}, and would change places",
+            f"{first} 与 {second} 共用 {state}，两者的先后顺序将颠倒",
+        )
+    else:
+        verb = Text("remove", "删除") if top.cause == "removed" else Text("rewrite", "改写")
+        said = Text(
+            f"{second} would {verb.en} {state} before {first} reads it",
+            f"{second} 会在 {first} 读取之前{verb.zh} {state}",
+        )
+    places = where_it_acts(first, top.first_access), where_it_acts(second, top.second_access)
+    states = tuple(dict.fromkeys(constraint.state for constraint in broken))
+    verdict: Verdict = "breaks" if top.breaking else "risky"
+    return Evidence(verdict, "inferred", said.en, said.zh, (first, second), places, states)
+
+
+def of_crossed_stages(model: Model, own: list[str], order: list[str]) -> Iterator[Evidence]:
+    """The first pass that would newly come after one of a later stage."""
+    was = {name: at for at, name in enumerate(own)}
+    rank = {name: STAGES.index(s) for name in own if (s := model.passes[name].stage) is not None}
+    latest: dict[int, str] = {}
+    for name in filter(rank.__contains__, order):
+        for stage, other in latest.items():
+            if stage > rank[name] and was[other] > was[name]:
+                pair = (name, other)
+                yield Evidence(
+                    "risky",
+                    "declared",
+                    f"{name} would run after {other}, which belongs to a later stage",
+                    f"{name} 将排在 {other} 之后，而后者属于更靠后的阶段",
+                    pair,
+                    tuple(Related.at(model.passes[p].source, STAGES[rank[p]]) for p in pair),
+                )
+                return
+        latest[rank[name]] = name
+
+
+def of_absence(model: Model, name: str) -> Evidence:
+    found = model.passes[name]
+    makes_state = any(is_direct(a) and a.effect == "originate" for a in found.accesses)
+    return Evidence(
+        "risky",
+        "inferred" if makes_state else "declared",
+        f"{name} would not run, and code generation or performance may rely on its work",
+        f"{name} 将不会执行，而代码生成或性能可能依赖它的结果",
+        (name,),
+        (Related.at(found.entry_point or found.source, "its work", "它的实现"),),
+    )
+
+
+def of_newcomer(model: Model, name: str) -> Evidence:
+    return Evidence(
+        "risky",
+        "declared",
+        f"{name} does not run in the tree's own order, so nothing shows where it is safe",
+        f"{name} 在现有顺序中不执行，无从判断放在哪里安全",
+        (name,),
+        (Related.at(model.passes[name].source, "the pass", "它的定义"),),
+    )
