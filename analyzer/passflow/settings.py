@@ -90,10 +90,26 @@ def parse_settings(text: str, file: str) -> Settings:
                 table["severity"] = {rule: _level(rule, level) for rule, level in levels.items()}
         settings = msgspec.convert(table, Settings)
     except (msgspec.ValidationError, PassflowError) as error:
-        raise PassflowError(f"{file}: {str(error).replace('`$.', '`')}") from error
+        said = str(error).replace("`$.", "`")
+        raise PassflowError(f"{file}: {said}{_example(said, file)}") from error
     if blank := next((entry for entry in settings.accept if not entry.reason.strip()), None):
         raise PassflowError(f"{file}: the accepted {blank.rule} has no reason. Say why it stays.")
     return settings
+
+
+def _example(problem: str, file: str) -> str:
+    """How to write the key that msgspec's message ends with."""
+    prefix = "tool.passflow." if file.endswith(SHARED_FILE) else ""
+    if problem.startswith("unknown key 'tool'") and not prefix:
+        return f" Only {SHARED_FILE} needs `tool.passflow` before them."
+    examples = {
+        "accept": f'each entry under [[{prefix}accept]], with rule = "..." and reason = "..."',
+        "passes": 'passes = ["Name"]',
+        "exclude": 'exclude = ["path"]',
+        "severity": f'rule-name = "warning" under [{prefix}severity]',
+    }
+    key = re.search(r"at `(?:.*\.)?(\w+)(?:\[\d+\])?`$", problem)
+    return f". Write {examples[key[1]]}." if key and key[1] in examples else ""
 
 
 def _level(rule: str, level: object) -> str:

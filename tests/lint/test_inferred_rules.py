@@ -81,3 +81,16 @@ def test_the_line_to_add_removes_the_note(sample_copy):
     after = lint(sample_copy)
     assert note.passes not in [found.passes for found in after.findings]
     assert not after.failed
+
+
+def test_a_flip_that_loses_needed_state_is_not_to_be_declared():
+    [found] = flips({"A": "+x", "B": "<x"}, {"B": "<x", "Z": "?y +x"}, renamed={"A": "Z"})
+    assert found.message.endswith("B needs x from Z")
+    assert found.repairs[0].message.endswith("keep Z before B")
+    assert [(r.file, r.line) for r in found.related] == [("Z.cpp", 2), ("B.cpp", 1)]
+
+
+def test_a_flip_that_removes_state_too_early():
+    before = {"A": "+x", "B": "<x", "C": "-x"}
+    [found] = flips(before, {name: before[name] for name in "ACB"})
+    assert found.message.endswith("C removes x before B reads it")

@@ -11,7 +11,7 @@ def introduced(
 ) -> list[Finding]:
     """The findings with a fault that `before` lacks. One that only shrank is not new."""
     old = Counter(
-        (found.rule, " ".join(renamed.get(word, word) for word in fault.split(" ")), file)
+        (found.rule, renamed_fault(fault, renamed), file)
         for found in before
         for fault, file in _faults(found)
     )
@@ -29,6 +29,11 @@ def introduced(
         return False
 
     return [f for f in findings if sum(is_new(f.rule, *fault) for fault in _faults(f))]
+
+
+def renamed_fault(fault: str, renamed: Mapping[str, str]) -> str:
+    """A fault of the base, in today's names."""
+    return " ".join(renamed.get(word, word) for word in fault.split(" "))
 
 
 def _faults(finding: Finding) -> list[tuple[str, str]]:

@@ -6,13 +6,14 @@ from fnmatch import fnmatchcase
 from msgspec import structs
 
 from passflow.errors import PassflowError, unknown
+from passflow.graph.unresolved import unresolved_declarations
 from passflow.lint.accepted import covers
 from passflow.lint.changes import introduced
 from passflow.lint.excerpts import with_excerpts
 from passflow.lint.registry import RULES
 from passflow.lint.result import Base, Coverage, LintResult
 from passflow.lint.rule import Context, Rule
-from passflow.lint.rules import unresolved, unused_accept
+from passflow.lint.rules import unused_accept
 from passflow.model import Finding, Model, Text
 from passflow.model.finding import SEVERITIES
 from passflow.model.mention import Mentions
@@ -157,5 +158,5 @@ def _coverage(context: Context) -> Coverage:
         unresolved_calls=sum(len(found.unresolved) for found in passes),
         files=context.mentions.searched,
         skipped_files=context.mentions.skipped,
-        unresolved=tuple(unresolved.gaps(model)),
+        unresolved=tuple(unresolved_declarations(model)),
     )

@@ -6,10 +6,11 @@ from itertools import product
 from msgspec import structs
 
 from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, check_strategy
+from passflow.graph.evidence import in_both_languages
+from passflow.graph.links import broken_links
 from passflow.model import Entry, Finding, Model, Text
 
 _MOST_CONDITIONS = 6
-_LABELS_ZH = {"the rule that is broken": "被违反的规则", "the entry before it": "前一个条目"}
 
 
 def upstream_findings(model: Model, rule: str | None = None) -> Iterator[Finding]:
@@ -21,7 +22,7 @@ def upstream_findings(model: Model, rule: str | None = None) -> Iterator[Finding
             built = {name: structs.replace(strategy, entries=entries)}
             for found in check_strategy(structs.replace(model, strategies=built), name):
                 if rule in (None, found.rule):
-                    seen.setdefault(_described(found, name), []).append(condition)
+                    seen.setdefault(_described(model, found, name, entries), []).append(condition)
         for found, conditions in seen.items():
             rules = model.passes.get(found.passes[0])
             places = (rules.requires_source, rules.sequence_source) if rules else ()
@@ -68,14 +69,17 @@ def _terms(entry: Entry) -> list[tuple[str, bool]]:
     return parts
 
 
-def _described(found: Finding, strategy: str) -> Finding:
+def _described(model: Model, found: Finding, strategy: str, entries: tuple[Entry, ...]) -> Finding:
     subject, *others = found.passes
     faults = [f"{strategy} {subject}"]
     if found.rule == MISSING_PREREQUISITE:
         faults = [f"{strategy} {subject} {name}" for name in others]
     elif found.rule == BROKEN_SEQUENCE:
-        faults = [" ".join((strategy, subject, *others[:1]))]
-    related = tuple(structs.replace(r, label_zh=_LABELS_ZH.get(r.label, "")) for r in found.related)
+        links = broken_links(model.passes[subject].sequence, [entry.name for entry in entries])
+        astray = dict.fromkeys((*others[:1], *(name for _, name in links))) or [subject]
+        faults = [f"{strategy} {subject} {name}" for name in astray]
+        found = structs.replace(found, passes=tuple(dict.fromkeys((*found.passes, *astray))))
+    related = in_both_languages(found.related)
     return structs.replace(found, strategy=strategy, faults=tuple(faults), related=related)
 
 

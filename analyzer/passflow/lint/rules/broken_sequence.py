@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec import structs
+
 from passflow.graph.check import BROKEN_SEQUENCE
 from passflow.graph.order import declared_order
+from passflow.lint.changes import renamed_fault
 from passflow.lint.repairs import Edits, apply, moves, smallest
 from passflow.lint.rule import Context, Rule
 from passflow.lint.upstream import upstream_findings
@@ -13,7 +16,23 @@ from passflow.model.finding import Edit, Repair
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return upstream_findings(context.model, BROKEN_SEQUENCE)
+    before = upstream_findings(context.base.model, BROKEN_SEQUENCE) if context.base else ()
+    old = {renamed_fault(fault, context.renamed) for found in before for fault in found.faults}
+    for found in upstream_findings(context.model, BROKEN_SEQUENCE):
+        first, *later = found.faults
+        fresh = [fault.split(" ")[-1] for fault in later if fault not in old]
+        yield _broken_further(context, found, fresh[0]) if fresh and first in old else found
+
+
+def _broken_further(context: Context, found: Finding, name: str) -> Finding:
+    """The first mismatch is older than the change, so say what the change did."""
+    wanted = context.model.passes[found.passes[0]].sequence
+    before = wanted[wanted.index(name, 1) - 1]
+    return structs.replace(
+        found,
+        message=f"{name} no longer directly follows {before}; as before, {found.message}",
+        message_zh=f"{name} 不再紧跟在 {before} 之后；原有问题：{found.message_zh}",
+    )
 
 
 def repair(context: Context, finding: Finding) -> Iterator[Repair]:

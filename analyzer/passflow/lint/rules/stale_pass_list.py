@@ -39,9 +39,12 @@ def _finding(context: Context, file: str, items: tuple[Name, ...], drift: Drift)
         if names
     )
     passes = [name for names in wrong.values() for name in names]
+    old = _wrong_before(context, file)
+    subject = next((name for name in passes if name not in old), passes[0])
+    passes.sort(key=lambda name: name != subject)
     line_of = {item.text: item.line for item in items}
     # A missing pass is pointed at where it belongs: at the entry that should follow it.
-    onward = drift.order[drift.order.index(passes[0]) :] if drift.missing else passes
+    onward = drift.order[drift.order.index(subject) :] if subject in drift.missing else passes
     line = next((line_of[name] for name in onward if name in line_of), items[-1].line)
     where = listed(drift.arches, 3)
     real = [name for name in passes if name in drift.order][:1]
@@ -60,6 +63,13 @@ def _finding(context: Context, file: str, items: tuple[Name, ...], drift: Drift)
         strategy=drift.strategy,
         advice=_advice(drift, items, where),
     )
+
+
+def _wrong_before(context: Context, file: str) -> set[str]:
+    """The passes that this file had wrong in the base. A finding points at a new fault first."""
+    findings = check(context.base) if context.base else ()
+    names = (name for found in findings if found.source.file == file for name in found.passes)
+    return {context.renamed.get(name, name) for name in names}
 
 
 def _advice(drift: Drift, items: tuple[Name, ...], where: Text) -> Text:

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 
+from passflow.graph.unresolved import unresolved_declarations
 from passflow.lint.rule import Context, Rule
-from passflow.model import Finding, Model, Text, Unresolved
-
-
-def gaps(model: Model) -> list[Unresolved]:
-    in_lists = (gap for strategy in model.strategies.values() for gap in strategy.unresolved)
-    return list(dict.fromkeys((*in_lists, *model.unresolved)))
+from passflow.model import Finding, Text
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for gap in gaps(context.model):
+    for gap in unresolved_declarations(context.model):
         lists = [name for name, s in context.model.strategies.items() if gap in s.unresolved]
         yield RULE.finding(
             Text(

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from passflow.errors import PassflowError
 from passflow.lint.accepted import unused
 from passflow.lint.rule import Context, Rule
+from passflow.lint.wording import joined
 from passflow.model import Finding, Text
 from passflow.settings import Accepted, Settings, accept_places, load_settings
 
@@ -36,8 +39,20 @@ def check_entries(
             entry.passes,
             places[entry],
             faults=[what],
-            advice=Text("delete the entry", "删除这个条目"),
+            advice=_advice(context, entry, findings),
         )
+
+
+def _advice(context: Context, entry: Accepted, findings: list[Finding]) -> Text:
+    """Deleting an entry whose finding lives on under another name would bring the finding back."""
+    passes = tuple(context.renamed.get(name, name) for name in entry.passes)
+    if unused([structs.replace(entry, passes=passes)], findings):
+        return Text("delete the entry", "删除这个条目")
+    return joined(
+        Text(f"write {now} for {was} in the entry", f"把条目中的 {was} 改为 {now}")
+        for was, now in zip(entry.passes, passes, strict=True)
+        if was != now
+    )
 
 
 def _accepted_in(base: Context | None) -> tuple[Accepted, ...]:
