@@ -71,3 +71,10 @@ def test_refusals(cli, repo, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     status, out, err = cli("diff", "HEAD")
     assert (status, out) == (2, "") and "not in a PyPTO checkout" in err
+
+
+def test_a_shallow_clone_is_told_which_branch_to_fetch(cli, repo, tmp_path):
+    git(repo, "clone", "--depth", "1", repo.as_uri(), str(tmp_path / "shallow"))
+    status, _, err = cli("diff", "origin/release...HEAD", "--repo", tmp_path / "shallow")
+    assert status == 2
+    assert "git fetch --unshallow origin +refs/heads/release:refs/remotes/origin/release" in err

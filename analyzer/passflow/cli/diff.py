@@ -14,6 +14,7 @@ from passflow.errors import PassflowError
 from passflow.model import Lang
 from passflow.settings import load_settings
 from passflow.source import git
+from passflow.source.history import merge_base
 from passflow.source.locate import open_tree
 
 EXAMPLES = (
@@ -102,7 +103,11 @@ def _split_range(old: str, new: str | None) -> tuple[str, str | None, bool]:
 
 
 def _merge_base(root: Path, base: str, new: str) -> str:
-    if found := git.ask(root, "merge-base", git.resolve(root, base), git.resolve(root, new)):
-        return found
-    advice = "Run `git fetch --unshallow`" if git.is_shallow(root) else "Use two dots"
-    raise PassflowError(f"{base} and {new} have no common ancestor in {root}. {advice}.")
+    head = git.resolve(root, new)
+    if git.is_shallow(root):
+        found = merge_base(root, base, head)  # or says what to fetch
+    else:
+        found = git.ask(root, "merge-base", git.resolve(root, base), head)
+    if not found:
+        raise PassflowError(f"{base} and {new} have no common ancestor in {root}. Use two dots.")
+    return found
