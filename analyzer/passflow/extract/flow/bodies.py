@@ -240,7 +240,8 @@ class BodyReader:
         taken = self.statements(then)
         if then.type == "compound_statement" and taken:
             then = then.named_children[-1]
-        otherwise = self.statements(parts[2].named_child(0)) if len(parts) > 2 else ()
+        has_else = len(parts) > 2 and parts[2].named_child_count  # a parse error may be empty
+        otherwise = self.statements(parts[2].named_child(0)) if has_else else ()
         return (f.IF, condition, taken, otherwise, then.type in _EXITS)
 
     def _for_range_loop(self, node: Node) -> Term:

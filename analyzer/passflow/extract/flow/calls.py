@@ -127,9 +127,9 @@ def _fixed_switches(
 def _without_body(
     frame: Frame, callee: Function, receiver: Value, arguments: Sequence[Value], line: int
 ) -> Value:
-    """Only the declaration was read. That matters if the callee is handed an entity."""
+    """Only the declaration was read. That matters for a pass's code, or with an entity."""
     given = [*arguments, receiver] if callee.owner else arguments
-    if any(value[0].named and value[0].named.role == ENTITY for value in given):
+    if callee.in_passes or any(v[0].named and v[0].named.role == ENTITY for v in given):
         frame.summary.unresolved.setdefault(line, f"{callee.label}, whose body was not read")
     run_closures(arguments)
     return frame.program.types.of(callee.facts.returns, callee), (FRESH,), ()

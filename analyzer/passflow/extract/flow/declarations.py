@@ -16,8 +16,9 @@ _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 _TRANSPARENT = ("template_declaration", "linkage_specification", "declaration_list")
 _CALLING_MACRO = re.compile(r"(?:\.|->|::)\s*[A-Z]\w*\(")
 _GENERIC = re.compile(r"(?:typename|class)[ .]+(\w+)")
+_DEFINITION = re.compile(r"\b([A-Z]\w*+)\((?=[^;{}]{0,400}+\{)")
 _LONGEST_INITIAL = 60
-_FRAMES_PER_LEVEL = 3
+_FRAMES_PER_LEVEL = 6
 
 
 class TooDeepError(Exception):
@@ -37,13 +38,15 @@ def read_file(text: str) -> f.FileFacts:
         raise TooDeepError from error
     finally:
         sys.setrecursionlimit(usual_limit)
+    unparsed = _unparsed_lines(root)
     return f.FileFacts(
         tuple(reader.types),
         tuple(reader.variables),
         tuple(reader.functions),
         tuple(reader.macros),
         tuple(dict.fromkeys(reader.generics)),
-        _unparsed_lines(root),
+        unparsed,
+        tuple(dict.fromkeys(_DEFINITION.findall(code))) if unparsed else (),
     )
 
 
@@ -58,7 +61,7 @@ def _unparsed_lines(root: Node) -> tuple[int, ...]:
     lines, pending = set(), [root]
     while pending:
         node = pending.pop()
-        if node.is_error or (node.is_missing and node.type == "}"):
+        if node.is_error or (node.is_missing and node.type in ("}", ")")):
             lines.add(node.start_point[0] + 1)
         elif node.has_error:
             pending += node.children
@@ -122,9 +125,9 @@ class _FileReader:
             return
         if kind not in (*_CLASSES, "enum_specifier") or (body := field("body")) is None:
             return
-        scope, _, name = _join(scope, plain_name(self._text(field("name")))).rpartition("::")
         if field("name") is None:
             return
+        scope, _, name = _join(scope, plain_name(self._text(field("name")))).rpartition("::")
         if kind == "enum_specifier":
             members = tuple(
                 (self._text(member.child_by_field_name("name")), member.start_point[0] + 1)

@@ -44,6 +44,7 @@ from passflow.extract.flow.values import (
 from passflow.knowledge import flow
 
 _ITSELF = (Param(SELF),)
+_LONGEST_KEY = 1000  # constants that double each other must not fill the memory
 
 
 def evaluate(frame: Frame, term: Term) -> Value:
@@ -267,7 +268,7 @@ def _plus(frame: Frame, term: Term) -> Value:
     left, right = evaluate(frame, term[1]), evaluate(frame, term[2])
     both = left[1] + right[1]
     if len(both) == 2 and type(both[0]) is Literal and type(both[1]) is Literal and right[1]:
-        return A_STRING, (Literal(both[0].text + both[1].text),), ()
+        return A_STRING, (Literal((both[0].text + both[1].text)[:_LONGEST_KEY]),), ()
     if left[0].pointer and left[0].kind != STRING:
         frame.read(right[1])
         return left

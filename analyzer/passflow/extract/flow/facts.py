@@ -111,3 +111,5 @@ class FileFacts(Record, frozen=True):
     """The names of template parameters."""
     unparsed: tuple[int, ...] = ()
     """The lines of code that the parser could not make sense of."""
+    maybe_lost: tuple[str, ...] = ()
+    """If there are such lines, the names of all that looks like a function's definition."""

@@ -82,7 +82,7 @@ class Frame:
             event = Event(s.ATTRIBUTE, "", "read", effect, cell.keys, NONE)
             self.emit(event, self.site(cell.line, cell.trail), cell.line)
             return
-        key: s.AccessKey = ("field", cell.state, "read", effect)
+        key: s.AccessKey = ("field", cell.state, "read", effect)  # `record`, without a spare Site
         known = self.summary.accesses.get(key)
         if known is None or len(known.trail) > len(cell.trail) + 1:
             self.summary.accesses[key] = self.site(cell.line, cell.trail)
@@ -282,6 +282,10 @@ def is_copy(origin: Origin, values: frozenset[Source]) -> bool:
     return origin in values and FRESH not in values
 
 
+def _earliest(part: PartWrite) -> tuple[object, ...]:
+    return part.where is None, part.where, part.state, part.copied
+
+
 def accesses_of(event: Event, site: Site) -> Iterable[tuple[s.AccessKey, Site]]:
     """The accesses of an event in which nothing is unknown any more."""
     about, state, mode, effect, keys, values = event
@@ -290,10 +294,11 @@ def accesses_of(event: Event, site: Site) -> Iterable[tuple[s.AccessKey, Site]]:
     if about == s.FIELD:
         copied = effect == "originate" and is_copy(Origin(state), values)
         yield ("field", state, mode, "copy" if copied else effect), site
-        for part in values:
-            if type(part) is PartWrite:
-                there = Site(part.where, ()) if part.where else site
-                yield ("field", part.state, mode, "copy" if part.copied else "originate"), there
+        parts = [part for part in values if type(part) is PartWrite]
+        # The first site is the one that is cited, and a set has no order.
+        for part in sorted(parts, key=_earliest) if len(parts) > 1 else parts:
+            there = Site(part.where, ()) if part.where else site
+            yield ("field", part.state, mode, "copy" if part.copied else "originate"), there
     for key in keys:
         if about == s.OPCODE and type(key) is Opcode:
             yield ("opcode", key.state, mode, effect), site

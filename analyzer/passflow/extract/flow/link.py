@@ -59,13 +59,14 @@ def _link(
     scanned = front_end()
     general, names = general_routines(reaches, scanned), KeyNames(program)
     describer, embedded = Describer(program, general, names), embeddings(reaches)
+    damaged = {path: facts for path, facts in files.items() if facts.unparsed and in_passes(path)}
     for name, reached in reaches.items():
         described = describer.describe(passes[name], classes[name], reached)
         passes[name] = structs.replace(
             described,
             steps=steps(reached),
             embeds=embedded[name],
-            unresolved=described.unresolved + _unparsed(described, files),
+            unresolved=described.unresolved + _unparsed(described, reached, damaged),
         )
     functions = {summary.function for r in reaches.values() for summary in r.callers}
     of_the_ir = {function for function in general if not function.in_passes}
@@ -74,9 +75,16 @@ def _link(
     return structs.replace(model, passes=passes, states=states)
 
 
-def _unparsed(described: Pass, files: Mapping[str, FileFacts]) -> tuple[Unresolved, ...]:
+def _unparsed(
+    described: Pass, reached: Reach, damaged: Mapping[str, FileFacts]
+) -> tuple[Unresolved, ...]:
+    """The parse errors in the pass's files, and in those that may define something it calls."""
+    if not damaged:
+        return ()
+    bodies = b"".join(summary.function.facts.body for summary in reached.callers)
     return tuple(
         Unresolved("code that could not be parsed", Place(path, line))
-        for path in filter(in_passes, described.files)
-        for line in files[path].unparsed
+        for path, facts in damaged.items()
+        if path in described.files or any(name.encode() in bodies for name in facts.maybe_lost)
+        for line in facts.unparsed
     )

@@ -12,6 +12,9 @@ from passflow.knowledge import flow
 
 Fixed = tuple[tuple[int, bool], ...]
 
+_MOST_VARIANTS = 64
+"""A function is summarised for this many settings of its bool parameters, then for any."""
+
 
 class Program:
     def __init__(self, files: Mapping[str, FileFacts], pass_classes: Iterable[tuple[str, str]]):
@@ -23,6 +26,7 @@ class Program:
         roots = [self.parameter_types(f)[0].named for f in entries if f.parameters]
         self.ir = Ir(self.symbols, self.types, dict.fromkeys(filter(None, roots)))
         self.summaries: dict[tuple[Function, Fixed], Summary] = {}
+        self._variants: dict[Function, int] = {}
         self._meanings: dict[tuple[str, str, str], Variable | list[Function]] = {}
         self.constants: dict[str, Variable] = {}
         """The string constants met so far."""
@@ -39,6 +43,10 @@ class Program:
         """
         found = self.summaries.get((function, fixed))
         if found is None:
+            if fixed:
+                self._variants[function] = self._variants.get(function, 0) + 1
+                if self._variants[function] > _MOST_VARIANTS:
+                    return self.summary(function)
             found = self.summaries[function, fixed] = Summary(function)
             summarise(self, found, dict(fixed))
         return found

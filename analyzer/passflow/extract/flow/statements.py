@@ -46,6 +46,10 @@ _MOST_LAMBDA_RUNS = 12
 
 def summarise(program: "Program", summary: Summary, fixed: dict[int, bool]) -> None:
     frame, function = Frame(program, summary), summary.function
+    if not function.facts.body:  # an entry point or an override that is only declared
+        summary.unresolved[function.facts.line] = f"{function.label}, whose body was not read"
+        summary.finished = True
+        return
     frame.fixed = fixed
     for slot, parameter in enumerate(function.facts.parameters):
         held, itself = program.types.of(parameter.type, function), Param(slot)

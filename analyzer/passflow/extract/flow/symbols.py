@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
+from passflow import limits
+from passflow.errors import PassflowError
 from passflow.extract.flow.facts import FileFacts, FunctionFacts, TypeFacts, VariableFacts
 from passflow.extract.flow.files import in_passes
 
@@ -124,6 +126,11 @@ class Symbols:
                 base.derived.append(cls)
         for cls in bases_of:
             cls.lineage = _closure(cls, "bases")
+            if len(cls.lineage) > limits.NESTING:
+                raise PassflowError(
+                    f"{cls.file}:{cls.facts.line}: {cls.name} has more than {limits.NESTING} base "
+                    "classes, the most that passflow reads. Use --declared, which skips them."
+                )
 
     def class_at(self, scope: str, file: str) -> Named | None:
         """The class whose members have this scope."""
@@ -186,9 +193,12 @@ def _definition(declared: Function, overloads: list[Function]) -> Function | Non
 
 
 def _closure(start: Named, edge: str) -> list[Named]:
-    found = [start]
+    found, seen = [start], {start}
     for cls in found:
-        found += [other for other in getattr(cls, edge) if other not in found]
+        for other in getattr(cls, edge):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
     return found
 
 

@@ -10,7 +10,7 @@ from passflow.knowledge.flow import LOG_MACRO
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _NOISE = re.compile(
     rf"{COMMENT}|(?P<kept>{LITERAL})"
-    rf"|\n[ \t]*+{LOG_MACRO}\("
+    rf"|\n(?<!\\\n)[ \t]*+{LOG_MACRO}\("  # not in a macro's text, which would then end early
     rf"""(?:[^;"'{{}}\n]++|{_STRING}|\n(?![ \t]*+{LOG_MACRO}))*+(?=;)"""
     r"|\n[ \t]*+#[ \t]*(?:(?:include|pragma|undef)[^\n]*|define +\w+ *(?=\n|//))"
     r"|\n[ \t]*+[A-Z][A-Z_0-9]++\([^;{}()\n]*+\)(?= *\n\s*+[#\w}])"  # a macro that declares
@@ -19,6 +19,8 @@ _NOISE = re.compile(
 )
 # The grammar has no braces as a default argument.
 _EMPTY_DEFAULT = re.compile(r"= ?\{\}(?=\s*[,)])")
+# Nor has it GNU's named variadic parameter, `#define F(args...)`.
+_NAMED_DOTS = re.compile(r"(#define \w+\([\w, ]*\w)\.\.\.")
 _WRAPPERS = {
     "pointer_declarator": "*",
     "abstract_pointer_declarator": "*",
@@ -37,7 +39,7 @@ def bare_code(text: str) -> str:
     In ASCII a node's byte offsets index the text too, which is faster than decoding each node.
     """
     code = _NOISE.sub(_keep_lines, live_source(text).text)
-    code = _EMPTY_DEFAULT.sub("= 0", code)
+    code = _NAMED_DOTS.sub(r"\1", _EMPTY_DEFAULT.sub("= 0", code))
     return code if code.isascii() else code.encode("ascii", "replace").decode()
 
 

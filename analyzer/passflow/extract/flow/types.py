@@ -42,6 +42,7 @@ _KINDS = {
     "function": CALLABLE,
 }
 _DEEPEST = 12
+_LARGEST_ALIAS = 200  # aliases that double each other must end
 
 
 def may_be_any_class(held: Type) -> bool:
@@ -59,6 +60,10 @@ def element(container: Type) -> Type:
 def is_writable(written: str) -> bool:
     """Whether a variable or parameter declared so can change the object that it is bound to."""
     return written.endswith(("&", "*")) and not written.startswith("const ")
+
+
+def _size(held: Type) -> int:
+    return 1 + sum(map(_size, held.parts))
 
 
 class Types:
@@ -121,7 +126,8 @@ class Types:
             return Type(ANY)  # older trees define their own
         if not name.startswith("std::") and (named := self._find(name, at)):
             if named.facts.kind == "alias":
-                return self.of(named.facts.bases[0], named)
+                target = self.of(named.facts.bases[0], named)
+                return target if _size(target) <= _LARGEST_ALIAS else UNKNOWN
             return Type(CLASS if named.facts.kind == "class" else ENUM, named, arguments)
         short = name.rpartition("::")[2]
         padded = (*arguments, UNKNOWN, UNKNOWN)
