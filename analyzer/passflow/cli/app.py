@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from itertools import pairwise
 from typing import Annotated, NoReturn
 
 import typer
@@ -24,6 +25,7 @@ EXAMPLES = (
 
 _COULD_NOT_ANALYSE = 2
 _INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
@@ -50,7 +52,11 @@ def run(args: list[str]) -> int:
         finally:
             sys.stdout.flush()
     except SystemExit as ended:
-        return int(ended.code or 0)
+        # typer ends with 1 on a closed pipe, which would read as a finding.
+        closed = isinstance(ended.__context__, BrokenPipeError)
+        return _PIPE_CLOSED if closed else int(ended.code or 0)
+    except BrokenPipeError:
+        return _PIPE_CLOSED
     except PassflowError as error:
         return _fail(str(error))
     except KeyboardInterrupt:
@@ -65,16 +71,29 @@ def run(args: list[str]) -> int:
 
 def main() -> NoReturn:
     gc.disable()  # facts hold no cycles, and collections took a fifth of a cold run
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the caller, as in `2>&-`
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:])
+    status = run([_as_typed(arg, before) for before, arg in pairwise(sys.argv)])
     # Skip the interpreter's clean-up: freeing a model takes longer than some commands do, and
     # output that could not be written has been reported already.
     atexit._run_exitfuncs()
     with contextlib.suppress(OSError):
         sys.stderr.flush()
     os._exit(status)
+
+
+def _as_typed(arg: str, before: str) -> str:
+    """Words from a terminal whose encoding is not the locale's. A path keeps its bytes."""
+    if arg.isprintable() or arg.startswith("-") or before in ("-o", "--output"):
+        return arg
+    from passflow.source.text import decode_line
+
+    garbled = any("\udc80" <= char <= "\udcff" for char in arg)
+    return decode_line(os.fsencode(arg)) if garbled and not os.path.exists(arg) else arg
 
 
 def _show_version(wanted: bool) -> None:

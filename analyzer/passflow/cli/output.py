@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,8 @@ def printable(text: str) -> str:
 
 
 def notice(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    with suppress(OSError):  # a notice that cannot be written must not change the status
+        print(printable(text), file=sys.stderr)
 
 
 def emit(text: str, path: Path | None = None) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from passflow import limits
 from passflow.errors import PassflowError
-from passflow.source.text import too_large
+from passflow.source.text import path_bytes, path_text, too_large
 from passflow.source.tree import Tree
 
 _NEVER_SOURCE = frozenset({".git", ".venv", "__pycache__", "node_modules"})
@@ -41,20 +41,26 @@ class FolderTree(Tree):
             self._digests[path] = None if data is None else _blob_id(data)
         return self._digests[path]
 
+    def _on_disk(self, path: str) -> str:
+        if "\\" in path or not path.isascii():
+            path = os.fsdecode(path_bytes(path))
+        return f"{self.root}/{path}"
+
     def _walk(self, top: str) -> list[str]:
         found, pending = [], [top]
         while pending:
             folder = pending.pop()
             prefix = f"{folder}/" if folder else ""
             try:
-                with os.scandir(f"{self.root}/{folder}") as entries:
+                with os.scandir(self._on_disk(folder)) as entries:
                     for entry in entries:
+                        name = entry.name
+                        if not name.isascii():
+                            name = path_text(os.fsencode(name))
                         if entry.is_file(follow_symlinks=False):
-                            found.append(prefix + entry.name)
-                        elif (
-                            entry.is_dir(follow_symlinks=False) and entry.name not in _NEVER_SOURCE
-                        ):
-                            pending.append(prefix + entry.name)
+                            found.append(prefix + name)
+                        elif entry.is_dir(follow_symlinks=False) and name not in _NEVER_SOURCE:
+                            pending.append(prefix + name)
             except OSError as error:
                 raise PassflowError(f"cannot list {folder}: {error.strerror}.") from error
         return found
@@ -63,7 +69,7 @@ class FolderTree(Tree):
         """Whether `folder` is a folder inside the tree, with no link on the way to it."""
         if folder not in self._plain_folders:
             parent, _, name = folder.rpartition("/")
-            full = f"{self.root}/{folder}"
+            full = self._on_disk(folder)
             self._plain_folders[folder] = (
                 name not in ("", "..")
                 and self._is_plain(parent)
@@ -75,7 +81,7 @@ class FolderTree(Tree):
     def _load(self, path: str) -> bytes | None:
         if "\0" in path or path.startswith("/") or not self._is_plain(path.rpartition("/")[0]):
             return None
-        full = f"{self.root}/{path}"
+        full = self._on_disk(path)
         try:
             status = os.lstat(full)
             if not stat.S_ISREG(status.st_mode):

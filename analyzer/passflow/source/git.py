@@ -30,8 +30,7 @@ def run(root: Path, *args: str) -> bytes:
     process = start(root, *args)
     output, said = process.communicate()
     if process.returncode != 0:
-        reason = said.decode(errors="replace").strip().partition("\n")[0]
-        raise PassflowError(f"git {args[0]} failed in {root}: {reason}")
+        raise PassflowError(f"git {args[0]} failed in {root}: {_first_line(said)}")
     return output
 
 
@@ -56,11 +55,15 @@ def resolve(root: Path, rev: str) -> str:
     raise _unknown_revision(root, rev)
 
 
+def _first_line(said: bytes) -> str:
+    return said.decode(errors="replace").strip().partition("\n")[0]
+
+
 def _unknown_revision(root: Path, rev: str) -> PassflowError:
     process = start(root, "for-each-ref", "--format=%(refname:short)")
     output, said = process.communicate()
     if process.returncode != 0:
-        reason = said.decode(errors="replace").strip().partition("\n")[0]
+        reason = _first_line(said)
         return PassflowError(f"cannot read revision {rev!r} in {root}. git says: {reason}")
     message = f"unknown revision {rev!r} in {root}."
     refs = output.decode(errors="replace").split()

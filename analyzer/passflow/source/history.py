@@ -5,6 +5,7 @@ from pathlib import Path
 
 from passflow.errors import PassflowError
 from passflow.source import git
+from passflow.source.text import path_text
 
 
 def merge_base(root: Path, base: str, head: str | None = None) -> str | None:
@@ -37,7 +38,7 @@ def project_files(root: Path) -> list[str] | None:
         listed = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     except PassflowError:
         return None
-    return sorted(set(os.fsdecode(listed).split("\0")) - {""})
+    return sorted(set(path_text(listed).split("\0")) - {""})
 
 
 def _is_unborn(root: Path) -> bool:

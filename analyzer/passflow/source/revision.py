@@ -1,5 +1,6 @@
 """A tree read from git's objects. The work tree is never touched."""
 
+import contextlib
 import os
 import subprocess
 import weakref
@@ -9,7 +10,7 @@ from pathlib import Path
 from passflow import limits
 from passflow.errors import PassflowError
 from passflow.source import git
-from passflow.source.text import too_large
+from passflow.source.text import path_text, too_large
 from passflow.source.tree import Tree
 
 _REGULAR_FILE = "100"
@@ -22,7 +23,7 @@ class RevisionTree(Tree):
         self.root = root.resolve()
         self.commit = git.resolve(self.root, rev)
         self._blobs: dict[str, str] = {}
-        for row in os.fsdecode(git.run(self.root, "ls-tree", "-r", "-z", self.commit)).split("\0"):
+        for row in path_text(git.run(self.root, "ls-tree", "-r", "-z", self.commit)).split("\0"):
             if row.startswith(_REGULAR_FILE):
                 about, _, path = row.partition("\t")
                 self._blobs[path] = about.rpartition(" ")[2]
@@ -55,8 +56,8 @@ class RevisionTree(Tree):
             weakref.finalize(self, _stop, self._reader)
         requests, answers = self._reader.stdin, self._reader.stdout
         assert requests is not None and answers is not None
-        requests.write(f"{self._blobs[path]}\n".encode())
-        requests.flush()
+        with contextlib.suppress(BrokenPipeError):  # a git that has died answers nothing
+            os.write(requests.fileno(), f"{self._blobs[path]}\n".encode())
         header = answers.readline().split()
         if len(header) != 3:
             self._reader = None

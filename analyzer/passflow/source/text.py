@@ -1,6 +1,7 @@
 """Bytes to text, for files as people save them."""
 
 import codecs
+import re
 from pathlib import Path
 
 from passflow import limits
@@ -48,6 +49,17 @@ def decode_line(line: bytes) -> str:
         return line.decode()
     except UnicodeDecodeError:
         return line.decode("gb18030", "replace")
+
+
+def path_text(raw: bytes) -> str:
+    """A file's name as text that JSON can hold: a byte that is not UTF-8 is spelt `\\xd6`."""
+    return raw.decode(errors="backslashreplace")
+
+
+def path_bytes(path: str) -> bytes:
+    """The name on disk of what `path_text` gave."""
+    raw = path.encode(errors="surrogateescape")
+    return re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes([int(byte[1], 16)]), raw)
 
 
 def too_large(name: object) -> PassflowError:
