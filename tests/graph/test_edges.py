@@ -30,11 +30,6 @@ def test_each_rule_gives_edges_with_its_place():
 def test_the_closure():
     graph = edges.rule_graph(MODEL)
     assert ["".join(pair) for pair in edges.closure(graph)] == ["AB", "AC", "AD", "BC", "BD", "CD"]
-    assert (edges.must_precede(graph, "C"), edges.must_follow(graph, "B")) == (
-        ["A", "B"],
-        ["C", "D"],
-    )
-    assert edges.must_precede(graph, "E") == []
 
 
 def test_a_path_is_a_chain_of_rules():

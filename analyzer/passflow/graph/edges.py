@@ -46,19 +46,6 @@ def rule_graph(model: Model) -> "nx.DiGraph[str]":
     return graph
 
 
-def must_precede(graph: "nx.DiGraph[str]", name: str) -> list[str]:
-    """The passes that the rules put before `name`, directly or not, in the model's order."""
-    import networkx as nx
-
-    found = nx.ancestors(graph, name)
-    return [other for other in graph if other in found]
-
-
-def must_follow(graph: "nx.DiGraph[str]", name: str) -> list[str]:
-    """The passes that the rules put after `name`, directly or not, in the model's order."""
-    return must_precede(graph.reverse(copy=False), name)
-
-
 def closure(graph: "nx.DiGraph[str]") -> list[tuple[str, str]]:
     """Every (before, after) that follows from the rules. A pass on a cycle precedes itself."""
     import networkx as nx
