@@ -11,6 +11,7 @@ from passflow.cli.output import emit_json, notice
 from passflow.cli.workspace import open_workspace
 from passflow.graph.check import violations
 from passflow.graph.order import chosen_arches, compile_order
+from passflow.graph.unresolved import unresolved_declarations
 
 EXAMPLES = (
     "passflow export --repo path/to/pypto -o model.json",
@@ -41,8 +42,7 @@ def command(
     workspace = open_workspace(repo, sample, rev, no_cache)
     model = workspace.model(declared)
     effective = {name: compile_order(model, name) for name in chosen_arches(model, arch)}
-    in_strategies = (item for s in model.strategies.values() for item in s.unresolved)
-    for item in dict.fromkeys((*in_strategies, *model.unresolved)):
+    for item in unresolved_declarations(model):
         notice(f"warning: {item.source}: unresolved: {item.what}")
     document = workspace.origin() | msgspec.structs.asdict(model)
     emit_json(document | {"effective": effective, "violations": violations(model)}, output)

@@ -7,6 +7,7 @@ from pathlib import Path
 from passflow.graph.flows import Dependency
 from passflow.graph.hazards import Hazard
 from passflow.graph.order import compile_order
+from passflow.graph.unresolved import unresolved_declarations
 from passflow.knowledge import report as known
 from passflow.model import Lang, Option, Place
 from passflow.model.prose import Disagreement, Statement
@@ -255,7 +256,6 @@ def _caveats(
     model = atlas.model
     broken = tuple(found for found in atlas.violations if set(found.passes).intersection(names))
     unread = [[item for item in own if item.first and not item.consumers] for own in made]
-    entries = (gap for strategy in model.strategies.values() for gap in strategy.unresolved)
     calls = dict.fromkeys(call for name in core for call in model.passes[name].unresolved)
     by_file = [list(same) for _, same in groupby(calls, key=lambda call: call.source.file)]
     return Caveats(
@@ -264,7 +264,7 @@ def _caveats(
         disagreements=atlas.cut(wrong, _MOST_CAVEATS),
         embedded=tuple(each for each in atlas.embedded if each.guest in core or each.host in core),
         unread=atlas.cut(handovers.in_turn(unread), _MOST_CAVEATS),
-        unresolved_entries=(*entries, *model.unresolved),
+        unresolved_entries=tuple(unresolved_declarations(model)),
         unresolved_calls=atlas.cut(handovers.in_turn(by_file), _MOST_CAVEATS),
         calls=sum(model.passes[name].calls for name in core),
     )
