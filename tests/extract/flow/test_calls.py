@@ -117,3 +117,29 @@ def test_steps_and_embedded_work():
     assert [step.function for step in passes["Small"].steps] == ["Clean", "One", "Two"]
     assert [(e.of, e.call.function) for e in passes["Large"].embeds] == [("Small", "Clean")]
     assert passes["Small"].embeds == ()
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("Order(a, How::QUICK);", {"notes_"}),
+        ("Order(a);", {"colour_"}),
+        ("Order(a, How::BOTH);", {"colour_", "isDeleted_"}),
+        ("Relay(a, How::QUICK);", {"notes_"}),
+        ("Order(a, g.parts ? How::FULL : How::QUICK);", {"colour_", "isDeleted_", "notes_"}),
+    ],
+)
+def test_a_constant_mode_selects_its_case(call, expected):
+    helpers = """
+        enum class How { FULL, QUICK, BOTH };
+        void Order(Node& n, How how = How::FULL);
+        void Order(Node& n, How how) {
+            switch (how) {
+                case How::BOTH: n.Kill();
+                case How::FULL: { n.Paint(1); break; }
+                case How::QUICK: n.GetNotes().clear(); break;
+            }
+        }
+        void Relay(Node& n, How how = How::FULL) { Order(n, how); }"""
+    found = work(call, helpers)
+    assert {a.state.split("::")[-1] for a in found.accesses if a.mode == "write"} == expected

@@ -29,6 +29,8 @@ class BodyReader:
         self._local_type = local_type
         self.tested: set[int] = set()
         """The variables that conditions test directly."""
+        self.selectors: tuple[int, ...] = ()
+        """The variables that a `switch` selects by."""
 
     def term(self, node: Node | None) -> Term:
         return None if node is None else _READERS.get(node.type, BodyReader._other)(self, node)
@@ -261,6 +263,8 @@ class BodyReader:
 
     def _switch_statement(self, node: Node) -> Term:
         subject, cases = self.term(node.child_by_field_name("condition")), []
+        if type(subject) is int:
+            self.selectors += (subject,)
         for case in node.named_children[-1].named_children:
             parts = self._terms(case)
             labelled = case.child_by_field_name("value") is not None

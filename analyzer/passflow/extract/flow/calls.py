@@ -25,6 +25,7 @@ from passflow.extract.flow.values import (
     Cell,
     Closure,
     Is,
+    Mode,
     Origin,
     Param,
     PartWrite,
@@ -91,7 +92,7 @@ def _apply(
         return frame.program.types.of(callee.facts.returns, callee), (FRESH,), ()
     if not callee.facts.body:
         return _without_body(frame, callee, receiver, arguments, line)
-    fixed = _fixed_switches(frame, callee, arguments) if callee.facts.switches else ()
+    fixed = _fixed_switches(frame, callee, arguments) if callee.switches else ()
     summary = frame.program.summary(callee, fixed)
     frame.summary.calls.setdefault(summary, line)
     if not summary.finished:
@@ -108,9 +109,9 @@ def _key_argument(callee: Function, arguments: Sequence[Value]) -> Value | None:
 
 def _fixed_switches(
     frame: Frame, callee: Function, arguments: Sequence[Value]
-) -> tuple[tuple[int, bool], ...]:
+) -> tuple[tuple[int, bool | str], ...]:
     fixed = []
-    for at in callee.facts.switches:
+    for at in callee.switches:
         value = callee.parameters[at].default
         if at < len(arguments):
             sources = arguments[at][1]
@@ -119,6 +120,8 @@ def _fixed_switches(
                 value = frame.fixed.get(sources[0][0])
             elif not arguments[at][2] and sources in ((TRUE,), (FALSE,)):
                 value = sources == (TRUE,)
+            elif not arguments[at][2] and len(sources) == 1 and type(sources[0]) is Mode:
+                value = sources[0].member
         if value is not None:
             fixed.append((at, value))
     return tuple(fixed)

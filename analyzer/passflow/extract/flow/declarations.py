@@ -206,11 +206,13 @@ class _FileReader:
             returns = self._text(rest[-1]).removeprefix("->")
         body = b""
         switches: tuple[int, ...] = ()
+        selectors: tuple[int, ...] = ()
         if (block := node.child_by_field_name("body")) is not None:
             reader = self._body_reader([p.name for p in parameters], owner)
             before = block.prev_named_sibling
             first = [reader.term(before)] if before and before.type.endswith("_list") else []
             body = msgspec.msgpack.encode(first + reader.statements(block))
+            selectors = reader.selectors
             switches = tuple(
                 slot
                 for slot, parameter in enumerate(parameters)
@@ -231,6 +233,7 @@ class _FileReader:
                 file_local=local or ("static" in prefix and not in_class),
                 body=body,
                 switches=switches,
+                selectors=selectors,
             )
         )
 
@@ -243,5 +246,10 @@ class _FileReader:
             self._text(name),
             written_type(self._code, node) + marks,
             default is not None or marks.endswith("..."),
-            {"true": True, "false": False}.get(default.type) if default else None,
+            self._default(default) if default else None,
         )
+
+    def _default(self, node: Node) -> bool | str | None:
+        if node.type == "qualified_identifier":
+            return plain_name(self._text(node)).rpartition("::")[2]
+        return {"true": True, "false": False}.get(node.type)

@@ -36,6 +36,7 @@ from passflow.extract.flow.values import (
     Cell,
     Is,
     Literal,
+    Mode,
     Opcode,
     Param,
     Value,
@@ -56,7 +57,8 @@ def evaluate(frame: Frame, term: Term) -> Value:
 def condition(frame: Frame, term: Term) -> tuple[bool | None, list[Is]]:
     """Evaluate a condition: its value if that is fixed, and what it tells of opcodes."""
     if type(term) is int and term in frame.fixed:
-        return frame.fixed[term], []
+        setting = frame.fixed[term]
+        return None if isinstance(setting, str) else setting, []
     tag = term[0] if type(term) is list else None
     if tag == f.BOOL:
         return term[1], []
@@ -96,7 +98,9 @@ def _name(frame: Frame, term: Term) -> Value:
         hand_over(frame, meaning, line)
         return Type(CALLABLE), (), ()
     held = frame.program.types.of(qualifier, frame.function) if qualifier else UNKNOWN
-    return (held if held.kind == ENUM else UNKNOWN), (), ()
+    if held.kind != ENUM or held.named is None:
+        return UNKNOWN, (), ()
+    return held, (Mode(short),) if held.named.name in frame.program.symbols.modes else (), ()
 
 
 def _member(frame: Frame, term: Term) -> Value:

@@ -53,8 +53,8 @@ class Parameter(Record, frozen=True):
     name: str
     type: str
     optional: bool = False
-    default: bool | None = None
-    """The default, where it is `true` or `false`."""
+    default: bool | str | None = None
+    """The default, where it is `true`, `false` or an enum's member."""
 
 
 class FunctionFacts(Record, frozen=True):
@@ -72,6 +72,8 @@ class FunctionFacts(Record, frozen=True):
     """The statements as MessagePack, decoded only if a pass reaches them."""
     switches: tuple[int, ...] = ()
     """The bool parameters that a condition tests."""
+    selectors: tuple[int, ...] = ()
+    """The parameters that a `switch` selects by."""
 
 
 class VariableFacts(Record, frozen=True):

@@ -43,8 +43,8 @@ class Frame:
         self.summary = summary
         self.function = summary.function
         self.locals: dict[int, Value] = {}
-        self.fixed: dict[int, bool] = {}
-        """The bool parameters whose value this caller fixes."""
+        self.fixed: dict[int, bool | str] = {}
+        """The bool and mode parameters whose value this caller fixes."""
         self.rebindable: set[int] = set()
         """The locals that are no references: assigning to one changes nothing else."""
         self.copies: set[Param] = set()

@@ -10,10 +10,10 @@ from passflow.extract.flow.symbols import Function, Named, Symbols, Variable, vi
 from passflow.extract.flow.types import Type, Types
 from passflow.knowledge import flow
 
-Fixed = tuple[tuple[int, bool], ...]
+Fixed = tuple[tuple[int, bool | str], ...]
 
 _MOST_VARIANTS = 64
-"""A function is summarised for this many settings of its bool parameters, then for any."""
+"""A function is summarised for this many settings of its switches, then for any."""
 
 
 class Program:
@@ -37,7 +37,7 @@ class Program:
         self._named = (self.symbols.variables, self.symbols.functions, self.methods_named)
 
     def summary(self, function: Function, fixed: Fixed = ()) -> Summary:
-        """What `function` does when these bool parameters have these values.
+        """What `function` does when these bool and mode parameters have these values.
 
         Within a recursion the summary is not finished yet.
         """

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 _MOST_LAMBDA_RUNS = 12
 
 
-def summarise(program: "Program", summary: Summary, fixed: dict[int, bool]) -> None:
+def summarise(program: "Program", summary: Summary, fixed: dict[int, bool | str]) -> None:
     frame, function = Frame(program, summary), summary.function
     if not function.facts.body:  # an entry point or an override that is only declared
         summary.unresolved[function.facts.line] = f"{function.label}, whose body was not read"
@@ -193,7 +193,8 @@ def _switch(frame: Frame, term: Term) -> Value:
     subject = evaluate(frame, term[1])
     frame.read(subject[1])
     facts: list[Is] = []
-    for label, body in term[2]:
+    mode = frame.fixed.get(term[1]) if type(term[1]) is int else None
+    for label, body in _selected(term[2], mode) if isinstance(mode, str) else term[2]:
         if label is not None:
             named = evaluate(frame, label[0])[1]
             if named and type(named[0]) is Opcode:
@@ -205,6 +206,24 @@ def _switch(frame: Frame, term: Term) -> Value:
             del frame.known[known:]
             facts = []
     return NOTHING
+
+
+def _selected(cases: list[Term], member: str) -> list[Term]:
+    """The case of this member, and those that it falls through to. All, if none is its own."""
+    labels = [label and type(label[0]) is list and label[0] for label, _ in cases]
+    names = [x[1].rpartition("::")[2] if x and x[0] == f.NAME else "" for x in labels]
+    if member not in names:
+        return cases
+    rest = cases[names.index(member) :]
+    last = next((at for at, (_, body) in enumerate(rest) if _breaks(body)), len(rest))
+    return rest[: last + 1]
+
+
+def _breaks(body: Sequence[Term]) -> bool:
+    """Whether statements end in `return`, or in `break`, which has no term."""
+    if body and type(body[-1]) is list:
+        return body[-1][0] == f.RETURN or (body[-1][0] == f.BLOCK and _breaks(body[-1][1]))
+    return bool(body) and body[-1] is None
 
 
 def _return(frame: Frame, term: Term) -> Value:

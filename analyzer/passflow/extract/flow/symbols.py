@@ -77,6 +77,8 @@ class Function(Symbol):
         self.in_passes = in_passes(file)
         self.parameters = facts.parameters
         """From the declaration, where there is one: only that has the defaults."""
+        self.switches = facts.switches
+        """The parameters for which a constant argument rules branches out: bools and modes."""
         self.is_virtual = facts.is_virtual
         self.is_routine = not facts.scope.endswith(f"::{facts.name}")
         """Whether it is neither a constructor nor a variable's initialiser."""
@@ -101,6 +103,7 @@ class Symbols:
         self.macros = {m for path, f in files.items() if in_passes(path) for m in f.macros}
         self.generics = {name for facts in files.values() for name in facts.generics}
         self._owners: dict[tuple[str, str], Named | None] = {}
+        self._defaulted: list[tuple[Function, int]] = []
         for path, facts in files.items():
             for declared in facts.types:
                 self.types.setdefault(declared.name, []).append(Named(declared, path))
@@ -115,6 +118,8 @@ class Symbols:
                 for function in facts.functions:
                     if bool(function.body) == defined:
                         self._add_function(Function(function, path))
+        self.modes = self._link_modes()
+        """The enums that say how a routine works, such as which of two sorts it runs."""
 
     def classes(self) -> Iterator[Named]:
         return (t for named in self.types.values() for t in named if t.facts.kind == "class")
@@ -170,8 +175,24 @@ class Symbols:
         if not function.facts.body and (definition := _definition(function, overloads)):
             definition.parameters = function.parameters
             definition.is_virtual |= function.is_virtual
+            function = definition
         else:
             overloads.append(function)
+        if function.parameters and function.parameters[-1].optional:
+            defaults = enumerate(function.parameters)
+            self._defaulted += [(function, at) for at, p in defaults if type(p.default) is str]
+
+    def _link_modes(self) -> set[str]:
+        """A mode is the type of a parameter that has a default, and that a `switch` selects by."""
+
+        def type_of(function: Function, at: int) -> str:
+            return function.parameters[at].type.removeprefix("const ").rpartition("::")[2]
+
+        modes = {type_of(f, at) for f, at in self._defaulted if at in f.facts.selectors}
+        for function, at in self._defaulted:
+            if type_of(function, at) in modes:
+                function.switches += (at,)
+        return modes
 
 
 def _definition(declared: Function, overloads: list[Function]) -> Function | None:

@@ -62,6 +62,13 @@ class Opcode(NamedTuple):
     tag: str = "opcode"
 
 
+class Mode(NamedTuple):
+    """A member of one of `Symbols.modes`."""
+
+    member: str
+    tag: str = "mode"
+
+
 class Literal(NamedTuple):
     """A string, and the constant that holds it."""
 
