@@ -68,3 +68,6 @@ def test_safe_says_what_was_left_out(cli, sample_copy):
     [gap] = document["unresolved"]
     assert "Pick()" in gap["what"] and gap["source"]["file"] == PASS_MANAGER
     assert "only for what could be evaluated" in cli(*args).out
+    for command in (args, ("lint", "--repo", sample_copy, "--declared")):
+        out = cli(*command, "--lang", "zh").out
+        assert "`Pick()`" in out and "the call" not in out

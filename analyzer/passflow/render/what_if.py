@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from passflow.graph.evidence import Evidence, Verdict
 from passflow.graph.what_if import Freedom, Range, Result
+from passflow.knowledge.gaps import in_chinese
 from passflow.model import Lang, Text, Unresolved
 
 _MOST_REASONS = 5
@@ -97,7 +98,8 @@ def what_if_text(
     if freedom is not None:
         blocks.append("\n".join(_freedom(freedom, view)))
     if unresolved:
-        gaps = (f"  {gap.source}  {gap.what}" for gap in unresolved)
+        worded = in_chinese if view.lang == "zh" else str
+        gaps = (f"  {gap.source}  {worded(gap.what)}" for gap in unresolved)
         blocks.append("\n".join((view.say("unresolved"), *gaps)))
     return "\n\n".join([*blocks, view.say("declared only")] if view.declared else blocks)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from passflow.graph.unresolved import unresolved_declarations
+from passflow.knowledge.gaps import in_chinese
 from passflow.lint.rule import Context, Rule
 from passflow.model import Finding, Text
 
@@ -14,7 +15,7 @@ def check(context: Context) -> Iterator[Finding]:
             Text(
                 f"{', '.join(lists) or 'the pipeline'} is only partly checked; "
                 f"could not evaluate: {gap.what}",
-                f"{'、'.join(lists) or '流水线'} 只检查了一部分；无法求值：{gap.what}",
+                f"{'、'.join(lists) or '流水线'} 只检查了一部分；无法求值：{in_chinese(gap.what)}",
             ),
             (),
             gap.source,
