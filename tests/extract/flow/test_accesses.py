@@ -202,3 +202,7 @@ def test_state_that_the_front_end_sets_is_known():
     states = linked(bodies, front_end={"Paint": place, "OP_ADD": place}).states
     assert states["Node::colour_"].front_end == states["Opcode::OP_ADD"].front_end == place
     assert states["Graph::parts"].front_end is None
+
+
+def test_emptying_a_field_of_a_part_removes_it():
+    assert effects(work("a.results[0]->span.Mend();"), "holes") == {"write remove"}

@@ -98,7 +98,7 @@ def test_bases_past_the_limit_are_refused():
 
 
 def test_of_several_writes_to_a_part_the_first_is_cited():
-    writes = frozenset(PartWrite("Span::end", False, ("work.cpp", line)) for line in range(20))
+    writes = frozenset(PartWrite("Span::end", "copy", ("work.cpp", line)) for line in range(20))
     event = Event(FIELD, "Value::span", "write", "originate", NONE, writes)
     _, *of_the_part = accesses_of(event, Site(None, ()))
     assert [site.where[1] for _, site in of_the_part] == list(range(20))

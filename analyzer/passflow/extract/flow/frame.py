@@ -99,8 +99,8 @@ class Frame:
         for target in targets:
             if type(target) is Cell and target.is_part:
                 target.consumed = True
-                copied = is_copy(Origin(target.state), settled(sources))
-                sources += (PartWrite(target.state, copied, self.site(line).where),)
+                done = _part_effect(target.state, settled(sources))
+                sources += (PartWrite(target.state, done, self.site(line).where),)
         for target in targets:
             kind = type(target)
             if kind is int:
@@ -282,8 +282,14 @@ def is_copy(origin: Origin, values: frozenset[Source]) -> bool:
     return origin in values and FRESH not in values
 
 
+def _part_effect(state: str, values: frozenset[Source]) -> Effect:
+    if values == {NULL}:
+        return "remove"
+    return "copy" if is_copy(Origin(state), values) else "originate"
+
+
 def _earliest(part: PartWrite) -> tuple[object, ...]:
-    return part.where is None, part.where, part.state, part.copied
+    return part.where is None, part.where, part.state, part.effect
 
 
 def accesses_of(event: Event, site: Site) -> Iterable[tuple[s.AccessKey, Site]]:
@@ -298,7 +304,7 @@ def accesses_of(event: Event, site: Site) -> Iterable[tuple[s.AccessKey, Site]]:
         # The first site is the one that is cited, and a set has no order.
         for part in sorted(parts, key=_earliest) if len(parts) > 1 else parts:
             there = Site(part.where, ()) if part.where else site
-            yield ("field", part.state, mode, "copy" if part.copied else "originate"), there
+            yield ("field", part.state, mode, part.effect), there
     for key in keys:
         if about == s.OPCODE and type(key) is Opcode:
             yield ("opcode", key.state, mode, effect), site

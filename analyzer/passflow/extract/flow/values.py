@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from passflow.extract.flow.symbols import Function
 from passflow.extract.flow.types import A_NUMBER, UNKNOWN, Type
+from passflow.model import Effect
 
 Source = Any
 """A Cell, or one of the atoms below, or a Variable: whatever a pass stores in that variable."""
@@ -88,7 +89,7 @@ class PartWrite(NamedTuple):
     """A field was set in a part. That is a write once the part is stored in the IR."""
 
     state: str
-    copied: bool
+    effect: Effect
     where: Where | None
     tag: str = "part"
 
