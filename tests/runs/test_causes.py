@@ -42,3 +42,8 @@ def test_an_undeclared_dependency_explains_a_failure(sample_model, tmp_path, tre
     assert run.agrees == tree_dropped_it
     assert causes(run) == [("inferred", "AddAlloc", "OoOSchedule")]
     assert "Opcode::OP_UB_ALLOC" in run.failures[0].causes[0].states
+
+
+def test_what_ran_before_the_log_begins_is_not_blamed(read):
+    assert causes(read(ran("C") + apply("D") + fail("D"))) == []
+    assert causes(read(ran("B") + apply("D") + fail("D"))) == [("order", "C", "")]

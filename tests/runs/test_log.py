@@ -123,3 +123,15 @@ def test_a_wrong_path_is_refused(model, tmp_path, path, message):
 
     with pytest.raises(PassflowError, match=message):
         observe(model, tmp_path / path)
+
+
+def test_a_first_line_without_its_prefix_is_no_crash(read):
+    run = read(ran("C D E")[30:])
+
+    assert (run.agrees, run.failed_in, len(run.orders)) == (True, None, 1)
+
+
+def test_each_thread_may_have_begun_in_the_lost_start(read):
+    run = read(ran("C", "F_1", 1) + ran("D E", "F_2", 2) + ran("D E", "F_1", 1))
+
+    assert (run.agrees, [order.unseen for order in run.orders]) == (True, [2, 3])

@@ -24,7 +24,9 @@ class _Need(NamedTuple):
 
 def causes(model: Model, order: Order) -> tuple[Cause, ...]:
     """The likeliest first: what the failed pass itself needs, then what those before it needed."""
-    ran = [pass_of(model, name) for name in order.passes if name not in order.skipped]
+    # What a log lost with its start is not known to be missing.
+    done = (*order.expected[: order.unseen], *order.passes)
+    ran = [pass_of(model, name) for name in done if name not in order.skipped]
     if not ran:
         return ()
     absent = _absent(model, order, ran)

@@ -39,6 +39,8 @@ class Order(Fact, frozen=True):
     errors: tuple[str, ...] = ()
     difference: Difference | None = None
     notes: tuple[Text, ...] = ()
+    unseen: int = 0
+    """How many of `expected` came before the start of the record."""
 
 
 class Cause(Fact, frozen=True):

@@ -66,6 +66,9 @@ class Log:
         self._plans: dict[bytes, _Plan] = {}
         self._serial = 0
         self._begun = self._timed = False
+        self._lost_start = False
+        self._torn = b""
+        """The function of a first line that lost its prefix, and with it its thread."""
 
     def traces(self) -> list[Trace]:
         return [trace for _, trace in sorted(self._traces.values(), key=lambda kept: kept[0])]
@@ -74,7 +77,11 @@ class Log:
         return tuple(PassTime(name, total, runs) for name, (total, runs) in self._times.items())
 
     def take(self, event: Event, file: str) -> None:
-        pattern, groups, thread, _ = event
+        pattern, groups, thread, line = event
+        if line == 1 and not thread and pattern is known.APPLY:
+            self._torn = groups[1]
+        elif self._torn and thread and self._torn in groups:
+            self._rejoin(self._torn, thread)
         if pattern is known.APPLY:
             self._apply(event, file)
         elif pattern is known.RUNTIME:
@@ -87,7 +94,7 @@ class Log:
             if len(self._plans) > _MOST_AT_ONCE:
                 del self._plans[next(iter(self._plans))]
         elif pattern is known.REGISTERED:
-            self._begun = True
+            self._begun, self._lost_start = True, False
         elif pattern is known.NO_CODEGEN:
             self.no_codegen = True
         elif pattern in (known.SKIPPED, known.FAILED):
@@ -103,12 +110,21 @@ class Log:
         for key in list(self._open):
             self._close(key)
         self._plans.clear()
-        self._begun = self._timed = False
+        self._begun = self._timed = self._lost_start = False
+
+    def _rejoin(self, function: bytes, thread: bytes) -> None:
+        self._torn = b""
+        if trace := self._open.pop((b"", function), None):
+            self._current.pop(b"", None)
+            self._open[thread, function] = self._current[thread] = trace
 
     def _apply(self, event: Event, file: str) -> None:
         name, function = self._name(event.groups[0]), event.groups[1]
         key = (event.thread, function)
         plan = self._plans.pop(event.thread, None)
+        self._lost_start |= not (self._begun or plan)
+        # Where the start is lost, each thread's first function may have begun in it.
+        headless = self._lost_start and not plan and event.thread not in self._current
         trace = self._open.get(key)
         if trace and (plan or self._starts_anew(trace, name)):
             trace.left = True
@@ -118,7 +134,7 @@ class Log:
             if earlier := self._current.get(event.thread):
                 earlier.left = True
             self._serial += 1
-            trace = _Open(function, plan or _Plan(), not (self._begun or plan), self._serial)
+            trace = _Open(function, plan or _Plan(), headless, self._serial)
             self._begun = True
             if len(self._open) >= _MOST_AT_ONCE:
                 self._close(next(iter(self._open)))

@@ -68,6 +68,7 @@ def judge(model: Model, trace: Trace, arch: str | None) -> Order:
         trace.errors,
         _difference(model, best),
         tuple(_notes(model, trace, best, gaps)),
+        min(best.ran) if trace.headless else 0,
     )
 
 

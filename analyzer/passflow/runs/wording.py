@@ -40,7 +40,7 @@ def summary(differing: Order | None, failed: Order | None, stage: int | None, cu
     if failed:
         how = ("failed", "失败") if failed.ending == "failed" else ("broke off", "中断")
         en += f" It {how[0]} in {failed.passes[-1]}."
-        zh += f"编译在 {failed.passes[-1]} 中{how[1]}。"
+        zh += f"编译在执行 {failed.passes[-1]} 时{how[1]}。"
     elif stage is not None:
         en += f" It stopped at compile_stage {stage}."
         zh += f"编译按 compile_stage {stage} 提前结束。"
