@@ -20,13 +20,15 @@ def test_the_sample_comes_out_right(cli):
 
 def test_the_text_says_what_ran_and_what_did_not(cli):
     out = verify(cli).out
-    assert out.startswith("The order of the bundled sample: ok\nThese results come from")
+    assert out.startswith("The order of the bundled sample: ok\nDependencies, each broken by one")
+    assert "These results come from" in out
     assert "OoOSchedule -> InsertSync  (declared prerequisite)" in out
     assert "Not modelled, and so not verified: LoopUnroll, DynAttrToStatic" in out
 
 
 def test_chinese(cli):
     out = verify(cli, "--lang", "zh", "--drop", "AddAlloc", "--kernel", "add").out
+    assert out.startswith("pass 顺序验证（内置示例、删除 AddAlloc）：失败")
     assert "OoOSchedule 失败" in out
     assert "并非 PyPTO 或 NPU 上的实测" in out
 
@@ -39,11 +41,13 @@ def test_chinese(cli):
         ("--move GlobalMemoryReuse --before MixSubgraphSplit", 1, "diamond    wrong result"),
         ("--move GlobalMemoryReuse --before MixSubgraphSplit --arch 2201", 0, ": ok"),
         ("--drop NBufferMerge", 0, "costlier: subgraphs 2 -> 4"),
-        ("--drop LoopUnroll", 0, "says nothing about the change"),
+        ("--drop NBufferMerge", 0, "drop NBufferMerge: costlier\n"),
+        ("--drop LoopUnroll", 0, "drop LoopUnroll: not verified\n! only passes"),
+        ("--kernel add --lang zh", 0, "      算子数      子图数    DDR 字节    峰值字节\n"),
         ("--kernel ADD --print-after insertsync", 0, "wait flag 0 on vector.compute"),
         ("--kernel add --print-after LoopUnroll", 0, "LoopUnroll is not modelled"),
         ("--kernel add --drop AddAlloc --print-after InsertSync", 1, "\nOoOSchedule fails"),
-        ("--stage 1", 0, ": ok"),
+        ("--stage 1", 0, "up to compile_stage 1: ok"),
     ],
 )
 def test_options(cli, args, status, said):
@@ -69,6 +73,7 @@ def test_orders_are_only_run(cli, tmp_path):
     ("args", "said"),
     [
         ("--kernel sofmax", "Did you mean 'softmax'"),
+        ("--kernel nope", "Choose from: add, softmax, "),
         ("--kernel split_k", "nothing was verified"),
         ("--print-after InsertSink", "Did you mean 'InsertSync'"),
         ("--print-after MixSubgraphSplit --arch 2201", "does not run in this order"),

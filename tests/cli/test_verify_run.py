@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import sys
 
 import pytest
@@ -81,6 +82,27 @@ def test_changes_are_listed_and_the_unpredicted_named(check, tmp_path):
     assert "added      CAST(1), SYNC_SRC(1)?" in out
     assert "not predicted: AutoCast: SYNC_SRC added" in out
     assert "After_001_ExpandFunction_F_1.json: truncated or damaged" in out
+
+
+def test_chinese_leaves_no_english_sentence(check, names, tmp_path):
+    dump(tmp_path, 0, names[0], after=graph([op(1, "CAST"), op(2, "SYNC_SRC")]))
+    dump(tmp_path, 1, names[1], after="{")
+    log = ran(" ".join(names[:4])) + apply("NBufferMerge") + fail("NBufferMerge")
+
+    out = check(log, "--lang", "zh")[1]
+
+    assert out.startswith("本次编译的 pass 顺序与源码中的 PVC2_OOO 不一致。")
+    assert "未预测到：AutoCast 新增 SYNC_SRC" in out
+    sentences = [row for row in out.splitlines() if re.search(r"\b[a-z]+ [a-z]+\b", row)]
+    assert [row.split()[0] for row in sentences] in ([], ["源码"])  # the tree's own description
+
+
+def test_declared_facts_predict_nothing(check, tmp_path):
+    dump(tmp_path, 0, "AutoCast", after=graph([op(1, "SYNC_SRC")]))
+
+    out = check(TWO_TIMES, "--declared")[1]
+
+    assert "SYNC_SRC(1)" in out and "predicted" not in out
 
 
 def test_a_log_without_pass_lines_gets_the_level_to_set(cli, tmp_path):

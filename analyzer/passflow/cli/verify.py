@@ -12,7 +12,7 @@ from passflow.cli.output import emit, emit_json
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import Candidate, pass_named
-from passflow.model import Lang
+from passflow.model import Lang, Text
 from passflow.render.verification import listings_text, orders_text, verification_text
 
 EXAMPLES = (
@@ -71,11 +71,12 @@ def command(
         )
     if orders and print_after:
         raise PassflowError("--print-after shows one order. Leave out --orders.")
+    language: Lang = "zh" if lang is options.Language.zh else "en"
     workspace = open_workspace(repo, sample, rev, no_cache)
     if run is not None:
         from passflow.cli.verify_run import check_run
 
-        raise typer.Exit(check_run(workspace, run, arch, as_json))
+        raise typer.Exit(check_run(workspace, run, arch, declared, language, as_json))
 
     only_run, kernels = edited or print_after is not None, kernel or ()
     model = workspace.model(declared or only_run)
@@ -97,7 +98,6 @@ def command(
         )
 
     labelled = [(each.label, found) for each, found in zip(candidates, results, strict=True)]
-    language: Lang = "zh" if lang is options.Language.zh else "en"
     if as_json:
         documents = [{"label": label, **structs.asdict(found)} for label, found in labelled]
         emit_json({**workspace.origin(), "results": documents, "ir": listings})
@@ -105,7 +105,8 @@ def command(
         emit(orders_text(labelled, language))
     else:
         tree = None if workspace.tree.is_sample else workspace.tree.describe()
-        text = verification_text(results[0], tree, labelled[0][0], language)
+        change = Text(candidates[0].label, candidates[0].label_zh).say(language)
+        text = verification_text(results[0], tree, change, language, stage)
         emit(f"{listings_text(listings)}\n\n{text}" if listings else text)
     if any(found.outcome != "ok" for found in results):
         raise typer.Exit(1)

@@ -33,7 +33,11 @@ class Bench:
     """Keeps its compilers, so that a later order costs only what differs from earlier ones."""
 
     def __init__(self, kernels: Sequence[str] = ()) -> None:
-        self.kernels = list(dict.fromkeys(choose("kernel", k, KERNELS) for k in kernels or KERNELS))
+        try:
+            chosen = [choose("kernel", name, KERNELS) for name in kernels or KERNELS]
+        except PassflowError as error:  # no other output lists them
+            raise PassflowError(f"{error} Choose from: {', '.join(KERNELS)}.") from None
+        self.kernels = list(dict.fromkeys(chosen))
         self._compilers: dict[tuple[str, Chip], Compiler] = {}
 
     def compiler(self, kernel: str, chip: Chip) -> Compiler:
