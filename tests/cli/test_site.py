@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 
 from passflow.errors import PassflowError
@@ -42,6 +44,15 @@ def test_a_failed_build_leaves_the_previous_site_whole(cli, tmp_path, monkeypatc
     monkeypatch.setattr(builder, "build_html", fail)
     assert cli(*QUICK, "-o", tmp_path).status == 2
     assert files(tmp_path) == before
+
+
+def test_a_full_temporary_folder_is_named(cli, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(builder, "write_project", fail)
+    status, _, err = cli(*QUICK, "-o", tmp_path)
+    assert status == 2 and "temporary folder: No space left on device" in err and "TMPDIR" in err
 
 
 @pytest.mark.parametrize(

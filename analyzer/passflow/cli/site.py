@@ -1,7 +1,6 @@
 """`passflow site`."""
 
 import contextlib
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -81,7 +80,7 @@ def command(
         forge = find_forge(tree, settings.forge)
         atlas = Atlas(workspace.model(declared), arch)
 
-        with progress_bar() as progress, tempfile.TemporaryDirectory() as scratch:
+        with progress_bar() as progress:
             site = build_site(
                 atlas,
                 tree,
@@ -93,11 +92,12 @@ def command(
                 progress=progress,
             )
             pages = site_pages(site, forge, linker(tree, forge), progress)
-            project, html = Path(scratch, "project"), Path(scratch, "html")
-            builder.write_project(project, pages, files)
-            if not only_markdown:
-                builder.build_html(project, html, progress)
-            folder.install(project if only_markdown else html, output)
+            with builder.scratch_folder() as scratch:
+                project, html = scratch / "project", scratch / "html"
+                builder.write_project(project, pages, files)
+                if not only_markdown:
+                    builder.build_html(project, html, progress)
+                folder.install(project if only_markdown else html, output)
 
         for scenario in site.scenarios:
             if scenario.report is None and scenario.title in settings.scenarios:

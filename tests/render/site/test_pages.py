@@ -85,15 +85,28 @@ def test_text_from_the_tree_and_the_user_stays_text(checkout_site, markup):
     assert "<img" not in (checkout_site / "search/search_index.json").read_text("utf-8")
 
 
+def test_the_site_counts_failures_as_verify_does(sample_site, cli):
+    told = cli("verify", "--sample").out.replace("\n", " ")
+    fails, hidden = re.search(r"fails (\d+),.* in between (\d+)", told).groups()
+    text = Page(sample_site / "verification.html").text
+    assert f"fails ({fails})" in text and f"Hidden by a pass in between ({hidden})" in text
+
+
+def test_no_space_comes_between_chinese_sentences(checkout_site):
+    assert "。下图是" in Page(checkout_site / "index.html").text
+    assert "甲。乙。" in (page := self_contained("甲。\n乙。\n\n```\n丙。\n丁\n```", "", "zh"))
+    assert "丙。\n丁" in page
+
+
 def test_slugs_are_safe_and_distinct_on_any_file_system():
     names = ["Pass", "PASS", "index", "../a b", "切图"]
     assert list(slugs(names).values()) == ["Pass", "PASS-2", "index-2", "a-b", "x"]
 
 
-@pytest.mark.parametrize("book", ["diff", "site"])
+@pytest.mark.parametrize("book", ["diff", "site", "verify"])
 def test_both_languages_say_the_same_things(book):
     en, zh = (
-        {k: set(re.findall(r"{\w+}", v)) for k, v in wording(lang, book).items() if "_one" not in k}
+        {k: set(re.findall(r"{\w+", v)) for k, v in wording(lang, book).items() if "_one" not in k}
         for lang in ("en", "zh")
     )
     assert en == zh

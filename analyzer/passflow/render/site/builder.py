@@ -4,7 +4,9 @@ import html
 import json
 import logging
 import os
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from passflow.errors import PassflowError
 from passflow.model import Fact, Lang
 from passflow.progress import Progress, silent
 from passflow.render.site.assets import skeleton_file
+from passflow.render.site.page import closed_up
 
 Navigation = Sequence[tuple[str, "str | Navigation"]]
 """Titles, each with a page's path or a section's entries. An empty title marks an index."""
@@ -28,6 +31,19 @@ class Pages(Fact, frozen=True):
     lang: Lang
     navigation: Navigation
     markdown: dict[str, str]
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Where a site is built before it is moved in."""
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Path(scratch)
+    except OSError as error:
+        raise PassflowError(
+            f"cannot build the site in the temporary folder: {error.strerror or error}. "
+            "Make room there, or name another with TMPDIR."
+        ) from error
 
 
 def write_project(folder: Path, pages: Pages, assets: dict[str, str]) -> None:
@@ -57,7 +73,7 @@ def build_html(project: Path, target: Path, progress: Progress = silent) -> None
     logging.getLogger("mkdocs").setLevel(logging.WARNING)
     try:
         config = load_config(str(project / "mkdocs.yml"), site_dir=str(target))
-        config.plugins.events["page_content"].append(count)
+        config.plugins.events["page_content"].append(lambda html, **_: closed_up(count(html)))
         config.plugins.events["post_page"].append(count)
         config.plugins.on_startup(command="build", dirty=False)
         build(config)

@@ -14,6 +14,7 @@ from passflow.model import Lang
 from passflow.render.site.assets import mermaid_script, skeleton_file
 
 _ENDS_A_SCRIPT = re.compile(r"<(?=!--|/?script)", re.IGNORECASE)
+_AFTER_A_CHINESE_STOP = re.compile(r"(<pre.*?</pre>)|(?<=[。：])\n", re.DOTALL)
 
 
 def self_contained(markdown_text: str, title: str, lang: Lang, mermaid: Path | None = None) -> str:
@@ -38,11 +39,16 @@ def self_contained(markdown_text: str, title: str, lang: Lang, mermaid: Path | N
         f"<title>{html.escape(title)}</title>",
         '<link rel="icon" href="data:,">',
         f"<style>\n{skeleton_file('page.css')}{skeleton_file('assets/diagrams.css')}</style>",
-        f"<body>\n<main>\n{parser.renderer.render(tokens, parser.options, {})}</main>",
+        f"<body>\n<main>\n{closed_up(parser.renderer.render(tokens, parser.options, {}))}</main>",
         *(f"<script>{script}</script>" for script in scripts),
         "</body>\n</html>\n",
     ]
     return "\n".join(lines)
+
+
+def closed_up(markup: str) -> str:
+    """A browser shows a line break as a space, which Chinese does not have between sentences."""
+    return _AFTER_A_CHINESE_STOP.sub(r"\1", markup)
 
 
 def _give_headings_ids(tokens: list[Token]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from passflow.graph.lineup import lineup
 from passflow.graph.order import strategy_order
 from passflow.history import History
@@ -204,12 +206,15 @@ class _Writer:
 
     def _verification(self, found: Verification) -> str:
         names = self._atlas.order
-        trial = executed.trial(self._whole, found, names, names)
+        direct = tuple(tried for tried in found.experiments if not tried.indirect)
+        trial = executed.trial(self._whole, replace(found, experiments=direct), names, names)
         return self._write(
             "verification.md",
             "verification",
             (),
             trial=trial,
+            direct=direct,
+            hidden=[tried for tried in found.experiments if tried.indirect],
             runs=found.runs,
             figure_names=FIGURE_NAMES,
         )
