@@ -5,6 +5,7 @@ import msgspec
 import pytest
 
 from passflow.graph.flows import Dependency
+from passflow.graph.hazards import Hazard
 from passflow.graph.order import with_disabled
 from passflow.model import Override, Place, StageStop
 from passflow.reference import Change, verify_changes, verify_passes
@@ -159,6 +160,18 @@ def test_only_inferred_needs_are_tested(model, monkeypatch):
         ("AssignMemoryType", ("inferred",), False, "fails"),
         ("AddAlloc", ("prerequisite", "inferred"), True, "fails"),
     ]
+
+
+def test_an_order_that_only_a_later_rewrite_imposes_is_tested(model, monkeypatch):
+    place = Place("a.cpp", 1)
+    inferred = [
+        Hazard("MixSubgraphSplit", "GlobalMemoryReuse", False, ("s",), place, place, True),
+        Hazard("InsertSync", "GlobalMemoryReuse", False, ("t",), place, place, False),
+    ]
+    monkeypatch.setattr("passflow.graph.hazards.hazards", lambda model: inferred)
+    full = msgspec.structs.replace(model, declared_only=False)
+    (tried,) = verify_passes(full, ["GlobalMemoryReuse"], kernels=["diamond"]).experiments
+    assert (tried.producer, tried.outcome) == ("MixSubgraphSplit", "wrong-result")
 
 
 def test_a_cache_hit_loads_neither_numpy_nor_the_passes(model, tmp_path):

@@ -80,7 +80,7 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
 
 
 def claims_of(model: Model) -> tuple[Claim, ...]:
-    """The declared prerequisites and sequences; in a full model, what passes need too."""
+    """The declared prerequisites and sequences; in a full model, the inferred orders too."""
     kinds: dict[tuple[str, str], dict[Kind, None]] = {}
 
     def claim(producer: str, consumer: str, kind: Kind) -> None:
@@ -95,8 +95,12 @@ def claims_of(model: Model) -> tuple[Claim, ...]:
             claim(*pair, "sequence")
     if not model.declared_only:
         from passflow.graph.flows import dependencies
+        from passflow.graph.hazards import hazards
 
         for dependency in dependencies(model):
             if dependency.strength == "needs":
                 claim(dependency.producer, dependency.consumer, "inferred")
+        for hazard in hazards(model):
+            if hazard.particular:
+                claim(hazard.first, hazard.second, "inferred")
     return tuple(Claim(*pair, tuple(found)) for pair, found in kinds.items())
