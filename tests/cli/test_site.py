@@ -70,3 +70,11 @@ def test_bad_input_is_refused_and_nothing_is_written(cli, tmp_path, monkeypatch,
     status, _, err = cli(*QUICK, *more)
     assert status == 2 and message in err
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_a_site_inside_the_tree_is_not_read_as_its_docs(cli, sample_copy):
+    folder = sample_copy / "docs/pipeline"
+    build = ("site", "--repo", sample_copy, "--no-verify", "--markdown", "-o", folder)
+    assert cli(*build).status == 0
+    first = files(folder)
+    assert cli(*build).status == 0 and files(folder) == first

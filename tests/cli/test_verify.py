@@ -4,6 +4,8 @@ import pytest
 
 import passflow
 from passflow.graph.order import declared_order
+from passflow.knowledge import layout
+from tests.helpers import edit
 
 
 def verify(cli, *args):
@@ -85,3 +87,19 @@ def test_wrong_usage(cli, args, said):
     done = verify(cli, *args.split())
     assert (done.status, done.out) == (2, "")
     assert said in done.err
+
+
+def test_an_entry_that_was_not_evaluated_is_named(cli, sample_copy):
+    edit(sample_copy, layout.PASS_MANAGER, "PassName::N_BUFFER_MERGE,", "Pick(),")
+    done = cli("verify", "--repo", sample_copy, "--declared", "--kernel", "add", "--format", "json")
+    assert "unresolved" in done.err
+    assert any("Pick" in gap["what"] for gap in json.loads(done.out)["unresolved"])
+
+
+def test_a_report_counts_hidden_experiments_apart_as_verify_does(cli):
+    (result,) = json.loads(cli("verify", "--sample", "--format", "json").out)["results"]
+    own = [e for e in result["experiments"] if "GraphPartition" in (e["producer"], e["consumer"])]
+    hidden = sum(e["indirect"] for e in own)
+    assert hidden
+    report = cli("analyze", "GraphPartition", "--sample").out
+    assert f"{hidden} × “hidden by a pass in between”" in report

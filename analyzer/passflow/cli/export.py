@@ -7,7 +7,7 @@ import msgspec
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit_json, notice
+from passflow.cli.output import emit_json, warn_unresolved
 from passflow.cli.workspace import open_workspace
 from passflow.graph.check import violations
 from passflow.graph.order import chosen_arches, compile_order
@@ -42,7 +42,6 @@ def command(
     workspace = open_workspace(repo, sample, rev, no_cache)
     model = workspace.model(declared)
     effective = {name: compile_order(model, name) for name in chosen_arches(model, arch)}
-    for item in unresolved_declarations(model):
-        notice(f"warning: {item.source}: unresolved: {item.what}")
+    warn_unresolved(unresolved_declarations(model))
     document = workspace.origin() | msgspec.structs.asdict(model)
     emit_json(document | {"effective": effective, "violations": violations(model)}, output)

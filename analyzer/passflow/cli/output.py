@@ -2,11 +2,12 @@
 
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from passflow.model import Unresolved
 from passflow.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -25,6 +26,11 @@ def printable(text: str) -> str:
 def notice(text: str) -> None:
     with suppress(OSError):  # a notice that cannot be written must not change the status
         print(printable(text), file=sys.stderr)
+
+
+def warn_unresolved(gaps: Iterable[Unresolved]) -> None:
+    for gap in gaps:
+        notice(f"warning: {gap.source}: unresolved: {gap.what}")
 
 
 def emit(text: str, path: Path | None = None) -> None:

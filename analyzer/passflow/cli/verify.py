@@ -8,10 +8,11 @@ from msgspec import structs
 
 from passflow import reference
 from passflow.cli import changes, options
-from passflow.cli.output import emit, emit_json
+from passflow.cli.output import emit, emit_json, warn_unresolved
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import Candidate, pass_named
+from passflow.graph.unresolved import unresolved_declarations
 from passflow.model import Lang, Text
 from passflow.render.verification import listings_text, orders_text, verification_text
 
@@ -80,6 +81,7 @@ def command(
 
     only_run, kernels = edited or print_after is not None, kernel or ()
     model = workspace.model(declared or only_run)
+    warn_unresolved(unresolved := unresolved_declarations(model))
     candidates = changes.candidates(model, drop, disable, move, before, after, orders)
     candidates = candidates or [Candidate("", model)]
     shown = None if print_after is None else pass_named(model, print_after)
@@ -100,7 +102,8 @@ def command(
     labelled = [(each.label, found) for each, found in zip(candidates, results, strict=True)]
     if as_json:
         documents = [{"label": label, **structs.asdict(found)} for label, found in labelled]
-        emit_json({**workspace.origin(), "results": documents, "ir": listings})
+        found_out = {"results": documents, "ir": listings, "unresolved": unresolved}
+        emit_json(workspace.origin() | found_out)
     elif orders:
         emit(orders_text(labelled, language))
     else:

@@ -10,7 +10,7 @@ from passflow.knowledge import lint as known
 from passflow.model.mention import FileMentions, Mentions
 from passflow.source.cache import Cache
 from passflow.source.history import project_files
-from passflow.source.tree import Tree
+from passflow.source.tree import Tree, without_sites
 
 _BUCKETS = 32
 """Files share cache entries: one each is slow to read back, one for all is slow to renew."""
@@ -65,7 +65,7 @@ def _searched_files(tree: Tree) -> Iterator[str]:
     suffixes = (*known.DOC_SUFFIXES, *known.SCRIPT_SUFFIXES)
     code_folders = tuple(f"{folder}/" for folder in known.CODE_FOLDERS)
     is_history = re.compile(known.HISTORY_FILES).search
-    for path in tree.files() if listed is None else listed:
+    for path in without_sites(tree.files() if listed is None else listed):
         is_code = path.startswith(code_folders) and path.endswith(layout.CPP_SUFFIXES)
         if is_code or path.endswith(suffixes):
             parts = path.split("/")

@@ -15,7 +15,7 @@ from passflow.model import Model
 from passflow.model.prose import CodeProse, DocFacts, Prose
 from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree
-from passflow.source.tree import Tree
+from passflow.source.tree import Tree, without_sites
 
 _MOST_USER_DOCS = 10 * limits.PASSES
 
@@ -60,7 +60,7 @@ def doc_files(tree: Tree) -> list[str]:
         return any(word in path.lower() for word in prose.WANTED_DOC_WORDS)
 
     skipped = set(prose.SKIPPED_DOC_FOLDERS)
-    pages = tree.files(prose.USER_DOCS, (".md",))
+    pages = [path for path in without_sites(tree.files(prose.USER_DOCS)) if path.endswith(".md")]
     return [
         *filter(wanted, tree.files(prose.NOTES, (".md",))),
         *(path for path in pages if skipped.isdisjoint(path.split("/")) or wanted(path)),

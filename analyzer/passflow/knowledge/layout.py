@@ -1,6 +1,9 @@
 """Where things lie in a PyPTO checkout, from its root."""
 
 SOURCES = "framework/src"
+SITE_MANIFEST = ".passflow-site"
+"""Marks a folder that `passflow site` wrote. Its pages are no evidence about the tree."""
+
 PASSES = "framework/src/passes"
 INTERFACE = "framework/src/interface"
 PUBLIC_HEADERS = "framework/include"

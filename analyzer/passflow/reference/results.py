@@ -21,6 +21,7 @@ WORDS = {
     "not-applicable": Text("not applicable", "不适用"),
     "costlier": Text("costlier", "代价更高"),
     "no-effect": Text("no effect seen", "未观察到影响"),
+    "indirect": Text("hidden by a pass in between", "被中间的 pass 掩盖"),
     "not-modelled": Text("not modelled", "未建模"),
 }
 """How each Outcome and Finding is said."""

@@ -88,7 +88,7 @@ def _table(runs: list[Run], lang: Lang) -> Iterator[str]:
 
 def _grouped(experiments: Sequence[Experiment], lang: Lang) -> dict[str, list[Experiment]]:
     return {
-        say("model.indirect", lang) if word == "indirect" else WORDS[word].say(lang): group
+        WORDS[word].say(lang): group
         for word in _TELLING_FIRST
         if (group := [e for e in experiments if word == ("indirect" if e.indirect else e.outcome)])
     }

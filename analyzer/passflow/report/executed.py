@@ -27,7 +27,7 @@ def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequenc
             min(core.index(name) if name in core else len(core) for name in pair),
         )
 
-    counts = Counter(tried.outcome for tried in found.experiments)
+    counts = Counter("indirect" if t.indirect else t.outcome for t in found.experiments)
     run = sorted((tried for tried in found.experiments if tried.change), key=rank)
     *harmful, harmless, _ = ([t for t in run if t.outcome == word] for word in _TELLING_FIRST)
     # Six failures of one kind say less than a few of each kind.
@@ -38,7 +38,7 @@ def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequenc
         outcome=found.outcome,
         kernels=tuple(dict.fromkeys(each.kernel for each in found.runs)),
         trouble=found.trouble,
-        counts={word: n for word in _TELLING_FIRST for seen, n in counts.items() if seen == word},
+        counts={word: counts[word] for word in (*_TELLING_FIRST, "indirect") if counts[word]},
         confirmed=sum(not tried.indirect for same in harmful for tried in same),
         experiments=Ranked(tuple(shown), best.more),
         effects={effect.name: effect for effect in found.effects},

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 
+from passflow.knowledge import layout
 from passflow.source.text import decode
 
 
@@ -41,3 +42,10 @@ class Tree(ABC):
     def describe(self) -> str:
         """The tree as an error message names it."""
         return f"{self.root} at {self.commit[:9]}" if self.commit else str(self.root)
+
+
+def without_sites(paths: list[str]) -> list[str]:
+    """All but the files in the folders that `passflow site` wrote."""
+    mark = layout.SITE_MANIFEST
+    sites = tuple(path.removesuffix(mark) for path in paths if path.endswith(f"/{mark}"))
+    return [path for path in paths if not path.startswith(sites)]

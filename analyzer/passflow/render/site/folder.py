@@ -7,10 +7,11 @@ import tempfile
 from pathlib import Path
 
 from passflow.errors import PassflowError
+from passflow.knowledge import layout
 from passflow.source.text import read_user_file
 from passflow.source.writing import replace_file
 
-MANIFEST = ".passflow-site"
+MANIFEST = layout.SITE_MANIFEST
 """Lists the files that passflow wrote in a folder."""
 
 _DRAFT = ".passflow-draft-"
