@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from passflow.graph.flows import SLIGHTEST, Flow, flows
+from passflow.graph.memo import per_model
 from passflow.graph.order import compile_order
 from passflow.graph.states import StateUse, front_end_passes, state_uses
 from passflow.model import Access, Fact, Model
@@ -46,6 +47,7 @@ def running(model: Model, arch: str) -> list[str]:
     return list(dict.fromkeys(s.name for s in compile_order(model, arch) if not s.disabled))
 
 
+@per_model
 def constraints(model: Model, arch: str) -> list[Constraint]:
     """The breaking ones first, then by weight."""
     early = front_end_passes(model)

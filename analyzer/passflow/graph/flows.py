@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from passflow.graph.memo import per_model
 from passflow.graph.order import chosen_arches, runs_on, timeline
 from passflow.graph.states import StateUse, front_end_passes, state_uses
 from passflow.model import Access, Fact, Model
@@ -42,6 +43,7 @@ class Dependency(Fact, frozen=True):
     flows: tuple[Flow, ...]
 
 
+@per_model
 def flows(model: Model, arch: str | None = None) -> list[Flow]:
     """Each reader gets a state from its main originator, and from the last one before it."""
     arches = chosen_arches(model, arch)
@@ -63,7 +65,7 @@ def _flows_of(
     # Passes that look at a field before anyone has set it show that it has a working default.
     too_early = [p for p in use.readers if use.main and position[p] < position[use.main]]
     is_optional = use.state.kind != "opcode" and len(set(too_early) - early) >= _EARLY_READERS
-    for consumer, read in use.readers.items():
+    for consumer, read in use.readers.items() if makers else ():
         earlier = [
             name
             for name in makers
@@ -88,6 +90,7 @@ def is_needed(use: StateUse, reader: str) -> bool:
     return reader in use.users and not use.users[reader].guarded
 
 
+@per_model
 def dependencies(model: Model, arch: str | None = None) -> list[Dependency]:
     """The inferred dependencies, strongest first."""
     by_pair: dict[tuple[str, str], list[Flow]] = {}

@@ -1,8 +1,9 @@
 """Who does what to each piece of shared state, over one whole compile."""
 
 import math
-from collections import Counter, deque
+from collections import Counter
 
+from passflow.graph.memo import per_model
 from passflow.graph.order import declared_order, timeline
 from passflow.knowledge import layout
 from passflow.model import Access, Fact, Model, State
@@ -40,24 +41,13 @@ class StateUse(Fact, frozen=True):
         return self.copiers | self.removers | self.originators
 
 
-_recent: deque[tuple[Model, dict[str, StateUse]]] = deque(maxlen=2)
-
-
 def is_direct(access: Access) -> bool:
     return not access.incidental and not access.in_check
 
 
+@per_model
 def state_uses(model: Model) -> dict[str, StateUse]:
-    """Every state that a scheduled pass touches by itself. Callers must not change the result."""
-    # One command asks several times, and a model holds dicts, so it cannot be a key.
-    for known, uses in _recent:
-        if known is model:
-            return uses
-    _recent.append((model, uses := _state_uses(model)))
-    return uses
-
-
-def _state_uses(model: Model) -> dict[str, StateUse]:
+    """Every state that a scheduled pass touches by itself."""
     order = timeline(model)
     groups: dict[str, dict[str, dict[str, Access]]] = {}
     for name in order:

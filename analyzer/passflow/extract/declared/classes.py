@@ -46,7 +46,7 @@ def pass_classes(program: Program) -> list[Definition]:
 
 
 def is_concrete(program: Program, found: Definition, classes: list[Definition]) -> bool:
-    """Whether a class could be registered as it is, and is not just a base for others."""
+    """Whether a class could be registered as it is."""
     if found.node.parent is not None and found.node.parent.type == "template_declaration":
         return False
     for member in found.unit.members(found, "="):
@@ -55,8 +55,6 @@ def is_concrete(program: Program, found: Definition, classes: list[Definition]) 
         )
         if is_pure:
             return False
-    if any(found.name == base[-1] for other in classes for base in base_names(other.node) if base):
-        return False
     return declared.PASS_ENTRY_POINT in syntax.text(found.node) or any(
         base in classes for base in program.bases(found)
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from msgspec import structs
 
 from passflow.extract.declared import classes, values
-from passflow.extract.declared.program import Program
+from passflow.extract.declared.program import Program, base_names
 from passflow.extract.declared.registrations import Registration
 from passflow.extract.declared.units import Definition
 from passflow.extract.workers import Job
@@ -17,6 +17,7 @@ class PassClass(Fact, frozen=True):
     facts: Pass
     unresolved: tuple[Unresolved, ...]
     is_concrete: bool
+    """It could be registered as it is, and is not just a base for others."""
 
     @property
     def name(self) -> str:
@@ -34,7 +35,13 @@ def start_survey(program: Program) -> Callable[[], tuple[PassClass, ...]]:
     def survey() -> _Survey:
         found = classes.pass_classes(program)
         values.check_length(len(found), Place(layout.PASS_MANAGER, 1))
-        described = tuple(_describe(program, each, found) for each in found)
+        bases = {base[-1] for each in found for base in base_names(each.node) if base}
+        described = tuple(
+            _describe(
+                program, each, each.name not in bases and classes.is_concrete(program, each, found)
+            )
+            for each in found
+        )
         return _Survey(described, frozenset(program.sources.consulted))
 
     # Later revisions are quicker here, where the headers that they share stay parsed.
@@ -82,10 +89,10 @@ def _class_of(
     if len(plain) == 1:
         return plain[0]
     found = program.type_named(name, unit, scope)
-    return _describe(program, found, []) if found and found.kind == "class" else None
+    return _describe(program, found, True) if found and found.kind == "class" else None
 
 
-def _describe(program: Program, found: Definition, others: list[Definition]) -> PassClass:
+def _describe(program: Program, found: Definition, is_concrete: bool) -> PassClass:
     built = classes.construct(program, found)
     # An error in the header is often only tree-sitter's trouble with `= {}`.
     damage = found.unit.damage if found.unit.root.has_error else []
@@ -98,7 +105,6 @@ def _describe(program: Program, found: Definition, others: list[Definition]) -> 
         arches=built.arches,
         arches_source=built.arches_source,
     )
-    is_concrete = classes.is_concrete(program, found, others)
     return PassClass(facts, (*built.unresolved, *damage), is_concrete)
 
 
