@@ -59,6 +59,12 @@ CLASSES = {
     ),
     "through a base": MIDDLE
     + pass_class("Alpha", 'Alpha() : Middle("Alpha") {}', "class Alpha : public Middle"),
+    "locals that look like methods": pass_class(
+        "Alpha",
+        'Alpha() : Pass("Alpha") {\n    std::vector<NPUArch> some{NPUArch::DAV_2};\n'
+        "    std::vector<NPUArch> all(some);\n    SetSupportedArches(all);\n}\n"
+        "    Status Step(Function& f,\n        int depth) const;",
+    ),
     "out of line": pass_class("Alpha", 'Alpha(std::string name = "Alpha");'),
 }
 

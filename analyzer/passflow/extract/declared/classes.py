@@ -28,7 +28,7 @@ class Constructed(NamedTuple):
 def pass_classes(program: Program) -> list[Definition]:
     """The classes that derive from the pass base class, directly or not."""
     sources = program.sources
-    glances = {path: sources.glance(path).bases for path in sources.pass_files}
+    glances = {path: sources.base_words(path) for path in sources.pass_files}
     found: list[Definition] = []
     wanted = {declared.PASS_BASE}
     while wanted:

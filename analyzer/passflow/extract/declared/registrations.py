@@ -45,7 +45,7 @@ class Registrations:
     def _start(self) -> None:
         """Run what C++ would: constructors and the initializers outside functions."""
         m, sources = self._m, self._m.program.sources
-        others = [p for p in sources.pass_files if sources.glance(p).registers]
+        others = [p for p in sources.pass_files if sources.may_register(p)]
         units = [m.program.unit(path) for path in dict.fromkeys((layout.PASS_MANAGER, *others))]
         code = {
             found: set(re.findall(r"\w+", syntax.text(body)))

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from passflow.errors import PassflowError
 from passflow.knowledge import declared, layout
@@ -42,15 +42,8 @@ class Memo(Generic[T]):
         return value
 
 
-class Glance(NamedTuple):
-    """What a file may hold. Comments count too, so only a "no" is certain."""
-
-    registers: bool
-    bases: frozenset[str]
-    """The words in the heads of its derived classes."""
-
-
-_glances: Memo[Glance] = Memo(20_000)
+_bases: Memo[frozenset[str]] = Memo(20_000)
+_registering: Memo[bool] = Memo(20_000)
 _bytes: Memo[bytes] = Memo(1_000)
 _includes: Memo[list[str]] = Memo(5_000)
 
@@ -83,8 +76,12 @@ class Sources:
             self._data[path] = _bytes.get(self.tree, path, lambda: _narrow(self.tree.read(path)))
         return self._data[path]
 
-    def glance(self, path: str) -> Glance:
-        return _glances.get(self.tree, path, lambda: _glance(path, self.data(path)))
+    def base_words(self, path: str) -> frozenset[str]:
+        """The words in the heads of its derived classes. Comments count: only a "no" is certain."""
+        return _bases.get(self.tree, path, lambda: _base_words(path, self.data(path)))
+
+    def may_register(self, path: str) -> bool:
+        return _registering.get(self.tree, path, lambda: _may_register(self.data(path)))
 
     def mentioning(self, word: str, origin: str, headers_only: bool = False) -> Iterator[str]:
         """The files with `word` that code in `origin` can use, the nearest first."""
@@ -122,14 +119,17 @@ def _narrow(data: bytes | None) -> bytes:
     return decode(data).encode() if data and wide_or_marked_encoding(data) else data or b""
 
 
-def _glance(path: str, data: bytes) -> Glance:
-    registers = any(word in data for word in _REGISTERING)
-    if not registers and not path.endswith(layout.CPP_HEADERS):
-        return Glance(False, frozenset())  # nothing could register a class of this file
+def _may_register(data: bytes) -> bool:
+    return any(word in data for word in _REGISTERING)
+
+
+def _base_words(path: str, data: bytes) -> frozenset[str]:
+    if not path.endswith(layout.CPP_HEADERS) and not _may_register(data):
+        return frozenset()  # nothing could register a class of this file
     heads = b" ".join(
         head.partition(b":")[2] for pattern in _HEADS for head in pattern.findall(data)
     )
-    return Glance(registers, frozenset(word.decode() for word in _WORD.findall(heads)))
+    return frozenset(word.decode() for word in _WORD.findall(heads))
 
 
 def _has_word(data: bytes, word: bytes) -> bool:

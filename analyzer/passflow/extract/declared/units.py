@@ -16,6 +16,7 @@ from passflow.extract.declared.syntax import field, parts
 from passflow.extract.json_places import refuse_conflict_markers
 from passflow.extract.parsing import parse
 from passflow.extract.preprocess import COMMENT, LITERAL, code_only, live_source
+from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved
 
 Kind = Literal["function", "prototype", "variable", "class", "enum", "enumerator", "alias"]
@@ -27,6 +28,15 @@ _NOISE = re.compile(
 )
 _DEFINE = re.compile(r"#\s*define\s+(\w+)(.*)", re.DOTALL)
 _INCLUDE = re.compile(r"#\s*include\b")
+# Most of a pass's header declares methods like `Status Step(Function& f) const;`, which say nothing
+# of the pipeline. Leaving them out halves the time to parse the headers.
+_TYPE = r"[\w:]++(?:<[\w:<>,*& ]*>)?"
+_PLAIN_METHOD = re.compile(
+    rf"\n[ \t]++(?:static |inline |const )*+(?!return|else|throw|new|explicit){_TYPE}[ &*]++"
+    rf"(?!{declared.PASS_ENTRY_POINT})\w++\(\s*+"
+    rf"(?:(?:const )?{_TYPE}(?:[&*]++ | [&*]*+)\w[^;(){{}}=]{{0,2000}}+)?\)(?: const| override)*+;"
+)
+_STAGE_FOLDERS = tuple(f"{layout.PASSES}/{folder}/" for folder in layout.STAGE_FOLDERS)
 _BRACKET = re.compile(r"[{}()]")
 _TRANSPARENT = frozenset({"template_declaration", "linkage_specification", "declaration_list"})
 
@@ -66,6 +76,8 @@ class Unit:
         self.live = live_source(text)
         self.macros: dict[str, str] = {}
         self.code = _NOISE.sub(self._without_noise, self.live.text)
+        if path.startswith(_STAGE_FOLDERS):
+            self.code = _PLAIN_METHOD.sub(lambda found: "\n" * found[0].count("\n"), self.code)
         self.root = parse(self.code.encode())
         self.loose: list[tuple[Scope, Node]] = []
         """Statements outside any function, and code that did not parse."""
