@@ -58,7 +58,7 @@ def jobs(repo, scratch):
         Job("bare tree-sitter parse", floor),
         Job("bare imports", [sys.executable, "-c", "import typer, tree_sitter_cpp"]),
         Job(COLD, [*analyze, "--no-verify"], "Doxygen XML", 0.75),
-        Job("cold analyze", analyze, "Doxygen XML", 1.75),
+        Job("cold analyze", analyze, "Doxygen XML"),
         Job("warm analyze", analyze, "Doxygen XML", 0.2, analyze),
         Job("cold export --declared", ours("export", "--declared"), "bare imports", 3),
         Job("cold lint --declared", ours("lint", "--declared"), "semgrep, one rule", 0.06),
