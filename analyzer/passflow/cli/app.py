@@ -38,7 +38,9 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app.callback(epilog=_epilog(EXAMPLES))(_top)
     for name in names:
         module = import_module(f"passflow.cli.{name.replace('-', '_')}")
-        app.command(name, epilog=_epilog(module.EXAMPLES))(module.command)
+        # Left to itself, click cuts the summary short.
+        summary = (module.command.__doc__ or "").partition("\n")[0]
+        app.command(name, short_help=summary, epilog=_epilog(module.EXAMPLES))(module.command)
     return app
 
 
