@@ -51,6 +51,8 @@ class Cache:
         return value
 
     def get(self, kind: str, key: str, shape: type[T]) -> T | None:
+        if self._entries is None and not self.held:
+            return None  # naming an entry would read all of passflow's own code
         name = _entry_name(kind, key)
         payload = self.held.get(name) or self._stored(name)
         try:
