@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from passflow import limits
 from passflow.errors import PassflowError
+from passflow.extract.nesting import too_deep
 from passflow.model import Place
 
 KeyPath = tuple[str | int, ...]
@@ -42,7 +43,7 @@ def parse_json(text: str, file: str) -> PlacedJson:
             "Mend the file and run again."
         ) from error
     except RecursionError as error:
-        raise _too_deep(file) from error
+        raise too_deep(file) from error
     except ValueError as error:
         raise PassflowError(f"{file} holds a number that is too long to read.") from error
     return PlacedJson(file, value, _lines(text, file))
@@ -74,12 +75,6 @@ def _lines(text: str, file: str) -> dict[KeyPath, int]:
         if token in ("{", "["):
             path.append("" if token == "{" else -1)
             if len(path) > limits.NESTING:
-                raise _too_deep(file)
+                raise too_deep(file)
         previous = token
     return lines
-
-
-def _too_deep(file: str) -> PassflowError:
-    return PassflowError(
-        f"{file} nests deeper than {limits.NESTING} levels, the most that passflow reads."
-    )

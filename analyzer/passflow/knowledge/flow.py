@@ -1,9 +1,10 @@
 """The few names from which the state flow starts. The IR itself is learnt from the tree."""
 
-from passflow.knowledge.layout import INTERFACE, PUBLIC_HEADERS
+from passflow.knowledge import declared
+from passflow.knowledge.layout import INTERFACE, PUBLIC_HEADERS, SOURCES
 
 # A pass's work starts here. The type of its first parameter is the root of the IR.
-ENTRY_POINT = "RunOnFunction"
+ENTRY_POINT = declared.PASS_ENTRY_POINT
 CHECKS = ("DefaultEnabledPreCheck", "PreCheck", "DefaultEnabledPostCheck", "PostCheck")
 
 OPCODE_ENUM = "Opcode"
@@ -28,7 +29,7 @@ IR_FOLDERS = (
 )
 # Code that builds the graph before any pass runs.
 FRONT_END_FOLDERS = (f"{INTERFACE}/operation", f"{INTERFACE}/tensor", f"{INTERFACE}/program")
-INCLUDE_ROOTS = ("framework/src", PUBLIC_HEADERS)
+INCLUDE_ROOTS = (SOURCES, PUBLIC_HEADERS)
 
 # What these macros are given only goes to the log, so it is not something that a pass needs.
 LOG_MACRO = r"[A-Z_]*LOG(?:[DIWE]|_[A-Z_]+)"

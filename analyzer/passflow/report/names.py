@@ -9,6 +9,7 @@ from passflow.errors import PassflowError, closest
 from passflow.knowledge import layout, prose, runs
 from passflow.model import Fact, Model
 from passflow.source.tree import Tree
+from passflow.topics.usage import fold
 
 Kind = Literal["pass", "option", "state", "file", "folder"]
 
@@ -26,10 +27,6 @@ class Subject(Fact, frozen=True):
     """The number of a dump folder."""
 
 
-def _fold(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).lower()
-
-
 def _last(name: str) -> str:
     return re.split(r"::|\.|->", name)[-1]
 
@@ -42,7 +39,7 @@ class Names:
     def resolve(self, typed: str) -> list[Subject]:
         """Everything of the first kind that `typed` can mean. Raises PassflowError for nothing."""
         name = typed.strip().strip("`'\"").replace("\\", "/").rstrip("/").removesuffix("()")
-        if not _fold(name) or len(name) > _LONGEST_NAME:
+        if not fold(name) or len(name) > _LONGEST_NAME:
             raise PassflowError("name a pass, option, state, opcode, dump folder or source file.")
         for find in (self._exact, self._folder, self._file, self._pass, self._option, self._state):
             if found := find(name):
@@ -61,7 +58,7 @@ class Names:
             if found := _DUMP.fullmatch(part):
                 # A dump file has the function's name after the pass's.
                 words = (found[2] or "").partition(".")[0].split("_")
-                starts = (_fold("".join(words[:end])) for end in range(len(words), 0, -1))
+                starts = (fold("".join(words[:end])) for end in range(len(words), 0, -1))
                 named = next((self._passes[s] for s in starts if s in self._passes), "")
                 return [Subject("folder", named, int(found[1]))] if named or not found[2] else []
         return []
@@ -75,16 +72,16 @@ class Names:
         return [Subject("file", file) for file in files]
 
     def _pass(self, name: str) -> list[Subject]:
-        folded = _fold(name.rpartition("::")[2])
+        folded = fold(name.rpartition("::")[2])
         spellings = (folded, folded.removesuffix("pass"), folded.removeprefix("pass"))
         return [Subject("pass", self._passes[s]) for s in spellings if s in self._passes][:1]
 
     def _option(self, name: str) -> list[Subject]:
-        folded, options = _fold(_last(name).removeprefix("KEY_")), self._model.options
-        keys = [key for key in options if _fold(key) == _fold(name)] or [
+        folded, options = fold(_last(name).removeprefix("KEY_")), self._model.options
+        keys = [key for key in options if fold(key) == fold(name)] or [
             key
             for key, option in options.items()
-            if folded and folded in (_fold(_last(key)), _fold(option.member))
+            if folded and folded in (fold(_last(key)), fold(option.member))
         ]
         return [Subject("option", key) for key in keys]
 
@@ -96,9 +93,9 @@ class Names:
         opcode = prose.OPCODE_PREFIX + runs.OPCODE_SPELLINGS.get(last, last)
         plain, opcodes = [[last], bare], [[opcode]]
         for spellings in opcodes + plain if last.isupper() else plain + opcodes:
-            wanted = set(map(_fold, spellings)) - {""}
-            found = [n for n, s in states.items() if wanted & {_fold(_last(n)), _fold(s.key)}]
-            scoped = [n for n in found if _fold(n) == _fold(name)]
+            wanted = set(map(fold, spellings)) - {""}
+            found = [n for n, s in states.items() if wanted & {fold(_last(n)), fold(s.key)}]
+            scoped = [n for n in found if fold(n) == fold(name)]
             if found:
                 return [Subject("state", n) for n in scoped or found]
         dumped = (members for key, members in runs.FIELDS.items() if name in (key, _last(key)))
@@ -113,7 +110,7 @@ class Names:
             *((e.identifier, e.name) for s in model.strategies.values() for e in s.entries),
             *((name, name) for name in model.passes),
         ]
-        return {_fold(spelt): name for spelt, name in pairs if spelt and name in model.passes}
+        return {fold(spelt): name for spelt, name in pairs if spelt and name in model.passes}
 
     @cached_property
     def _files(self) -> list[str]:
@@ -129,7 +126,7 @@ class Names:
             last = _last(last)
             known = {_last(n): n for n in (*model.states, *model.options, *model.passes)}
         guess = closest(last, known)
-        containing = [full for short, full in known.items() if _fold(last) in _fold(short)]
+        containing = [full for short, full in known.items() if fold(last) in fold(short)]
         guesses = [known[guess]] if guess else []
         guesses += sorted(containing, key=lambda n: n not in model.passes)[:3] if last[2:] else []
         message = f"no pass, option, state, opcode, dump folder or source file is called {name!r}."

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from passflow.extract.prose import read_prose
 from passflow.graph.order import arch_groups, effective_order, strategy_order, timeline
+from passflow.graph.unresolved import has_incomplete_strategy
 from passflow.knowledge import layout
 from passflow.model import Model, Place, Text
 from passflow.model.prose import Claim, ClaimKind, Disagreement
@@ -34,7 +35,7 @@ def _order(claim: Claim, model: Model, tree: Tree) -> Disagreement | None:
     if claim.kind == "before":
         first, second = second, first
     firsts, seconds = _runs(model, first), _runs(model, second)
-    if not firsts or not seconds or min(firsts) < max(seconds) or _has_gaps(model):
+    if not firsts or not seconds or min(firsts) < max(seconds) or has_incomplete_strategy(model):
         return None
     return _wrong(
         claim,
@@ -102,7 +103,7 @@ def _index(claim: Claim, model: Model, tree: Tree) -> Disagreement | None:
             for slot in effective_order(model, strategy, group[0]):
                 if slot.name == claim.subject:
                     arches.setdefault(slot.index, []).extend(group)
-    if not arches or int(claim.value) in arches or _has_gaps(model):
+    if not arches or int(claim.value) in arches or has_incomplete_strategy(model):
         return None
     is_same = [set(on) for on in arches.values()] == [set(model.arches)]
     en = (
@@ -154,7 +155,3 @@ def _runs(model: Model, name: str) -> dict[int, Place]:
     """Each entry of a pass in one compile, under its position."""
     entries = (e for strategy in strategy_order(model) for e in model.strategies[strategy].entries)
     return {at: entry.source for at, entry in enumerate(entries) if entry.name == name}
-
-
-def _has_gaps(model: Model) -> bool:
-    return any(strategy.unresolved for strategy in model.strategies.values())

@@ -16,8 +16,8 @@ from passflow.extract.declared.registrations import Registrations
 from passflow.extract.declared.rules import read_rules
 from passflow.extract.declared.sources import Sources
 from passflow.extract.declared.stops import read_stops
-from passflow.extract.declared.units import too_deep
 from passflow.extract.declared.values import Items, Member, String, Value
+from passflow.extract.nesting import recursion_limit, too_deep
 from passflow.extract.preprocess import all_of
 from passflow.knowledge import declared, layout
 from passflow.model import Entry, Model, Pass, Strategy, Unresolved
@@ -34,14 +34,11 @@ _FRAMES_PER_LEVEL = 12
 def assemble(sources: Sources) -> Model:
     for path, holds in _KEY_FILES.items():
         sources.require(path, holds)
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(usual + limits.NESTING * _FRAMES_PER_LEVEL)
     try:
-        return _model(Program(sources))
+        with recursion_limit(sys.getrecursionlimit() + limits.NESTING * _FRAMES_PER_LEVEL):
+            return _model(Program(sources))
     except RecursionError:
         raise too_deep(f"the code that declares the passes of {sources.tree.describe()}") from None
-    finally:
-        sys.setrecursionlimit(usual)
 
 
 def _model(program: Program) -> Model:

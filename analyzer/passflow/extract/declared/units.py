@@ -10,10 +10,10 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from passflow import limits
-from passflow.errors import PassflowError
 from passflow.extract.declared import syntax
 from passflow.extract.declared.syntax import field, parts
 from passflow.extract.json_places import refuse_conflict_markers
+from passflow.extract.nesting import too_deep
 from passflow.extract.parsing import parse
 from passflow.extract.preprocess import COMMENT, LITERAL, code_only, live_source
 from passflow.knowledge import declared, layout
@@ -191,12 +191,6 @@ class Unit:
     ) -> Iterator[Definition]:
         if name := syntax.declared_name(declarator):
             yield Definition(kind, name[-1], scope + name[:-1], self, node, declarator, in_class)
-
-
-def too_deep(where: str) -> PassflowError:
-    return PassflowError(
-        f"{where} nests deeper than {limits.NESTING} levels, the most that passflow reads."
-    )
 
 
 def _stand_in_for_include(before: str) -> str:

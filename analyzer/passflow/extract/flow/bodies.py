@@ -7,7 +7,6 @@ from tree_sitter import Node
 from passflow.extract.flow import facts as f
 from passflow.extract.flow.facts import Term
 from passflow.extract.flow.syntax import plain_name, unwrap, written_type
-from passflow.knowledge.flow import ASSERTION
 
 _EXITS = frozenset({"return_statement", "continue_statement", "break_statement", "throw_statement"})
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">="})
@@ -286,8 +285,7 @@ class BodyReader:
 
 
 def _is_assertion(term: Term) -> bool:
-    is_macro = type(term) is tuple and term[0] == f.CALL and term[1].isupper()
-    return is_macro and any(word in term[1] for word in ASSERTION)
+    return type(term) is tuple and term[0] == f.CALL and f.is_assertion(term[1])
 
 
 def _constant(term: Term) -> Callable[[BodyReader, Node], Term]:

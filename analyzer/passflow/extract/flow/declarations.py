@@ -10,6 +10,7 @@ from passflow import limits
 from passflow.extract.flow import facts as f
 from passflow.extract.flow.bodies import BodyReader
 from passflow.extract.flow.syntax import bare_code, plain_name, unwrap, written_type
+from passflow.extract.nesting import recursion_limit
 from passflow.extract.parsing import parse
 
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
@@ -29,15 +30,12 @@ def read_file(text: str) -> f.FileFacts:
     code = bare_code(text)
     reader = _FileReader(code)
     root = parse(code.encode())
-    usual_limit = sys.getrecursionlimit()
     # Python counts the depth for free; counting it by hand would slow every node.
-    sys.setrecursionlimit(_stack_depth() + _FRAMES_PER_LEVEL * limits.NESTING)
     try:
-        reader.members(root, "", False)
+        with recursion_limit(_stack_depth() + _FRAMES_PER_LEVEL * limits.NESTING):
+            reader.members(root, "", False)
     except RecursionError as error:
         raise TooDeepError from error
-    finally:
-        sys.setrecursionlimit(usual_limit)
     unparsed = _unparsed_lines(root)
     return f.FileFacts(
         tuple(reader.types),

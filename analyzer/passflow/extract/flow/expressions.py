@@ -42,7 +42,6 @@ from passflow.extract.flow.values import (
     Value,
     merged,
 )
-from passflow.knowledge import flow
 
 _ITSELF = (Param(SELF),)
 _LONGEST_KEY = 1000  # constants that double each other must not fill the memory
@@ -179,7 +178,7 @@ def _method(frame: Frame, term: Term) -> Value:
 
 def _call(frame: Frame, term: Term) -> Value:
     _, name, generic, listed, line = term
-    if name.isupper() and any(word in name for word in flow.ASSERTION):
+    if f.is_assertion(name):
         outer, frame.asserting = frame.asserting, True
         for argument in listed:
             frame.read(evaluate(frame, argument)[1])

@@ -8,6 +8,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from passflow.knowledge.flow import ASSERTION
+
 Term = Any
 
 # Expressions
@@ -30,7 +32,7 @@ PLUS = 15  # left, right
 CHOICE = 16  # condition, then, otherwise
 BUILD = 17  # type or "", arguments, line
 CAST = 18  # type, operand
-DEREF = 19  # operand
+DEREF = 19  # operand: kept so that `*p = x` is not taken to rebind `p`
 LAMBDA = 20  # [(slot, type)], statements
 THIS = 21
 # Statements
@@ -43,6 +45,10 @@ RETURN = 27  # value, line
 BLOCK = 28  # statements
 INITIALISE = 29  # member or base, arguments, line
 TAGS = 30
+
+
+def is_assertion(called: str) -> bool:
+    return called.isupper() and any(word in called for word in ASSERTION)
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):

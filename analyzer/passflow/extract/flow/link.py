@@ -1,6 +1,5 @@
 """The state flow of a whole tree."""
 
-import sys
 from collections.abc import Callable, Mapping
 
 from msgspec import structs
@@ -15,6 +14,7 @@ from passflow.extract.flow.program import Program
 from passflow.extract.flow.reach import Reach, reach
 from passflow.extract.flow.states import KeyNames, describe_states
 from passflow.extract.flow.symbols import Named
+from passflow.extract.nesting import recursion_limit
 from passflow.knowledge import flow
 from passflow.model import Model, Pass, Place, Unresolved
 from passflow.progress import Progress
@@ -31,12 +31,8 @@ def link(
     model: Model, files: Mapping[str, FileFacts], front_end: FrontEnd, progress: Progress
 ) -> Model:
     """The declared model, with what its registered passes read and write."""
-    usual_limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(_STACK_FRAMES)
-    try:
+    with recursion_limit(_STACK_FRAMES):
         return _link(model, files, front_end, progress)
-    finally:
-        sys.setrecursionlimit(usual_limit)
 
 
 def _link(

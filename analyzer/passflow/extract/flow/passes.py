@@ -134,7 +134,8 @@ def _strongest(found: Mapping[_Key, Access]) -> Iterator[Access]:
     for key, access in sorted(found.items()):
         stronger = (found.get((*key[:3], effect)) for effect in _WEAKER.get(access.effect, ()))
         if not any(other and _as_direct(other, access) for other in stronger):
-            test = found.get((*key[:3], "test")) if key[::3] == ("attribute", "use") else None
+            uses_attribute = access.kind == "attribute" and access.effect == "use"
+            test = found.get((*key[:3], "test")) if uses_attribute else None
             guarded = test is not None and _as_direct(test, access)
             yield structs.replace(access, guarded=True) if guarded else access
 

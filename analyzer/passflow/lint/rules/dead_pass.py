@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from passflow.graph.unresolved import has_incomplete_strategy
 from passflow.lint.rule import Context, Rule
 from passflow.model import Finding, Text
 
 
 def check(context: Context) -> Iterator[Finding]:
     model = context.model
-    if any(strategy.unresolved for strategy in model.strategies.values()):
+    if has_incomplete_strategy(model):
         return
     scheduled = {e.name for strategy in model.strategies.values() for e in strategy.entries}
     for name, found in model.passes.items():
