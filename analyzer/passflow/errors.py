@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable
 
+from passflow.model import Message
+
 _MOST_LISTED = 8
 
 
 class PassflowError(Exception):
     """The input cannot be analysed. The message says what was looked for and what to do."""
+
+    def __init__(self, message: Message | str) -> None:
+        super().__init__(message)
+        self.message = message
+
+    def __str__(self) -> str:
+        from passflow.render.wording import word
+
+        return word(self.message, "en")
 
 
 def closest(name: str, choices: Iterable[str]) -> str | None:

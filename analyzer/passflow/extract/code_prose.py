@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from passflow.extract.preprocess import live_source
+from passflow.cpp.preprocess import live_source
 from passflow.extract.words import as_lines
 from passflow.knowledge import prose
 from passflow.model.prose import CodeProse

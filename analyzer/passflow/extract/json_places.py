@@ -5,16 +5,16 @@ import re
 from typing import Any, NamedTuple
 
 from passflow import limits
+from passflow.cpp.nesting import too_deep
 from passflow.errors import PassflowError
-from passflow.extract.nesting import too_deep
 from passflow.model import Place
+from passflow.source.text import refuse_conflict_markers
 
 KeyPath = tuple[str | int, ...]
 """Object keys and array indices, from the top."""
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\],:\n]|[^\s{}\[\],:"]+')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 
 class PlacedJson(NamedTuple):
@@ -47,14 +47,6 @@ def parse_json(text: str, file: str) -> PlacedJson:
     except ValueError as error:
         raise PassflowError(f"{file} holds a number that is too long to read.") from error
     return PlacedJson(file, value, _lines(text, file))
-
-
-def refuse_conflict_markers(text: str, file: str) -> None:
-    if ("<<<<<<<" in text or ">>>>>>>" in text) and (found := _CONFLICT.search(text)):
-        line = text.count("\n", 0, found.start()) + 1
-        raise PassflowError(
-            f"{file}:{line}: a merge-conflict marker. Resolve the conflict and run again."
-        )
 
 
 def _lines(text: str, file: str) -> dict[KeyPath, int]:

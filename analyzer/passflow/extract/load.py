@@ -53,7 +53,7 @@ def _with_state_flow(
     def infer() -> Model:
         from passflow.extract.flow.front_end import scan_front_end
         from passflow.extract.flow.link import link
-        from passflow.extract.workers import ahead
+        from passflow.source.workers import ahead
 
         def the_rest(into: Cache) -> None:
             scan_front_end(tree, into)

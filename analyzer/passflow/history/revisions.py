@@ -6,13 +6,13 @@ from pathlib import Path
 
 from passflow.errors import PassflowError
 from passflow.extract.load import load_model
-from passflow.extract.workers import Job, spare_cores
 from passflow.knowledge import declared, layout
 from passflow.model import Model
 from passflow.progress import Progress
 from passflow.source import log
 from passflow.source.cache import Cache
 from passflow.source.revision import RevisionTree
+from passflow.source.workers import Job, spare_cores
 
 _WORTH_A_WORKER = 8
 

@@ -3,6 +3,7 @@
 from passflow.model.basics import Fact, Lang, Place, Text, Unresolved
 from passflow.model.finding import Finding, Related, Severity
 from passflow.model.flow import Access, Call, Effect, Embedding, Mode, State, StateKind
+from passflow.model.message import Message, joined, listed, message
 from passflow.model.option import Option
 from passflow.model.pipeline import (
     STAGES,
@@ -28,6 +29,7 @@ __all__ = [
     "Fact",
     "Finding",
     "Lang",
+    "Message",
     "Mode",
     "Model",
     "Option",
@@ -44,4 +46,7 @@ __all__ = [
     "Strategy",
     "Text",
     "Unresolved",
+    "joined",
+    "listed",
+    "message",
 ]

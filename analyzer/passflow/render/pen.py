@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Self
 from markupsafe import Markup
 from msgspec import Struct, structs
 
-from passflow.model import Lang, Place, Related, Text
+from passflow.model import Lang, Message, Place, Related, Text
 from passflow.render import escape
-from passflow.render.wording import wording
+from passflow.render.wording import word, wording
 
 _LEAVES = (str, int, type(None))
 
@@ -83,6 +83,8 @@ class Pen:
     def text(self, value: object) -> Markup:
         if isinstance(value, Text):
             value = value.say(self.lang)
+        elif isinstance(value, Message):
+            value = word(value, self.lang)
         return self.markup.escape(f"{value:,}" if type(value) is int else value)
 
     def code(self, text: str) -> Markup:

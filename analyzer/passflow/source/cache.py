@@ -20,6 +20,8 @@ T = TypeVar("T")
 _CHECKSUM_BYTES = 4
 _DAY = 24 * 3600
 _KEPT_DAYS = 30
+_CACHE_NOTHING = {"__pycache__", "data", "cli", "render", "report", "lint", "runs", "topics"}
+"""Folders whose code computes no cached value."""
 
 
 class Cache:
@@ -131,7 +133,7 @@ def _code_version() -> str:
     package = Path(__file__).parent.parent
     for top in (package, data_folder("queries")):
         for folder, subfolders, names in os.walk(top):
-            subfolders[:] = sorted(set(subfolders) - {"__pycache__", "data", "cli", "render"})
+            subfolders[:] = sorted(set(subfolders) - _CACHE_NOTHING)
             for name in sorted(names):
                 if name.endswith((".py", ".toml", ".scm")):
                     with open(os.path.join(folder, name), "rb") as file:

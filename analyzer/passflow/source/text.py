@@ -15,6 +15,7 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SNIFFED_BYTES = 512
+_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 
 def wide_or_marked_encoding(head: bytes) -> str | None:
@@ -78,3 +79,11 @@ def read_user_file(path: Path) -> str:
     if len(data) > limits.FILE_BYTES:
         raise too_large(path)
     return decode(data)
+
+
+def refuse_conflict_markers(text: str, file: str) -> None:
+    if ("<<<<<<<" in text or ">>>>>>>" in text) and (found := _CONFLICT.search(text)):
+        line = text.count("\n", 0, found.start()) + 1
+        raise PassflowError(
+            f"{file}:{line}: a merge-conflict marker. Resolve the conflict and run again."
+        )

@@ -236,6 +236,6 @@ def test_a_strategy_that_may_be_missed_is_reported(tmp_path, body, helpers, what
     ids=["long list", "growing list", "brackets", "operators", "loops"],
 )
 def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, body, message):
-    monkeypatch.setattr("passflow.extract.declared.machine._MOST_STEPS", 20_000)
+    monkeypatch.setattr("passflow.cpp.constants.machine._MOST_STEPS", 20_000)
     with pytest.raises(PassflowError, match=message):
         read(tmp_path, body=body)

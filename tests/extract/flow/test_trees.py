@@ -9,10 +9,10 @@ import passflow
 from passflow import limits
 from passflow.extract.flow import declarations
 from passflow.extract.flow.front_end import scan_front_end
-from passflow.extract.workers import Job
 from passflow.knowledge import layout
 from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree
+from passflow.source.workers import Job
 from tests.extract.flow.snippets import linked
 from tests.helpers import write
 

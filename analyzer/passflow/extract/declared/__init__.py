@@ -4,7 +4,7 @@
 `library` evaluate them; the other modules each ask for one kind of fact, and `assemble` joins them.
 """
 
-from passflow.extract.declared.sources import KEY_FILES, Sources
+from passflow.cpp.constants.sources import KEY_FILES, Sources
 from passflow.model import Fact, Model
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree

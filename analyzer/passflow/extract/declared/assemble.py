@@ -6,19 +6,20 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from passflow import limits
+from passflow.cpp.constants import values
+from passflow.cpp.constants.program import Program
+from passflow.cpp.constants.sources import Sources
+from passflow.cpp.constants.values import Items, Member, String, Value
+from passflow.cpp.nesting import recursion_limit, too_deep
+from passflow.cpp.preprocess import all_of
 from passflow.errors import PassflowError
-from passflow.extract.declared import classes, values
+from passflow.extract.declared import classes
 from passflow.extract.declared.config import Config, read_config
 from passflow.extract.declared.names import Names
 from passflow.extract.declared.passes import declared_passes, start_survey
-from passflow.extract.declared.program import Program
 from passflow.extract.declared.registrations import Registrations
 from passflow.extract.declared.rules import read_rules
-from passflow.extract.declared.sources import Sources
 from passflow.extract.declared.stops import read_stops
-from passflow.extract.declared.values import Items, Member, String, Value
-from passflow.extract.nesting import recursion_limit, too_deep
-from passflow.extract.preprocess import all_of
 from passflow.knowledge import declared, layout
 from passflow.model import Entry, Model, Pass, Strategy, Unresolved
 

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from passflow.extract.declared import calls, syntax, values
-from passflow.extract.declared.evaluator import new_machine
-from passflow.extract.declared.expressions import listed
-from passflow.extract.declared.machine import Frame, Machine, Slot
-from passflow.extract.declared.program import Program, base_names
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.units import Definition
-from passflow.extract.declared.values import Items, Member, String, Unknown, Value
-from passflow.extract.preprocess import all_of
+from passflow.cpp import syntax
+from passflow.cpp.constants import calls, values
+from passflow.cpp.constants.evaluator import new_machine
+from passflow.cpp.constants.expressions import listed
+from passflow.cpp.constants.machine import Frame, Machine, Slot
+from passflow.cpp.constants.program import Program, base_names
+from passflow.cpp.constants.units import Definition
+from passflow.cpp.constants.values import Items, Member, String, Unknown, Value
+from passflow.cpp.preprocess import all_of
+from passflow.cpp.syntax import field, parts
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 
-from passflow.extract.declared import syntax, values, variables
-from passflow.extract.declared.evaluator import call_function, new_machine
-from passflow.extract.declared.expressions import members
-from passflow.extract.declared.machine import Machine
-from passflow.extract.declared.program import Program
-from passflow.extract.declared.units import Definition
-from passflow.extract.declared.values import Items, Member, String, Value
+from passflow.cpp import syntax
+from passflow.cpp.constants import values, variables
+from passflow.cpp.constants.evaluator import call_function, new_machine
+from passflow.cpp.constants.expressions import members
+from passflow.cpp.constants.machine import Machine
+from passflow.cpp.constants.program import Program
+from passflow.cpp.constants.units import Definition
+from passflow.cpp.constants.values import Items, Member, String, Value
 from passflow.knowledge import declared, layout
 from passflow.model import Enumerator, Place, Unresolved
 

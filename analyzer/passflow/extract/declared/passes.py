@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import structs
 
-from passflow.extract.declared import classes, values
-from passflow.extract.declared.program import Program, base_names
+from passflow.cpp.constants import values
+from passflow.cpp.constants.program import Program, base_names
+from passflow.cpp.constants.units import Definition
+from passflow.extract.declared import classes
 from passflow.extract.declared.registrations import Registration
-from passflow.extract.declared.units import Definition
-from passflow.extract.workers import Job
 from passflow.knowledge import layout
 from passflow.model import STAGES, Fact, Pass, Place, Stage, Unresolved
+from passflow.source.workers import Job
 
 
 class PassClass(Fact, frozen=True):

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from passflow.extract.declared import syntax, values, variables
-from passflow.extract.declared.evaluator import call_function, new_machine
-from passflow.extract.declared.machine import Frame, Machine, mark
-from passflow.extract.declared.program import Program
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.units import Definition, Scope, Unit
-from passflow.extract.declared.values import Items, String, Unknown, Value
-from passflow.extract.preprocess import all_of
+from passflow.cpp import syntax
+from passflow.cpp.constants import values, variables
+from passflow.cpp.constants.evaluator import call_function, new_machine
+from passflow.cpp.constants.machine import Frame, Machine, mark
+from passflow.cpp.constants.program import Program
+from passflow.cpp.constants.units import Definition, Scope, Unit
+from passflow.cpp.constants.values import Items, String, Unknown, Value
+from passflow.cpp.preprocess import all_of
+from passflow.cpp.syntax import field, parts
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved
 

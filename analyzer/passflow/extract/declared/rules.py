@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from passflow.extract.declared import syntax, values, variables
-from passflow.extract.declared.evaluator import call_function, new_machine
-from passflow.extract.declared.machine import Frame, Machine
+from passflow.cpp import syntax
+from passflow.cpp.constants import values, variables
+from passflow.cpp.constants.evaluator import call_function, new_machine
+from passflow.cpp.constants.machine import Frame, Machine
+from passflow.cpp.constants.program import Program
+from passflow.cpp.constants.units import Definition, Unit
+from passflow.cpp.constants.values import Items, Member, String, Unknown, Value
+from passflow.cpp.preprocess import all_of
 from passflow.extract.declared.names import Names
-from passflow.extract.declared.program import Program
-from passflow.extract.declared.units import Definition, Unit
-from passflow.extract.declared.values import Items, Member, String, Unknown, Value
-from passflow.extract.preprocess import all_of
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved
 

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from passflow.extract.declared import syntax, variables
-from passflow.extract.declared.evaluator import new_machine
-from passflow.extract.declared.expressions import truth
-from passflow.extract.declared.machine import Frame, Machine, Slot
+from passflow.cpp import syntax
+from passflow.cpp.constants import variables
+from passflow.cpp.constants.evaluator import new_machine
+from passflow.cpp.constants.expressions import truth
+from passflow.cpp.constants.machine import Frame, Machine, Slot
+from passflow.cpp.constants.program import Program
+from passflow.cpp.constants.units import Definition, Unit
+from passflow.cpp.constants.values import Items, Member, Number, String
+from passflow.cpp.syntax import field, parts
 from passflow.extract.declared.names import Names
-from passflow.extract.declared.program import Program
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.units import Definition, Unit
-from passflow.extract.declared.values import Items, Member, Number, String
 from passflow.knowledge import declared, layout
 from passflow.model import Place, StageStop, Strategy, Unresolved
 

@@ -7,11 +7,11 @@ import msgspec
 from tree_sitter import Node
 
 from passflow import limits
+from passflow.cpp.nesting import recursion_limit
+from passflow.cpp.parsing import parse
 from passflow.extract.flow import facts as f
 from passflow.extract.flow.bodies import BodyReader
 from passflow.extract.flow.syntax import bare_code, plain_name, unwrap, written_type
-from passflow.extract.nesting import recursion_limit
-from passflow.extract.parsing import parse
 
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 _TRANSPARENT = ("template_declaration", "linkage_specification", "declaration_list")

@@ -7,11 +7,11 @@ from functools import partial
 from passflow import limits
 from passflow.errors import PassflowError
 from passflow.extract.flow.facts import FileFacts
-from passflow.extract.workers import Job, spare_cores
 from passflow.knowledge import flow, layout
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
+from passflow.source.workers import Job, spare_cores
 
 _INCLUDE = re.compile(r'#[ \t]*include[ \t]*["<]([^">\n]+)')
 _FILES_WORTH_A_WORKER = 12

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec import structs
 
+from passflow.cpp.nesting import recursion_limit
 from passflow.extract.flow.facts import FileFacts
 from passflow.extract.flow.files import in_passes
 from passflow.extract.flow.front_end import front_end_origins
@@ -14,7 +15,6 @@ from passflow.extract.flow.program import Program
 from passflow.extract.flow.reach import Reach, reach
 from passflow.extract.flow.states import KeyNames, describe_states
 from passflow.extract.flow.symbols import Named
-from passflow.extract.nesting import recursion_limit
 from passflow.knowledge import flow
 from passflow.model import Model, Pass, Place, Unresolved
 from passflow.progress import Progress

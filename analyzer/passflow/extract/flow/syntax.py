@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from passflow.extract.preprocess import COMMENT, LITERAL, live_source
+from passflow.cpp.preprocess import COMMENT, LITERAL, live_source
 from passflow.knowledge.flow import LOG_MACRO
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'

@@ -10,14 +10,14 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from passflow import limits
-from passflow.extract.declared import syntax
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.json_places import refuse_conflict_markers
-from passflow.extract.nesting import too_deep
-from passflow.extract.parsing import parse
-from passflow.extract.preprocess import COMMENT, LITERAL, code_only, live_source
+from passflow.cpp import syntax
+from passflow.cpp.nesting import too_deep
+from passflow.cpp.parsing import parse
+from passflow.cpp.preprocess import COMMENT, LITERAL, code_only, live_source
+from passflow.cpp.syntax import field, parts
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved
+from passflow.source.text import refuse_conflict_markers
 
 Kind = Literal["function", "prototype", "variable", "class", "enum", "enumerator", "alias"]
 Scope = tuple[str, ...]

@@ -6,11 +6,12 @@ from functools import reduce
 from msgspec import structs
 from tree_sitter import Node
 
-from passflow.extract.declared import syntax, values
-from passflow.extract.declared.machine import Frame, Machine, Slot, mark
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.units import Definition, Scope
-from passflow.extract.declared.values import Cursor, Items, Member, Number, String, Unknown, Value
+from passflow.cpp import syntax
+from passflow.cpp.constants import values
+from passflow.cpp.constants.machine import Frame, Machine, Slot, mark
+from passflow.cpp.constants.units import Definition, Scope
+from passflow.cpp.constants.values import Cursor, Items, Member, Number, String, Unknown, Value
+from passflow.cpp.syntax import field, parts
 
 _KEYED = re.compile(r"(?:unordered_)?(?:map|set)")
 _CONTAINER = re.compile(

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from msgspec import structs
 from tree_sitter import Node
 
-from passflow.extract.declared import values, variables
-from passflow.extract.declared.expressions import looked_up, truth
-from passflow.extract.declared.machine import Machine, Slot
-from passflow.extract.declared.syntax import callee, one_line, parts
-from passflow.extract.declared.values import Cursor, Items, Number, String, Unknown, Value
+from passflow.cpp.constants import values, variables
+from passflow.cpp.constants.expressions import looked_up, truth
+from passflow.cpp.constants.machine import Machine, Slot
+from passflow.cpp.constants.values import Cursor, Items, Number, String, Unknown, Value
+from passflow.cpp.syntax import callee, one_line, parts
 
 CHANGING = frozenset(
     {"push_back", "emplace_back", "push_front", "emplace_front", "pop_back", "pop_front"}

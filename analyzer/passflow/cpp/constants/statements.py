@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from passflow import limits
-from passflow.extract.declared import library, syntax, values, variables
-from passflow.extract.declared.calls import skip_macro
-from passflow.extract.declared.expressions import truth
-from passflow.extract.declared.machine import Exit, Machine, Slot, Statement
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.values import Items, Unknown, Value, When
+from passflow.cpp import syntax
+from passflow.cpp.constants import library, values, variables
+from passflow.cpp.constants.calls import skip_macro
+from passflow.cpp.constants.expressions import truth
+from passflow.cpp.constants.machine import Exit, Machine, Slot, Statement
+from passflow.cpp.constants.values import Items, Unknown, Value, When
+from passflow.cpp.syntax import field, parts
 
 
 @contextmanager

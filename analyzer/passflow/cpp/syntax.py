@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node, QueryCursor
 
-from passflow.extract.parsing import query
+from passflow.cpp.parsing import query
 
 NAMES = frozenset({"identifier", "field_identifier", "type_identifier", "namespace_identifier"})
 _TEMPLATES = frozenset({"template_type", "template_function", "template_method"})

@@ -13,11 +13,12 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
+from passflow.cpp import syntax
+from passflow.cpp.constants import values
+from passflow.cpp.constants.program import Program
+from passflow.cpp.constants.units import Definition, Kind, Scope, Unit
+from passflow.cpp.constants.values import Cursor, Items, Unknown, Value, When
 from passflow.errors import PassflowError
-from passflow.extract.declared import syntax, values
-from passflow.extract.declared.program import Program
-from passflow.extract.declared.units import Definition, Kind, Scope, Unit
-from passflow.extract.declared.values import Cursor, Items, Unknown, Value, When
 from passflow.model import Place, Unresolved
 
 Exit = Literal["return", "break", "continue"]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from passflow.extract.declared import syntax
-from passflow.extract.declared.sources import Memo, Sources
-from passflow.extract.declared.units import Definition, Kind, Scope, Unit
-from passflow.extract.declared.values import String
+from passflow.cpp import syntax
+from passflow.cpp.constants.sources import Memo, Sources
+from passflow.cpp.constants.units import Definition, Kind, Scope, Unit
+from passflow.cpp.constants.values import String
 from passflow.knowledge import layout
 
 _units: Memo[Unit] = Memo(200)

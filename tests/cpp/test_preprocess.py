@@ -1,6 +1,6 @@
 import pytest
 
-from passflow.extract.preprocess import code_only, live_source
+from passflow.cpp.preprocess import code_only, live_source
 
 
 def live(source):

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from msgspec import structs
 from tree_sitter import Node
 
-from passflow.extract.declared import syntax, values, variables
-from passflow.extract.declared.machine import Expression, Frame, Machine
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.units import Definition
-from passflow.extract.declared.values import (
+from passflow.cpp import syntax
+from passflow.cpp.constants import values, variables
+from passflow.cpp.constants.machine import Expression, Frame, Machine
+from passflow.cpp.constants.units import Definition
+from passflow.cpp.constants.values import (
     Cursor,
     Function,
     Items,
@@ -21,6 +21,7 @@ from passflow.extract.declared.values import (
     Unknown,
     Value,
 )
+from passflow.cpp.syntax import field, parts
 
 _INTEGER = re.compile(r"(-?)(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0|[1-9][0-9]{0,19})[uUlLzZ]*")
 _LARGEST = 1 << 64

@@ -6,12 +6,13 @@ from functools import reduce
 from msgspec import structs
 from tree_sitter import Node
 
-from passflow.extract.declared import library, syntax, values, variables
-from passflow.extract.declared.expressions import cast, listed, looked_up
-from passflow.extract.declared.machine import Frame, Machine, Slot, mark
-from passflow.extract.declared.syntax import field, parts
-from passflow.extract.declared.units import Definition
-from passflow.extract.declared.values import Cursor, Function, Items, Member, String, Unknown, Value
+from passflow.cpp import syntax
+from passflow.cpp.constants import library, values, variables
+from passflow.cpp.constants.expressions import cast, listed, looked_up
+from passflow.cpp.constants.machine import Frame, Machine, Slot, mark
+from passflow.cpp.constants.units import Definition
+from passflow.cpp.constants.values import Cursor, Function, Items, Member, String, Unknown, Value
+from passflow.cpp.syntax import field, parts
 from passflow.knowledge import declared
 from passflow.model import Unresolved
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from msgspec import Struct, structs
 
 from passflow import limits
+from passflow.cpp.preprocess import all_of, negated
 from passflow.errors import PassflowError
-from passflow.extract.preprocess import all_of, negated
 from passflow.model import Place, Unresolved
 
 When = tuple[str, ...]

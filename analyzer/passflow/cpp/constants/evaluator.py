@@ -2,13 +2,14 @@
 
 from tree_sitter import Node
 
-from passflow.extract.declared import calls, syntax, variables
-from passflow.extract.declared.expressions import EXPRESSIONS
-from passflow.extract.declared.machine import Frame, Machine, Slot
-from passflow.extract.declared.program import Program
-from passflow.extract.declared.statements import STATEMENTS
-from passflow.extract.declared.units import Definition
-from passflow.extract.declared.values import Items, Value, When
+from passflow.cpp import syntax
+from passflow.cpp.constants import calls, variables
+from passflow.cpp.constants.expressions import EXPRESSIONS
+from passflow.cpp.constants.machine import Frame, Machine, Slot
+from passflow.cpp.constants.program import Program
+from passflow.cpp.constants.statements import STATEMENTS
+from passflow.cpp.constants.units import Definition
+from passflow.cpp.constants.values import Items, Value, When
 
 
 def new_machine(program: Program) -> Machine:

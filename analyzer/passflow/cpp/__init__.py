@@ -1,0 +1,1 @@
+"""Reading C++ without a build. The only importer of tree-sitter."""

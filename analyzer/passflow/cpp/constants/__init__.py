@@ -1,0 +1,1 @@
+"""Evaluates a few functions exactly: constants, helpers, loops and the lists they build."""

@@ -1,0 +1,47 @@
+"""Something to say, in no language yet. `render/wording.py` words it from the catalogues."""
+
+from collections.abc import Iterable
+
+from passflow.model.basics import Fact, Place, Text
+
+PLACE = "common.form.place"
+QUOTE = "common.form.quote"
+"""Words of the tree itself, which may exist in both languages."""
+
+
+class Message(Fact, frozen=True):
+    """`id` is `catalogue.table.key`, a phrase of `report_templates/wording/catalogue.*.toml`."""
+
+    id: str
+    args: tuple[tuple[str, "str | int | Message | tuple[str | Message, ...]"], ...] = ()
+
+
+def message(id: str, /, **args: "str | int | Message | Place | Text") -> Message:
+    """With `n=1`, the phrase's `_one` form is used where a language has one."""
+    return Message(id, tuple((name, _plain(value)) for name, value in args.items()))
+
+
+def joined(items: Iterable[str | Message | Place], by: str = "comma") -> Message:
+    """Items in a row. `by` is a key of the common catalogue's `separator` table."""
+    parts = tuple(_place(item) if isinstance(item, Place) else item for item in items)
+    return Message("common.form.joined", (("items", parts), ("by", by)))
+
+
+def listed(items: Iterable[str | Message | Place], most: int = 0, last: str = "and") -> Message:
+    """`A, B and C` without repeats; with more than `most`, the first few and the rest's count."""
+    every = list(dict.fromkeys(items))
+    if 0 < most < len(every):
+        return message("common.list.more", items=joined(every[: most - 1]), n=len(every) - most + 1)
+    if len(every) < 2:
+        return joined(every)
+    return joined((joined(every[:-1]), every[-1]), last)
+
+
+def _plain(value: "str | int | Message | Place | Text") -> "str | int | Message":
+    if isinstance(value, Text):
+        return Message(QUOTE, (("en", value.en), ("zh", value.zh)))
+    return _place(value) if isinstance(value, Place) else value
+
+
+def _place(place: Place) -> Message:
+    return Message(PLACE, (("file", place.file), ("line", place.line)))
