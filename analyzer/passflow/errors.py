@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from passflow.model import Message
+from passflow.model.message import Message, joined, message
 
 _MOST_LISTED = 8
 
@@ -30,14 +30,14 @@ def closest(name: str, choices: Iterable[str]) -> str | None:
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> PassflowError:
-    """The error for a name that is not among `choices`, such as an unknown strategy."""
+    """The error for a name that is not among `choices`. `what` is a key of `load.unknown`."""
     known = list(choices)
-    message = f"unknown {what} {name!r}."
+    said = [message(f"load.unknown.{what}", name=repr(name))]
     if guess := closest(name, known):
-        message += f" Did you mean {guess!r}?"
+        said.append(message("load.hint.guess", name=repr(guess)))
     if 0 < len(known) <= _MOST_LISTED:
-        message += f" Choose from: {', '.join(known)}."
-    return PassflowError(message)
+        said.append(message("load.hint.choices", names=joined(known)))
+    return PassflowError(joined(said, "sentence"))
 
 
 def choose(what: str, name: str, choices: Iterable[str]) -> str:

@@ -13,7 +13,9 @@ from typing import Annotated, NoReturn
 import typer
 
 import passflow
+from passflow.cli.output import notice, use_language
 from passflow.errors import PassflowError
+from passflow.model.message import Message, message
 
 # Each has a module here with a function `command`, whose docstring is its help, and `EXAMPLES`.
 COMMANDS = ("analyze", "order", "explain", "lint", "what-if", "diff", "verify", "site", "export")
@@ -46,6 +48,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def run(args: list[str]) -> int:
     """Run one command line and return its exit status."""
+    use_language("en")
     # Setting up the other commands would cost a commit hook time for nothing.
     app = build_app((args[0],) if args and args[0] in COMMANDS else COMMANDS)
     try:
@@ -60,11 +63,11 @@ def run(args: list[str]) -> int:
     except BrokenPipeError:
         return _PIPE_CLOSED
     except PassflowError as error:
-        return _fail(str(error))
+        return _fail(error.message)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except MemoryError:
-        return _fail("out of memory.")
+        return _fail(message("load.system.out_of_memory"))
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         return _fail(f"{error.strerror or error}{where}.")
@@ -121,8 +124,6 @@ def _epilog(examples: tuple[str, ...]) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
 
 
-def _fail(message: str) -> int:
-    from passflow.cli.output import notice
-
-    notice(f"error: {message}")
+def _fail(cause: Message | str) -> int:
+    notice(cause, "error")
     return _COULD_NOT_ANALYSE

@@ -31,6 +31,7 @@ def command(
     arch: options.Arch = None,
     declared: options.Declared = False,
     _: Annotated[OnlyJson, typer.Option("--format", help="Always JSON.")] = OnlyJson.json,
+    lang: options.LangOption = None,
     output: options.Output = None,
     no_cache: options.NoCache = False,
 ) -> None:

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from passflow.cli.output import use_language
+
 
 class TextOrJson(StrEnum):
     text = "text"
@@ -15,6 +17,12 @@ class TextOrJson(StrEnum):
 class Language(StrEnum):
     en = "en"
     zh = "zh"
+
+
+def _choose_language(chosen: Language | None) -> Language | None:
+    if chosen is not None:
+        use_language("zh" if chosen is Language.zh else "en")
+    return chosen
 
 
 Repo = Annotated[
@@ -41,7 +49,9 @@ Declared = Annotated[
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 Format = Annotated[TextOrJson, typer.Option("--format", help="How to print the result.")]
-LangOption = Annotated[Language | None, typer.Option("--lang", help="English or Chinese.")]
+LangOption = Annotated[
+    Language | None, typer.Option("--lang", help="English or Chinese.", callback=_choose_language)
+]
 Output = Annotated[
     Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write to this file.")
 ]

@@ -4,16 +4,22 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from passflow.model import Unresolved
+from passflow.model import Lang, Message, Unresolved
+from passflow.model.message import message
 from passflow.progress import Progress, silent
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
 
 SCHEMA = 1
+
+Level = Literal["note", "warning", "error"]
+
+_language: ContextVar[Lang] = ContextVar("language", default="en")
 
 # Text from a tree must not steer the terminal.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -23,14 +29,27 @@ def printable(text: str) -> str:
     return _CONTROL.sub("?", text)
 
 
-def notice(text: str) -> None:
+def use_language(lang: Lang) -> None:
+    """Word errors and notices in `lang` from now on. `--lang` calls this."""
+    _language.set(lang)
+
+
+def language() -> Lang:
+    return _language.get()
+
+
+def notice(said: Message | str, level: Level | None = None) -> None:
+    """Say something on stderr in the user's language, after "note: " or the like."""
+    from passflow.render.wording import word
+
+    text = word(message(f"load.level.{level}", text=said) if level else said, language())
     with suppress(OSError):  # a notice that cannot be written must not change the status
         print(printable(text), file=sys.stderr)
 
 
 def warn_unresolved(gaps: Iterable[Unresolved]) -> None:
     for gap in gaps:
-        notice(f"warning: {gap.source}: unresolved: {gap.what}")
+        notice(message("load.notice.unresolved", place=gap.source, what=gap.what), "warning")
 
 
 def emit(text: str, path: Path | None = None) -> None:

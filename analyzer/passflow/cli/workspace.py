@@ -1,65 +1,42 @@
-"""From the shared options to a tree, a cache and a model."""
+"""From the shared options to a workspace."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from passflow.cli.output import notice, progress_bar
 from passflow.errors import PassflowError
-from passflow.extract.load import Meanwhile, load_model
-from passflow.knowledge import layout
-from passflow.model import Model
-from passflow.source.cache import Cache
-from passflow.source.locate import find_root, is_sparse_pypto, open_sample, open_tree
-from passflow.source.tree import Tree
+from passflow.model.message import message
+from passflow.source.locate import find_root, is_sparse_pypto, open_sample, open_staged, open_tree
+from passflow.workspace import Workspace
 
-
-class Workspace(NamedTuple):
-    tree: Tree
-    cache: Cache
-
-    def model(self, declared: bool = False, meanwhile: Meanwhile | None = None) -> Model:
-        with progress_bar() as progress:
-            model = load_model(
-                self.tree,
-                declared=declared,
-                cache=self.cache,
-                progress=progress,
-                meanwhile=meanwhile,
-            )
-        if _lacks_the_ir(model):
-            notice(
-                f"warning: {self.tree.describe()} lacks the IR's classes, so no state flow is "
-                f"inferred. In a sparse checkout, add {layout.INTERFACE} or use --rev HEAD."
-            )
-        return model
-
-    def origin(self) -> dict[str, object]:
-        """What a JSON document says of the tree that it describes."""
-        return {"sample": self.tree.is_sample, "revision": self.tree.commit}
+__all__ = ["Workspace", "open_workspace"]
 
 
 def open_workspace(
-    repo: Path | None, sample: bool, rev: str | None, no_cache: bool, fall_back: bool = True
+    repo: Path | None,
+    sample: bool,
+    rev: str | None,
+    no_cache: bool,
+    fall_back: bool = True,
+    staged: bool = False,
 ) -> Workspace:
-    """With `fall_back`, the sample stands in when no checkout is named or in sight."""
-    cache = Cache() if no_cache else Cache.default()
+    """With `fall_back`, the sample stands in when no checkout is named or in sight.
+
+    With `staged` and no `rev`, the tree is what the next commit will hold.
+    """
+    here = repo or Path.cwd()
     if sample:
         if rev is not None:
-            raise PassflowError("the sample has no revisions. Leave out --rev or --sample.")
-        return Workspace(open_sample(), cache)
-    here = repo or Path.cwd()
-    if (
-        fall_back
-        and repo is None
-        and rev is None
-        and not (find_root(here) or is_sparse_pypto(here))
-    ):
-        notice("note: no PyPTO checkout here, so this is the bundled sample. Name one with --repo.")
-        return Workspace(open_sample(), cache)
-    return Workspace(open_tree(here, rev), cache)
+            raise PassflowError(message("load.sample.with_rev"))
+        tree = open_sample()
+    elif staged and rev is None:
+        tree = open_staged(here)
+    elif fall_back and repo is None and rev is None and not _in_a_checkout(here):
+        notice(message("load.sample.stands_in"), "note")
+        tree = open_sample()
+    else:
+        tree = open_tree(here, rev)
+    return Workspace.open(tree, cached=not no_cache, watch=progress_bar)
 
 
-def _lacks_the_ir(model: Model) -> bool:
-    """Whether pass bodies were read, yet none touches a field."""
-    has_fields = any(state.kind == "field" for state in model.states.values())
-    return not has_fields and any(found.entry_point for found in model.passes.values())
+def _in_a_checkout(folder: Path) -> bool:
+    return bool(find_root(folder)) or is_sparse_pypto(folder)

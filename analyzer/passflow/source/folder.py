@@ -17,6 +17,8 @@ _NEVER_SOURCE = frozenset({".git", ".venv", "__pycache__", "node_modules"})
 class FolderTree(Tree):
     """Each file is read once, so one run sees one state of it. Links are never followed."""
 
+    on_disk = True
+
     def __init__(self, root: Path, is_sample: bool = False) -> None:
         self.root = root.resolve()
         self.is_sample = is_sample
@@ -41,7 +43,7 @@ class FolderTree(Tree):
             self._digests[path] = None if data is None else _blob_id(data)
         return self._digests[path]
 
-    def _on_disk(self, path: str) -> str:
+    def _full_path(self, path: str) -> str:
         if "\\" in path or not path.isascii():
             path = os.fsdecode(path_bytes(path))
         return f"{self.root}/{path}"
@@ -52,7 +54,7 @@ class FolderTree(Tree):
             folder = pending.pop()
             prefix = f"{folder}/" if folder else ""
             try:
-                with os.scandir(self._on_disk(folder)) as entries:
+                with os.scandir(self._full_path(folder)) as entries:
                     for entry in entries:
                         name = entry.name
                         if not name.isascii():
@@ -69,7 +71,7 @@ class FolderTree(Tree):
         """Whether `folder` is a folder inside the tree, with no link on the way to it."""
         if folder not in self._plain_folders:
             parent, _, name = folder.rpartition("/")
-            full = self._on_disk(folder)
+            full = self._full_path(folder)
             self._plain_folders[folder] = (
                 name not in ("", "..")
                 and self._is_plain(parent)
@@ -81,7 +83,7 @@ class FolderTree(Tree):
     def _load(self, path: str) -> bytes | None:
         if "\0" in path or path.startswith("/") or not self._is_plain(path.rpartition("/")[0]):
             return None
-        full = self._on_disk(path)
+        full = self._full_path(path)
         try:
             status = os.lstat(full)
             if not stat.S_ISREG(status.st_mode):
@@ -94,6 +96,11 @@ class FolderTree(Tree):
             if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
                 return None
             raise PassflowError(f"cannot read {path}: {error.strerror}.") from error
+
+
+def find_git_root(start: Path) -> Path | None:
+    start = start.resolve()
+    return next((f for f in (start, *start.parents) if os.path.exists(f / ".git")), None)
 
 
 def _blob_id(data: bytes) -> str:

@@ -10,10 +10,12 @@ from passflow.errors import PassflowError, closest
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 
 
-def start(root: Path, *args: str) -> "subprocess.Popen[bytes]":
+def start(root: Path, *args: str, index: Path | None = None) -> "subprocess.Popen[bytes]":
     """Start git in `root`. A revision in `args` must have been through `resolve`."""
     env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
     env |= {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+    if index:
+        env["GIT_INDEX_FILE"] = str(index)
     command = ["git", "-C", str(root), "--literal-pathspecs", "-c", "core.fsmonitor=false", *args]
     pipe = subprocess.PIPE
     try:
@@ -25,9 +27,9 @@ def start(root: Path, *args: str) -> "subprocess.Popen[bytes]":
         ) from error
 
 
-def run(root: Path, *args: str) -> bytes:
+def run(root: Path, *args: str, index: Path | None = None) -> bytes:
     """What git prints. A failure is an error that quotes git."""
-    process = start(root, *args)
+    process = start(root, *args, index=index)
     output, said = process.communicate()
     if process.returncode != 0:
         raise PassflowError(f"git {args[0]} failed in {root}: {_first_line(said)}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from passflow.errors import PassflowError
 from passflow.knowledge import layout
 from passflow.resources import data_folder
-from passflow.source.folder import FolderTree
+from passflow.source.folder import FolderTree, find_git_root
 from passflow.source.tree import Tree
 
 
@@ -21,16 +21,9 @@ def find_root(start: Path) -> Path | None:
     return None
 
 
-def find_git_root(start: Path) -> Path | None:
-    start = start.resolve()
-    return next((f for f in (start, *start.parents) if os.path.exists(f / ".git")), None)
-
-
 def open_tree(path: str | Path = ".", rev: str | None = None) -> Tree:
     """The PyPTO checkout that holds `path`: its files on disk, or those of revision `rev`."""
-    start = Path(os.path.expanduser(path))
-    if not os.path.exists(start):
-        raise PassflowError(f"{start} does not exist. Give the path of a PyPTO checkout.")
+    start = _existing(path)
     root = find_root(start)
     if rev is None:
         if root is None:
@@ -40,7 +33,27 @@ def open_tree(path: str | Path = ".", rev: str | None = None) -> Tree:
     from passflow.source.revision import RevisionTree
 
     # A sparse or bare clone has the passes in git alone.
-    tree = RevisionTree(root or find_git_root(start) or start, rev)
+    return _with_passes(RevisionTree(root or find_git_root(start) or start, rev))
+
+
+def open_staged(path: str | Path = ".") -> Tree:
+    """What the next commit will hold, in the PyPTO checkout that holds `path`."""
+    from passflow.source.index import IndexTree
+
+    start = _existing(path)
+    if (root := find_root(start) or find_git_root(start)) is None:
+        raise _no_tree(start)
+    return _with_passes(IndexTree(root))
+
+
+def _existing(path: str | Path) -> Path:
+    start = Path(os.path.expanduser(path))
+    if not os.path.exists(start):
+        raise PassflowError(f"{start} does not exist. Give the path of a PyPTO checkout.")
+    return start
+
+
+def _with_passes(tree: Tree) -> Tree:
     if not tree.files(layout.PASSES):
         if tree.digest(layout.NAMESAKE_MARKER):
             raise _namesake(tree.describe())

@@ -13,20 +13,16 @@ from passflow.source import git
 from passflow.source.text import path_text, too_large
 from passflow.source.tree import Tree
 
-_REGULAR_FILE = "100"
+REGULAR_FILE = "100"
+"""How git's mode begins for a file that is no link and no submodule."""
 
 
-class RevisionTree(Tree):
-    """The files of one commit, without its links and submodules."""
+class GitTree(Tree):
+    """Files whose contents are objects of the repository at `root`."""
 
-    def __init__(self, root: Path, rev: str) -> None:
-        self.root = root.resolve()
-        self.commit = git.resolve(self.root, rev)
-        self._blobs: dict[str, str] = {}
-        for row in path_text(git.run(self.root, "ls-tree", "-r", "-z", self.commit)).split("\0"):
-            if row.startswith(_REGULAR_FILE):
-                about, _, path = row.partition("\t")
-                self._blobs[path] = about.rpartition(" ")[2]
+    def __init__(self, root: Path, blobs: dict[str, str]) -> None:
+        self.root = root
+        self._blobs = blobs
         self._paths = sorted(self._blobs)
         self._contents: dict[str, bytes] = {}
         self._reader: subprocess.Popen[bytes] | None = None
@@ -70,6 +66,20 @@ class RevisionTree(Tree):
             self._reader = None  # its pipe still holds the file
             raise too_large(path)
         return answers.read(size + 1)[:-1]
+
+
+class RevisionTree(GitTree):
+    """The files of one commit, without its links and submodules."""
+
+    def __init__(self, root: Path, rev: str) -> None:
+        root = root.resolve()
+        self.commit = git.resolve(root, rev)
+        blobs = {}
+        for row in path_text(git.run(root, "ls-tree", "-r", "-z", self.commit)).split("\0"):
+            if row.startswith(REGULAR_FILE):
+                about, _, path = row.partition("\t")
+                blobs[path] = about.rpartition(" ")[2]
+        super().__init__(root, blobs)
 
 
 def _stop(reader: "subprocess.Popen[bytes]") -> None:

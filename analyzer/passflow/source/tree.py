@@ -15,7 +15,9 @@ class Tree(ABC):
     root: Path
     """The checkout on disk."""
     commit: str | None = None
-    """The commit that is read; None for the files on disk."""
+    """The commit that is read; None for the files on disk and for git's index."""
+    on_disk: bool = False
+    """Whether the files on disk are read, and not what git holds."""
     is_sample: bool = False
 
     @abstractmethod

@@ -1,0 +1,161 @@
+"""The one place that loads: a tree, its cache, and the frozen facts that are read from them.
+
+Each reader is imported when its facts are first asked for, since a commit hook waits for imports.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from passflow.errors import PassflowError
+from passflow.extract.load import Meanwhile, load_model
+from passflow.knowledge import layout
+from passflow.model import Model
+from passflow.model.message import message
+from passflow.progress import Progress, silent
+from passflow.source.cache import Cache
+from passflow.source.locate import open_staged, open_tree
+from passflow.source.tree import Tree
+
+if TYPE_CHECKING:
+    from passflow.model.mention import Mentions
+    from passflow.model.prose import Prose
+    from passflow.settings import Settings
+
+T = TypeVar("T")
+
+Watcher = Callable[[], AbstractContextManager[Progress]]
+"""Opens what shows the progress of one long read."""
+
+
+def _unwatched() -> AbstractContextManager[Progress]:
+    return nullcontext(silent)
+
+
+class Workspace:
+    """Each fact is read once. Without a `cache`, nothing outlasts the workspace."""
+
+    def __init__(self, tree: Tree, cache: Cache | None = None, watch: Watcher = _unwatched) -> None:
+        self.tree = tree
+        self.cache = cache or Cache()
+        self._watch = watch
+        self._models: dict[bool, Model] = {}
+        self._prose: dict[tuple[Path, ...], Prose] = {}
+
+    @classmethod
+    def open(cls, tree: Tree, *, cached: bool = True, watch: Watcher = _unwatched) -> "Workspace":
+        """A workspace that uses the user's cache."""
+        return cls(tree, Cache.default() if cached else None, watch)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.tree, self.cache))
+
+    def model(
+        self,
+        declared: bool = False,
+        meanwhile: Meanwhile | None = None,
+        *,
+        ahead: Callable[["Workspace"], object] | None = None,
+    ) -> Model:
+        """The tree's model. With `declared`, without pass bodies, options and docs.
+
+        `ahead` asks a workspace for the prose or the mentions that the caller will want next.
+        A cold read runs it on a spare core, and a warm one not at all.
+        """
+
+        def fill(known: Model, into: Cache) -> None:
+            twin = Workspace(self.tree, into)
+            twin._models[True] = known
+            if ahead:
+                ahead(twin)
+
+        if declared not in self._models:
+            with self._watch() as progress:
+                model = load_model(
+                    self.tree,
+                    declared=declared,
+                    cache=self.cache,
+                    progress=progress,
+                    meanwhile=meanwhile or fill,
+                )
+            if _lacks_the_ir(model):
+                tree, folder = self.tree.describe(), layout.INTERFACE
+                raise PassflowError(message("load.tree.no_ir", tree=tree, folder=folder))
+            self._models[declared] = model
+        return self._models[declared]
+
+    def prose(self, docs: Sequence[Path] = ()) -> "Prose":
+        """The words of the passes' code, of the tree's docs and of the folders `docs`."""
+        from passflow.extract.prose import read_prose
+
+        if (key := tuple(docs)) not in self._prose:
+            self._prose[key] = read_prose(self.tree, self._any_model(), self.cache, docs)
+        return self._prose[key]
+
+    def mentions(self, also: Collection[str] = ()) -> "Mentions":
+        """Where scripts, configuration and docs name the tree's passes, or those of `also`."""
+        from passflow.extract.mentions import read_mentions
+
+        return read_mentions(self.tree, {*self._any_model().passes, *also}, self.cache)
+
+    def code(self, file: str) -> str:
+        """A C++ file without its comments and dead branches. Every line keeps its number."""
+        from passflow.extract.code_prose import without_comments
+
+        return without_comments(self.tree.text(file) or "")
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from passflow.settings import load_settings
+
+        return load_settings(self.tree)
+
+    @cached_property
+    def head(self) -> str | None:
+        """The commit that is read, or that the files on disk were checked out from, if any."""
+        from passflow.source.log import head_of
+
+        return head_of(self.tree)
+
+    def origin(self) -> dict[str, object]:
+        """What a JSON document says of the tree that it describes."""
+        return {"sample": self.tree.is_sample, "revision": self.tree.commit}
+
+    def memo(self, kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T:
+        """A result that depends on `key` and on passflow's own code alone, kept between runs."""
+        return self.cache.memo(kind, key, shape, compute)
+
+    def at(self, rev: str) -> "Workspace":
+        """The same checkout at another revision."""
+        return self._beside(open_tree(self._checkout(), rev))
+
+    def staged(self) -> "Workspace":
+        """What the next commit will hold."""
+        return self._beside(open_staged(self._checkout()))
+
+    def base(self, rev: str) -> "Workspace | None":
+        """The commit at which this tree left `rev`. None before the first commit."""
+        from passflow.source.history import merge_base
+
+        commit = merge_base(self._checkout(), rev, self.tree.commit)
+        return None if commit is None else self.at(commit)
+
+    def _beside(self, tree: Tree) -> "Workspace":
+        return Workspace(tree, self.cache, self._watch)
+
+    def _checkout(self) -> Path:
+        if self.tree.is_sample:
+            raise PassflowError(message("load.sample.no_revisions"))
+        return self.tree.root
+
+    def _any_model(self) -> Model:
+        """For readers that need only the names of the passes."""
+        return next(iter(self._models.values()), None) or self.model(declared=True)
+
+
+def _lacks_the_ir(model: Model) -> bool:
+    """Whether pass bodies were read, yet none touches a field."""
+    has_fields = any(state.kind == "field" for state in model.states.values())
+    return not has_fields and any(found.entry_point for found in model.passes.values())
