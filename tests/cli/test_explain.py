@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from passflow.report.atlas import Atlas
 from passflow.report.explain import explain as answers_for
+from passflow.report.view import PipelineView
 
 
 @pytest.fixture
@@ -129,9 +129,9 @@ def test_everything_in_the_sample_can_be_explained(sample_model, lang):
     from passflow import open_sample
     from passflow.render.explain import render_answers
 
-    atlas, tree = Atlas(sample_model), open_sample()
+    view, tree = PipelineView(sample_model), open_sample()
     for name in (*sample_model.passes, *sample_model.options, *sample_model.states):
-        found = answers_for(atlas, tree, [name])
+        found = answers_for(view, tree, [name])
         text = render_answers(found, lang, sample=False, declared=False, everything=False)
         assert name.rpartition(":")[2] in text
 

@@ -3,10 +3,10 @@ import re
 from passflow.graph.edges import Edge
 from passflow.model import Place
 from passflow.render.diagrams import flow_diagrams, link_diagrams, rule_diagrams
-from passflow.render.pen import Links, Pen
-from passflow.report.facts import Link, Step
+from passflow.render.formatter import Formatter, Links
+from passflow.report.facts import FlowNode, Link
 
-PEN, HERE = Pen("en"), Place("rules.cpp", 1)
+FMT, HERE = Formatter("en"), Place("rules.cpp", 1)
 
 
 def edge(before, after, kind="prerequisite"):
@@ -21,11 +21,11 @@ def arrows(source):
 
 def test_stages_are_columns_and_no_arrow_leaves_one():
     steps = [
-        Step("A", "tensor_graph", True),
-        Step("B", "tile_graph", False, gap=3),
-        Step("C", "tile_graph", True, gap=1, only=("NEW",)),
+        FlowNode("A", "tensor_graph", True),
+        FlowNode("B", "tile_graph", False, gap=3),
+        FlowNode("C", "tile_graph", True, gap=1, only=("NEW",)),
     ]
-    (source,) = flow_diagrams(steps, PEN)
+    (source,) = flow_diagrams(steps, FMT)
     assert re.findall(r'subgraph s\d\["(.*)"', source) == ["Tensor Graph", "Tile Graph"]
     assert 's0 -->|"3 other passes"| s1' in source
     assert 'p1 -->|"1 other pass"| p2["C<br>NEW only"]:::core' in source
@@ -34,29 +34,29 @@ def test_stages_are_columns_and_no_arrow_leaves_one():
 
 def test_large_diagrams_are_split_and_lose_nothing():
     names = [f"P{n}" for n in range(700)]
-    flows = flow_diagrams([Step(name, "tile_graph", False) for name in names], PEN)
+    flows = flow_diagrams([FlowNode(name, "tile_graph", False) for name in names], FMT)
     assert re.findall(r'"(P\d+)"', "".join(flows)) == names
-    rules = rule_diagrams([edge("Root", name) for name in names], (), PEN)
+    rules = rule_diagrams([edge("Root", name) for name in names], (), FMT)
     assert sum(len(arrows(source)) for source in rules) == len(names)
     assert all(source.count("-->") < 100 and len(source) < 10_000 for source in flows + rules)
 
 
 def test_declared_and_inferred_arrows_differ():
     edges = [edge("A", "B", "sequence"), edge("A", "B"), edge("B", "C"), edge("A", "C")]
-    (declared,) = rule_diagrams(edges, ["A"], PEN)
+    (declared,) = rule_diagrams(edges, ["A"], FMT)
     assert arrows(declared) == {"A ==> B", "B --> C"}
-    (inferred,) = link_diagrams([Link("A", "B", "needs", ("Op::id",), HERE, HERE, True)], (), PEN)
+    (inferred,) = link_diagrams([Link("A", "B", "needs", ("Op::id",), HERE, HERE, True)], (), FMT)
     assert arrows(inferred) == {"A -.-> B"}
     assert '|"id"|' in inferred
 
 
 def test_a_broken_rule_is_drawn_even_if_others_imply_it():
     edges = [edge("A", "B"), edge("B", "C"), edge("A", "C")]
-    (source,) = rule_diagrams(edges, (), PEN, broken=edges[2:])
+    (source,) = rule_diagrams(edges, (), FMT, broken=edges[2:])
     assert 'p0["A"]:::other -->|"broken"| p1["C"]' in source
     assert "linkStyle 0 " in source
 
 
 def test_passes_lead_to_their_pages():
-    pen = Pen("en", links=Links(pass_=lambda name: f'{name}".html'))
-    assert 'click p0 "A%22.html"' in flow_diagrams([Step("A", None, True)], pen)[0]
+    fmt = Formatter("en", links=Links(pass_=lambda name: f'{name}".html'))
+    assert 'click p0 "A%22.html"' in flow_diagrams([FlowNode("A", None, True)], fmt)[0]

@@ -7,8 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from passflow.render import escape
+from passflow.render.formatter import Formatter, Links, Markdown, short_names
 from passflow.render.markdown import table
-from passflow.render.pen import Links, Markdown, Pen, short_names
 
 AWKWARD = [
     "<script>alert(1)</script>",
@@ -85,15 +85,15 @@ def test_clip_counts_columns_and_keeps_words_whole(text, clipped):
 
 
 def test_a_pen_escapes_values_once():
-    pen = Pen("en")
-    said = pen.t("join.label", label="*a*", text=pen.join([pen.code("b_"), "<c>"]))
+    fmt = Formatter("en")
+    said = fmt.say("report.join.label", label="*a*", text=fmt.join([fmt.code("b_"), "<c>"]))
     assert isinstance(said, Markdown)
     assert said == "\\*a\\*: `b_`, &lt;c>"
 
 
 def test_a_link_cannot_end_early():
-    pen = Pen("en", links=Links(pass_=lambda name: f"passes/{name}.md"))
-    assert pen.name("A) |]") == "[A) &#124;\\]](passes/A%29%20%7C%5D.md)"
+    fmt = Formatter("en", links=Links(pass_=lambda name: f"passes/{name}.md"))
+    assert fmt.name("A) |]") == "[A) &#124;\\]](passes/A%29%20%7C%5D.md)"
 
 
 def test_short_names_are_unambiguous():

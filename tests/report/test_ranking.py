@@ -1,9 +1,9 @@
 from passflow.model import Access, Call, Place, State
 from passflow.report import handovers
-from passflow.report.atlas import Atlas
-from passflow.report.build import flow_steps
+from passflow.report.build import flow_nodes
 from passflow.report.explain import about_pair
 from passflow.report.profile import profile
+from passflow.report.view import PipelineView
 from tests.helpers import toy_model
 
 
@@ -15,7 +15,7 @@ def reads(state, file):
     return Access(state, "field", "read", "use", Place(file, 9))
 
 
-def atlas_of(order, accesses, arch=None, everything=False, **facts):
+def view_of(order, accesses, arch=None, everything=False, **facts):
     passes = {
         name: {"accesses": tuple(own), "files": {access.source.file: 1 for access in own}}
         for name, own in accesses.items()
@@ -23,14 +23,14 @@ def atlas_of(order, accesses, arch=None, everything=False, **facts):
     for name, more in facts.items():
         passes[name] = passes.get(name, {}) | more
     states = {a.state: State(a.state, "field") for own in accesses.values() for a in own}
-    return Atlas(toy_model(order, passes, states=states), arch, everything=everything)
+    return PipelineView(toy_model(order, passes, states=states), arch, everything=everything)
 
 
 def test_what_many_need_comes_first_and_what_nobody_reads_last():
     made = [writes(state, "a.cpp", n) for n, state in enumerate(["X::unread", "Y::one", "Z::all"])]
     readers = {name: [reads("Z::all", f"{name}.cpp")] for name in "BCD"}
     readers["B"].append(reads("Y::one", "B.cpp"))
-    found = handovers.outputs(atlas_of("A B C D", {"A": made} | readers), "A")
+    found = handovers.outputs(view_of("A B C D", {"A": made} | readers), "A")
     assert [(item.states, len(item.consumers)) for item in found] == [
         (("Z::all",), 3),
         (("Y::one",), 1),
@@ -40,52 +40,52 @@ def test_what_many_need_comes_first_and_what_nobody_reads_last():
 
 def test_members_that_travel_together_are_one_item():
     sites = {"Info::a": 1, "Info::b": 2, "Op::info": 2}
-    atlas = atlas_of(
+    view = view_of(
         "A B",
         {
             "A": [writes(state, "a.cpp", line) for state, line in sites.items()],
             "B": [reads(state, "b.cpp") for state in sites],
         },
     )
-    assert [item.states for item in handovers.outputs(atlas, "A")] == [tuple(sites)]
+    assert [item.states for item in handovers.outputs(view, "A")] == [tuple(sites)]
 
 
 def test_a_shared_helper_links_no_passes_until_all_is_asked_for():
     helper = {name: [writes("Op::x", "util.cpp"), reads("Op::x", "util.cpp")] for name in "ABCD"}
-    assert handovers.outputs(atlas_of("A B C D", helper), "A") == []
-    assert len(handovers.outputs(atlas_of("A B C D", helper, everything=True), "A")) == 1
+    assert handovers.outputs(view_of("A B C D", helper), "A") == []
+    assert len(handovers.outputs(view_of("A B C D", helper, everything=True), "A")) == 1
 
 
 def test_a_cut_list_counts_what_it_leaves_out():
     accesses = {"A": [writes(f"C{n}::x", "a.cpp", n) for n in range(7)]}
-    assert profile(atlas_of("A", accesses), "A").outputs.more == 3
-    assert len(profile(atlas_of("A", accesses, everything=True), "A").outputs.items) == 7
+    assert profile(view_of("A", accesses), "A").outputs.more == 3
+    assert len(profile(view_of("A", accesses, everything=True), "A").outputs.items) == 7
 
 
 def test_an_index_comes_with_its_architectures():
-    atlas = atlas_of("A B C", {}, B={"arches": ("NEW",)})
-    positions = profile(atlas, "C").positions
+    view = view_of("A B C", {}, B={"arches": ("NEW",)})
+    positions = profile(view, "C").positions
     assert [(p.dump_folder, p.arches) for p in positions] == [
         ("Pass_02_C", ("NEW",)),
         ("Pass_01_C", ("OLD",)),
     ]
-    assert profile(atlas, "B").absent_on == ("OLD",)
+    assert profile(view, "B").absent_on == ("OLD",)
 
 
 def test_gaps_count_only_passes_of_the_chosen_architecture():
     for arch, gap in ((None, 2), ("OLD", 1)):
-        atlas = atlas_of("A B C D", {}, arch, B={"arches": ("NEW",)})
-        assert [step.gap for step in flow_steps(atlas, "AD")] == [0, gap]
+        view = view_of("A B C D", {}, arch, B={"arches": ("NEW",)})
+        assert [step.gap for step in flow_nodes(view, "AD")] == [0, gap]
 
 
 def test_only_the_links_of_a_sequence_that_fail_are_broken():
-    atlas = atlas_of("A B D C", {}, A={"sequence": ("A", "B", "C")})
-    assert [(e.before, e.after) for e in atlas.edges if atlas.is_broken(e)] == [("B", "C")]
+    view = view_of("A B D C", {}, A={"sequence": ("A", "B", "C")})
+    assert [(e.before, e.after) for e in view.edges if view.is_broken(e)] == [("B", "C")]
 
 
 def test_a_pair_shares_state_that_a_pass_between_them_writes_again():
     accesses = {name: [writes("Op::id", f"{name}.cpp")] for name in "ABC"}
-    pair = about_pair(atlas_of("A B C D", accesses | {"D": [reads("Op::id", "d.cpp")]}), "B", "D")
+    pair = about_pair(view_of("A B C D", accesses | {"D": [reads("Op::id", "d.cpp")]}), "B", "D")
     assert [(flow.state, flow.needed) for flow in pair.flows.items] == [("Op::id", False)]
 
 
@@ -95,7 +95,7 @@ def test_a_pair_is_linked_through_a_third_pass():
         "B": [reads("Op::x", "b.cpp"), writes("Op::y", "b.cpp")],
         "C": [reads("Op::y", "c.cpp")],
     }
-    pair = about_pair(atlas_of("A B C", accesses), "C", "A")
+    pair = about_pair(view_of("A B C", accesses), "C", "A")
     assert pair.swapped
     assert [(link.producer, link.states) for link in pair.relay] == [
         ("A", ("Op::x",)),
@@ -106,5 +106,5 @@ def test_a_pair_is_linked_through_a_third_pass():
 def test_logging_is_no_key_logic():
     called = ["A::LogOps", "Utils::PrintNode", "A::LogicalSplit", "A::Dump", "A::Merge"]
     steps = tuple(Call(name, Place("a.cpp", n)) for n, name in enumerate(called, 1))
-    found = profile(atlas_of("A", {}, A={"steps": steps}), "A")
+    found = profile(view_of("A", {}, A={"steps": steps}), "A")
     assert [call.function for call in found.steps.items] == ["A::LogicalSplit", "A::Merge"]

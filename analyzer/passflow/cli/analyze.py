@@ -75,8 +75,8 @@ def command(
     The report is in the language of the topic. If no pass matches, the exit status is 1.
     """
     from passflow.extract.prose import read_prose
-    from passflow.report.atlas import Atlas
     from passflow.report.build import build_report
+    from passflow.report.view import PipelineView
     from passflow.settings import load_settings
     from passflow.topics import select_passes
 
@@ -90,7 +90,7 @@ def command(
     workspace = open_workspace(repo, sample, rev, no_cache)
     tree, cache = workspace
     model = workspace.model(declared, lambda known, into: read_prose(tree, known, into, docs or ()))
-    atlas = Atlas(model, arch, everything=everything)
+    view = PipelineView(model, arch, everything=everything)
     glossary = load_settings(tree).glossary
     selection = select_passes(question, tree, model, cache, docs=docs or (), glossary=glossary)
     language: Lang = selection.lang if lang is None else "zh" if lang == "zh" else "en"
@@ -109,7 +109,7 @@ def command(
 
         verification = verify_passes(model, selection.core, arch, cache)
     report = build_report(
-        atlas,
+        view,
         selection,
         tree,
         cache,
@@ -149,13 +149,13 @@ def _no_match(
 ) -> None:
     from passflow.render.document import document
     from passflow.render.escape import clip
-    from passflow.render.pen import Pen
+    from passflow.render.formatter import Formatter
 
     if as_json:
         emit_json(workspace.origin() | document(selection, lang) | {"lang": lang}, output)
-    pen = Pen(lang, plain=True)
-    key = "none.sample" if workspace.tree.is_sample else "none.tree"
-    lines = [pen.t(key, question=clip(selection.question, 80)), *map(pen.text, selection.notes)]
+    fmt = Formatter(lang, plain=True)
+    key = "report.none.sample" if workspace.tree.is_sample else "report.none.tree"
+    lines = [fmt.say(key, question=clip(selection.question, 80)), *map(fmt.text, selection.notes)]
     if selection.suggestions:
-        lines.append(pen.t("none.suggestions", questions=pen.join(selection.suggestions)))
+        lines.append(fmt.say("report.none.suggestions", questions=fmt.join(selection.suggestions)))
     notice("\n".join(lines))

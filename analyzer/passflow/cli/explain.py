@@ -48,12 +48,12 @@ def command(
     With two passes: why one precedes the other. With a pass and a state: who writes the state
     before that pass, and who reads it after.
     """
-    from passflow.report.atlas import Atlas
     from passflow.report.explain import explain
+    from passflow.report.view import PipelineView
 
     workspace = open_workspace(repo, sample, rev, no_cache)
-    atlas = Atlas(workspace.model(declared), arch, everything=everything)
-    answers = explain(atlas, workspace.tree, names)
+    view = PipelineView(workspace.model(declared), arch, everything=everything)
+    answers = explain(view, workspace.tree, names)
     language: Lang = "zh" if lang is options.Language.zh else "en"
     if output_format is options.TextOrJson.json:
         from passflow.render.document import document

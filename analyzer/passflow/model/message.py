@@ -45,3 +45,9 @@ def _plain(value: "str | int | Message | Place | Text") -> "str | int | Message"
 
 def _place(place: Place) -> Message:
     return Message(PLACE, (("file", place.file), ("line", place.line)))
+
+
+def place_in(said: Message) -> Place | None:
+    """The place that an argument stands for, if it is one."""
+    args = dict(said.args)
+    return Place(str(args["file"]), int(str(args["line"]))) if said.id == PLACE else None

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 from passflow.graph.edges import Edge
 from passflow.render import escape
-from passflow.render.pen import Pen
-from passflow.report.facts import Life, Link, Step
+from passflow.render.formatter import Formatter
+from passflow.report.facts import DefUse, FlowNode, Link
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ _TALLEST_COLUMN = 12
 _WIDEST_ROW = 3
 _MOST_COLUMNS = 5
 _MOST_EDGES = 24
-_MOST_LIVES = 3
+_MOST_CHAINS = 3
 _LONGEST_LABEL = 40
 
 _COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8}}}%%'
@@ -36,43 +36,45 @@ class _Arrow(NamedTuple):
     red: bool = False
 
 
-def flow_diagrams(steps: Sequence[Step], pen: Pen) -> list[str]:
+def flow_diagrams(steps: Sequence[FlowNode], fmt: Formatter) -> list[str]:
     """The order of execution, with each stage as a column."""
     tallest = min(max(len(steps) // 3, _SHORT_COLUMN), _TALLEST_COLUMN)
     columns = []
     for _, same in groupby(steps, key=lambda step: step.stage):
         columns += _even_parts(list(same), tallest)
-    return ["\n".join(_flow(part, pen)) for part in _even_parts(columns, _MOST_COLUMNS)]
+    return ["\n".join(_flow(part, fmt)) for part in _even_parts(columns, _MOST_COLUMNS)]
 
 
-def _flow(columns: Sequence[Sequence[Step]], pen: Pen) -> Iterator[str]:
+def _flow(columns: Sequence[Sequence[FlowNode]], fmt: Formatter) -> Iterator[str]:
     yield from (_COMPACT, "flowchart LR")
     nodes: dict[str, str] = {}
     for at, column in enumerate(columns):
-        stage = pen.t(f"stage.{column[0].stage or 'unknown'}")
+        stage = fmt.say(f"report.stage.{column[0].stage or 'unknown'}")
         yield from (f'  subgraph s{at}["{_label(stage)}"]', "    direction TB")
         # An edge that left its column would make mermaid lay the column on its side.
         for row, step in enumerate(column):
-            arrow = f"p{len(nodes) - 1} {_onward(step, pen)} " if row else ""
+            arrow = f"p{len(nodes) - 1} {_onward(step, fmt)} " if row else ""
             node = f"p{len(nodes)}"
             nodes[node] = step.name
-            notes = [pen.t("diagram.only", arches=", ".join(step.only))] if step.only else []
-            notes += [pen.t("diagram.disabled")] if step.disabled else []
+            notes = (
+                [fmt.say("report.diagram.only", arches=", ".join(step.only))] if step.only else []
+            )
+            notes += [fmt.say("report.diagram.disabled")] if step.disabled else []
             label = "<br>".join(map(_label, [step.name, *notes]))
             yield f'    {arrow}{node}["{label}"]:::{"core" if step.core else "other"}'
         yield from ("  end", f"  style s{at} fill:none,stroke:#8888")
     for at, column in enumerate(columns[1:]):
-        yield f"  s{at} {_onward(column[0], pen)} s{at + 1}"
+        yield f"  s{at} {_onward(column[0], fmt)} s{at + 1}"
     yield from (f"  {style}" for style in (_CORE, _OTHER))
-    yield from _clicks(nodes, pen)
+    yield from _clicks(nodes, fmt)
 
 
-def _onward(step: Step, pen: Pen) -> str:
-    return f'-->|"{_label(pen.t("diagram.gap", n=step.gap))}"|' if step.gap else "-->"
+def _onward(step: FlowNode, fmt: Formatter) -> str:
+    return f'-->|"{_label(fmt.say("report.diagram.gap", n=step.gap))}"|' if step.gap else "-->"
 
 
 def rule_diagrams(
-    edges: Iterable[Edge], core: Collection[str], pen: Pen, broken: Collection[Edge] = ()
+    edges: Iterable[Edge], core: Collection[str], fmt: Formatter, broken: Collection[Edge] = ()
 ) -> list[str]:
     """Declared rules as solid arrows, thick for a sequence, but for those that others imply."""
     by_pair: dict[tuple[str, str], Edge] = {}
@@ -82,19 +84,21 @@ def rule_diagrams(
     for pair, edge in by_pair.items():
         line = "==>" if edge.kind == "sequence" else "-->"
         if edge in broken:
-            arrows.append(_Arrow(*pair, f'{line}|"{_label(pen.t("diagram.broken"))}"|', red=True))
+            arrows.append(
+                _Arrow(*pair, f'{line}|"{_label(fmt.say("report.diagram.broken"))}"|', red=True)
+            )
         elif edge.kind == "sequence" or not _is_implied(pair, by_pair):
             arrows.append(_Arrow(*pair, line))
-    return ["\n".join(_graph(part, core, pen)) for part in _even_parts(arrows, _MOST_EDGES)]
+    return ["\n".join(_graph(part, core, fmt)) for part in _even_parts(arrows, _MOST_EDGES)]
 
 
-def link_diagrams(links: Iterable[Link], core: Collection[str], pen: Pen) -> list[str]:
+def link_diagrams(links: Iterable[Link], core: Collection[str], fmt: Formatter) -> list[str]:
     """Inferred dependencies as dotted arrows, each with the state that it hands over."""
     arrows = [
         _Arrow(link.producer, link.consumer, f'-.->|"{_label(link.states[0].rpartition(":")[2])}"|')
         for link in links
     ]
-    return ["\n".join(_graph(part, core, pen)) for part in _even_parts(arrows, _MOST_EDGES)]
+    return ["\n".join(_graph(part, core, fmt)) for part in _even_parts(arrows, _MOST_EDGES)]
 
 
 def _is_implied(pair: tuple[str, str], pairs: Collection[tuple[str, str]]) -> bool:
@@ -105,7 +109,7 @@ def _is_implied(pair: tuple[str, str], pairs: Collection[tuple[str, str]]) -> bo
     return pair[1] in reached
 
 
-def _graph(arrows: Sequence[_Arrow], core: Collection[str], pen: Pen) -> Iterator[str]:
+def _graph(arrows: Sequence[_Arrow], core: Collection[str], fmt: Formatter) -> Iterator[str]:
     yield from (_COMPACT, f"flowchart {_direction(arrows)}")
     ids: dict[str, str] = {}
 
@@ -120,7 +124,7 @@ def _graph(arrows: Sequence[_Arrow], core: Collection[str], pen: Pen) -> Iterato
     if red := [str(at) for at, arrow in enumerate(arrows) if arrow.red]:
         yield f"  linkStyle {','.join(red)} stroke:#e5484d"
     yield from (f"  {style}" for style in (_CORE, _OTHER))
-    yield from _clicks({node_id: name for name, node_id in ids.items()}, pen)
+    yield from _clicks({node_id: name for name, node_id in ids.items()}, fmt)
 
 
 def _direction(arrows: Sequence[_Arrow]) -> str:
@@ -133,34 +137,39 @@ def _direction(arrows: Sequence[_Arrow]) -> str:
     return "LR" if max(rows.values()) > max(_WIDEST_ROW, len(rows)) else "TB"
 
 
-def state_diagrams(lives: Sequence[Life], pen: Pen) -> list[str]:
+def state_diagrams(chains: Sequence[DefUse], fmt: Formatter) -> list[str]:
     """Each state from its initial value, through its writers, to its readers."""
-    return ["\n".join(_states(part, pen)) for part in _even_parts(lives, _MOST_LIVES)]
+    return ["\n".join(_states(part, fmt)) for part in _even_parts(chains, _MOST_CHAINS)]
 
 
-def _states(lives: Sequence[Life], pen: Pen) -> Iterator[str]:
+def _states(chains: Sequence[DefUse], fmt: Formatter) -> Iterator[str]:
     yield "stateDiagram-v2"
-    for at, life in enumerate(lives):
-        state = life.state
-        start = state.initial or pen.t("diagram.front_end" if state.front_end else "diagram.unset")
+    for at, chain in enumerate(chains):
+        state = chain.state
+        start = state.initial or fmt.say(
+            "report.diagram.front_end" if state.front_end else "report.diagram.unset"
+        )
         yield f'  state "{_label(state.name)}" as s{at} {{'
         yield f'    state "{_label(start)}" as s{at}_0'
         last = f"s{at}_0"
-        for step, touch in enumerate(life.writers.items, 1):
-            key = "first" if touch.name == life.main else touch.access.effect
-            yield f'    state "{_label(pen.t(f"diagram.{key}"))}" as s{at}_{step}'
+        for step, touch in enumerate(chain.writers.items, 1):
+            key = "first" if touch.name == chain.main else touch.access.effect
+            yield f'    state "{_label(fmt.say(f"report.diagram.{key}"))}" as s{at}_{step}'
             yield f"    {last} --> s{at}_{step}: {escape.mermaid(touch.name, quoted=False)}"
             last = f"s{at}_{step}"
-        readers = pen.t("diagram.read" if life.readers else "diagram.unread", n=life.readers.total)
-        others = _label(pen.t("diagram.writers", n=life.writers.more))
+        readers = fmt.say(
+            "report.diagram.read" if chain.readers else "report.diagram.unread",
+            n=chain.readers.total,
+        )
+        others = _label(fmt.say("report.diagram.writers", n=chain.writers.more))
         yield f'    state "{_label(readers)}" as s{at}_end'
-        yield f"    {last} --> s{at}_end" + (f": {others}" if life.writers.more else "")
+        yield f"    {last} --> s{at}_end" + (f": {others}" if chain.writers.more else "")
         yield "  }"
 
 
-def _clicks(nodes: dict[str, str], pen: Pen) -> Iterator[str]:
+def _clicks(nodes: dict[str, str], fmt: Formatter) -> Iterator[str]:
     for node, name in nodes.items():
-        if url := pen.links.pass_(name):
+        if url := fmt.links.pass_(name):
             yield f'  click {node} "{escape.markdown_target(url)}"'
 
 

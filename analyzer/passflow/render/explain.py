@@ -18,7 +18,7 @@ from passflow.report.answers import (
     PassAnswer,
     StateAnswer,
 )
-from passflow.report.facts import Handover, Link, Ranked, Touch
+from passflow.report.facts import Handover, Link, PassAccess, Ranked
 
 Lines = Iterator[str]
 
@@ -30,15 +30,15 @@ def render_answers(
     answers: Sequence[Answer], lang: Lang, *, sample: bool, declared: bool, everything: bool
 ) -> str:
     """With `everything`, each call of a chain gets a line and a place of its own."""
-    pen = Phrases(lang, answers, plain=True, everything=everything, books=("report", "explain"))
-    writer = _Writer(pen, declared)
-    blocks: list[Iterable[str]] = [[pen.t("top.sample")]] if sample else []
+    fmt = Phrases(lang, answers, plain=True, everything=everything)
+    writer = _Writer(fmt, declared)
+    blocks: list[Iterable[str]] = [[fmt.say("explain.top.sample")]] if sample else []
     blocks += [list(writer.answer(answer)) for answer in answers]
     if declared:
-        blocks.append([pen.t("top.declared")])
-    if folders := pen.folders():
+        blocks.append([fmt.say("explain.top.declared")])
+    if folders := fmt.folders():
         rows = (f"{folder}: {', '.join(names)}" for folder, names in folders.items())
-        blocks.append([pen.t("top.files"), *(_INDENT + escape.line(row) for row in rows)])
+        blocks.append([fmt.say("explain.top.files"), *(_INDENT + escape.line(row) for row in rows)])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
@@ -47,9 +47,9 @@ def _indented(lines: Iterable[str]) -> Lines:
 
 
 class _Writer:
-    def __init__(self, pen: Phrases, declared: bool) -> None:
-        self.pen, self.t = pen, pen.t
-        self.declared, self.everything = declared, pen.everything
+    def __init__(self, fmt: Phrases, declared: bool) -> None:
+        self.fmt, self.say = fmt, fmt.say
+        self.declared, self.everything = declared, fmt.everything
 
     def answer(self, answer: Answer) -> Lines:
         match answer:
@@ -71,14 +71,18 @@ class _Writer:
     def section(self, key: str, lines: Iterable[str], more: int = 0, none: str = "") -> Lines:
         """A heading and its lines. With no lines it says `none`, or is left out."""
         body = [line for line in lines if line]
-        body += [self.t("top.more", n=more)] if more else []
+        body += [self.say("explain.top.more", n=more)] if more else []
         if body or none:
-            yield from ("", self.t(f"head.{key}"), *_indented(body or [self.t(f"no.{none}")]))
+            yield from (
+                "",
+                self.say(f"explain.head.{key}"),
+                *_indented(body or [self.say(f"explain.no.{none}")]),
+            )
 
     def chain(self, access: Access) -> Lines:
         """The calls from the pass's entry point to an access."""
         if self.everything:
-            calls = (self.pen.cited(call.function, call.source) for call in access.chain)
+            calls = (self.fmt.cited(call.function, call.source) for call in access.chain)
             yield from _indented(f"> {call}" for call in calls)
             return
         row = ""
@@ -90,125 +94,142 @@ class _Writer:
         yield from _indented([row.rstrip()])
 
     def access(self, name: str, access: Access, *notes: object) -> Lines:
-        pen = self.pen
-        yield pen.aside(
-            self.t("access.line", name=name, verb=pen.verb(access)),
-            pen.place(access.source),
-            access.sites > 1 and self.t("access.sites", n=access.sites),
-            access.guarded and self.t("access.guarded"),
-            access.in_check and self.t("access.in_check"),
-            access.incidental and self.t("access.incidental"),
+        fmt = self.fmt
+        yield fmt.aside(
+            self.say("explain.access.line", name=name, verb=fmt.verb(access)),
+            fmt.place(access.source),
+            access.sites > 1 and self.say("explain.access.sites", n=access.sites),
+            access.guarded and self.say("explain.access.guarded"),
+            access.in_check and self.say("explain.access.in_check"),
+            access.incidental and self.say("explain.access.incidental"),
             *notes,
         )
         yield from self.chain(access)
 
     def touches(
-        self, key: str, ranked: Ranked[Touch], none: str = "", main: str | None = None
+        self, key: str, ranked: Ranked[PassAccess], none: str = "", main: str | None = None
     ) -> Lines:
         lines = (
             line
             for touch in ranked.items
             for line in self.access(
-                touch.name, touch.access, touch.name == main and self.t("access.main")
+                touch.name, touch.access, touch.name == main and self.say("explain.access.main")
             )
         )
         return self.section(key, lines, ranked.more, none)
 
     def about_pass(self, answer: PassAnswer) -> Lines:
-        pen, found = self.pen, answer.profile
-        yield pen.cited(
-            self.t("about.pass", name=found.name, stage=pen.stage(found.stage)), found.source
+        fmt, found = self.fmt, answer.profile
+        yield fmt.cited(
+            self.say("explain.about.pass", name=found.name, stage=fmt.stage(found.stage)),
+            found.source,
         )
-        yield from _indented(pen.purpose(p, legend=False) for p in pen.worth_reading(found))
-        yield from self.section("runs", pen.runs(found))
-        yield from self.section("broken", map(pen.finding, answer.violations))
-        yield from self.section("rules", pen.relations(found))
+        yield from _indented(fmt.purpose(p, legend=False) for p in fmt.worth_reading(found))
+        yield from self.section("runs", fmt.runs(found))
+        yield from self.section("broken", map(fmt.finding, answer.violations))
+        yield from self.section("rules", fmt.relations(found))
         if self.declared or not found.entry_point:
             return
         options = (
             line
             for each in found.options.items
             for line in (
-                pen.join(
+                fmt.join(
                     [
-                        pen.cited(pen.default(each.option), each.option.source),
-                        pen.python(each.option),
+                        fmt.cited(fmt.default(each.option), each.option.source),
+                        fmt.python(each.option),
                     ],
                     "clause",
                 ),
-                *_indented([pen.description(each.option)]),
+                *_indented([fmt.description(each.option)]),
             )
         )
         yield from self.section("options", options, found.options.more, "options")
         inputs = self.handovers(found.inputs.items, taken=True)
         yield from self.section("inputs", inputs, found.inputs.more, "inputs")
         outputs = [
-            found.deletes and pen.cited(self.t("pass.deletes"), found.deletes.source),
-            found.rewrites and self.t("pass.rewrites", states=pen.accessed(found.rewrites)),
+            found.deletes and fmt.cited(self.say("report.pass.deletes"), found.deletes.source),
+            found.rewrites
+            and self.say("report.pass.rewrites", states=fmt.accessed(found.rewrites)),
         ]
         given = (
             *map(str, filter(None, outputs)),
             *self.handovers(found.outputs.items, taken=False),
         )
         yield from self.section("outputs", given, found.outputs.more, "outputs")
-        yield from self.section("looks_for", [pen.accessed(found.looks_for)])
+        yield from self.section("looks_for", [fmt.accessed(found.looks_for)])
         for key, links in (("after", found.after), ("before", found.before)):
             yield from self.section(key, map(self.link, links.items), links.more)
-        yield from self.section("embedded", map(pen.embedding, found.embedded))
-        entry, *calls = pen.steps(found)
+        yield from self.section("embedded", map(fmt.embedding, found.embedded))
+        entry, *calls = fmt.steps(found)
         yield from self.section("steps", [entry, *_indented(calls)])
-        yield from self.section("checks", map(pen.check, found.checks))
-        yield from self.section("files", [pen.files(answer.files)])
+        yield from self.section("checks", map(fmt.check, found.checks))
+        yield from self.section("files", [fmt.files(answer.files)])
         gaps = found.unresolved
-        count = self.t("about.calls" if gaps else "about.resolved", n=gaps.total, calls=found.calls)
-        yield from self.section("unresolved", [count, *map(pen.unresolved, gaps.items)], gaps.more)
+        count = self.say(
+            "explain.about.calls" if gaps else "explain.about.resolved",
+            n=gaps.total,
+            calls=found.calls,
+        )
+        yield from self.section("unresolved", [count, *map(fmt.unresolved, gaps.items)], gaps.more)
 
     def handovers(self, items: Iterable[Handover], taken: bool) -> Lines:
-        pen = self.pen
+        fmt = self.fmt
         for item in items:
-            yield pen.taken(item) if taken else pen.given(item)
+            yield fmt.taken(item) if taken else fmt.given(item)
             yield from self.chain((item.consumers[0] if taken else item.producer).access)
             if self.everything and not taken and item.consumers:
                 yield from _indented(
-                    [self.t("life.used_by", passes=pen.touches(Ranked(item.consumers)))]
+                    [self.say("report.life.used_by", passes=fmt.touches(Ranked(item.consumers)))]
                 )
 
     def link(self, link: Link) -> Markup:
-        return self.pen.link(link) + ("" if link.declared else self.t("about.undeclared"))
+        return self.fmt.link(link) + ("" if link.declared else self.say("explain.about.undeclared"))
 
     def folder(self, answer: FolderAnswer) -> Lines:
-        pen = self.pen
-        yield self.t("about.folder", index=f"{answer.index:02d}")
+        fmt = self.fmt
+        yield self.say("explain.about.folder", index=f"{answer.index:02d}")
         for each in answer.occupants:
             where = each.position
-            said = self.t("join.label", label=where.strategy, text=pen.position(where))
-            yield from _indented([pen.cited(said, where.source)])
+            said = self.say("report.join.label", label=where.strategy, text=fmt.position(where))
+            yield from _indented([fmt.cited(said, where.source)])
         if not answer.occupants:
-            yield from _indented([self.t("no.occupants")])
+            yield from _indented([self.say("explain.no.occupants")])
         if answer.named and all(each.name != answer.named for each in answer.occupants):
-            yield from _indented([self.t("about.other_index", name=answer.named)])
+            yield from _indented([self.say("explain.about.other_index", name=answer.named)])
 
     def option(self, answer: OptionAnswer) -> Lines:
-        pen, option, readers = self.pen, answer.steering.option, answer.steering.readers
-        yield pen.cited(self.t("about.option", setting=pen.default(option)), option.source)
-        described = option.description and pen.cited(option.description, option.description_source)
-        member = option.member and self.t("about.member", member=option.member)
-        said = [described or self.t("option.undescribed"), pen.python(option)]
-        yield from _indented([*said, member and pen.cited(member, option.member_source)])
+        fmt, option, readers = self.fmt, answer.steering.option, answer.steering.readers
+        yield fmt.cited(
+            self.say("explain.about.option", setting=fmt.default(option)), option.source
+        )
+        described = option.description and fmt.cited(option.description, option.description_source)
+        member = option.member and self.say("explain.about.member", member=option.member)
+        said = [described or self.say("report.option.undescribed"), fmt.python(option)]
+        yield from _indented([*said, member and fmt.cited(member, option.member_source)])
         if answer.asked:
             reads = any(touch.name == answer.asked for touch in readers)
-            yield from ("", self.t("about.reads" if reads else "about.ignores", name=answer.asked))
+            yield from (
+                "",
+                self.say(
+                    "explain.about.reads" if reads else "explain.about.ignores", name=answer.asked
+                ),
+            )
         first = sorted(readers, key=lambda touch: touch.name != answer.asked)
         yield from self.touches("steered", Ranked(tuple(first)), "steered")
 
     def heading(self, state: State) -> Lines:
-        pen = self.pen
-        yield pen.cited(self.t(f"about.{state.kind}_state", name=state.name), state.source)
+        fmt = self.fmt
+        yield fmt.cited(
+            self.say(f"explain.about.{state.kind}_state", name=state.name), state.source
+        )
         yield from _indented(
             [
-                state.key and self.t("about.key", key=state.key),
-                state.initial and self.t("life.value", value=state.initial),
-                pen.cited(self.t("life.front_end"), state.front_end) if state.front_end else "",
+                state.key and self.say("explain.about.key", key=state.key),
+                state.initial and self.say("report.life.value", value=state.initial),
+                fmt.cited(self.say("report.life.front_end"), state.front_end)
+                if state.front_end
+                else "",
             ]
         )
 
@@ -216,7 +237,7 @@ class _Writer:
         opcode = answer.state.kind == "opcode"
         writers, readers = ("creators", "matchers") if opcode else ("writers", "readers")
         yield from self.heading(answer.state)
-        yield from _indented(self.t("about.filled", key=key) for key in answer.options)
+        yield from _indented(self.say("explain.about.filled", key=key) for key in answer.options)
         yield from self.touches(writers, answer.writers, writers, answer.main)
         yield from self.touches(readers, answer.readers, "readers")
         yield from self.touches("copiers", answer.copiers)
@@ -224,38 +245,38 @@ class _Writer:
 
     def around(self, answer: AroundAnswer) -> Lines:
         yield from self.heading(answer.state)
-        yield from ("", self.t("about.around", name=answer.name))
+        yield from ("", self.say("explain.about.around", name=answer.name))
         if answer.scheduled:
             before = answer.written_before
             yield from self.touches("written_before", before, "written_before", answer.main)
         own = (line for access in answer.own for line in self.access(answer.name, access))
         yield from self.section("own", own, none="own")
         if not answer.scheduled:
-            yield from ("", self.t("no.order", name=answer.name))
+            yield from ("", self.say("explain.no.order", name=answer.name))
             return
         yield from self.touches("read_after", answer.read_after, "readers")
         yield from self.touches("written_after", answer.written_after, main=answer.main)
 
     def file(self, answer: FileAnswer) -> Lines:
-        pen = self.pen
-        yield pen.text(answer.file)
+        fmt = self.fmt
+        yield fmt.text(answer.file)
         if answer.declares:
-            yield from _indented([self.t("about.declares", n=len(answer.declares))])
+            yield from _indented([self.say("explain.about.declares", n=len(answer.declares))])
         rows = (
-            pen.aside(
+            fmt.aside(
                 runner.name,
-                runner.own and self.t("about.own_file"),
-                runner.functions and self.t("about.functions", n=runner.functions),
-                pen.place(runner.source),
+                runner.own and self.say("explain.about.own_file"),
+                runner.functions and self.say("explain.about.functions", n=runner.functions),
+                fmt.place(runner.source),
             )
             for runner in answer.runners.items
         )
         yield from self.section("runners", rows, answer.runners.more, "runners")
         if not answer.complete and not self.declared:
-            yield from _indented([self.t("about.partial")])
+            yield from _indented([self.say("explain.about.partial")])
 
     def pair(self, answer: PairAnswer) -> Lines:
-        pen = self.pen
+        fmt = self.fmt
         names = {"first": answer.first.name, "second": answer.second.name}
         order = "apart" if not answer.together else "swapped" if answer.swapped else "ordered"
         inferred = answer.flows or answer.relay
@@ -270,31 +291,41 @@ class _Writer:
             verdict = "declared_only" if answer.path else "no_rule"
         if answer.contrary and not answer.path:
             verdict = "contrary"
-        yield pen.join([self.t(f"pair.{order}", **names), self.t(f"pair.{verdict}")], "sentence")
+        yield fmt.join(
+            [self.say(f"explain.pair.{order}", **names), self.say(f"explain.pair.{verdict}")],
+            "sentence",
+        )
         for found in (answer.first, answer.second):
             yield from _indented(
-                self.t("join.label", label=found.name, text=w) for w in pen.runs(found)
+                self.say("report.join.label", label=found.name, text=w) for w in fmt.runs(found)
             )
         yield from self.section("path", map(self.edge, answer.path), none="path")
         yield from self.section("contrary", map(self.edge, answer.contrary))
         if self.declared:
             return
-        yield from self.section("hazard", [pen.hazard(answer.hazard)] if answer.hazard else [])
+        yield from self.section("hazard", [fmt.hazard(answer.hazard)] if answer.hazard else [])
         flows = []
         for flow in answer.flows.items:
             flows.append(
-                str(self.t("pair.needs" if flow.needed else "pair.uses", state=flow.state))
+                str(
+                    self.say(
+                        "explain.pair.needs" if flow.needed else "explain.pair.uses",
+                        state=flow.state,
+                    )
+                )
             )
             flows += _indented(self.access(flow.producer, flow.write))
             flows += _indented(self.access(flow.consumer, flow.read))
         yield from self.section("flows", flows, answer.flows.more, "flows")
-        yield from self.section("relay", map(pen.link, answer.relay))
-        yield from self.section("embedded", map(pen.embedding, answer.embedded))
+        yield from self.section("relay", map(fmt.link, answer.relay))
+        yield from self.section("embedded", map(fmt.embedding, answer.embedded))
         if gaps := answer.first.unresolved.total + answer.second.unresolved.total:
-            yield from ("", self.t("pair.unresolved", n=gaps))
+            yield from ("", self.say("explain.pair.unresolved", n=gaps))
         if answer.together:
-            yield from ("", self.t("pair.try", **names))
+            yield from ("", self.say("explain.pair.try", **names))
 
     def edge(self, edge: Edge) -> Markup:
-        said = self.t(f"pair.{edge.kind}", before=edge.before, after=edge.after, owner=edge.owner)
-        return self.pen.cited(said, edge.source)
+        said = self.say(
+            f"explain.pair.{edge.kind}", before=edge.before, after=edge.after, owner=edge.owner
+        )
+        return self.fmt.cited(said, edge.source)

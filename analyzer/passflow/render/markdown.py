@@ -1,7 +1,7 @@
 """Reports as Markdown that GitHub, MkDocs and a terminal show alike.
 
-Templates get the pen as `pen` and its phrases as `t`. Whatever they print is escaped unless the
-pen made it. They join with `pen.join`: jinja's `join` and `~` would escape for HTML.
+Templates get the formatter as `fmt` and its phrases as `say`. Whatever they print is escaped unless
+the formatter made it. They join with `fmt.join`: jinja's `join` and `~` would escape for HTML.
 """
 
 import re
@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 
 from passflow.render import diagrams, escape, summary
-from passflow.render.pen import Links, Markdown
+from passflow.render.formatter import Links, Markdown
 from passflow.render.phrases import Phrases
 from passflow.report.facts import Report
 from passflow.resources import data_folder
@@ -22,19 +22,23 @@ _WIDEST_PADDED = 48
 
 
 def render_report(report: Report, links: Links | None = None) -> str:
-    pen = Phrases(report.lang, report, links, everything=report.everything)
-    return render("report.md.j2", pen, report=report, title=report_title(report))
+    fmt = Phrases(report.lang, report, links, everything=report.everything)
+    return render("report.md.j2", fmt, report=report, title=report_title(report))
 
 
 def report_title(report: Report) -> str:
     """As plain text."""
     question = escape.clip(report.question, _LONGEST_TITLE)
-    return str(Phrases(report.lang, plain=True).t("title.report", question=question))
+    return str(Phrases(report.lang, plain=True).say("report.title.report", question=question))
 
 
-def render(template: str, pen: Phrases, **values: object) -> str:
+def render(template: str, fmt: Phrases, **values: object) -> str:
     """A template of `report_templates/`. It imports macros `with context`."""
-    text = environment().get_template(template).render(pen=pen, t=pen.t, **values)
+    text = (
+        environment()
+        .get_template(template)
+        .render(fmt=fmt, say=fmt.say, pen=fmt, t=fmt.t, **values)
+    )
     return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
 
 

@@ -11,22 +11,22 @@ from passflow.knowledge.gaps import in_chinese
 from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unresolved
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
 from passflow.render import escape
-from passflow.render.pen import Pen
+from passflow.render.formatter import Formatter
 from passflow.report.facts import (
     Check,
+    DefUse,
     Embedded,
     Handover,
-    Life,
     Link,
+    OptionUse,
     Origin,
+    PassAccess,
+    PassRun,
     Position,
     Profile,
     Quote,
     Ranked,
     Rule,
-    Sighting,
-    Steering,
-    Touch,
 )
 from passflow.report.handovers import is_deletion
 
@@ -39,35 +39,35 @@ _SHORT_DESCRIPTION = 24
 _SHORTEST_PURPOSE = 32
 
 
-class Phrases(Pen):
+class Phrases(Formatter):
     def origin(self, origin: Origin) -> Markup:
         if origin.sample:
-            return self.t("origin.sample")
+            return self.say("report.origin.sample")
         if commit := origin.revision or origin.head:
-            key = "origin.revision" if origin.revision else "origin.checkout"
-            return self.t(key, commit=self.code(commit[:9]))
-        return self.t("origin.folder")
+            key = "report.origin.revision" if origin.revision else "report.origin.checkout"
+            return self.say(key, commit=self.code(commit[:9]))
+        return self.say("report.origin.folder")
 
     def aside(self, main: object, *asides: object) -> Markup:
         said = self.join(asides, "clause")
-        return self.t("join.aside", main=main, aside=said) if said else self.text(main)
+        return self.say("report.join.aside", main=main, aside=said) if said else self.text(main)
 
     def stage(self, stage: str | None) -> Markup:
-        return self.t(f"stage.{stage or 'unknown'}")
+        return self.say(f"report.stage.{stage or 'unknown'}")
 
     def left_out(self, ranked: Ranked[object], command: str) -> Markup:
         """How much of a list is missing and which command shows it; nothing if it is whole."""
         if not ranked.more:
             return self.markup()
-        return self.t("cut.left_out", n=ranked.more, command=self.code(command))
+        return self.say("report.cut.left_out", n=ranked.more, command=self.code(command))
 
     def purpose(
         self, purpose: Purpose, columns: int = _LONGEST_QUOTE, legend: bool = True
     ) -> Markup:
         """One of ours gets a mark, or says so in words where no `legend` explains the mark."""
         text = escape.clip(purpose.text.say(self.lang), columns)
-        ours = "pass.ours" if legend else "pass.ours_in_full"
-        return self.cited(text, purpose.source) if purpose.source else self.t(ours, text=text)
+        ours = "report.pass.ours" if legend else "report.pass.ours_in_full"
+        return self.cited(text, purpose.source) if purpose.source else self.say(ours, text=text)
 
     def headline(self, profile: Profile, legend: bool = True) -> Markup:
         """The tree's purpose if it is one telling line that the reader can read, else ours."""
@@ -79,7 +79,11 @@ class Phrases(Pen):
             return not text, poor and not ours, ours, foreign
 
         best = min(profile.purposes, key=drawback, default=None)
-        return self.purpose(best, 2 * _ONE_LINE, legend) if best else self.t("pass.no_purpose")
+        return (
+            self.purpose(best, 2 * _ONE_LINE, legend)
+            if best
+            else self.say("report.pass.no_purpose")
+        )
 
     def worth_reading(self, profile: Profile) -> Sequence[Purpose]:
         """The tree's purposes, and ours too unless one of them serves the reader."""
@@ -102,15 +106,15 @@ class Phrases(Pen):
         return self.text(next((p.index for p in profile.positions if arch in p.arches), "–"))
 
     def position(self, position: Position, everywhere: bool = False) -> Markup:
-        key = "pass.everywhere" if everywhere else "pass.position"
-        said = self.t(
+        key = "report.pass.everywhere" if everywhere else "report.pass.position"
+        said = self.say(
             key, folder=self.code(position.dump_folder), arches=self.join(position.arches)
         )
         return self.aside(
             said,
-            position.disabled and self.t("pass.disabled"),
+            position.disabled and self.say("report.pass.disabled"),
             position.condition
-            and self.t("pass.condition", condition=self.code(position.condition)),
+            and self.say("report.pass.condition", condition=self.code(position.condition)),
         )
 
     def runs(self, profile: Profile) -> list[Markup]:
@@ -121,27 +125,31 @@ class Phrases(Pen):
             everywhere = len(same) == 1 and len(same[0].arches) > 1 and not profile.absent_on
             where = (self.position(p, everywhere) for p in same)
             heading = self.cited(self.code(strategy), source)
-            said.append(self.t("join.label", label=heading, text=self.join(where, "clause")))
+            said.append(
+                self.say("report.join.label", label=heading, text=self.join(where, "clause"))
+            )
         return [*said, absent] if (absent := self.absence(profile)) else said
 
     def absence(self, profile: Profile) -> Markup:
         if not profile.registered:
-            return self.cited(self.t("pass.unregistered"), profile.source)
+            return self.cited(self.say("report.pass.unregistered"), profile.source)
         if profile.arches and (unfit := [a for a in profile.absent_on if a not in profile.arches]):
-            said = self.t("pass.only", arches=self.join(profile.arches), others=self.join(unfit))
+            said = self.say(
+                "report.pass.only", arches=self.join(profile.arches), others=self.join(unfit)
+            )
             return self.cited(said, profile.arches_source)
         if not profile.positions:
-            return self.cited(self.t("pass.unscheduled"), profile.source)
+            return self.cited(self.say("report.pass.unscheduled"), profile.source)
         return self.markup()
 
     def default(self, option: Option) -> Markup:
         value = self.code(escape.clip(option.default, _LONGEST_VALUE))
-        return self.t("option.default", key=self.option(option.key), value=value)
+        return self.say("report.option.default", key=self.option(option.key), value=value)
 
     def description(self, option: Option) -> Markup:
         """The start of the schema's description."""
         if option.description is None:
-            return self.t("option.undescribed")
+            return self.say("report.option.undescribed")
         first, *rest = _SENTENCE_END.split(option.description.say(self.lang))
         if rest and escape.width(first) < _SHORT_DESCRIPTION:
             first += ("" if first[-1:] in "。；" else " ") + rest[0]
@@ -149,25 +157,25 @@ class Phrases(Pen):
 
     def python(self, option: Option) -> Markup:
         if option.python is None:
-            return self.t("option.closed")
-        return self.t("option.open", place=self.place(option.python))
+            return self.say("report.option.closed")
+        return self.say("report.option.open", place=self.place(option.python))
 
-    def read_by(self, steering: Steering, first: Iterable[str] = ()) -> Markup:
+    def read_by(self, use: OptionUse, first: Iterable[str] = ()) -> Markup:
         wanted = set(first)
-        readers = sorted(steering.readers, key=lambda touch: touch.name not in wanted)
+        readers = sorted(use.readers, key=lambda touch: touch.name not in wanted)
         if not readers:
-            return self.t("option.unread")
+            return self.say("report.option.unread")
         most = min(sum(touch.name in wanted for touch in readers) or 2, 2)
-        return self.t(
-            "option.read_by",
+        return self.say(
+            "report.option.read_by",
             passes=self.touches(Ranked.of(readers, None if self.everything else most)),
         )
 
     def rule(self, rule: Rule) -> Markup:
-        passes = self.names(rule.passes, "arrow" if rule.kind == "sequence" else "list")
-        said = self.t(f"rule.{rule.kind}", owner=self.name(rule.owner), passes=passes)
+        passes = self.names(rule.passes, "arrow" if rule.kind == "sequence" else "comma")
+        said = self.say(f"report.rule.{rule.kind}", owner=self.name(rule.owner), passes=passes)
         said = self.cited(said, rule.source)
-        return self.t("rule.broken", rule=said) if rule.broken else said
+        return self.say("report.rule.broken", rule=said) if rule.broken else said
 
     def rules(self, rules: Sequence[Rule], core: Collection[str]) -> list[Markup]:
         """The rules of core passes and all sequences, then who else requires each core pass."""
@@ -175,7 +183,7 @@ class Phrases(Pen):
         others = [rule for rule in rules if rule.owner not in core and not rule.broken]
         for name in core:
             if owners := self._requirers(name, others):
-                said.append(self.t("rule.required", name=self.name(name), owners=owners))
+                said.append(self.say("report.rule.required", name=self.name(name), owners=owners))
         return said
 
     def relations(self, profile: Profile) -> list[Markup]:
@@ -185,74 +193,78 @@ class Phrases(Pen):
             whose = "own" if rule.owner == profile.name else "other"
             if whose == "own" or rule.kind == "sequence":
                 passes = self.names(name for name in rule.passes if name != rule.owner)
-                text = self.t(
-                    f"rule.{whose}_{rule.kind}", owner=self.name(rule.owner), passes=passes
+                text = self.say(
+                    f"report.rule.{whose}_{rule.kind}", owner=self.name(rule.owner), passes=passes
                 )
-                mark = rule.broken and self.t("rule.mark")
+                mark = rule.broken and self.say("report.rule.mark")
                 said.append(self.aside(text, self.place(rule.source), mark))
         if owners := self._requirers(profile.name, profile.rules):
-            said.append(self.t("rule.other_prerequisite", owners=owners))
-        return said or [self.t("rule.none")]
+            said.append(self.say("report.rule.other_prerequisite", owners=owners))
+        return said or [self.say("report.rule.none")]
 
     def _requirers(self, name: str, rules: Iterable[Rule]) -> Markup:
         asking = (r for r in rules if r.kind == "prerequisite" and name in r.passes)
         return self.join(self.cited(self.name(rule.owner), rule.source) for rule in asking)
 
     def finding(self, finding: Finding) -> Markup:
-        places = [self.t("caveat.entry", place=self.place(finding.source))]
-        places += [self.t("caveat.rule", place=self.place(other)) for other in finding.related]
+        places = [self.say("report.caveat.entry", place=self.place(finding.source))]
+        places += [
+            self.say("report.caveat.rule", place=self.place(other)) for other in finding.related
+        ]
         return self.aside(finding.say(self.lang), *places)
 
     def states(self, names: Sequence[str]) -> Markup:
         if self.everything:
             return self.join(map(self.state, names))
         first = self.state(names[0])
-        return self.t("cut.plus", item=first, n=len(names) - 1) if names[1:] else first
+        return self.say("report.cut.plus", item=first, n=len(names) - 1) if names[1:] else first
 
-    def touch(self, touch: Touch) -> Markup:
+    def touch(self, touch: PassAccess) -> Markup:
         return self.cited(self.name(touch.name), touch.access.source)
 
-    def touches(self, ranked: Ranked[Touch]) -> Markup:
+    def touches(self, ranked: Ranked[PassAccess]) -> Markup:
         return self.join(map(self.touch, ranked.items), more=ranked.more)
 
     def verb(self, access: Access) -> Markup:
-        return self.t(f"{'opcode' if access.kind == 'opcode' else 'effect'}.{access.effect}")
+        return self.say(
+            f"report.{'opcode' if access.kind == 'opcode' else 'effect'}.{access.effect}"
+        )
 
     def change(self, item: Handover) -> Markup:
         access = item.producer.access
         kind = "opcode" if access.kind == "opcode" else "first" if item.first else "later"
         kind = "deletes" if is_deletion(access.state) else kind
-        return self.cited(self.t(f"flow.{kind}"), access.source)
+        return self.cited(self.say(f"report.flow.{kind}"), access.source)
 
     def consumers(self, item: Handover, first: Iterable[str] = ()) -> Markup:
         """One reader with its place, one of `first` if possible, and a count of the others."""
         wanted = set(first)
         readers = sorted(item.consumers, key=lambda touch: touch.name not in wanted)
-        return self.touches(Ranked.of(readers, None if self.everything else 1)) or self.t(
-            "flow.common" if item.common else "flow.no_reader"
+        return self.touches(Ranked.of(readers, None if self.everything else 1)) or self.say(
+            "report.flow.common" if item.common else "report.flow.no_reader"
         )
 
     def taken(self, item: Handover) -> Markup:
         read = item.consumers[0].access.source
         producer = self.name(item.producer.name)
-        return self.t(
-            "flow.taken", state=self.cited(self.states(item.states), read), producer=producer
+        return self.say(
+            "report.flow.taken", state=self.cited(self.states(item.states), read), producer=producer
         )
 
     def given(self, item: Handover) -> Markup:
         state = self.cited(self.states(item.states), item.producer.access.source)
         if not item.consumers:
-            return self.t("flow.kept", state=state)
+            return self.say("report.flow.kept", state=state)
         readers = self.names((touch.name for touch in item.consumers), most=2)
-        return self.t("flow.given", state=state, consumers=readers)
+        return self.say("report.flow.given", state=state, consumers=readers)
 
     def accessed(self, ranked: Ranked[Access]) -> Markup:
         said = (self.cited(self.state(access.state), access.source) for access in ranked.items)
         return self.join(said, more=ranked.more)
 
     def link(self, link: Link) -> Markup:
-        return self.t(
-            f"link.{link.strength}",
+        return self.say(
+            f"report.link.{link.strength}",
             producer=self.name(link.producer),
             consumer=self.name(link.consumer),
             states=self.states(link.states),
@@ -261,8 +273,8 @@ class Phrases(Pen):
         )
 
     def hazard(self, hazard: Hazard) -> Markup:
-        return self.t(
-            "hazard.removes" if hazard.removes else "hazard.rewrites",
+        return self.say(
+            "report.hazard.removes" if hazard.removes else "report.hazard.rewrites",
             first=self.name(hazard.first),
             second=self.name(hazard.second),
             states=self.states(hazard.states),
@@ -270,14 +282,18 @@ class Phrases(Pen):
             write=self.place(hazard.write),
         )
 
-    def initial(self, life: Life) -> Markup:
-        state = life.state
+    def initial(self, chain: DefUse) -> Markup:
+        state = chain.state
         value = self.code(escape.clip(state.initial, _LONGEST_VALUE))
-        start = self.t("life.value", value=value) if state.initial else self.t(f"life.{state.kind}")
+        start = (
+            self.say("report.life.value", value=value)
+            if state.initial
+            else self.say(f"report.life.{state.kind}")
+        )
         return self.join(
             [
                 self.cited(start, state.source),
-                state.front_end and self.cited(self.t("life.front_end"), state.front_end),
+                state.front_end and self.cited(self.say("report.life.front_end"), state.front_end),
             ],
             "clause",
         )
@@ -292,10 +308,10 @@ class Phrases(Pen):
             self.cited(self.code(call.function.removeprefix(own)), call.source)
             for call in profile.steps.items
         ]
-        rest = [self.t("cut.rest", n=profile.steps.more)] if profile.steps.more else []
-        return [self.t("pass.steps", entry=entry), *calls, *rest] if calls else [entry]
+        rest = [self.say("report.cut.rest", n=profile.steps.more)] if profile.steps.more else []
+        return [self.say("report.pass.steps", entry=entry), *calls, *rest] if calls else [entry]
 
-    def defaults(self, ranked: Ranked[Steering]) -> Markup:
+    def defaults(self, ranked: Ranked[OptionUse]) -> Markup:
         said = (self.cited(self.default(s.option), s.option.source) for s in ranked.items)
         return self.join(said, more=ranked.more)
 
@@ -313,68 +329,85 @@ class Phrases(Pen):
         return self.aside(
             self.code(check.call.function.rpartition(":")[2]),
             self.place(check.call.source),
-            self.t(f"check.{key}", switch=self.code(check.switch)),
+            self.say(f"report.check.{key}", switch=self.code(check.switch)),
         )
 
     def embedding(self, each: Embedded) -> Markup:
-        said = self.t("caveat.embedded", host=self.name(each.host), guest=self.name(each.guest))
+        said = self.say(
+            "report.caveat.embedded", host=self.name(each.host), guest=self.name(each.guest)
+        )
         return self.cited(said, each.call.source)
 
     def quote(self, quote: Quote) -> Markup:
         said = quote.statement
         subject = self.aside(self.name(quote.name), said.option and self.code(said.option))
-        text = self.t("join.quote", text=escape.clip(said.text.say(self.lang), _LONGEST_QUOTE))
-        return self.t("join.label", label=subject, text=self.cited(text, said.source))
+        text = self.say(
+            "report.join.quote", text=escape.clip(said.text.say(self.lang), _LONGEST_QUOTE)
+        )
+        return self.say("report.join.label", label=subject, text=self.cited(text, said.source))
 
     def outcome(self, word: str) -> Markup:
         return self.text(WORDS[word])
 
     def tally(self, counts: dict[str, int]) -> Markup:
         return self.join(
-            self.t("model.count", word=self.outcome(word), n=n) for word, n in counts.items()
+            self.say("report.model.count", word=self.outcome(word), n=n)
+            for word, n in counts.items()
         )
 
     def figures(self, changes: Sequence[Change]) -> Markup:
         return self.join(
             (
-                self.t("model.figure", name=FIGURE_NAMES[c.figure], before=c.before, after=c.after)
+                self.say(
+                    "report.model.figure",
+                    name=FIGURE_NAMES[c.figure],
+                    before=c.before,
+                    after=c.after,
+                )
                 for c in changes
             ),
             "clause",
         )
 
     def kernel(self, kernel: str, arches: Sequence[str]) -> Markup:
-        return self.t("model.kernel", kernel=self.code(kernel), arch=self.arch_column(arches))
+        return self.say(
+            "report.model.kernel", kernel=self.code(kernel), arch=self.arch_column(arches)
+        )
 
     def effect(self, effect: PassEffect) -> Markup:
         if effect.changes:
             return self.aside(
                 self.figures(effect.changes), self.kernel(effect.kernel, effect.arches)
             )
-        return self.t("model.rewrites" if effect.rewrites else "model.idle", n=len(effect.rewrites))
+        return self.say(
+            "report.model.rewrites" if effect.rewrites else "report.model.idle",
+            n=len(effect.rewrites),
+        )
 
     def experiment(self, tried: Experiment) -> Markup:
         """The move that was made, and what came of it."""
         dearer = [change for change in tried.changes if change.after > change.before]
         result = self.figures(dearer[:3]) if tried.outcome == "costlier" else tried.why
         return self.aside(
-            self.t("join.label", label=tried.change or Text(""), text=result),
+            self.say("report.join.label", label=tried.change or Text(""), text=result),
             tried.kernel and self.kernel(tried.kernel, tried.arches),
-            tried.also_breaks and self.t("model.also", n=len(tried.also_breaks)),
+            tried.also_breaks and self.say("report.model.also", n=len(tried.also_breaks)),
         )
 
-    def sighting(self, seen: Sighting) -> Markup:
-        said = [self.t(f"run.{seen.status}")]
+    def pass_run(self, seen: PassRun) -> Markup:
+        said = [self.say(f"report.run.{seen.status}")]
         if seen.time:
             milliseconds = f"{seen.time.microseconds / 1000:,.2f}"
-            said = [self.t("run.time", ms=milliseconds, n=seen.time.runs)]
+            said = [self.say("report.run.time", ms=milliseconds, n=seen.time.runs)]
         if seen.changes is not None:
             changes = (
                 self.aside(
-                    self.t(f"run.{c.kind}", subject=self.code(c.subject), n=c.count),
-                    c.match == "none" and self.t("run.unforeseen"),
+                    self.say(f"report.run.{c.kind}", subject=self.code(c.subject), n=c.count),
+                    c.match == "none" and self.say("report.run.unforeseen"),
                 )
                 for c in seen.changes.items
             )
-            said.append(self.join(changes, more=seen.changes.more) or self.t("run.unchanged"))
+            said.append(
+                self.join(changes, more=seen.changes.more) or self.say("report.run.unchanged")
+            )
         return self.join(said, "clause")

@@ -1,30 +1,56 @@
 """Messages in English or Chinese, from the catalogues in `report_templates/wording/`."""
 
 import tomllib
+from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
+from string import Formatter
 
-from passflow.model import Lang, Message, Text
-from passflow.model.message import QUOTE
+from passflow.model import Lang, Message, Place, Text
+from passflow.model.message import PLACE, QUOTE, place_in
 from passflow.resources import data_folder
 
 
 def word(said: Message | Text | str, lang: Lang) -> str:
     """Plain text. Arguments are put in as they are, and never read as a format."""
-    if isinstance(said, str):
-        return said
     if isinstance(said, Text):
         return said.say(lang)
+    return said if isinstance(said, str) else "".join(map(str, _tokens(said, lang)))
+
+
+def pieces(said: Message, lang: Lang) -> Iterator[str | Place]:
+    """The same text, parted at the places in it, so that they can become citations."""
+    for is_text, run in groupby(_tokens(said, lang), lambda token: isinstance(token, str)):
+        same = list(run)
+        yield from ["".join(map(str, same))] if is_text else same
+
+
+def _tokens(said: Message | str, lang: Lang) -> Iterator[str | Place]:
+    if isinstance(said, str):
+        yield said
+        return
     args = dict(said.args)
     if said.id == QUOTE:
-        return Text(str(args["en"]), str(args["zh"])).say(lang)
-    filled: dict[str, object] = {}
-    for name, value in args.items():
-        if isinstance(value, tuple):
-            separator = phrase(f"common.separator.{args['by']}", lang)
-            filled[name] = separator.join(word(item, lang) for item in value)
-        else:
-            filled[name] = word(value, lang) if isinstance(value, Message) else value
-    return phrase(said.id, lang, one=args.get("n") == 1).format_map(filled)
+        yield Text(str(args["en"]), str(args["zh"])).say(lang)
+    elif said.id == PLACE:
+        yield place_in(said) or ""
+    else:
+        for literal, name, spec, _ in _parsed(phrase(said.id, lang, one=args.get("n") == 1)):
+            yield literal
+            value = args[name] if name else ""
+            if isinstance(value, tuple):
+                for at, item in enumerate(value):
+                    yield phrase(f"common.separator.{args['by']}", lang) if at else ""
+                    yield from _tokens(item, lang)
+            elif isinstance(value, Message):
+                yield from _tokens(value, lang)
+            else:
+                yield format(value, spec or "")
+
+
+@cache
+def _parsed(text: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(text))
 
 
 def phrase(id: str, lang: Lang, one: bool = False) -> str:

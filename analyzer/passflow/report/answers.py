@@ -4,7 +4,7 @@ from passflow.graph.edges import Edge
 from passflow.graph.flows import Flow
 from passflow.graph.hazards import Hazard
 from passflow.model import Access, Fact, Finding, Place, State
-from passflow.report.facts import Embedded, Link, Position, Profile, Ranked, Steering, Touch
+from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Profile, Ranked
 
 
 class Answer(Fact, frozen=True, tag_field="kind"):
@@ -32,7 +32,7 @@ class FolderAnswer(Answer, frozen=True, tag="folder"):
 
 
 class OptionAnswer(Answer, frozen=True, tag="option"):
-    steering: Steering
+    steering: OptionUse
     asked: str = ""
     """The pass that the question was about."""
 
@@ -42,10 +42,10 @@ class StateAnswer(Answer, frozen=True, tag="state"):
 
     state: State
     main: str | None
-    writers: Ranked[Touch]
-    readers: Ranked[Touch]
-    copiers: Ranked[Touch]
-    indirect: Ranked[Touch]
+    writers: Ranked[PassAccess]
+    readers: Ranked[PassAccess]
+    copiers: Ranked[PassAccess]
+    indirect: Ranked[PassAccess]
     """Passes that touch it only in a check or a general IR routine, or that no compile runs."""
     options: tuple[str, ...]
     """The options that fill it."""
@@ -58,10 +58,10 @@ class AroundAnswer(Answer, frozen=True, tag="pass-and-state"):
     scheduled: bool
     state: State
     main: str | None
-    written_before: Ranked[Touch]
+    written_before: Ranked[PassAccess]
     own: tuple[Access, ...]
-    read_after: Ranked[Touch]
-    written_after: Ranked[Touch]
+    read_after: Ranked[PassAccess]
+    written_after: Ranked[PassAccess]
 
 
 class Runner(Fact, frozen=True):

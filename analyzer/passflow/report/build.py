@@ -13,20 +13,20 @@ from passflow.model import Lang, Option, Place
 from passflow.model.prose import Disagreement, Statement
 from passflow.reference.results import Verification
 from passflow.report import executed, handovers
-from passflow.report.atlas import Atlas
 from passflow.report.facts import (
     Caveats,
+    DefUse,
+    FlowNode,
     Handover,
-    Life,
     Member,
     Origin,
     Quote,
     Ranked,
     Report,
-    Step,
     Stop,
 )
 from passflow.report.profile import options_of, profile
+from passflow.report.view import PipelineView
 from passflow.runs.facts import Run
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
@@ -45,7 +45,7 @@ _INPUTS_EVERY = 3
 
 
 def build_report(
-    atlas: Atlas,
+    view: PipelineView,
     selection: Selection,
     tree: Tree,
     cache: Cache,
@@ -56,21 +56,21 @@ def build_report(
     run: Run | None = None,
 ) -> Report:
     """The report on a selection that has at least one core pass."""
-    model, core = atlas.model, selection.core
-    chosen = [c for c in selection.passes if c.role == "core" or atlas.runs_on(c.name)]
-    chosen.sort(key=lambda each: atlas.time(each.name))
+    model, core = view.model, selection.core
+    chosen = [c for c in selection.passes if c.role == "core" or view.runs_on(c.name)]
+    chosen.sort(key=lambda each: view.time(each.name))
     names = [each.name for each in chosen]
-    made = [handovers.work(atlas, name) for name in core if atlas.runs_on(name)]
+    made = [handovers.work(view, name) for name in core if view.runs_on(name)]
     said = statements(core, tree, model, cache, docs=docs)
     wrong = disagreements(tree, model, cache, passes=core, docs=docs)
-    options = [atlas.steering[key] for key in selection.options]
-    options += [s for s in options_of(atlas, core, borrowed=False) if s not in options]
-    shared = [s for s in options_of(atlas, core) if s not in options]
-    rules = tuple(r for r in atlas.rules if {r.owner, *r.passes}.intersection(core))
+    options = [view.options[key] for key in selection.options]
+    options += [s for s in options_of(view, core, borrowed=False) if s not in options]
+    shared = [s for s in options_of(view, core) if s not in options]
+    rules = tuple(r for r in view.rules if {r.owner, *r.passes}.intersection(core))
     sequences = {rule.owner for rule in rules if rule.kind == "sequence"}
     edges = tuple(
         edge
-        for edge in atlas.edges
+        for edge in view.edges
         if {edge.before, edge.after}.intersection(core)
         or (edge.kind == "sequence" and edge.owner in sequences)
     )
@@ -79,31 +79,31 @@ def build_report(
         lang=lang or selection.lang,
         origin=origin_of(tree),
         declared_only=model.declared_only,
-        everything=atlas.everything,
+        everything=view.everything,
         notes=selection.notes,
-        arch_groups=atlas.arch_groups,
-        scheduled=len(atlas.order),
+        arch_groups=view.arch_groups,
+        scheduled=len(view.order),
         lead=core[0],
         passes=tuple(
-            Member(c.name, c.role, c.why, c.source, profile(atlas, c.name)) for c in chosen
+            Member(c.name, c.role, c.why, c.source, profile(view, c.name)) for c in chosen
         ),
-        options=atlas.cut(options + shared, min(len(options), _MOST_OPTIONS)),
-        flow=flow_steps(atlas, names, core),
+        options=view.cut(options + shared, min(len(options), _MOST_OPTIONS)),
+        flow=flow_nodes(view, names, core),
         rules=rules,
         edges=edges,
-        broken_edges=tuple(edge for edge in edges if atlas.is_broken(edge)),
-        links=atlas.links(_dependencies(atlas, core, names), _MOST_LINKS),
-        hazards=_hazards(atlas, core),
-        data_flow=atlas.cut(_data_flow(atlas, made, selection), _MOST_ITEMS),
-        states=_lives(atlas, made, selection, names),
-        value=atlas.cut(_quotes(said, "value"), _MOST_QUOTES),
-        uses=atlas.cut(_quotes(said, "use"), _MOST_QUOTES),
-        dump_options=_dump_options(atlas),
-        stops=_stops(atlas, core),
-        caveats=_caveats(atlas, core, names, made, wrong),
-        verification=executed.trial(atlas, verification, core, names) if verification else None,
-        run=executed.observed(atlas, run, names) if run else None,
-        files={name: files_of(atlas, name) for name in names if name in core},
+        broken_edges=tuple(edge for edge in edges if view.is_broken(edge)),
+        links=view.links(_dependencies(view, core, names), _MOST_LINKS),
+        hazards=_hazards(view, core),
+        data_flow=view.cut(_data_flow(view, made, selection), _MOST_ITEMS),
+        states=_chains(view, made, selection, names),
+        value=view.cut(_quotes(said, "value"), _MOST_QUOTES),
+        uses=view.cut(_quotes(said, "use"), _MOST_QUOTES),
+        dump_options=_dump_options(view),
+        stops=_stops(view, core),
+        caveats=_caveats(view, core, names, made, wrong),
+        verification=executed.trial(view, verification, core, names) if verification else None,
+        run=executed.observed(view, run, names) if run else None,
+        files={name: files_of(view, name) for name in names if name in core},
     )
 
 
@@ -116,68 +116,72 @@ def origin_of(tree: Tree) -> Origin:
     return Origin(head=ask(tree.root, "rev-parse", "--verify", "--quiet", "HEAD") or None)
 
 
-def flow_steps(atlas: Atlas, names: Iterable[str], core: Iterable[str] = ()) -> tuple[Step, ...]:
+def flow_nodes(
+    view: PipelineView, names: Iterable[str], core: Iterable[str] = ()
+) -> tuple[FlowNode, ...]:
     """Those of `names` that a compile runs, in order, with the gaps between them."""
     wanted, marked = set(names), set(core)
-    steps: list[Step] = []
+    steps: list[FlowNode] = []
     last = 0
-    for at, name in enumerate(atlas.order):
+    for at, name in enumerate(view.order):
         if name in wanted:
-            arches = tuple(arch for arch in atlas.arches if arch in atlas.runs_on(name))
+            arches = tuple(arch for arch in view.arches if arch in view.runs_on(name))
             steps.append(
-                Step(
+                FlowNode(
                     name,
-                    atlas.model.passes[name].stage,
+                    view.model.passes[name].stage,
                     name in marked,
                     gap=at - last - 1 if steps else 0,
-                    only=arches if arches != atlas.arches else (),
-                    disabled=any(p.disabled for p in atlas.positions.get(name, ())[:1]),
+                    only=arches if arches != view.arches else (),
+                    disabled=any(p.disabled for p in view.positions.get(name, ())[:1]),
                 )
             )
             last = at
     return tuple(steps)
 
 
-def files_of(atlas: Atlas, name: str) -> Ranked[Place]:
+def files_of(view: PipelineView, name: str) -> Ranked[Place]:
     """The files of a pass: its own, then those near them, then those with most of its code."""
-    found = atlas.model.passes[name]
+    found = view.model.passes[name]
     home = (found.entry_point or found.source).file
     folder = home.rpartition("/")[0]
     others = sorted(
         found.files,
-        key=lambda f: (atlas.is_borrowed(name, f), not f.startswith(folder), -found.files[f], f),
+        key=lambda f: (view.is_borrowed(name, f), not f.startswith(folder), -found.files[f], f),
     )
-    return atlas.cut((Place(file, 1) for file in dict.fromkeys([home, *others])), _MOST_FILES)
+    return view.cut((Place(file, 1) for file in dict.fromkeys([home, *others])), _MOST_FILES)
 
 
-def _dependencies(atlas: Atlas, core: Sequence[str], names: Sequence[str]) -> list[Dependency]:
+def _dependencies(
+    view: PipelineView, core: Sequence[str], names: Sequence[str]
+) -> list[Dependency]:
     """Those within the report first. Each core pass gets its turn."""
     lists = []
     for at, name in enumerate(core):
         own = [
             found
-            for found in atlas.dependencies
+            for found in view.dependencies
             if name in (pair := {found.producer, found.consumer})
             and pair.isdisjoint(core[:at])
-            and atlas.is_telling(found)
+            and view.is_telling(found)
         ]
-        own.sort(key=lambda d: -max(map(atlas.worth, d.flows)) * _closeness(d, core, names))
+        own.sort(key=lambda d: -max(map(view.worth, d.flows)) * _closeness(d, core, names))
         # What a pass needs matters as much as the eighth pass that needs it.
         needs = [found for found in own if found.consumer == name and found.strength == "needs"]
         lists.append(sorted(own, key=lambda found: found not in (*own[:1], *needs[:1])))
     return handovers.in_turn(lists)
 
 
-def _hazards(atlas: Atlas, core: Sequence[str]) -> Ranked[Hazard]:
+def _hazards(view: PipelineView, core: Sequence[str]) -> Ranked[Hazard]:
     """Those that an edit of one strategy can run into without a warning."""
     unguarded = [
         found
-        for found in atlas.hazards
+        for found in view.hazards
         if (found.first in core or found.second in core)
-        and atlas.positions[found.first][0].strategy == atlas.positions[found.second][0].strategy
-        and found.second not in atlas.ruled_after(found.first)
+        and view.positions[found.first][0].strategy == view.positions[found.second][0].strategy
+        and found.second not in view.ruled_after(found.first)
     ]
-    return atlas.cut(unguarded, min(_MOST_HAZARDS, sum(found.particular for found in unguarded)))
+    return view.cut(unguarded, min(_MOST_HAZARDS, sum(found.particular for found in unguarded)))
 
 
 def _closeness(found: Dependency, core: Sequence[str], names: Sequence[str]) -> float:
@@ -186,39 +190,41 @@ def _closeness(found: Dependency, core: Sequence[str], names: Sequence[str]) -> 
     return within * (2 if found.strength == "needs" else 1)
 
 
-def _data_flow(atlas: Atlas, made: list[list[Handover]], selection: Selection) -> list[Handover]:
+def _data_flow(
+    view: PipelineView, made: list[list[Handover]], selection: Selection
+) -> list[Handover]:
     core = selection.core
     items = handovers.in_turn(
         [[i for i in own if i.consumers or i.first or i.common] for own in made]
     )
     taken: dict[tuple[str, str], Handover] = {}
-    for item in handovers.in_turn([handovers.inputs(atlas, name) for name in core]):
+    for item in handovers.in_turn([handovers.inputs(view, name) for name in core]):
         if item.producer.name not in core:
             key = item.producer.name, item.states[0]
             known_item = taken.setdefault(key, item)
             if known_item is not item:
                 readers = sorted(
-                    known_item.consumers + item.consumers, key=lambda t: atlas.time(t.name)
+                    known_item.consumers + item.consumers, key=lambda t: view.time(t.name)
                 )
                 taken[key] = Handover(item.states[:1], item.producer, tuple(readers), item.first)
     for at, item in enumerate(taken.values(), 1):
         items.insert(at * _INPUTS_EVERY - 1, item)
     items.sort(key=lambda item: set(item.states).isdisjoint(selection.states))
     best, rest = items[:_MOST_ITEMS], items[_MOST_ITEMS:]
-    return sorted(best, key=lambda item: atlas.time(item.producer.name)) + rest
+    return sorted(best, key=lambda item: view.time(item.producer.name)) + rest
 
 
-def _lives(
-    atlas: Atlas, made: list[list[Handover]], selection: Selection, names: Sequence[str]
-) -> Ranked[Life]:
+def _chains(
+    view: PipelineView, made: list[list[Handover]], selection: Selection, names: Sequence[str]
+) -> Ranked[DefUse]:
     """The fields and attributes that the question names, then those that the core writes."""
     written = [[item for item in own if item.producer.access.kind != "opcode"] for own in made]
     items = handovers.in_turn(
         [sorted(own, key=lambda i: not (i.first or i.common)) for own in written]
     )
     states = dict.fromkeys([*selection.states, *(item.states[0] for item in items)])
-    best = atlas.cut((atlas.uses[s] for s in states if s in atlas.uses), _MOST_STATES)
-    return Ranked(tuple(handovers.life(atlas, use, names) for use in best.items), best.more)
+    best = view.cut((view.uses[s] for s in states if s in view.uses), _MOST_STATES)
+    return Ranked(tuple(handovers.def_use(view, use, names) for use in best.items), best.more)
 
 
 def _quotes(said: dict[str, tuple[Statement, ...]], kind: str) -> list[Quote]:
@@ -227,19 +233,19 @@ def _quotes(said: dict[str, tuple[Statement, ...]], kind: str) -> list[Quote]:
     )
 
 
-def _dump_options(atlas: Atlas) -> tuple[Option, ...]:
-    by_name = {key.rpartition(".")[2]: option for key, option in atlas.model.options.items()}
+def _dump_options(view: PipelineView) -> tuple[Option, ...]:
+    by_name = {key.rpartition(".")[2]: option for key, option in view.model.options.items()}
     return tuple(by_name[name] for name in known.DUMP_OPTIONS if name in by_name)
 
 
-def _stops(atlas: Atlas, core: Sequence[str]) -> tuple[Stop, ...]:
-    running = [name for name in atlas.order if name in core]
+def _stops(view: PipelineView, core: Sequence[str]) -> tuple[Stop, ...]:
+    running = [name for name in view.order if name in core]
     stops = []
-    for stop in atlas.model.stage_stops:
+    for stop in view.model.stage_stops:
         reached = {
             slot.name
-            for group in atlas.arch_groups
-            for slot in compile_order(atlas.model, group[0], stop.stage)
+            for group in view.arch_groups
+            for slot in compile_order(view.model, group[0], stop.stage)
         }
         if unreached := tuple(name for name in running if name not in reached):
             stops.append(Stop(stop, unreached))
@@ -247,24 +253,24 @@ def _stops(atlas: Atlas, core: Sequence[str]) -> tuple[Stop, ...]:
 
 
 def _caveats(
-    atlas: Atlas,
+    view: PipelineView,
     core: Sequence[str],
     names: Sequence[str],
     made: list[list[Handover]],
     wrong: Sequence[Disagreement],
 ) -> Caveats:
-    model = atlas.model
-    broken = tuple(found for found in atlas.violations if set(found.passes).intersection(names))
+    model = view.model
+    broken = tuple(found for found in view.violations if set(found.passes).intersection(names))
     unread = [[item for item in own if item.first and not item.consumers] for own in made]
     calls = dict.fromkeys(call for name in core for call in model.passes[name].unresolved)
     by_file = [list(same) for _, same in groupby(calls, key=lambda call: call.source.file)]
     return Caveats(
         violations=broken,
-        other_violations=len(atlas.violations) - len(broken),
-        disagreements=atlas.cut(wrong, _MOST_CAVEATS),
-        embedded=tuple(each for each in atlas.embedded if each.guest in core or each.host in core),
-        unread=atlas.cut(handovers.in_turn(unread), _MOST_CAVEATS),
+        other_violations=len(view.violations) - len(broken),
+        disagreements=view.cut(wrong, _MOST_CAVEATS),
+        embedded=tuple(each for each in view.embedded if each.guest in core or each.host in core),
+        unread=view.cut(handovers.in_turn(unread), _MOST_CAVEATS),
         unresolved_entries=tuple(unresolved_declarations(model)),
-        unresolved_calls=atlas.cut(handovers.in_turn(by_file), _MOST_CAVEATS),
+        unresolved_calls=view.cut(handovers.in_turn(by_file), _MOST_CAVEATS),
         calls=sum(model.passes[name].calls for name in core),
     )

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from passflow.reference.results import Experiment, Verification
-from passflow.report.atlas import Atlas
-from passflow.report.facts import Observed, Ranked, Sighting, Trial
+from passflow.report.facts import Observed, PassRun, Ranked, Trial
 from passflow.report.handovers import in_turn
+from passflow.report.view import PipelineView
 from passflow.runs.facts import Run
 
 _TELLING_FIRST = ("wrong-result", "fails", "costlier", "no-effect", "not-modelled")
@@ -14,7 +14,9 @@ _MOST_EXPERIMENTS = 6
 _MOST_CHANGES = 4
 
 
-def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequence[str]) -> Trial:
+def trial(
+    view: PipelineView, found: Verification, core: Sequence[str], names: Sequence[str]
+) -> Trial:
     """`core` is best first; `names` are all the passes of the report."""
 
     def rank(tried: Experiment) -> tuple[bool, bool, int, bool, int]:
@@ -31,7 +33,7 @@ def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequenc
     run = sorted((tried for tried in found.experiments if tried.change), key=rank)
     *harmful, harmless, _ = ([t for t in run if t.outcome == word] for word in _TELLING_FIRST)
     # Six failures of one kind say less than a few of each kind.
-    best = atlas.cut([*in_turn(harmful), *harmless], _MOST_EXPERIMENTS)
+    best = view.cut([*in_turn(harmful), *harmless], _MOST_EXPERIMENTS)
     shown = sorted(best.items, key=lambda tried: _TELLING_FIRST.index(tried.outcome))
     return Trial(
         notice=found.notice,
@@ -46,7 +48,7 @@ def trial(atlas: Atlas, found: Verification, core: Sequence[str], names: Sequenc
     )
 
 
-def observed(atlas: Atlas, run: Run, names: Sequence[str]) -> Observed:
+def observed(view: PipelineView, run: Run, names: Sequence[str]) -> Observed:
     return Observed(
         agrees=run.agrees,
         summary=run.summary,
@@ -54,19 +56,19 @@ def observed(atlas: Atlas, run: Run, names: Sequence[str]) -> Observed:
         difference=next((order.difference for order in run.orders if order.difference), None),
         failures=run.failures[:1],
         notes=(*run.notes, *run.unreadable),
-        passes={name: _sighting(atlas, run, name) for name in names},
+        passes={name: _pass_run(view, run, name) for name in names},
     )
 
 
-def _sighting(atlas: Atlas, run: Run, name: str) -> Sighting:
+def _pass_run(view: PipelineView, run: Run, name: str) -> PassRun:
     time = next((spent for spent in run.times if spent.name == name), None)
     changes = None
     if name in run.changes:
         ranked = sorted(run.changes[name], key=lambda c: (c.kind == "changed", -c.count))
-        changes = atlas.cut(ranked, _MOST_CHANGES)
+        changes = view.cut(ranked, _MOST_CHANGES)
     if name == run.failed_in:
-        return Sighting("failed", None, None)
+        return PassRun("failed", None, None)
     if name in run.skipped:
-        return Sighting("skipped", None, None)
+        return PassRun("skipped", None, None)
     ran = any(name in order.passes for order in run.orders)
-    return Sighting("ran" if ran else "absent", time, changes)
+    return PassRun("ran" if ran else "absent", time, changes)

@@ -21,12 +21,12 @@ from passflow.report.answers import (
     Runner,
     StateAnswer,
 )
-from passflow.report.atlas import Atlas
 from passflow.report.build import files_of
-from passflow.report.facts import Link, Ranked, Touch
+from passflow.report.facts import Link, PassAccess, Ranked
 from passflow.report.handovers import is_common
 from passflow.report.names import Names, Subject, ambiguous
 from passflow.report.profile import profile
+from passflow.report.view import PipelineView
 from passflow.source.tree import Tree
 
 _MOST_MEANINGS = 4
@@ -36,114 +36,116 @@ _MOST_RUNNERS = 12
 _MOST_FLOWS = 4
 
 
-def explain(atlas: Atlas, tree: Tree, typed: Sequence[str]) -> list[Answer]:
+def explain(view: PipelineView, tree: Tree, typed: Sequence[str]) -> list[Answer]:
     """One answer for each thing that the names can mean."""
     if not 1 <= len(typed) <= 2:
         raise PassflowError(
             "explain takes one name or two. For a question, use `passflow analyze`."
         )
-    names = Names(atlas.model, tree)
+    names = Names(view.model, tree)
     meanings = [names.resolve(name) for name in typed]
     for name, subjects in zip(typed, meanings, strict=True):
-        if len(subjects) > _MOST_MEANINGS and not atlas.everything:
+        if len(subjects) > _MOST_MEANINGS and not view.everything:
             raise ambiguous(name, subjects)
     if len(meanings) == 1:
-        return [answer for subject in meanings[0] for answer in _about(atlas, subject)]
-    return [_about_both(atlas, one, other) for one in meanings[0] for other in meanings[1]]
+        return [answer for subject in meanings[0] for answer in _about(view, subject)]
+    return [_about_both(view, one, other) for one in meanings[0] for other in meanings[1]]
 
 
-def _about(atlas: Atlas, subject: Subject) -> list[Answer]:
+def _about(view: PipelineView, subject: Subject) -> list[Answer]:
     name = subject.name
     if subject.index is not None:
-        folder = about_folder(atlas, subject.index, name)
-        return [folder, about_pass(atlas, name)] if name else [folder]
+        folder = about_folder(view, subject.index, name)
+        return [folder, about_pass(view, name)] if name else [folder]
     if subject.kind == "pass":
-        return [about_pass(atlas, name)]
+        return [about_pass(view, name)]
     if subject.kind == "option":
-        return [OptionAnswer(atlas.steering[name])]
-    return [about_state(atlas, name) if subject.kind == "state" else about_file(atlas, name)]
+        return [OptionAnswer(view.options[name])]
+    return [about_state(view, name) if subject.kind == "state" else about_file(view, name)]
 
 
-def _about_both(atlas: Atlas, one: Subject, other: Subject) -> Answer:
+def _about_both(view: PipelineView, one: Subject, other: Subject) -> Answer:
     def is_pass(subject: Subject) -> bool:
         return subject.kind in ("pass", "folder") and bool(subject.name)
 
     if is_pass(one) and is_pass(other):
-        return about_pair(atlas, one.name, other.name)
+        return about_pair(view, one.name, other.name)
     if is_pass(other):
         one, other = other, one
     if is_pass(one) and other.kind == "state":
-        return around(atlas, one.name, other.name)
+        return around(view, one.name, other.name)
     if is_pass(one) and other.kind == "option":
-        return OptionAnswer(atlas.steering[other.name], one.name)
+        return OptionAnswer(view.options[other.name], one.name)
     raise PassflowError(
         "of two names, one must be a pass, and the other a pass, state, opcode or option."
     )
 
 
-def about_pass(atlas: Atlas, name: str) -> PassAnswer:
-    broken = tuple(found for found in atlas.violations if name in found.passes)
-    return PassAnswer(profile(atlas, name), broken, files_of(atlas, name))
+def about_pass(view: PipelineView, name: str) -> PassAnswer:
+    broken = tuple(found for found in view.violations if name in found.passes)
+    return PassAnswer(profile(view, name), broken, files_of(view, name))
 
 
-def about_folder(atlas: Atlas, index: int, named: str) -> FolderAnswer:
+def about_folder(view: PipelineView, index: int, named: str) -> FolderAnswer:
     occupants = (
         Occupant(name, position)
-        for name, positions in atlas.positions.items()
+        for name, positions in view.positions.items()
         for position in positions
         if position.index == index
     )
     return FolderAnswer(index, named, tuple(occupants))
 
 
-def about_state(atlas: Atlas, name: str) -> StateAnswer:
-    use = atlas.uses.get(name)
-    writers = _touches(atlas, use.removers | use.originators) if use else []
-    readers = _touches(atlas, use.readers) if use else []
-    copiers = _touches(atlas, use.copiers) if use else []
+def about_state(view: PipelineView, name: str) -> StateAnswer:
+    use = view.uses.get(name)
+    writers = _touches(view, use.removers | use.originators) if use else []
+    readers = _touches(view, use.readers) if use else []
+    copiers = _touches(view, use.copiers) if use else []
     direct = {touch.name for touch in (*writers, *readers, *copiers)}
     indirect = {
         other: access
-        for other, found in atlas.model.passes.items()
-        if other not in direct and atlas.runs_on(other)
+        for other, found in view.model.passes.items()
+        if other not in direct and view.runs_on(other)
         for access in found.accesses
         if access.state == name
     }
     main = use.main if use else None
-    kept = atlas.cut(sorted(writers, key=lambda touch: touch.name != main), _MOST_TOUCHES)
+    kept = view.cut(sorted(writers, key=lambda touch: touch.name != main), _MOST_TOUCHES)
     return StateAnswer(
-        atlas.model.states[name],
+        view.model.states[name],
         main,
         Ranked(tuple(touch for touch in writers if touch in kept.items), kept.more),
-        atlas.cut(_main_first(atlas, readers, main), _MOST_TOUCHES),
-        atlas.cut(copiers, _MOST_AROUND),
-        atlas.cut(_touches(atlas, indirect), 0),
-        tuple(key for key, option in atlas.model.options.items() if name in option.states),
+        view.cut(_main_first(view, readers, main), _MOST_TOUCHES),
+        view.cut(copiers, _MOST_AROUND),
+        view.cut(_touches(view, indirect), 0),
+        tuple(key for key, option in view.model.options.items() if name in option.states),
     )
 
 
-def _main_first(atlas: Atlas, readers: list[Touch], main: str | None) -> list[Touch]:
+def _main_first(
+    view: PipelineView, readers: list[PassAccess], main: str | None
+) -> list[PassAccess]:
     """Readers that run before the state is made see only its initial value, so they come last."""
-    start = atlas.time(main) if main else -1
-    return sorted(readers, key=lambda touch: atlas.time(touch.name) <= start)
+    start = view.time(main) if main else -1
+    return sorted(readers, key=lambda touch: view.time(touch.name) <= start)
 
 
-def around(atlas: Atlas, name: str, state: str) -> AroundAnswer:
-    use = atlas.uses.get(state)
-    writers = _touches(atlas, use.removers | use.originators) if use else []
-    readers = _touches(atlas, use.readers) if use else []
+def around(view: PipelineView, name: str, state: str) -> AroundAnswer:
+    use = view.uses.get(state)
+    writers = _touches(view, use.removers | use.originators) if use else []
+    readers = _touches(view, use.readers) if use else []
     main = use.main if use else None
-    before = [touch for touch in reversed(writers) if atlas.precedes(touch.name, name)]
-    kept = atlas.cut(sorted(before, key=lambda touch: touch.name != main), _MOST_AROUND)
-    own = [access for access in atlas.model.passes[name].accesses if access.state == state]
+    before = [touch for touch in reversed(writers) if view.precedes(touch.name, name)]
+    kept = view.cut(sorted(before, key=lambda touch: touch.name != main), _MOST_AROUND)
+    own = [access for access in view.model.passes[name].accesses if access.state == state]
 
-    def after(touches: Iterable[Touch]) -> Ranked[Touch]:
-        return atlas.cut((t for t in touches if atlas.precedes(name, t.name)), _MOST_AROUND)
+    def after(touches: Iterable[PassAccess]) -> Ranked[PassAccess]:
+        return view.cut((t for t in touches if view.precedes(name, t.name)), _MOST_AROUND)
 
     return AroundAnswer(
         name,
-        name in atlas.order,
-        atlas.model.states[state],
+        name in view.order,
+        view.model.states[state],
         main,
         Ranked(tuple(touch for touch in before if touch in kept.items), kept.more),
         tuple(sorted(own, key=lambda access: not is_direct(access))),
@@ -152,14 +154,14 @@ def around(atlas: Atlas, name: str, state: str) -> AroundAnswer:
     )
 
 
-def _touches(atlas: Atlas, accesses: dict[str, Access]) -> list[Touch]:
-    running = sorted(filter(atlas.runs_on, accesses), key=atlas.time)
-    return [Touch(name, accesses[name]) for name in running]
+def _touches(view: PipelineView, accesses: dict[str, Access]) -> list[PassAccess]:
+    running = sorted(filter(view.runs_on, accesses), key=view.time)
+    return [PassAccess(name, accesses[name]) for name in running]
 
 
-def about_file(atlas: Atlas, file: str) -> FileAnswer:
-    model, runners = atlas.model, []
-    for name in sorted(model.passes, key=atlas.time):
+def about_file(view: PipelineView, file: str) -> FileAnswer:
+    model, runners = view.model, []
+    for name in sorted(model.passes, key=view.time):
         found = model.passes[name]
         homes = [p for p in (found.entry_point, found.source) if p and found.class_name]
         home = next((place for place in homes if place.file == file), None)
@@ -174,55 +176,55 @@ def about_file(atlas: Atlas, file: str) -> FileAnswer:
     declares = [
         e.name for s in model.strategies.values() for e in s.entries if e.source.file == file
     ]
-    declares += [rule.owner for rule in atlas.rules if rule.source.file == file]
+    declares += [rule.owner for rule in view.rules if rule.source.file == file]
     return FileAnswer(
         file,
-        atlas.cut(runners, _MOST_RUNNERS),
+        view.cut(runners, _MOST_RUNNERS),
         file.startswith(f"{layout.PASSES}/") and not model.declared_only,
         tuple(dict.fromkeys(declares)),
     )
 
 
-def about_pair(atlas: Atlas, one: str, other: str) -> PairAnswer:
+def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
     if one == other:
         raise PassflowError(f"both names mean {one}. Name two different passes, or one alone.")
-    first, second = sorted((one, other), key=atlas.time)
-    rules = rule_graph(atlas.model)
-    direct = [d for d in atlas.dependencies if (d.producer, d.consumer) == (first, second)]
+    first, second = sorted((one, other), key=view.time)
+    rules = rule_graph(view.model)
+    direct = [d for d in view.dependencies if (d.producer, d.consumer) == (first, second)]
     flows = [flow for dependency in direct for flow in dependency.flows]
-    flows.sort(key=lambda flow: (not flow.needed, -atlas.worth(flow)))
-    flows += _overwritten(atlas, first, second, {flow.state for flow in flows})
+    flows.sort(key=lambda flow: (not flow.needed, -view.worth(flow)))
+    flows += _overwritten(view, first, second, {flow.state for flow in flows})
     return PairAnswer(
-        profile(atlas, first),
-        profile(atlas, second),
-        together=atlas.precedes(first, second),
+        profile(view, first),
+        profile(view, second),
+        together=view.precedes(first, second),
         swapped=first != one,
         path=tuple(rule_path(rules, first, second)),
         contrary=tuple(rule_path(rules, second, first)),
-        flows=atlas.cut(flows, _MOST_FLOWS),
-        hazard=next((h for h in atlas.hazards if (h.first, h.second) == (first, second)), None),
-        relay=() if flows else _relay(atlas, first, second),
-        embedded=tuple(e for e in atlas.embedded if {e.host, e.guest} == {first, second}),
+        flows=view.cut(flows, _MOST_FLOWS),
+        hazard=next((h for h in view.hazards if (h.first, h.second) == (first, second)), None),
+        relay=() if flows else _relay(view, first, second),
+        embedded=tuple(e for e in view.embedded if {e.host, e.guest} == {first, second}),
     )
 
 
-def _overwritten(atlas: Atlas, first: str, second: str, known: set[str]) -> list[Flow]:
+def _overwritten(view: PipelineView, first: str, second: str, known: set[str]) -> list[Flow]:
     """What `first` writes and `second` reads, though a pass between them may write it again."""
     return [
         Flow(state, first, second, use.originators[first], use.readers[second], False, use.weight)
-        for state, use in sorted(atlas.uses.items(), key=lambda pair: -pair[1].weight)
-        if first in use.originators and second in use.readers and atlas.precedes(first, second)
+        for state, use in sorted(view.uses.items(), key=lambda pair: -pair[1].weight)
+        if first in use.originators and second in use.readers and view.precedes(first, second)
         if state not in known and use.state.kind != "config" and not is_common(use)
-        if first not in front_end_passes(atlas.model)
+        if first not in front_end_passes(view.model)
     ]
 
 
-def _relay(atlas: Atlas, first: str, second: str) -> tuple[Link, ...]:
+def _relay(view: PipelineView, first: str, second: str) -> tuple[Link, ...]:
     import networkx as nx
 
-    needs = {(d.producer, d.consumer): d for d in atlas.dependencies if d.strength == "needs"}
+    needs = {(d.producer, d.consumer): d for d in view.dependencies if d.strength == "needs"}
     try:
         names = nx.shortest_path(nx.DiGraph(list(needs)), first, second)
     except (nx.NetworkXNoPath, nx.NodeNotFound):
         return ()
-    return tuple(atlas.link(needs[pair]) for pair in pairwise(names))
+    return tuple(view.link(needs[pair]) for pair in pairwise(names))

@@ -63,7 +63,7 @@ class Position(Fact, frozen=True):
     """What logs and configuration call the entry."""
 
 
-class Touch(Fact, frozen=True):
+class PassAccess(Fact, frozen=True):
     """Inferred: what the pass `name` does to a state."""
 
     name: str
@@ -74,9 +74,9 @@ class Handover(Fact, frozen=True):
     """Inferred: related states that one pass writes, and the later passes that read them."""
 
     states: tuple[str, ...]
-    producer: Touch
+    producer: PassAccess
     """Its write of the first state; `consumers` hold their reads of that state."""
-    consumers: tuple[Touch, ...]
+    consumers: tuple[PassAccess, ...]
     """Empty where no later pass reads it. Code generation or the runtime still may."""
     first: bool
     """The producer is the pass that brings the state into being."""
@@ -107,20 +107,20 @@ class Rule(Fact, frozen=True):
     broken: bool
 
 
-class Life(Fact, frozen=True):
+class DefUse(Fact, frozen=True):
     """Inferred: a state from its initial value to its last reader, in the order of the compile."""
 
     state: State
     main: str | None
-    writers: Ranked[Touch]
-    readers: Ranked[Touch]
+    writers: Ranked[PassAccess]
+    readers: Ranked[PassAccess]
 
 
-class Steering(Fact, frozen=True):
+class OptionUse(Fact, frozen=True):
     """An option (declared) and the passes that read it (inferred)."""
 
     option: Option
-    readers: tuple[Touch, ...]
+    readers: tuple[PassAccess, ...]
 
 
 class Check(Fact, frozen=True):
@@ -158,7 +158,7 @@ class Profile(Fact, frozen=True):
     entry_point: Place | None
     steps: Ranked[Call]
     checks: tuple[Check, ...]
-    options: Ranked[Steering]
+    options: Ranked[OptionUse]
     inputs: Ranked[Handover]
     outputs: Ranked[Handover]
     rewrites: Ranked[Access]
@@ -184,7 +184,7 @@ class Member(Fact, frozen=True):
     profile: Profile
 
 
-class Step(Fact, frozen=True):
+class FlowNode(Fact, frozen=True):
     """Declared: a box of the flow diagram."""
 
     name: str
@@ -238,7 +238,7 @@ class Trial(Fact, frozen=True):
     not_modelled: tuple[NotModelled, ...]
 
 
-class Sighting(Fact, frozen=True):
+class PassRun(Fact, frozen=True):
     """Executed: what one pass did in a real compile."""
 
     status: Literal["ran", "skipped", "failed", "absent"]
@@ -256,7 +256,7 @@ class Observed(Fact, frozen=True):
     difference: Difference | None
     failures: tuple[Failure, ...]
     notes: tuple[Text, ...]
-    passes: dict[str, Sighting]
+    passes: dict[str, PassRun]
 
 
 class Origin(Fact, frozen=True):
@@ -284,8 +284,8 @@ class Report(Fact, frozen=True):
     """The pass that fits the question best."""
     passes: tuple[Member, ...]
     """In the order of the compile."""
-    options: Ranked[Steering]
-    flow: tuple[Step, ...]
+    options: Ranked[OptionUse]
+    flow: tuple[FlowNode, ...]
     rules: tuple[Rule, ...]
     edges: tuple[Edge, ...]
     broken_edges: tuple[Edge, ...]
@@ -294,7 +294,7 @@ class Report(Fact, frozen=True):
     hazards: Ranked[Hazard]
     """Those of core passes that no rule guards against."""
     data_flow: Ranked[Handover]
-    states: Ranked[Life]
+    states: Ranked[DefUse]
     value: Ranked[Quote]
     uses: Ranked[Quote]
     dump_options: tuple[Option, ...]
@@ -312,3 +312,9 @@ class Report(Fact, frozen=True):
     @property
     def context(self) -> tuple[Member, ...]:
         return tuple(member for member in self.passes if member.role == "context")
+
+
+# Former names. They go when their last importer has moved.
+Step = FlowNode
+Steering = OptionUse
+Touch = PassAccess

@@ -11,8 +11,8 @@ from passflow.graph.flows import SLIGHTEST, Flow
 from passflow.graph.states import StateUse, is_direct
 from passflow.knowledge.flow import DELETED_FLAG
 from passflow.model import Access
-from passflow.report.atlas import BORROWED, Atlas
-from passflow.report.facts import Handover, Life, Ranked, Touch
+from passflow.report.facts import DefUse, Handover, PassAccess, Ranked
+from passflow.report.view import BORROWED, PipelineView
 
 T = TypeVar("T")
 
@@ -26,54 +26,57 @@ _MOST_WRITERS = 4
 _MOST_READERS = 4
 
 
-def outputs(atlas: Atlas, name: str) -> list[Handover]:
+def outputs(view: PipelineView, name: str) -> list[Handover]:
     """What a pass originates, with the later passes that read it."""
     handed: dict[str, list[Flow]] = {}
-    for dependency in atlas.dependencies:
+    for dependency in view.dependencies:
         for flow in dependency.flows if dependency.producer == name else ():
             handed.setdefault(flow.state, []).append(flow)
     scored = []
-    for state, use in atlas.uses.items():
+    for state, use in view.uses.items():
         if name not in use.originators or use.state.kind == "config" or is_common(use):
             continue
         flows = handed.get(state, [])
-        later = [f.consumer for f in flows] or [r for r in use.readers if atlas.precedes(name, r)]
-        readers = tuple(Touch(r, use.readers[r]) for r in sorted(later, key=atlas.time))
+        later = [f.consumer for f in flows] or [r for r in use.readers if view.precedes(name, r)]
+        readers = tuple(PassAccess(r, use.readers[r]) for r in sorted(later, key=view.time))
         audience = 1 + sum(1 if flow.needed else _NOT_NEEDED for flow in flows)
         worth = math.sqrt(use.weight) * audience**_AUDIENCE
         worth *= 1 if use.main == name else _LATER_WRITER
-        write = Touch(name, use.originators[name])
-        if atlas.is_borrowed(name, write.access.source.file):
+        write = PassAccess(name, use.originators[name])
+        if view.is_borrowed(name, write.access.source.file):
             worth *= BORROWED
-            if not atlas.everything and _only_the_helper_reads(write, readers):
+            if not view.everything and _only_the_helper_reads(write, readers):
                 continue
         scored.append((worth, Handover((state,), write, readers, use.main == name)))
     return _ranked(scored)
 
 
-def work(atlas: Atlas, name: str) -> list[Handover]:
+def work(view: PipelineView, name: str) -> list[Handover]:
     """Its outputs, led by common state if it brings none of its own into being."""
-    made = outputs(atlas, name)
+    made = outputs(view, name)
     if any(item.first for item in made):
         return made
-    common = [*filter(None, [deletion(atlas, name)]), *rewrites(atlas, name)][:1]
-    return [*(Handover((a.state,), Touch(name, a), (), False, common=True) for a in common), *made]
+    common = [*filter(None, [deletion(view, name)]), *rewrites(view, name)][:1]
+    return [
+        *(Handover((a.state,), PassAccess(name, a), (), False, common=True) for a in common),
+        *made,
+    ]
 
 
-def deletion(atlas: Atlas, name: str) -> Access | None:
+def deletion(view: PipelineView, name: str) -> Access | None:
     """Where a pass marks operations as deleted."""
-    marks = (use.originators.get(name) for state, use in atlas.uses.items() if is_deletion(state))
+    marks = (use.originators.get(name) for state, use in view.uses.items() if is_deletion(state))
     return next(filter(None, marks), None)
 
 
-def rewrites(atlas: Atlas, name: str) -> list[Access]:
+def rewrites(view: PipelineView, name: str) -> list[Access]:
     """What a pass writes of the state that most passes write, in its own code first."""
     writes = [
         use.originators[name]
-        for state, use in atlas.uses.items()
+        for state, use in view.uses.items()
         if name in use.originators and is_common(use) and not is_deletion(state)
     ]
-    return sorted(writes, key=lambda a: (atlas.is_borrowed(name, a.source.file), -a.sites))
+    return sorted(writes, key=lambda a: (view.is_borrowed(name, a.source.file), -a.sites))
 
 
 def is_deletion(state: str) -> bool:
@@ -84,25 +87,25 @@ def is_common(use: StateUse) -> bool:
     return is_deletion(use.state.name) or (use.main is None and use.weight < SLIGHTEST)
 
 
-def _only_the_helper_reads(write: Touch, readers: Sequence[Touch]) -> bool:
+def _only_the_helper_reads(write: PassAccess, readers: Sequence[PassAccess]) -> bool:
     same = sum(read.access.source.file == write.access.source.file for read in readers)
     return 2 * same > len(readers)
 
 
-def inputs(atlas: Atlas, name: str) -> list[Handover]:
+def inputs(view: PipelineView, name: str) -> list[Handover]:
     """What a pass reads of what earlier passes originate."""
     scored: dict[str, tuple[float, Handover]] = {}
-    flows = [f for found in atlas.dependencies if found.consumer == name for f in found.flows]
+    flows = [f for found in view.dependencies if found.consumer == name for f in found.flows]
     for flow in sorted(flows, key=lambda flow: -flow.weight):
-        if flow.write.source.file == flow.read.source.file and not atlas.everything:
+        if flow.write.source.file == flow.read.source.file and not view.everything:
             continue  # a helper that both passes call
         handover = Handover(
             (flow.state,),
-            Touch(flow.producer, flow.write),
-            (Touch(name, flow.read),),
-            atlas.uses[flow.state].main == flow.producer,
+            PassAccess(flow.producer, flow.write),
+            (PassAccess(name, flow.read),),
+            view.uses[flow.state].main == flow.producer,
         )
-        worth = atlas.worth(flow) * (1 if flow.needed else _NOT_NEEDED)
+        worth = view.worth(flow) * (1 if flow.needed else _NOT_NEEDED)
         scored.setdefault(flow.state, (worth, handover))
     return _ranked(scored.values())
 
@@ -127,36 +130,39 @@ def _ranked(scored: Iterable[tuple[float, Handover]]) -> list[Handover]:
     return [item for _, item in best]
 
 
-def opcodes_tested(atlas: Atlas, name: str) -> list[Access]:
+def opcodes_tested(view: PipelineView, name: str) -> list[Access]:
     """The opcodes that a pass looks for, those that it asks about most often first."""
     tests = [
         access
-        for access in atlas.model.passes[name].accesses
+        for access in view.model.passes[name].accesses
         if access.kind == "opcode" and access.mode == "read" and is_direct(access)
     ]
     first: dict[str, Access] = {}
-    for access in sorted(tests, key=lambda a: (atlas.is_borrowed(name, a.source.file), -a.sites)):
+    for access in sorted(tests, key=lambda a: (view.is_borrowed(name, a.source.file), -a.sites)):
         first.setdefault(access.state, access)
     return list(first.values())
 
 
-def life(atlas: Atlas, use: StateUse, focus: Collection[str] = ()) -> Life:
+def def_use(view: PipelineView, use: StateUse, focus: Collection[str] = ()) -> DefUse:
     """A state's writers and readers. Where there are too many, those in `focus` stay."""
 
-    def kept(accesses: dict[str, Access], most: int) -> Ranked[Touch]:
-        names = [name for name in accesses if atlas.runs_on(name)]
-        names.sort(key=lambda name: (name != use.main, name not in focus, atlas.time(name)))
-        best = atlas.cut(names, most)
-        touches = (Touch(name, accesses[name]) for name in sorted(best.items, key=atlas.time))
+    def kept(accesses: dict[str, Access], most: int) -> Ranked[PassAccess]:
+        names = [name for name in accesses if view.runs_on(name)]
+        names.sort(key=lambda name: (name != use.main, name not in focus, view.time(name)))
+        best = view.cut(names, most)
+        touches = (PassAccess(name, accesses[name]) for name in sorted(best.items, key=view.time))
         return Ranked(tuple(touches), best.more)
 
     writers = use.removers | use.originators
     # What is read before the state exists, or only by its one writer, is no use of it.
-    start = atlas.time(use.main) if use.main else -1
-    readers = {name: read for name, read in use.readers.items() if atlas.time(name) > start}
-    return Life(use.state, use.main, kept(writers, _MOST_WRITERS), kept(readers, _MOST_READERS))
+    start = view.time(use.main) if use.main else -1
+    readers = {name: read for name, read in use.readers.items() if view.time(name) > start}
+    return DefUse(use.state, use.main, kept(writers, _MOST_WRITERS), kept(readers, _MOST_READERS))
 
 
 def in_turn(lists: Sequence[Sequence[T]]) -> list[T]:
     """The first of each list, then the second of each, so that every pass gets its say."""
     return [item for row in zip_longest(*lists) for item in row if item is not None]
+
+
+life = def_use  # its former name, which goes when its last importer has moved

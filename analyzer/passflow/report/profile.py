@@ -7,8 +7,8 @@ from passflow.graph.order import switch
 from passflow.knowledge import report
 from passflow.model import Call, Purpose
 from passflow.report import handovers
-from passflow.report.atlas import Atlas
-from passflow.report.facts import Check, Position, Profile, Steering, Touch
+from passflow.report.facts import Check, OptionUse, PassAccess, Position, Profile
+from passflow.report.view import PipelineView
 
 _MOST_STEPS = 8
 _MOST_OPTIONS = 6
@@ -20,8 +20,8 @@ _MOST_UNRESOLVED = 3
 _REPORTING = re.compile(f"({'|'.join(report.REPORTING_VERBS)})(?![a-z])")
 
 
-def profile(atlas: Atlas, name: str) -> Profile:
-    found, positions = atlas.model.passes[name], atlas.positions.get(name, ())
+def profile(view: PipelineView, name: str) -> Profile:
+    found, positions = view.model.passes[name], view.positions.get(name, ())
     running = {arch for position in positions for arch in position.arches}
     return Profile(
         name=name,
@@ -31,45 +31,45 @@ def profile(atlas: Atlas, name: str) -> Profile:
         arches=found.arches,
         arches_source=found.arches_source,
         positions=positions,
-        absent_on=tuple(arch for arch in atlas.arches if arch not in running),
+        absent_on=tuple(arch for arch in view.arches if arch not in running),
         rules=(
-            *(rule for rule in atlas.rules if rule.owner == name),
-            *(rule for rule in atlas.rules if rule.owner != name and name in rule.passes),
+            *(rule for rule in view.rules if rule.owner == name),
+            *(rule for rule in view.rules if rule.owner != name and name in rule.passes),
         ),
         purposes=_purposes(found.purposes),
         entry_point=found.entry_point,
-        steps=atlas.cut(_key_steps(found.steps), _MOST_STEPS),
-        checks=tuple(_check(atlas, call, positions) for call in found.checks),
-        options=atlas.cut(options_of(atlas, [name]), _MOST_OPTIONS),
-        inputs=atlas.cut(handovers.inputs(atlas, name), _MOST_STATES),
-        outputs=atlas.cut(handovers.outputs(atlas, name), _MOST_STATES),
-        rewrites=atlas.cut(handovers.rewrites(atlas, name), _MOST_REWRITES),
-        looks_for=atlas.cut(handovers.opcodes_tested(atlas, name), _MOST_OPCODES),
-        deletes=handovers.deletion(atlas, name),
-        after=atlas.links((d for d in atlas.dependencies if d.consumer == name), _MOST_LINKS),
-        before=atlas.links((d for d in atlas.dependencies if d.producer == name), _MOST_LINKS),
-        embedded=tuple(each for each in atlas.embedded if name in (each.host, each.guest)),
+        steps=view.cut(_key_steps(found.steps), _MOST_STEPS),
+        checks=tuple(_check(view, call, positions) for call in found.checks),
+        options=view.cut(options_of(view, [name]), _MOST_OPTIONS),
+        inputs=view.cut(handovers.inputs(view, name), _MOST_STATES),
+        outputs=view.cut(handovers.outputs(view, name), _MOST_STATES),
+        rewrites=view.cut(handovers.rewrites(view, name), _MOST_REWRITES),
+        looks_for=view.cut(handovers.opcodes_tested(view, name), _MOST_OPCODES),
+        deletes=handovers.deletion(view, name),
+        after=view.links((d for d in view.dependencies if d.consumer == name), _MOST_LINKS),
+        before=view.links((d for d in view.dependencies if d.producer == name), _MOST_LINKS),
+        embedded=tuple(each for each in view.embedded if name in (each.host, each.guest)),
         calls=found.calls,
-        unresolved=atlas.cut(found.unresolved, _MOST_UNRESOLVED),
+        unresolved=view.cut(found.unresolved, _MOST_UNRESOLVED),
     )
 
 
-def options_of(atlas: Atlas, names: Sequence[str], borrowed: bool = True) -> list[Steering]:
+def options_of(view: PipelineView, names: Sequence[str], borrowed: bool = True) -> list[OptionUse]:
     """The options that these passes read: first those that Python sets, and that are theirs.
 
     Without `borrowed`, those that they read only inside a shared helper are left out.
     """
 
-    def reads(touch: Touch) -> bool:
+    def reads(touch: PassAccess) -> bool:
         file = touch.access.source.file
-        return touch.name in names and (borrowed or not atlas.is_borrowed(touch.name, file))
+        return touch.name in names and (borrowed or not view.is_borrowed(touch.name, file))
 
-    def rank(steering: Steering) -> tuple[bool, bool, int]:
-        readers = [touch.name for touch in steering.readers]
+    def rank(use: OptionUse) -> tuple[bool, bool, int]:
+        readers = [touch.name for touch in use.readers]
         ours = [names.index(name) for name in readers if name in names]
-        return steering.option.python is None, 2 * len(ours) <= len(readers), min(ours)
+        return use.option.python is None, 2 * len(ours) <= len(readers), min(ours)
 
-    read = (s for s in atlas.steering.values() if any(map(reads, s.readers)))
+    read = (s for s in view.options.values() if any(map(reads, s.readers)))
     return sorted(read, key=rank)
 
 
@@ -88,7 +88,7 @@ def _purposes(every: Sequence[Purpose]) -> tuple[Purpose, ...]:
     return tuple(best.values())
 
 
-def _check(atlas: Atlas, call: Call, positions: Sequence[Position]) -> Check:
+def _check(view: PipelineView, call: Call, positions: Sequence[Position]) -> Check:
     key = report.CHECK_SWITCHES.get(call.function.rpartition(":")[2], "")
     entry = (positions[0].strategy, positions[0].identifier) if positions else ("", "")
-    return Check(call, key, not key or switch(atlas.model, *entry, key))
+    return Check(call, key, not key or switch(view.model, *entry, key))

@@ -1,0 +1,226 @@
+"""What follows from a model, worked out once for all the pages and sections that ask."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from posixpath import basename
+from typing import TypeVar
+
+from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
+from passflow.graph.edges import Edge, declared_edges
+from passflow.graph.flows import Dependency, Flow, dependencies
+from passflow.graph.hazards import Hazard, hazards
+from passflow.graph.order import (
+    Slot,
+    arch_groups,
+    chosen_arches,
+    declared_order,
+    effective_order,
+    runs_on,
+    strategy_order,
+    timeline,
+)
+from passflow.graph.states import StateUse, state_uses
+from passflow.model import Finding, Model
+from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Ranked, Rule
+from passflow.topics.steering import steered_passes
+
+T = TypeVar("T")
+
+BORROWED = 0.3
+"""The worth of what a pass does only through a shared helper."""
+_MANY_BORROWERS = 4
+"""A file whose code so many passes run is a shared helper."""
+
+
+class PipelineView:
+    """A model as seen on one architecture, or on all. With `everything`, no list is cut."""
+
+    def __init__(self, model: Model, arch: str | None = None, *, everything: bool = False) -> None:
+        self.model = model
+        self.arch = arch
+        self.arches = chosen_arches(model, arch)
+        self.everything = everything
+
+    def cut(self, ranked: Iterable[T], most: int) -> Ranked[T]:
+        return Ranked.of(ranked, None if self.everything else most)
+
+    @cached_property
+    def arch_groups(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(arch_groups(self.model, self.arch))
+
+    @cached_property
+    def order(self) -> list[str]:
+        """The passes of one compile that run on any chosen architecture."""
+        return [name for name in timeline(self.model) if self.runs_on(name)]
+
+    def runs_on(self, name: str) -> set[str]:
+        return {arch for arch in self.arches if runs_on(self.model, name, arch)}
+
+    def time(self, name: str) -> int:
+        """A key that sorts passes as a compile runs them, and the others last."""
+        return self._times.get(name, len(self._times))
+
+    @cached_property
+    def _times(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(timeline(self.model))}
+
+    def precedes(self, first: str, second: str) -> bool:
+        """Whether one compile runs both, in this order."""
+        in_order = self.time(first) < self.time(second) < len(self._times)
+        return in_order and bool(self.runs_on(first) & self.runs_on(second))
+
+    @cached_property
+    def positions(self) -> dict[str, tuple[Position, ...]]:
+        """Where each pass runs; the strategies of an ordinary compile come first."""
+        arches: dict[Slot, list[str]] = {}
+        for strategy in dict.fromkeys((*strategy_order(self.model), *self.model.strategies)):
+            for group in self.arch_groups:
+                for slot in effective_order(self.model, strategy, group[0]):
+                    arches.setdefault(slot, []).extend(group)
+        found: dict[str, list[Position]] = {}
+        for s, on in arches.items():
+            where = tuple(arch for arch in self.arches if arch in on)
+            found.setdefault(s.name, []).append(
+                Position(
+                    s.strategy,
+                    where,
+                    s.index,
+                    s.dump_folder,
+                    s.source,
+                    s.disabled,
+                    s.condition,
+                    s.identifier,
+                )
+            )
+        return {name: tuple(each) for name, each in found.items()}
+
+    @cached_property
+    def violations(self) -> list[Finding]:
+        return violations(self.model)
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        return declared_edges(self.model)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        broken = {(found.rule, found.passes[0]) for found in self.violations}
+        rules = []
+        for name in sorted(self.model.passes, key=self.time):
+            found = self.model.passes[name]
+            if found.requires:
+                source, fails = found.requires_source, (MISSING_PREREQUISITE, name) in broken
+                rules.append(
+                    Rule("prerequisite", name, found.requires, source or found.source, fails)
+                )
+            if found.sequence:
+                source, fails = found.sequence_source, (BROKEN_SEQUENCE, name) in broken
+                rules.append(Rule("sequence", name, found.sequence, source or found.source, fails))
+        return rules
+
+    def is_broken(self, edge: Edge) -> bool:
+        """Whether a strategy that breaks this edge's rule does so at this edge."""
+        if not any(r.broken and (r.owner, r.kind) == (edge.owner, edge.kind) for r in self.rules):
+            return False
+        orders = (declared_order(self.model, strategy) for strategy in self.model.strategies)
+        return any(
+            (edge.before, edge.after) not in pairwise(order)
+            if edge.kind == "sequence"
+            else edge.before not in order[: order.index(edge.owner)]
+            for order in orders
+            if edge.owner in order
+        )
+
+    def ruled_after(self, name: str) -> set[str]:
+        """The passes that the rules put after `name`. Plain Python, as networkx is slow to load."""
+        reached: set[str] = set()
+        frontier = {name}
+        while frontier:
+            frontier = {edge.after for edge in self.edges if edge.before in frontier} - reached
+            reached |= frontier
+        return reached
+
+    @cached_property
+    def uses(self) -> dict[str, StateUse]:
+        return state_uses(self.model)
+
+    @cached_property
+    def dependencies(self) -> list[Dependency]:
+        return dependencies(self.model, self.arch)
+
+    @cached_property
+    def hazards(self) -> list[Hazard]:
+        return hazards(self.model, self.arch)
+
+    def is_borrowed(self, name: str, file: str) -> bool:
+        """Whether `file` is a helper that many passes call, and not one named after this pass."""
+        if self._runners[file] < _MANY_BORROWERS:
+            return False
+        found = self.model.passes[name]
+        own = basename((found.entry_point or found.source).file).partition(".")[0]
+        return not basename(file).startswith(own)
+
+    @cached_property
+    def _runners(self) -> Counter[str]:
+        return Counter(file for found in self.model.passes.values() for file in found.files)
+
+    def is_telling(self, found: Dependency) -> bool:
+        """False where two passes seem linked only because both call the same helper."""
+        return self.everything or any(
+            flow.write.source.file != flow.read.source.file for flow in found.flows
+        )
+
+    def worth(self, flow: Flow) -> float:
+        """How much a hand-over tells: most if the consumer's own code often asks for it."""
+        worth = math.sqrt(flow.weight) * math.log2(1 + flow.read.sites)
+        ends = ((flow.producer, flow.write), (flow.consumer, flow.read))
+        borrowed = sum(self.is_borrowed(name, access.source.file) for name, access in ends)
+        return worth * BORROWED**borrowed
+
+    def link(self, found: Dependency) -> Link:
+        flows = sorted(found.flows, key=lambda flow: (not flow.needed, -self.worth(flow)))
+        flow = flows[0]
+        return Link(
+            found.producer,
+            found.consumer,
+            found.strength,
+            tuple(each.state for each in flows),
+            flow.write.source,
+            flow.read.source,
+            found.consumer in self.ruled_after(found.producer),
+        )
+
+    def links(self, ranked: Iterable[Dependency], most: int) -> Ranked[Link]:
+        kept = self.cut(ranked, most)
+        return Ranked(tuple(map(self.link, kept.items)), kept.more)
+
+    @cached_property
+    def options(self) -> dict[str, OptionUse]:
+        """Every option, with the passes that read it."""
+        steered = steered_passes(self.model)
+        return {
+            key: OptionUse(
+                option,
+                tuple(
+                    PassAccess(name, steered[key][name])
+                    for name in sorted(steered.get(key, ()), key=self.time)
+                ),
+            )
+            for key, option in self.model.options.items()
+        }
+
+    @property
+    def steering(self) -> dict[str, OptionUse]:
+        """The former name of `options`. It goes when its last caller has moved."""
+        return self.options
+
+    @cached_property
+    def embedded(self) -> list[Embedded]:
+        return [
+            Embedded(name, embedding.of, embedding.call)
+            for name in self.order
+            for embedding in self.model.passes[name].embeds
+        ]
