@@ -5,7 +5,7 @@ from passflow import limits
 from passflow.cli.changes import candidates
 from passflow.errors import PassflowError
 from passflow.graph.order import declared_order, effective_order
-from passflow.model import Entry, Place, Strategy
+from passflow.model import Entry, Enumerator, Place, Strategy
 from tests.helpers import toy_model
 
 
@@ -93,13 +93,31 @@ def test_orders_as_people_save_them(model, tmp_path, encoding):
         ("Alpha\n\nAlpha,Betta\n", "orders.txt:3: unknown pass 'Betta'. Did you mean 'Beta'"),
         ("Alpha Beta\n", "orders.txt:1: .* Put commas"),
         (" \n,\n", "holds no order"),
-        ("Alpha\n" * (limits.ORDERS + 1), "more than 10,000 orders"),
+        ("Alpha\nBeta\nBeta,Gamma\n", "orders.txt:3: this line has several passes"),
+        ("Alpha,Beta\n" * (limits.ORDERS + 1), "more than 10,000 orders"),
         ("Alpha," * (limits.PASSES + 1), "at most 2,000 passes"),
     ],
-    ids=["typo", "spaces", "empty", "many", "long"],
+    ids=["typo", "spaces", "empty", "mixed", "many", "long"],
 )
 def test_bad_orders(model, tmp_path, text, message):
     file = tmp_path / "orders.txt"
     file.write_text(text)
     with pytest.raises(PassflowError, match=message):
         candidates(model, orders=file)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gamma\nAlpha\n\nBeta\n",
+        "{\n  PassName::THIRD,  // was last\n  PassName::ALPHA,\n  PassName::BETA,\n};\n",
+        "Gamma;Alpha;Beta\r",
+        "Gamma\tAlpha\tBeta",
+        "Gamma -> Alpha → Beta",
+    ],
+)
+def test_other_ways_to_write_one_order(model, tmp_path, text):
+    model = structs.replace(model, enumerators={"THIRD": Enumerator(None, "Gamma")})
+    (tmp_path / "orders.txt").write_text(text, "utf-8")
+    [found] = candidates(model, orders=tmp_path / "orders.txt")
+    assert lists(found)[0] == "Gamma Alpha Beta"

@@ -9,7 +9,8 @@ from passflow.errors import PassflowError
 from passflow.graph import edits
 from passflow.graph.edits import Candidate
 from passflow.graph.order import with_disabled
-from passflow.model import Model, Text
+from passflow.graph.orders_file import read_orders
+from passflow.model import Model, Text, message
 from passflow.source.text import read_user_file
 
 Drop = Annotated[
@@ -55,26 +56,23 @@ def candidates(
     """One candidate for each order of the file, or one with all the edits; none with no option."""
     anchors = (before or []) + (after or [])
     if anchors and not move:
-        raise PassflowError("--before and --after say where a pass goes. Name it with --move.")
+        raise PassflowError(message("edits.error.no_move"))
     if move and (len(move) != 1 or len(anchors) != 1):
-        raise PassflowError(
-            "give one --move, with either --before PASS or --after PASS. "
-            "For several moves, write the order in a file and use --orders."
-        )
+        raise PassflowError(message("edits.error.one_move"))
     dropped, disabled = _passes(model, drop), _passes(model, disable)
 
     if orders is not None:
         if dropped or move:
-            raise PassflowError("--orders gives whole orders. Leave out --drop and --move.")
-        listed = edits.read_orders(model, read_user_file(orders), orders.name)
+            raise PassflowError(message("edits.error.whole_orders"))
+        listed = read_orders(model, read_user_file(orders), orders.name)
         return [Candidate(each.label, with_disabled(each.model, disabled)) for each in listed]
 
     labels = []
     moved = _passes(model, move)
     if both := [name for name in dropped if name in (*moved, *disabled)]:
-        raise PassflowError(f"{both[0]} is dropped, so it cannot also be moved or disabled.")
+        raise PassflowError(message("edits.error.dropped", name=both[0]))
     if moved:
-        anchor = edits.pass_named(model, anchors[0])
+        anchor = edits.entry_or_pass_named(model, anchors[0])
         model = edits.move(model, moved[0], anchor, after=bool(after))
         side = Text("after", "之后") if after else Text("before", "之前")
         labels.append(
@@ -91,4 +89,4 @@ def candidates(
 
 
 def _passes(model: Model, names: list[str] | None) -> list[str]:
-    return list(dict.fromkeys(edits.pass_named(model, name) for name in names or ()))
+    return list(dict.fromkeys(edits.entry_or_pass_named(model, name) for name in names or ()))

@@ -8,7 +8,7 @@ from passflow.cli import changes, options
 from passflow.cli.output import emit, emit_json
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
-from passflow.graph.edits import pass_named
+from passflow.graph.edits import entry_or_pass_named
 from passflow.graph.unresolved import unresolved_declarations
 from passflow.graph.what_if import Judge
 from passflow.model import Lang
@@ -57,7 +57,7 @@ def command(
     judge = Judge(model, arch)
     results = [judge.judge(candidate) for candidate in edited]
     subjects = move or [*(drop or ()), *(disable or ())]
-    freedom = judge.freedom(pass_named(model, subjects[0])) if len(subjects) == 1 else None
+    freedom = judge.freedom(entry_or_pass_named(model, subjects[0])) if len(subjects) == 1 else None
     if freedom is None and range_only:
         raise PassflowError(f"{subjects[0]} is in no strategy. Add --before or --after to try it.")
     if output_format is options.TextOrJson.json:

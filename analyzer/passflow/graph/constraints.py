@@ -5,7 +5,7 @@ from typing import Literal
 
 from passflow.graph.flows import SLIGHTEST, Flow, flows
 from passflow.graph.memo import per_model
-from passflow.graph.order import compile_order
+from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.states import StateUse, front_end_passes, state_uses
 from passflow.model import Access, Fact, Model
 
@@ -42,16 +42,34 @@ class Constraint(Fact, frozen=True):
         return second < first
 
 
-def running(model: Model, arch: str) -> list[str]:
-    """The passes that do something in one compile, in order."""
-    return list(dict.fromkeys(s.name for s in compile_order(model, arch) if not s.disabled))
+def broken_constraints(
+    found: list[Constraint], own: Schedule, other: Schedule
+) -> Iterator[Constraint]:
+    """Those that `own` keeps and `other` goes against, in any run of their passes."""
+    swapped = {(before.name, after.name) for before, after in own.swapped_in(other)}
+    for each in found:
+        first, second, origin = each.first, each.second, each.origin
+        if each.cause == "lost":
+            is_broken = second in other and not (
+                first in other and other.first(first) < other.first(second)
+            )
+            is_broken &= (first, second) in swapped or own.runs[first][0] not in other
+        elif each.cause == "shared":
+            is_broken = (first, second) in swapped or (second, first) in swapped
+        else:
+            is_broken = (first, second) in swapped
+            if each.cause == "removed" and origin and origin in other:
+                is_broken &= other.precedes(origin, second)
+        if is_broken:
+            yield each
 
 
 @per_model
 def constraints(model: Model, arch: str) -> list[Constraint]:
     """The breaking ones first, then by weight."""
     early = front_end_passes(model)
-    position = {name: at for at, name in enumerate(running(model, arch)) if name not in early}
+    own = schedule(model, arch)
+    position = {name: own.first(name) for name in own.runs if name not in early}
     uses = state_uses(model)
     handed = flows(model, arch)
     founders = {flow.producer for flow in handed if flow.needed}
@@ -59,7 +77,7 @@ def constraints(model: Model, arch: str) -> list[Constraint]:
         constraint
         for flow in handed
         if flow.producer in position and flow.consumer in position
-        for constraint in _of_flow(flow, uses[flow.state], position, founders)
+        for constraint in _of_flow(flow, uses[flow.state], own, founders)
     ]
     for use in uses.values():
         if use.weight >= SLIGHTEST and use.state.kind != "config":
@@ -67,9 +85,7 @@ def constraints(model: Model, arch: str) -> list[Constraint]:
     return sorted(found, key=lambda c: (not c.breaking, c.cause == "shared", -c.weight, c.state))
 
 
-def _of_flow(
-    flow: Flow, use: StateUse, position: dict[str, int], founders: set[str]
-) -> Iterator[Constraint]:
+def _of_flow(flow: Flow, use: StateUse, own: Schedule, founders: set[str]) -> Iterator[Constraint]:
     # Where the front end has set some values already, a reader finds something to work with.
     breaking = flow.needed and (use.state.front_end is None or use.weight >= SLIGHTEST)
     reader, state = flow.consumer, flow.state
@@ -85,7 +101,7 @@ def _of_flow(
     refiners = use.originators.keys() & use.users.keys()
     takes_turns = len(refiners) >= _REFINERS and reader in refiners
     for writer, write in (use.removers | rewriters).items():
-        if position.get(writer, -1) > position[reader]:
+        if writer != reader and own.precedes(reader, writer):
             cause: Cause = "removed" if write.effect == "remove" else "rewritten"
             fatal = breaking and use.weight >= SLIGHTEST
             fatal &= cause == "rewritten" or writer not in use.originators

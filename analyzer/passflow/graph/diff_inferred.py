@@ -7,7 +7,7 @@ from msgspec import structs
 
 from passflow.graph.diff_facts import Change
 from passflow.graph.flows import Flow, dependencies
-from passflow.graph.order import timeline
+from passflow.graph.schedule import schedule
 from passflow.graph.states import state_uses
 from passflow.model import Model, Option
 
@@ -66,7 +66,7 @@ def flow_changes(old: Model, new: Model, arch: str | None) -> list[Change]:
         for found in dependencies(model, arch):
             pair = found.producer, found.consumer
             flows = [flow for flow in found.flows if not counterpart.has(flow)]
-            if model is old and not all(name in counterpart.position for name in pair):
+            if model is old and not all(name in counterpart.schedule for name in pair):
                 continue  # the removal of the pass says it all
             if pair in counterpart.strengths:
                 # Fields are renamed all the time. Only a new or lost need is news of this pair.
@@ -96,7 +96,7 @@ class _Counterpart:
     """The other model, as far as flows go."""
 
     def __init__(self, model: Model, arch: str | None) -> None:
-        self.position = {name: at for at, name in enumerate(timeline(model))}
+        self.schedule = schedule(model)
         self.strengths = {(d.producer, d.consumer): d.strength for d in dependencies(model, arch)}
         self._uses = state_uses(model)
 
@@ -106,7 +106,7 @@ class _Counterpart:
 
     def has(self, flow: Flow) -> bool:
         """True also where it is not listed, because another writer stands between the two."""
-        return self.shares(flow) and self.position[flow.producer] < self.position[flow.consumer]
+        return self.shares(flow) and self.schedule.precedes(flow.producer, flow.consumer)
 
 
 def _flow_change(flows: list[Flow], is_gained: bool, counterpart: _Counterpart) -> Change:

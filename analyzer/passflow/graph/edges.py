@@ -1,4 +1,4 @@
-"""The declared rules as a graph. An edge leads from a pass to one that must come after it."""
+"""Declared dependencies: the pairs of passes that the rules put in order, and their graph."""
 
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
-class Edge(Fact, frozen=True):
+class DeclaredDependency(Fact, frozen=True):
     before: str
     after: str
     kind: Literal["prerequisite", "sequence"]
@@ -19,15 +19,17 @@ class Edge(Fact, frozen=True):
     source: Place
 
 
-def declared_edges(model: Model) -> list[Edge]:
+def declared_dependencies(model: Model) -> list[DeclaredDependency]:
     """Every edge that a rule states: prerequisites, then the links of sequences."""
     edges = [
-        Edge(needed, name, "prerequisite", name, found.requires_source or found.source)
+        DeclaredDependency(
+            needed, name, "prerequisite", name, found.requires_source or found.source
+        )
         for name, found in model.passes.items()
         for needed in found.requires
     ]
     edges += [
-        Edge(before, after, "sequence", name, found.sequence_source or found.source)
+        DeclaredDependency(before, after, "sequence", name, found.sequence_source or found.source)
         for name, found in model.passes.items()
         for before, after in pairwise(found.sequence)
     ]
@@ -40,7 +42,7 @@ def rule_graph(model: Model) -> "nx.DiGraph[str]":
 
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(model.passes)
-    for edge in declared_edges(model):
+    for edge in declared_dependencies(model):
         known = graph.get_edge_data(edge.before, edge.after, {}).get("edges", [])
         graph.add_edge(edge.before, edge.after, edges=[*known, edge])
     return graph
@@ -53,7 +55,7 @@ def closure(graph: "nx.DiGraph[str]") -> list[tuple[str, str]]:
     return sorted(nx.transitive_closure(graph, reflexive=False).edges)
 
 
-def rule_path(graph: "nx.DiGraph[str]", before: str, after: str) -> list[Edge]:
+def rule_path(graph: "nx.DiGraph[str]", before: str, after: str) -> list[DeclaredDependency]:
     """A shortest chain of rules that puts `before` ahead of `after`; empty if there is none."""
     import networkx as nx
 
@@ -62,3 +64,8 @@ def rule_path(graph: "nx.DiGraph[str]", before: str, after: str) -> list[Edge]:
     except (nx.NetworkXNoPath, nx.NodeNotFound):
         return []
     return [graph.edges[link]["edges"][0] for link in pairwise(names)]
+
+
+# Former names.
+Edge = DeclaredDependency
+declared_edges = declared_dependencies

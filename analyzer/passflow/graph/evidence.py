@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import structs
 
 from passflow.graph.constraints import Constraint
+from passflow.graph.schedule import Occurrence, Schedule
 from passflow.graph.states import is_direct
 from passflow.model import STAGES, Access, Fact, Finding, Lang, Model, Related, Text
 
@@ -99,11 +100,11 @@ def of_constraints(broken: Sequence[Constraint], position: Mapping[str, int]) ->
     return Evidence(verdict, "inferred", said.en, said.zh, (first, second), places, states)
 
 
-def of_crossed_stages(model: Model, own: list[str], order: list[str]) -> Iterator[Evidence]:
+def of_crossed_stages(model: Model, own: Schedule, order: Schedule) -> Iterator[Evidence]:
     """The first pass that would newly come after one of a later stage."""
-    was = {name: at for at, name in enumerate(own)}
-    rank = {name: STAGES.index(s) for name in own if (s := model.passes[name].stage) is not None}
-    latest: dict[int, str] = {}
+    was = own.position
+    rank = {run: STAGES.index(s) for run in own if (s := model.passes[run.name].stage) is not None}
+    latest: dict[int, Occurrence] = {}
     for name in filter(rank.__contains__, order):
         for stage, other in latest.items():
             if stage > rank[name] and was[other] > was[name]:
@@ -111,10 +112,10 @@ def of_crossed_stages(model: Model, own: list[str], order: list[str]) -> Iterato
                 yield Evidence(
                     "risky",
                     "declared",
-                    f"{name} would run after {other}, which belongs to a later stage",
-                    f"{name} 将排在 {other} 之后，而后者属于更靠后的阶段",
-                    pair,
-                    tuple(Related.at(model.passes[p].source, STAGES[rank[p]]) for p in pair),
+                    f"{name.name} would run after {other.name}, which belongs to a later stage",
+                    f"{name.name} 将排在 {other.name} 之后，而后者属于更靠后的阶段",
+                    (name.name, other.name),
+                    tuple(Related.at(model.passes[p.name].source, STAGES[rank[p]]) for p in pair),
                 )
                 return
         latest[rank[name]] = name

@@ -1,4 +1,4 @@
-"""Orders that hold although nothing is handed over: a later pass changes what an earlier reads."""
+"""Anti-dependencies: nothing is handed over, but a later pass changes what an earlier reads."""
 
 from collections import Counter
 
@@ -9,7 +9,7 @@ from passflow.model import Fact, Model, Place
 _FEW_PAIRS = 2
 
 
-class Hazard(Fact, frozen=True):
+class AntiDependency(Fact, frozen=True):
     """Inferred: `first` reads what `second` then rewrites or removes.
 
     The places are those of the first state.
@@ -25,7 +25,7 @@ class Hazard(Fact, frozen=True):
     """The first state orders few other pairs, so it tells something about this one."""
 
 
-def hazards(model: Model, arch: str | None = None) -> list[Hazard]:
+def anti_dependencies(model: Model, arch: str | None = None) -> list[AntiDependency]:
     """One for each pair of passes whose swap would break a compile; the particular ones first."""
     by_pair: dict[tuple[str, str], dict[str, Constraint]] = {}
     for group in arch_groups(model, arch):
@@ -35,7 +35,7 @@ def hazards(model: Model, arch: str | None = None) -> list[Hazard]:
     pairs = Counter(state for by_state in by_pair.values() for state in by_state)
     ranked = [sorted(each.values(), key=lambda c: pairs[c.state]) for each in by_pair.values()]
     return [
-        Hazard(
+        AntiDependency(
             best.first,
             best.second,
             best.cause == "removed",
@@ -46,3 +46,8 @@ def hazards(model: Model, arch: str | None = None) -> list[Hazard]:
         )
         for best, *rest in sorted(ranked, key=lambda each: pairs[each[0].state])
     ]
+
+
+# Former names.
+Hazard = AntiDependency
+hazards = anti_dependencies

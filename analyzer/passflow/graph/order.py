@@ -6,7 +6,7 @@ from msgspec import structs
 
 from passflow.errors import PassflowError, choose
 from passflow.knowledge import declared, layout
-from passflow.model import Entry, Fact, Model, Override, Place, StageStop
+from passflow.model import Entry, Fact, Model, Override, Place, StageStop, message
 
 ANY_ARCH = "any"
 """Stands in for the architectures of a tree that declares none."""
@@ -122,7 +122,7 @@ def effective_order(model: Model, strategy: str, arch: str, stage: int = 0) -> l
 def compile_order(model: Model, arch: str, stage: int = 0) -> list[Slot]:
     """One whole compile on `arch`: every strategy that it reaches, in order."""
     if not 0 <= stage <= layout.LAST_COMPILE_STAGE:
-        raise PassflowError(f"a compile stage is 0 (all) to {layout.LAST_COMPILE_STAGE}.")
+        raise PassflowError(message("order.error.stage", last=layout.LAST_COMPILE_STAGE))
     reached = strategy_order(model, stage)
     return [slot for name in reached for slot in effective_order(model, name, arch, stage)]
 
@@ -134,25 +134,42 @@ def timeline(model: Model) -> list[str]:
 
 
 def with_order(model: Model, strategy: str, names: Sequence[str]) -> Model:
-    """The model with `names` as that strategy's list. An entry keeps its place if it had one."""
+    """The model with these passes or identifiers as that strategy's list.
+
+    An entry keeps its identifier and its place in the source, if it had them.
+    """
     old = model.strategies[strategy]
+    aliases = {
+        entry.identifier: entry
+        for found in (*model.strategies.values(), old)
+        for entry in found.entries
+        if entry.identifier not in model.passes and entry.identifier in names
+    }
     unused: dict[str, list[Entry]] = {}
     for entry in old.entries:
-        unused.setdefault(entry.name, []).append(entry)
-    entries = tuple(
-        unused[name].pop(0) if unused.get(name) else Entry(name, name, old.source) for name in names
+        if entry.identifier not in aliases:
+            unused.setdefault(entry.name, []).append(entry)
+    entries = (
+        unused[name].pop(0)
+        if unused.get(name)
+        else aliases.get(name, Entry(name, name, old.source))
+        for name in names
     )
-    strategies = model.strategies | {strategy: structs.replace(old, entries=entries)}
-    return structs.replace(model, strategies=strategies)
+    return with_entries(model, strategy, entries)
+
+
+def with_entries(model: Model, strategy: str, entries: Iterable[Entry]) -> Model:
+    edited = structs.replace(model.strategies[strategy], entries=tuple(entries))
+    return structs.replace(model, strategies=model.strategies | {strategy: edited})
 
 
 def with_disabled(model: Model, names: Iterable[str]) -> Model:
-    """The model with these passes switched off wherever they are scheduled."""
+    """The model with these passes, or identifiers, switched off wherever they are scheduled."""
     off = set(names)
     added = tuple(
         Override(name, entry.identifier, entry.source, {declared.DISABLE_KEY: True})
         for name, strategy in model.strategies.items()
         for entry in strategy.entries
-        if entry.name in off
+        if entry.name in off or entry.identifier in off
     )
     return structs.replace(model, overrides=model.overrides + added)

@@ -6,11 +6,12 @@ from msgspec import structs
 
 from passflow.graph import evidence as reasons
 from passflow.graph.check import BROKEN_SEQUENCE, violations
-from passflow.graph.constraints import Constraint, constraints, running
-from passflow.graph.edits import Candidate, move, strategies_with
+from passflow.graph.constraints import Constraint, broken_constraints, constraints
+from passflow.graph.edits import Candidate, entry_named, move, strategies_with
 from passflow.graph.evidence import Evidence, Verdict
 from passflow.graph.links import broken_links
 from passflow.graph.order import arch_groups, declared_order, effective_order, kept_entries
+from passflow.graph.schedule import Schedule, schedule
 from passflow.model import Fact, Finding, Model
 
 
@@ -52,7 +53,7 @@ class Judge:
     def __init__(self, model: Model, arch: str | None = None) -> None:
         self._model = model
         self._groups = arch_groups(model, arch)
-        self._own = {group: running(model, group[0]) for group in self._groups}
+        self._own = {group: schedule(model, group[0]) for group in self._groups}
         self._constraints = {group: constraints(model, group[0]) for group in self._groups}
         self._known = {_identity(found) for found in violations(model)}
         self._known_links = set(_broken_links(model))
@@ -61,7 +62,7 @@ class Judge:
         edited, broken = candidate.model, violations(candidate.model)
         by_reason: dict[tuple[str, str], tuple[Evidence, tuple[str, ...]]] = {}
         for group in self._groups:
-            for item in self._evidence(group, running(edited, group[0])):
+            for item in self._evidence(group, schedule(edited, group[0])):
                 arches = by_reason.get((item.verdict, item.message), (item, ()))[1]
                 by_reason[item.verdict, item.message] = item, arches + group
         every = sum(map(len, self._groups))
@@ -88,7 +89,9 @@ class Judge:
         """None for a pass that no strategy lists."""
         if not (strategies := strategies_with(self._model, name)):
             return None
-        order = list(dict.fromkeys(declared_order(self._model, strategies[0])))
+        order = [e.identifier for e in kept_entries(self._model.strategies[strategies[0]].entries)]
+        entry = entry_named(self._model, strategies[0], name)
+        name = entry.identifier
         at = order.index(name)
         up, down = order[:at][::-1], order[at + 1 :]
         earlier, later = self._verdicts(name, up, False), self._verdicts(name, down, True)
@@ -99,7 +102,7 @@ class Judge:
                 next(iter(up[above:]), None), next(iter(down[below:]), None), above + below + 1
             )
 
-        runs = any(name in own for own in self._own.values())
+        runs = any(entry.name in own for own in self._own.values())
         return Freedom(name, strategies[0], within({"safe"}), within({"safe", "risky"}), runs)
 
     def _newly_broken(self, edited: Model, broken: list[Finding]) -> Iterator[Evidence]:
@@ -130,18 +133,17 @@ class Judge:
         entries = kept_entries(edited.strategies[strategy].entries)
         return tuple(entry.name for entry in entries if entry.identifier in run)
 
-    def _evidence(self, group: tuple[str, ...], order: list[str]) -> Iterator[Evidence]:
-        position = {name: at for at, name in enumerate(order)}
+    def _evidence(self, group: tuple[str, ...], order: Schedule) -> Iterator[Evidence]:
+        own = self._own[group]
+        position = {name: order.first(name) for name in order.runs}
         by_pair: dict[tuple[str, str], list[Constraint]] = {}
-        for constraint in self._constraints[group]:
-            if constraint.is_broken(position):
-                by_pair.setdefault((constraint.first, constraint.second), []).append(constraint)
+        for constraint in broken_constraints(self._constraints[group], own, order):
+            by_pair.setdefault((constraint.first, constraint.second), []).append(constraint)
         for broken in by_pair.values():
             yield reasons.of_constraints(broken, position)
-        own = self._own[group]
         yield from reasons.of_crossed_stages(self._model, own, order)
-        yield from (reasons.of_absence(self._model, name) for name in own if name not in position)
-        yield from (reasons.of_newcomer(self._model, name) for name in order if name not in own)
+        yield from (reasons.of_absence(self._model, o.name) for o in own if o not in order)
+        yield from (reasons.of_newcomer(self._model, o.name) for o in order if o not in own)
 
 
 def _prefix(verdicts: list[Verdict], tolerated: set[str]) -> int:
