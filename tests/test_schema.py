@@ -27,7 +27,21 @@ class Export(Model, frozen=True):
 
 def schema():
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.loads(json.dumps(dialect | msgspec.json.schema(Export)))
+    found = msgspec.json.schema(Export)
+    del found["$defs"]["Message"]
+    return _as_printed(json.loads(json.dumps(dialect | found)))
+
+
+def _as_printed(part):
+    """A message is printed as a string."""
+    said = {"$ref": "#/$defs/Message"}
+    if isinstance(part, list):
+        return [_as_printed(item) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if part == said or part.get("anyOf") == [{"type": "string"}, said]:
+        return {"type": "string"}
+    return {key: _as_printed(item) for key, item in part.items()}
 
 
 def test_the_published_schema_is_current():

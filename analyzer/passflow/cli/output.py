@@ -65,7 +65,9 @@ def emit(text: str, path: Path | None = None) -> None:
 
 def emit_json(document: Mapping[str, object], path: Path | None = None) -> None:
     """Print one of passflow's own JSON documents. Its values may be facts."""
-    emit_raw_json({"schema": SCHEMA, **document}, path)
+    from passflow.render.document import worded
+
+    emit_raw_json(worded({"schema": SCHEMA, **document}, "en"), path)
 
 
 def emit_raw_json(value: object, path: Path | None = None) -> None:

@@ -31,8 +31,15 @@ class Text(Fact, frozen=True):
         return (self.zh or self.en) if lang == "zh" else (self.en or self.zh)
 
 
+class Message(Fact, frozen=True):
+    """`id` is `catalogue.table.key`, a phrase of `report_templates/wording/catalogue.*.toml`."""
+
+    id: str
+    args: tuple[tuple[str, "str | int | Message | tuple[str | Message, ...]"], ...] = ()
+
+
 class Unresolved(Fact, frozen=True):
     """Something that passflow could not evaluate, and so makes no claim about."""
 
-    what: str
+    what: Message | str
     source: Place

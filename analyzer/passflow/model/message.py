@@ -2,18 +2,13 @@
 
 from collections.abc import Iterable
 
-from passflow.model.basics import Fact, Place, Text
+from passflow.model.basics import Message, Place, Text
+
+__all__ = ["PLACE", "QUOTE", "Message", "joined", "listed", "message"]
 
 PLACE = "common.form.place"
 QUOTE = "common.form.quote"
 """Words of the tree itself, which may exist in both languages."""
-
-
-class Message(Fact, frozen=True):
-    """`id` is `catalogue.table.key`, a phrase of `report_templates/wording/catalogue.*.toml`."""
-
-    id: str
-    args: tuple[tuple[str, "str | int | Message | tuple[str | Message, ...]"], ...] = ()
 
 
 def message(id: str, /, **args: "str | int | Message | Place | Text") -> Message:

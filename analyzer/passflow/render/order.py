@@ -5,6 +5,7 @@ from posixpath import basename
 
 from passflow.graph.lineup import Lineup, Row, StrategyLineup
 from passflow.model import Place, Unresolved
+from passflow.render.wording import word
 
 _ABSENT = "-"
 
@@ -110,4 +111,4 @@ def _unresolved(heading: str, items: Sequence[Unresolved]) -> Iterator[str]:
     if items:
         yield heading
         indent = " " * (len(heading) - len(heading.lstrip()) + 2)
-        yield from (f"{indent}{item.source}: {item.what}" for item in items)
+        yield from (f"{indent}{item.source}: {word(item.what, 'en')}" for item in items)

@@ -7,11 +7,11 @@ from markupsafe import Markup
 
 from passflow.graph.hazards import Hazard
 from passflow.knowledge.flow import ENTRY_POINT
-from passflow.knowledge.gaps import in_chinese
 from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unresolved
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
 from passflow.render import escape
 from passflow.render.formatter import Formatter
+from passflow.render.wording import word_gap
 from passflow.report.facts import (
     Check,
     DefUse,
@@ -319,7 +319,7 @@ class Phrases(Formatter):
         return self.join((self.file(place.file) for place in ranked.items), more=ranked.more)
 
     def unresolved(self, gap: Unresolved) -> Markup:
-        what = in_chinese(gap.what) if self.lang == "zh" else gap.what
+        what = word_gap(gap.what, self.lang)
         parts = _QUOTED_CODE.split(escape.clip(what, _ONE_LINE))
         said = (self.code(part) if at % 2 else self.text(part) for at, part in enumerate(parts))
         return self.cited(self.markup(" ").join(filter(None, said)), gap.source)

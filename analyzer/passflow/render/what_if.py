@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from passflow.graph.evidence import Evidence, Verdict
 from passflow.graph.what_if import Freedom, Range, Result
-from passflow.knowledge.gaps import in_chinese
 from passflow.model import Lang, Text, Unresolved
+from passflow.render.wording import word_gap
 
 _MOST_REASONS = 5
 _VERDICTS: tuple[Verdict, ...] = ("breaks", "risky", "safe")
@@ -98,8 +98,7 @@ def what_if_text(
     if freedom is not None:
         blocks.append("\n".join(_freedom(freedom, view)))
     if unresolved:
-        worded = in_chinese if view.lang == "zh" else str
-        gaps = (f"  {gap.source}  {worded(gap.what)}" for gap in unresolved)
+        gaps = (f"  {gap.source}  {word_gap(gap.what, view.lang)}" for gap in unresolved)
         blocks.append("\n".join((view.say("unresolved"), *gaps)))
     return "\n\n".join([*blocks, view.say("declared only")] if view.declared else blocks)
 

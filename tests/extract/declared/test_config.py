@@ -2,6 +2,7 @@ import pytest
 
 from passflow.errors import PassflowError
 from passflow.graph.order import is_disabled
+from passflow.render.wording import word
 from tests.extract.declared.trees import line_at, read
 
 
@@ -70,7 +71,7 @@ def test_with_overrides_off_an_entry_that_has_one_loses_every_switch(tmp_path):
 def test_a_setting_that_makes_no_sense_is_reported(tmp_path, config, what):
     model = read(tmp_path, config=config)
     assert model.default_strategy == "Main"
-    assert [item.what[: len(what)] for item in model.unresolved] == [what]
+    assert [word(item.what, "en")[: len(what)] for item in model.unresolved] == [what]
 
 
 @pytest.mark.parametrize(

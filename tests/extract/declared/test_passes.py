@@ -3,6 +3,7 @@
 import pytest
 
 from passflow.knowledge import layout
+from passflow.render.wording import word
 from tests.extract.declared.trees import (
     NAMES,
     REGISTER,
@@ -128,13 +129,15 @@ def test_a_registration_that_nothing_calls_does_not_count(tmp_path):
     helpers = "void Forgotten() { REG_PASS(Delta); }"
     model = read(tmp_path, helpers=helpers, register=REGISTER.replace("REG_PASS(Delta);", ""))
     assert not model.passes["Delta"].registered
-    assert "nothing calls Forgotten" in model.unresolved[0].what
+    assert "nothing calls Forgotten" in word(model.unresolved[0].what, "en")
 
 
 def test_a_conditional_registration_is_kept_and_reported(tmp_path):
     model = read(tmp_path, register="REG_PASS(Alpha);\n#ifdef X\nREG_PASS(Beta);\n#endif")
     assert model.passes["Beta"].registered
-    assert [item.what for item in model.unresolved] == ["Beta is registered only if `defined(X)`"]
+    assert [word(item.what, "en") for item in model.unresolved] == [
+        "Beta is registered only if `defined(X)`"
+    ]
 
 
 def test_unregistered_classes_are_passes_but_decoys_are_not(tmp_path):

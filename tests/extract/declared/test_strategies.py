@@ -3,6 +3,7 @@
 import pytest
 
 from passflow.errors import PassflowError
+from passflow.render.wording import word
 from tests.extract.declared.trees import (
     ARRAY,
     MANAGER_FOLDER,
@@ -221,7 +222,9 @@ def test_strategies_come_in_the_order_in_which_they_run(tmp_path):
 def test_a_strategy_that_may_be_missed_is_reported(tmp_path, body, helpers, what):
     model = read(tmp_path, body=main("Wrap({$A})") + body, helpers=helpers)
     assert list(model.strategies) == ["Main"]
-    assert any(item.what.startswith(what) for item in unresolved(model)), unresolved(model)
+    assert any(word(item.what, "en").startswith(what) for item in unresolved(model)), unresolved(
+        model
+    )
 
 
 @pytest.mark.parametrize(

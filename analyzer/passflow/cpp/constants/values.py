@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from passflow import limits
 from passflow.cpp.preprocess import all_of, negated
 from passflow.errors import PassflowError
-from passflow.model import Place, Unresolved
+from passflow.model import Message, Place, Unresolved
 
 When = tuple[str, ...]
 """Conditions that must all hold."""
@@ -22,7 +22,7 @@ class Value(Struct, eq=False, kw_only=True):
 class Unknown(Value, eq=False):
     """What could not be evaluated. In a list it stands for any number of items."""
 
-    what: str
+    what: Message | str
 
     @property
     def report(self) -> Unresolved:

@@ -21,7 +21,7 @@ from passflow.extract.declared.registrations import Registrations
 from passflow.extract.declared.rules import read_rules
 from passflow.extract.declared.stops import read_stops
 from passflow.knowledge import declared, layout
-from passflow.model import Entry, Model, Pass, Strategy, Unresolved
+from passflow.model import Entry, Message, Model, Pass, Strategy, Unresolved, joined, message
 
 _KEY_FILES = {
     layout.PASS_MANAGER: "the strategies and the registrations",
@@ -100,7 +100,7 @@ def _strategy(listed: Items, names: Names, damage: list[Unresolved]) -> Strategy
         if unknown := [why.report for why in values.unknowns(item)]:
             unresolved.append(unknown[-1])  # the pass comes last, and its identifier from it
         elif entry is None or len(fields) > 2:
-            what = "an item that is not just an identifier and a pass"
+            what = message("declared.gap.not_an_entry")
             unresolved.append(
                 Unresolved(what, (entry.source if entry else (fields or [item])[-1].place))
             )
@@ -127,8 +127,8 @@ def _default_strategy(
     if config.strategy is not None and config.strategy in strategies:
         return config.strategy
     longest = max(strategies, key=lambda name: len(strategies[name].entries))
-    problem = f"{config.strategy!r} is not registered" if config.strategy else "is not set"
-    what = f"the default strategy {problem}; the longest, {longest}, stands in for it"
+    problem = "default_unregistered" if config.strategy else "default_unset"
+    what = message(f"declared.gap.{problem}", name=repr(config.strategy), longest=longest)
     unresolved.append(Unresolved(what, config.strategy_source))
     return longest
 
@@ -136,27 +136,29 @@ def _default_strategy(
 def _nothing_found(
     program: Program, registered: Registrations, damage: list[Unresolved]
 ) -> PassflowError:
-    what, call = "strategy", declared.REGISTER_STRATEGY
+    what, call = "no_strategy", declared.REGISTER_STRATEGY
     if not registered.passes:
-        what, call = "pass", declared.REGISTER_PASS
-    cause = _first_cause([*damage, *registered.unresolved])
-    return PassflowError(
-        f"found no {what} in {program.sources.tree.describe()}: looked for calls of {call} in "
-        f"{layout.PASS_MANAGER} and the other files of {layout.PASSES}.{cause} "
-        "Check that the file is complete."
+        what, call = "no_pass", declared.REGISTER_PASS
+    tree = program.sources.tree.describe()
+    said = message(
+        f"declared.error.{what}",
+        tree=tree,
+        call=call,
+        file=layout.PASS_MANAGER,
+        folder=layout.PASSES,
     )
+    return _incomplete(said, [*damage, *registered.unresolved])
 
 
 def _nothing_scheduled(program: Program, names: Names) -> PassflowError:
-    return PassflowError(
-        f"found no pass in any strategy of {program.sources.tree.describe()}."
-        f"{_first_cause(names.unresolved)} Check that the file is complete."
-    )
+    said = message("declared.error.no_entries", tree=program.sources.tree.describe())
+    return _incomplete(said, names.unresolved)
 
 
-def _first_cause(gaps: list[Unresolved]) -> str:
-    return f" Could not evaluate {gaps[0].source}: {gaps[0].what}." if gaps else ""
+def _incomplete(said: Message, gaps: list[Unresolved]) -> PassflowError:
+    cause = [message("declared.error.cause", place=gap.source, gap=gap.what) for gap in gaps[:1]]
+    return PassflowError(joined((said, *cause, message("declared.error.check")), "sentence"))
 
 
 def _in_order(items: Iterable[Unresolved]) -> tuple[Unresolved, ...]:
-    return tuple(sorted(set(items), key=lambda item: (item.source, item.what)))
+    return tuple(sorted(set(items), key=lambda item: (item.source, str(item.what))))

@@ -16,7 +16,7 @@ from passflow.cpp.constants.values import Items, Member, String, Unknown, Value
 from passflow.cpp.preprocess import all_of
 from passflow.cpp.syntax import field, parts
 from passflow.knowledge import declared, layout
-from passflow.model import Place, Unresolved
+from passflow.model import Place, Unresolved, message
 
 
 class Constructed(NamedTuple):
@@ -90,7 +90,7 @@ class _Construction:
         found, name = self._class, self._name
         unresolved = list(self._doubts())
         if not isinstance(name, String):
-            what = f"the name that {found.name} gives itself"
+            what = message("declared.gap.own_name", name=found.name)
             unresolved.append(Unresolved(what, name.place if name else found.place))
         items = self._arches.items if isinstance(self._arches, Items) else []
         return Constructed(
@@ -102,21 +102,39 @@ class _Construction:
 
     def _doubts(self) -> Iterator[Unresolved]:
         found, arches = self._class, self._arches
-        subject = f"the architectures of {found.name}"
         for doubt in self._m.doubts:
-            yield Unresolved(f"the constructor of {found.name}: {doubt.what}", doubt.source)
+            yield Unresolved(
+                message("declared.gap.constructor", name=found.name, gap=doubt.what), doubt.source
+            )
         if arches is None:
             if declared.SET_ARCHES in syntax.text(found.node):
-                yield Unresolved(f"{subject}, which its constructor does not set", found.place)
+                yield Unresolved(message("declared.gap.arches_unset", name=found.name), found.place)
             return
         for item in arches.items if isinstance(arches, Items) else [arches]:
             if not isinstance(item, Member) or not isinstance(arches, Items):
-                what = item.what if isinstance(item, Unknown) else "not a list of enumerators"
-                yield Unresolved(f"{subject}: {what}", item.place)
+                what = (
+                    item.what
+                    if isinstance(item, Unknown)
+                    else message("declared.gap.not_enumerators")
+                )
+                yield Unresolved(
+                    message("declared.gap.arches", name=found.name, gap=what), item.place
+                )
             elif item.number is None:
-                yield Unresolved(f"{subject}: {item.enum} has no {item.name}", item.place)
+                yield Unresolved(
+                    message(
+                        "declared.gap.arches_member",
+                        name=found.name,
+                        enum=item.enum,
+                        member=item.name,
+                    ),
+                    item.place,
+                )
             elif when := values.joined(arches.when, item.when):
-                yield Unresolved(f"{subject} depend on `{all_of(*when)}`", item.place)
+                yield Unresolved(
+                    message("declared.gap.arches_depend", name=found.name, when=all_of(*when)),
+                    item.place,
+                )
 
     def _construct(self, owner: Definition, given: list[Value], at: Node) -> None:
         m = self._m

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from passflow.errors import PassflowError
 from passflow.extract.json_places import KeyPath, PlacedJson, parse_json
 from passflow.knowledge import declared, layout
-from passflow.model import Override, Place, Unresolved
+from passflow.model import Override, Place, Unresolved, message
 
 
 class Config(NamedTuple):
@@ -41,7 +41,7 @@ class _Section(NamedTuple):
 def read_config(text: str) -> Config:
     document = parse_json(text, layout.CONFIG)
     if not isinstance(document.value, dict):
-        raise PassflowError(f"{layout.CONFIG} should hold a JSON object. Restore the file.")
+        raise PassflowError(message("declared.error.config", file=layout.CONFIG))
     top, unresolved = _Section((), document.value), list[Unresolved]()
     strategy, passes = (
         top.first(declared.DEFAULT_STRATEGY_KEYS),
@@ -73,6 +73,6 @@ def _switches(
         if isinstance(part.value, bool):
             found[key.lower()] = part.value
         elif key.lower() == declared.DISABLE_KEY:
-            what = f"{key} is neither true nor false"
+            what = message("declared.gap.switch", key=key)
             unresolved.append(Unresolved(what, document.place(*part.path)))
     return found

@@ -12,7 +12,7 @@ from passflow.cpp.constants.program import Program
 from passflow.cpp.constants.units import Definition
 from passflow.cpp.constants.values import Items, Member, String, Value
 from passflow.knowledge import declared, layout
-from passflow.model import Enumerator, Place, Unresolved
+from passflow.model import Enumerator, Place, Unresolved, message
 
 
 class Names:
@@ -29,7 +29,7 @@ class Names:
         ]
         choices = [(enum, names) for enum in enums for names in (*_namings(m, enum), {})]
         if not choices:
-            what = f"the enum {declared.PASS_ENUM} is not in this file"
+            what = message("declared.gap.no_enum", enum=declared.PASS_ENUM)
             self.unresolved.append(Unresolved(what, Place(unit.path, 1)))
             return
         # Of several functions from the enum to text, the one that gives the registered names.
@@ -46,7 +46,7 @@ class Names:
         if enum.node.has_error:
             self.unresolved.append(enum.unit.syntax_error(enum.node))
         if not names:
-            what = f"what turns an enumerator of {enum.name} into the name of a pass"
+            what = message("declared.gap.no_names", enum=enum.name)
             self.unresolved.append(Unresolved(what, enum.place))
         self.unresolved += m.doubts
 

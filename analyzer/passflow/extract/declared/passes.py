@@ -10,7 +10,7 @@ from passflow.cpp.constants.units import Definition
 from passflow.extract.declared import classes
 from passflow.extract.declared.registrations import Registration
 from passflow.knowledge import layout
-from passflow.model import STAGES, Fact, Pass, Place, Stage, Unresolved
+from passflow.model import STAGES, Fact, Pass, Place, Stage, Unresolved, message
 from passflow.source.workers import Job
 
 
@@ -66,7 +66,7 @@ def declared_passes(
     for name, registration in registered.items():
         place, found = registration.source, _class_of(program, registration, surveyed)
         if found is None:
-            what = f"the class of {name}, and so its stage and architectures"
+            what = message("declared.gap.no_class", name=name)
             unresolved.append(Unresolved(what, place))
             yield name, Pass(True, place, registered_at=place)
         else:

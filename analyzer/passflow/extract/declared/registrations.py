@@ -15,7 +15,7 @@ from passflow.cpp.constants.values import Items, String, Unknown, Value
 from passflow.cpp.preprocess import all_of
 from passflow.cpp.syntax import field, parts
 from passflow.knowledge import declared, layout
-from passflow.model import Place, Unresolved
+from passflow.model import Place, Unresolved, message
 
 _SINKS = (declared.REGISTER_PASS, declared.REGISTER_STRATEGY)
 
@@ -38,7 +38,10 @@ class Registrations:
         m.hooks = {declared.REGISTER_PASS: self._pass, declared.REGISTER_STRATEGY: self._strategy}
         self._start()
         self.unresolved = m.doubts + [
-            Unresolved(f"{name} is registered only if `{all_of(*found.when)}`", found.place)
+            Unresolved(
+                message("declared.gap.registered_if", name=name, when=all_of(*found.when)),
+                found.place,
+            )
             for name, found in self._conditions.items()
             if found.when
         ]
@@ -93,11 +96,14 @@ class Registrations:
             if path == function.unit.path or not path.endswith(layout.CPP_HEADERS)
         )
         if has_start and uses <= 1:
-            what = f"nothing calls {function.name}, so what it registers is left out"
+            what = message("declared.gap.uncalled", name=function.name)
             m.doubts.append(Unresolved(what, function.place))
             return
         given = [
-            Unknown(f"the parameter {syntax.quoted(parameter)}", place=function.place)
+            Unknown(
+                message("declared.gap.parameter", code=syntax.quoted(parameter)),
+                place=function.place,
+            )
             for parameter in syntax.parameters(function.declarator)
         ]
         call_function(m, function, *given, when=(f"{function.name} is called",) * has_start)
@@ -128,7 +134,9 @@ class Registrations:
             why = next(
                 (value for value in given[:1] if isinstance(value, Unknown)), m.unknown(node)
             )
-            m.doubts.append(Unresolved(f"the name of a strategy: {why.what}", why.place))
+            m.doubts.append(
+                Unresolved(message("declared.gap.strategy_name", gap=why.what), why.place)
+            )
             return why
         name, value = given[0].text, values.copied(given[1])
         if not isinstance(value, Items):

@@ -14,7 +14,7 @@ from passflow.cpp.constants.values import Items, Member, String, Unknown, Value
 from passflow.cpp.preprocess import all_of
 from passflow.extract.declared.names import Names
 from passflow.knowledge import declared, layout
-from passflow.model import Place, Unresolved
+from passflow.model import Place, Unresolved, message
 
 
 class Rule(NamedTuple):
@@ -47,7 +47,7 @@ def read_rules(program: Program, names: Names) -> Rules:
     rules.unresolved.extend(unit.errors_outside_functions())
     names_passes = re.search(rf"\b{declared.PASS_ENUM}\s*::", unit.code)
     if not any(rules) and (names_passes or not m.entered):
-        rules.unresolved.append(Unresolved("no dependency rule was found", Place(unit.path, 1)))
+        rules.unresolved.append(Unresolved(message("declared.gap.no_rules"), Place(unit.path, 1)))
     return rules
 
 
@@ -106,7 +106,8 @@ def _row(row: Value) -> tuple[Value, Value] | None:
 
 def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
     rules.unresolved.extend(
-        Unresolved(f"a dependency rule: {why.what}", why.place) for why in values.unknowns(table)
+        Unresolved(message("declared.gap.rule", gap=why.what), why.place)
+        for why in values.unknowns(table)
     )
     read: dict[str, Rule] = {}
     for row in table.items:
@@ -114,15 +115,17 @@ def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
         subject = names.of(key)
         if subject is None or not isinstance(listed, Items):
             if not any(values.unknowns(row)) and any(map(_row, table.items)):
-                rules.unresolved.append(Unresolved("an item that is not a rule", row.place))
+                rules.unresolved.append(Unresolved(message("declared.gap.not_a_rule"), row.place))
             continue
         passes = [names.of(item) for item in listed.items if not isinstance(item, Unknown)]
         read.setdefault(subject, Rule(tuple(filter(None, passes)), key.place))
         if when := values.joined(row.when, listed.when, *(item.when for item in listed.items)):
-            what = f"the rule of {subject} depends on `{all_of(when[0])}`"
+            what = message("declared.gap.rule_depends", name=subject, when=all_of(when[0]))
             rules.unresolved.append(Unresolved(what, key.place))
         if None in passes:
-            rules.unresolved.append(Unresolved(f"a part of the rule of {subject}", key.place))
+            rules.unresolved.append(
+                Unresolved(message("declared.gap.rule_part", name=subject), key.place)
+            )
     (rules.sequence if _is_sequence(name, read) else rules.requires).update(read)
 
 

@@ -20,7 +20,7 @@ from passflow.cpp.constants.values import Items, Member, Number, String
 from passflow.cpp.syntax import field, parts
 from passflow.extract.declared.names import Names
 from passflow.knowledge import declared, layout
-from passflow.model import Place, StageStop, Strategy, Unresolved
+from passflow.model import Place, StageStop, Strategy, Unresolved, message
 
 _LOOPS = ("for_statement", "for_range_loop", "while_statement")
 _OPTION = re.compile(rf"\b{declared.STAGE_OPTION}\b", re.IGNORECASE)
@@ -55,7 +55,7 @@ def read_stops(
     if stops:
         return [stops[stage] for stage in sorted(stops)], []
     place = Place(unit.path, unit.code.count("\n", 0, mention.start()) + 1)
-    return [], [Unresolved(f"where {declared.STAGE_OPTION} stops the passes", place)]
+    return [], [Unresolved(message("declared.gap.stops", option=declared.STAGE_OPTION), place)]
 
 
 def _exits(unit: Unit) -> Iterator[tuple[Definition, Node, Node, bool]]:
