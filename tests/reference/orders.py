@@ -1,21 +1,21 @@
 """Orders of the modelled passes, and a way to run them without a tree."""
 
 from passflow.reference import catalog
-from passflow.reference.bench import Bench
 from passflow.reference.chip import Chip
-from passflow.reference.plan import Plan, Step, Target
+from passflow.reference.plan import PassSpec, Plan, Target
+from passflow.reference.runner import Runner
 
 ORDER = [name for name in catalog.MODULES if name != "SplitK"]
-BENCH = Bench()
+RUNNER = Runner()
 
 
 def steps(names, checked=False):
-    return tuple(Step(name, checked, checked) for name in names)
+    return tuple(PassSpec(name, checked, checked) for name in names)
 
 
 def run(names, kernel, coupled=False, checked=False):
     target = Target(("arch",), Chip(coupled), steps(names, checked))
-    return BENCH.run(Plan((target,)), target, kernel)
+    return RUNNER.run(Plan((target,)), target, kernel)
 
 
 def without(*names):

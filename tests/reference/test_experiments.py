@@ -82,7 +82,7 @@ def test_the_move_that_breaks_least_is_chosen(found):
 def test_damage_from_a_pass_in_between_confirms_nothing():
     rules = {"AddAlloc": {"requires": ("AssignMemoryType", "SubgraphToFunction")}}
     far, near = verify_passes(model_of(ORDER, rules), kernels=["add"]).experiments
-    assert (far.producer, far.outcome, far.indirect) == ("AssignMemoryType", "fails", True)
+    assert (far.producer, far.outcome, far.indirect) == ("AssignMemoryType", "indirect", True)
     assert (near.producer, near.outcome, near.indirect) == ("SubgraphToFunction", "fails", False)
 
 

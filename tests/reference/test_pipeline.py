@@ -8,8 +8,8 @@ from passflow.reference import catalog, passes
 from passflow.reference.builder import build
 from passflow.reference.chip import Chip
 from passflow.reference.kernels import KERNELS
-from passflow.reference.manager import Compiler
-from tests.reference.orders import BENCH, ORDER, moved, run, steps, without
+from passflow.reference.pass_manager import PassManager
+from tests.reference.orders import ORDER, RUNNER, moved, run, steps, without
 
 CHIPS = pytest.mark.parametrize("coupled", [False, True])
 
@@ -26,14 +26,14 @@ def test_random_shapes(kernel, coupled):
     shapes = random.Random(kernel)
     for _ in range(4):
         shape = {"rows": shapes.randint(1, 48), "columns": 2 * shapes.randint(1, 32)}
-        verdict, _ = Compiler(build(KERNELS[kernel], Chip(coupled), **shape)).run(steps(ORDER))
+        verdict, _ = PassManager(build(KERNELS[kernel], Chip(coupled), **shape)).run(steps(ORDER))
         assert verdict == ("ok", None, None), shape
 
 
 @CHIPS
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_every_graph_pass_keeps_the_values(kernel, coupled):
-    compiler = BENCH.compiler(kernel, Chip(coupled))
+    compiler = RUNNER.compiler(kernel, Chip(coupled))
     for end in range(ORDER.index("SubgraphToFunction") + 1):
         verdict, _ = compiler.run(steps(ORDER[:end]), stopped=True)
         assert verdict[0] == "ok", ORDER[:end]
@@ -138,7 +138,7 @@ def test_the_figures_of_add():
 
 
 def test_on_chip_memory_is_bounded():
-    compiler = Compiler(build(KERNELS["add"], Chip(), rows=128, columns=128))
+    compiler = PassManager(build(KERNELS["add"], Chip(), rows=128, columns=128))
     (outcome, failed_in, why), _ = compiler.run(steps(without("ExpandFunction")))
     assert (outcome, failed_in) == ("fails", "OoOSchedule")
     assert "does not fit in UB" in why.en

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from msgspec import structs
 
 from passflow import reference
 from passflow.cli import changes, options
@@ -13,8 +12,13 @@ from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import Candidate, pass_named
 from passflow.graph.unresolved import unresolved_declarations
-from passflow.model import Lang, Text
-from passflow.render.verification import listings_text, orders_text, verification_text
+from passflow.model import Lang, Text, message
+from passflow.render.verification import (
+    listings_text,
+    orders_text,
+    verification_document,
+    verification_text,
+)
 
 EXAMPLES = (
     "passflow verify --repo path/to/pypto",
@@ -67,11 +71,9 @@ def command(
     as_json = output_format is options.TextOrJson.json
     edited = bool(drop or disable or move or before or after or orders)
     if run is not None and (edited or kernel or print_after or stage):
-        raise PassflowError(
-            "--run reads a real compile. Leave out the reference pipeline's options."
-        )
+        raise PassflowError(message("reference.error.run_options"))
     if orders and print_after:
-        raise PassflowError("--print-after shows one order. Leave out --orders.")
+        raise PassflowError(message("reference.error.one_order"))
     language: Lang = "zh" if lang is options.Language.zh else "en"
     workspace = open_workspace(repo, sample, rev, no_cache)
     if run is not None:
@@ -92,7 +94,9 @@ def command(
         cache = workspace.cache
         results = [reference.verify_passes(model, None, arch, cache, kernels=kernels, stage=stage)]
     if (trouble := results[0].trouble) and trouble.outcome == "not-applicable" and trouble.why:
-        raise PassflowError(f"nothing was verified. Kernel {trouble.kernel}: {trouble.why.en}.")
+        raise PassflowError(
+            message("reference.error.nothing", kernel=trouble.kernel, why=trouble.why)
+        )
     listings = []
     if shown:
         listings = reference.ir_after(
@@ -101,15 +105,14 @@ def command(
 
     labelled = [(each.label, found) for each, found in zip(candidates, results, strict=True)]
     if as_json:
-        documents = [{"label": label, **structs.asdict(found)} for label, found in labelled]
-        found_out = {"results": documents, "ir": listings, "unresolved": unresolved}
-        emit_json(workspace.origin() | found_out)
+        found = verification_document(labelled, listings)
+        emit_json(workspace.origin() | found | {"unresolved": unresolved})
     elif orders:
         emit(orders_text(labelled, language))
     else:
         tree = None if workspace.tree.is_sample else workspace.tree.describe()
         change = Text(candidates[0].label, candidates[0].label_zh).say(language)
         text = verification_text(results[0], tree, change, language, stage)
-        emit(f"{listings_text(listings)}\n\n{text}" if listings else text)
+        emit(f"{listings_text(listings, language)}\n\n{text}" if listings else text)
     if any(found.outcome != "ok" for found in results):
         raise typer.Exit(1)

@@ -1,7 +1,5 @@
 """Which of PyPTO's passes are modelled, and by which module of `passes`."""
 
-from passflow.model import Text
-
 MODULES = {
     "RemoveRedundantReshape": "remove_redundant_reshape",
     "AutoCast": "auto_cast",
@@ -36,14 +34,6 @@ MODULES = {
     "GlobalMemoryReuse": "global_memory_reuse",
     "CodegenPreproc": "codegen_preproc",
 }
-
-LEFT_OUT = {
-    "CopyOutResolve": Text(
-        "it changes nothing unless an option is set, and then only how soon a task may start",
-        "未设置相应选项时它不做任何改动，设置后也只影响任务最早何时启动",
-    ),
-}
-NO_MODEL = Text("the reference pipeline has no model of it", "参考流水线中没有它的模型")
 
 COUPLED_ARCHES = ("DAV_3510",)
 SPLITS_MIXED_LEAVES = "MixSubgraphSplit"

@@ -1,13 +1,22 @@
 """The ways into the reference pipeline. They load it only when something must be run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Protocol, TypeVar
 
 import msgspec
 
 from passflow.model import Model
-from passflow.reference.plan import Claim, Plan, claims_of, plan_for
+from passflow.reference.plan import Dependency, Plan, dependencies_of, plan_for
 from passflow.reference.results import Listing, Verification
-from passflow.source.cache import Cache
+
+T = TypeVar("T")
+
+
+class Cache(Protocol):
+    """Whatever remembers results, such as a workspace's cache."""
+
+    def memo(self, kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T: ...
 
 
 def verify_passes(
@@ -23,13 +32,12 @@ def verify_passes(
 
     The runs are of the whole order; experiments, effects and `not_modelled` are of `passes`.
     """
-    plan, claims = plan_for(model, arch, stage), claims_of(model)
+    plan, claims = plan_for(model, arch, stage), dependencies_of(model)
     wanted = set(model.passes if passes is None else passes)
     chosen = [name for name in plan.passes if name in wanted]
     key = msgspec.json.encode((plan, claims, chosen, [ascii(k) for k in kernels])).decode()
-    return (cache or Cache()).memo(
-        "verification", key, Verification, lambda: _verify(plan, claims, chosen, kernels)
-    )
+    verify = partial(_verify, plan, claims, chosen, kernels)
+    return cache.memo("verification", key, Verification, verify) if cache else verify()
 
 
 def verify_changes(
@@ -41,32 +49,32 @@ def verify_changes(
     stage: int = 0,
 ) -> list[Verification]:
     """Run each edited model's order, without experiments, and compare it with the tree's own."""
-    from passflow.reference.bench import Bench
+    from passflow.reference.runner import Runner
 
-    bench, own = Bench(kernels), plan_for(model, arch, stage)
-    own_runs = bench.verify(own).runs
-    return [bench.compare(plan_for(each, arch, stage), own, own_runs) for each in changed]
+    runner, own = Runner(kernels), plan_for(model, arch, stage)
+    own_runs = runner.verify(own).runs
+    return [runner.compare(plan_for(each, arch, stage), own, own_runs) for each in changed]
 
 
 def ir_after(
     model: Model, name: str, arch: str | None = None, *, kernels: Sequence[str] = (), stage: int = 0
 ) -> list[Listing]:
-    from passflow.reference.bench import Bench
+    from passflow.reference.runner import Runner
 
-    return Bench(kernels).listings(plan_for(model, arch, stage), name)
+    return Runner(kernels).listings(plan_for(model, arch, stage), name)
 
 
 def _verify(
-    plan: Plan, claims: Sequence[Claim], passes: Sequence[str], kernels: Sequence[str]
+    plan: Plan, claims: Sequence[Dependency], passes: Sequence[str], kernels: Sequence[str]
 ) -> Verification:
-    from passflow.reference.bench import Bench
     from passflow.reference.experiments import experiments
+    from passflow.reference.runner import Runner
 
-    bench = Bench(kernels)
-    plain = bench.verify(plan)
+    runner = Runner(kernels)
+    plain = runner.verify(plan)
     return msgspec.structs.replace(
         plain,
         not_modelled=tuple(skipped for skipped in plain.not_modelled if skipped.name in passes),
-        experiments=tuple(experiments(bench, plan, claims, passes)),
-        effects=bench.effects(plan, passes),
+        experiments=tuple(experiments(runner, plan, claims, passes)),
+        effects=runner.effects(plan, passes),
     )

@@ -1,55 +1,52 @@
 """Test each claimed dependency by breaking it with one move, and see what happens."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from passflow.model import Text
+from passflow.model import Message, message
 from passflow.reference import catalog
-from passflow.reference.bench import Bench
-from passflow.reference.plan import Claim, Plan, Step, Target
-from passflow.reference.results import Change, Experiment, Run, costlier, listed
+from passflow.reference.plan import Dependency, PassSpec, Plan, Target
+from passflow.reference.results import NO_MODEL, Change, Experiment, Reason, Run, costlier, listed
+from passflow.reference.runner import Runner
 
 Pair = tuple[str, str]
 
-_NO_EFFECT = Text(
-    "every kernel is right, and none is costlier", "各 kernel 结果正确，总体代价也没有增加"
-)
-_INDIRECT = Text(
-    " (a pass in between already causes this, so it does not confirm the dependency)",
-    "（两者之间的其他 pass 已会导致同样的结果，因此不能据此确认该依赖）",
-)
+_NO_EFFECT = Reason.of(message("reference.experiment.no_effect"))
 
 
 def experiments(
-    bench: Bench, plan: Plan, claims: Sequence[Claim], passes: Sequence[str]
+    runner: Runner, plan: Plan, claims: Sequence[Dependency], passes: Sequence[str]
 ) -> Iterator[Experiment]:
     """One for each claim that touches `passes`, if both of its passes run; in pipeline order."""
-    sound = list(bench.sound_runs(plan))
+    sound = list(runner.sound_runs(plan))
     place = {name: at for at, name in enumerate(plan.passes)}
     for claim in sorted(claims, key=lambda c: (place.get(c.consumer, 0), place.get(c.producer, 0))):
         pair = {claim.producer, claim.consumer}
         runs = [(target, run) for target, run in sound if pair <= set(target.passes)]
         if runs and not pair.isdisjoint(passes):
-            yield _experiment(bench, plan, claim, claims, runs)
+            yield _experiment(runner, plan, claim, claims, runs)
 
 
 def _experiment(
-    bench: Bench, plan: Plan, claim: Claim, claims: Sequence[Claim], runs: list[tuple[Target, Run]]
+    runner: Runner,
+    plan: Plan,
+    claim: Dependency,
+    claims: Sequence[Dependency],
+    runs: list[tuple[Target, Run]],
 ) -> Experiment:
     producer, consumer = claim.producer, claim.consumer
     result = partial(Experiment, producer, consumer, claim.kinds)
     for name in (producer, consumer):
         if name not in catalog.MODULES:
-            why = catalog.LEFT_OUT.get(name, catalog.NO_MODEL)
-            return result("not-modelled", Text(f"{name}: {why.en}", f"{name}：{why.zh}"))
+            why = message("reference.text.label", label=name, text=NO_MODEL)
+            return result("not-modelled", Reason.of(why))
 
     longest = max((target.steps for target, _ in runs), key=len)
     if (producer, consumer) in _broken(longest, [claim]):
-        en = f"{consumer} already runs before {producer}, and the results are right"
-        return result("no-effect", Text(en, f"{consumer} 本就排在 {producer} 之前，且结果正确"))
+        why = message("reference.experiment.already", producer=producer, consumer=consumer)
+        return result("no-effect", Reason.of(why))
 
     # Either pass can move. The smaller change is the one that breaks fewer other dependencies.
     def casualties(delay: bool) -> tuple[Pair, ...]:
@@ -58,30 +55,30 @@ def _experiment(
 
     trials = []
     for delay in sorted((True, False), key=lambda delay: len(casualties(delay))):
-        trial = _trial(bench, plan, claim, runs, partial(_moved, claim=claim, delay=delay))
+        trial = _trial(runner, plan, claim, runs, partial(_moved, claim=claim, delay=delay))
         trials.append(replace(trial, change=_change(claim, delay), also_breaks=casualties(delay)))
         if trial.outcome == "no-effect":
             return trials[-1]
         # The control passes everything on the way, but not the other pass itself.
         short = partial(_moved, claim=claim, delay=delay, short=True)
-        if _gist(_trial(bench, plan, claim, runs, short)) != _gist(trial):
+        if _gist(_trial(runner, plan, claim, runs, short).why) != _gist(trial.why):
             return trials[-1]
-    why = trials[0].why
-    return replace(trials[0], indirect=True, why=Text(why.en + _INDIRECT.en, why.zh + _INDIRECT.zh))
+    why = message("reference.experiment.indirect", why=trials[0].why)
+    return replace(trials[0], outcome="indirect", indirect=True, why=Reason.of(why))
 
 
 def _trial(
-    bench: Bench,
+    runner: Runner,
     plan: Plan,
-    claim: Claim,
+    claim: Dependency,
     runs: list[tuple[Target, Run]],
-    move: Callable[[Sequence[Step]], tuple[Step, ...]],
+    move: Callable[[Sequence[PassSpec]], tuple[PassSpec, ...]],
 ) -> Experiment:
     """The first kernel that the move breaks, or else the one that it costs most."""
     result = partial(Experiment, claim.producer, claim.consumer, claim.kinds)
     dearer: list[tuple[Run, tuple[Change, ...]]] = []
     for target, before in runs:
-        run = bench.run(plan, replace(target, steps=move(target.steps)), before.kernel)
+        run = runner.run(plan, replace(target, steps=move(target.steps)), before.kernel)
         if run.why and (run.outcome == "fails" or run.outcome == "wrong-result"):
             return result(
                 run.outcome, run.why, kernel=run.kernel, arches=run.arches, failed_in=run.failed_in
@@ -94,21 +91,23 @@ def _trial(
     return result("costlier", listed(costs), kernel=run.kernel, arches=run.arches, changes=costs)
 
 
-def _gist(experiment: Experiment) -> str:
+def _gist(why: Message) -> object:
     """What happened, without the numbers of tensors, which any move may shift."""
-    return re.sub(r"%\d+", "%", experiment.why.en)
+    return why.id, [
+        _gist(value) if isinstance(value, Message) else value
+        for name, value in why.args
+        if name not in ("op", "tensor", "buffer")
+    ]
 
 
-def _change(claim: Claim, delay: bool) -> Text:
-    producer, consumer = claim.producer, claim.consumer
-    if delay:
-        return Text(f"move {producer} after {consumer}", f"把 {producer} 移到 {consumer} 之后")
-    return Text(f"move {consumer} before {producer}", f"把 {consumer} 移到 {producer} 之前")
+def _change(claim: Dependency, delay: bool) -> Reason:
+    key = "reference.experiment.after" if delay else "reference.experiment.before"
+    return Reason.of(message(key, producer=claim.producer, consumer=claim.consumer))
 
 
 def _moved(
-    steps: Sequence[Step], claim: Claim, delay: bool, short: bool = False
-) -> tuple[Step, ...]:
+    steps: Sequence[PassSpec], claim: Dependency, delay: bool, short: bool = False
+) -> tuple[PassSpec, ...]:
     """With `delay` the producer goes just after the consumer; else that goes just before it."""
     names = [step.name for step in steps]
     early, late = names.index(claim.producer), names.index(claim.consumer)
@@ -120,7 +119,7 @@ def _moved(
     return tuple(moved)
 
 
-def _broken(steps: Sequence[Step], claims: Sequence[Claim]) -> list[Pair]:
+def _broken(steps: Sequence[PassSpec], claims: Sequence[Dependency]) -> list[Pair]:
     """The claims between modelled passes that this order has the wrong way round."""
     first = {s.name: at for at, s in reversed(list(enumerate(steps))) if s.name in catalog.MODULES}
     pairs = ((claim.producer, claim.consumer) for claim in claims)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from passflow.model import Text
+from passflow.model import message
 from passflow.reference.chip import Chip, Memory
 
 Shape = tuple[int, ...]
@@ -26,12 +26,14 @@ READS_PART = frozenset({"view", "copy_in", "move"})
 WRITES_PART = frozenset({"assemble", "copy_out"})
 
 
-class UnfitError(Exception):
+class InvalidIRError(Exception):
     """The IR lacks what a pass, or the machine, needs."""
 
-    def __init__(self, en: str, zh: str) -> None:
-        super().__init__(en)
-        self.why = Text(en, zh)
+    def __init__(self, key: str, **about: object) -> None:
+        """`key` names a phrase in the `ir` table of the `reference` catalogue."""
+        super().__init__(key)
+        plain = {name: v if isinstance(v, int) else str(v) for name, v in about.items()}
+        self.why = message(f"reference.ir.{key}", **plain)
 
 
 class Value(Struct, frozen=True, gc=False, cache_hash=True):

@@ -3,15 +3,12 @@
 from msgspec.structs import replace
 
 from passflow.reference.chip import ALIGNMENT, PIPES
-from passflow.reference.ir import LAYOUT, TRANSFERS, VECTOR, Flag, Op, Program, Task, UnfitError
+from passflow.reference.ir import LAYOUT, TRANSFERS, VECTOR, Flag, InvalidIRError, Op, Program, Task
 
 
 def leaves(program: Program) -> list[Task]:
     if not program.tasks:
-        raise UnfitError(
-            "there is no root function, and so no leaf function to work on",
-            "还没有根函数，也就没有可处理的叶子函数",
-        )
+        raise InvalidIRError("no_root")
     return program.tasks
 
 
@@ -24,7 +21,7 @@ def pipe_of(program: Program, item: Op | Flag) -> str:
     if item.code == "matmul":
         return "cube.compute"
     if item.code not in TRANSFERS and item.code not in LAYOUT:
-        raise UnfitError(f"no pipe can execute {item}", f"没有流水线能执行 {item}")
+        raise InvalidIRError("no_pipe", op=item)
     source, target = program[item.ins[0]].memory, program[item.out].memory
     if source and target and item.code in TRANSFERS:
         return PIPES[source, target]
@@ -32,10 +29,7 @@ def pipe_of(program: Program, item: Op | Flag) -> str:
         return "vector.compute"
     if source == target == "DDR":
         return "vector.load"
-    raise UnfitError(
-        f"{item} goes from {source} to {target}, but is no copy that a pipe can execute",
-        f"{item} 要从 {source} 搬到 {target}，却不是流水线能执行的搬运算子",
-    )
+    raise InvalidIRError("not_a_copy", op=item, source=source, target=target)
 
 
 def address_of(program: Program, tensor: int) -> int:
@@ -43,9 +37,7 @@ def address_of(program: Program, tensor: int) -> int:
     address = program[buffer].address
     if address is None:
         memory = program[buffer].memory
-        raise UnfitError(
-            f"%{tensor} has no address in {memory}", f"%{tensor} 在 {memory} 中还没有地址"
-        )
+        raise InvalidIRError("no_address", tensor=tensor, memory=memory)
     return address + start
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from passflow.reference.arithmetic import STORED, Array, apply, decode, encode
 from passflow.reference.chip import CAPACITY
-from passflow.reference.ir import Flag, Op, Program, Task, Tensor, UnfitError
+from passflow.reference.ir import Flag, InvalidIRError, Op, Program, Task, Tensor
 from passflow.reference.leaves import address_of, leaves, pipe_of
 
 _GARBAGE = 0xFF  # not a number, in every type
@@ -89,17 +89,14 @@ class _Machine:
                         del waiting[index]
                     break
             else:
-                raise UnfitError("the tasks wait for each other", "任务相互等待，形成死锁")
+                raise InvalidIRError("deadlock")
 
     def dispatch(self, task: Task) -> list[Pipe]:
         pipes: dict[str, Pipe] = defaultdict(deque)
         for position, item in enumerate(task.body):
             pipes[pipe_of(self.program, item)].append((position, item))
         if len({name.partition(".")[0] for name in pipes}) > 1:
-            raise UnfitError(
-                f"leaf function {task.cluster} has cube and vector instructions; no core has both",
-                f"叶子函数 {task.cluster} 同时含有 Cube 和 Vector 指令，没有哪个核能同时执行",
-            )
+            raise InvalidIRError("mixed_leaf", leaf=task.cluster)
         return list(pipes.values())
 
     def advance(self, task: Task, pipes: list[Pipe]) -> bool:
@@ -122,18 +119,13 @@ class _Machine:
     def step(self, task: Task, op: Op) -> None:
         dtype = self.program[op.out].dtype
         if dtype == "bf16" and op.code in ("add", "sub", "mul", "div", "exp", "rowmax", "rowsum"):
-            raise UnfitError(
-                f"the vector unit has no bf16 {op.code}", f"Vector 单元不支持 bf16 的 {op.code}"
-            )
+            raise InvalidIRError("no_bf16", opcode=op.code)
         *ins, out = (self.operand(task, tensor) for tensor in (*op.ins, op.out))
         apply(op, ins, out, dtype, self.valid_rows(task, op))
 
     def operand(self, task: Task, tensor: int) -> Array:
         if self.program[tensor].memory == "DDR" and tensor not in task.pointers:
-            raise UnfitError(
-                f"leaf function {task.cluster} has no parameter that points to %{tensor} in DDR",
-                f"叶子函数 {task.cluster} 没有指向 DDR 中 %{tensor} 的参数",
-            )
+            raise InvalidIRError("no_pointer", leaf=task.cluster, tensor=tensor)
         return self.array(tensor, task.cluster)
 
     def valid_rows(self, task: Task, op: Op) -> int | None:
@@ -142,8 +134,5 @@ class _Machine:
         if op.code != "copy_out" or valid is None:
             return None
         if valid.symbol not in task.scalars:
-            raise UnfitError(
-                f"leaf function {task.cluster} has no parameter for the size {valid.symbol}",
-                f"叶子函数 {task.cluster} 用到了动态维度 {valid.symbol}，但参数中没有它",
-            )
+            raise InvalidIRError("no_scalar", leaf=task.cluster, symbol=valid.symbol)
         return max(0, self.sizes[valid.symbol] - valid.first)

@@ -7,7 +7,7 @@ from passflow.reference.chip import Chip
 from passflow.reference.results import Kind
 
 
-class Step(Fact, frozen=True):
+class PassSpec(Fact, frozen=True):
     name: str
     pre_check: bool = False
     post_check: bool = False
@@ -18,14 +18,14 @@ class Target(Fact, frozen=True):
 
     arches: tuple[str, ...]
     chip: Chip
-    steps: tuple[Step, ...]
+    steps: tuple[PassSpec, ...]
 
     @property
     def passes(self) -> list[str]:
         return [step.name for step in self.steps]
 
 
-class Claim(Fact, frozen=True):
+class Dependency(Fact, frozen=True):
     """That `producer` must run before `consumer`."""
 
     producer: str
@@ -55,14 +55,14 @@ class Plan(Fact, frozen=True):
 
 
 def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
-    groups: dict[tuple[Chip, tuple[Step, ...]], list[str]] = {}
+    groups: dict[tuple[Chip, tuple[PassSpec, ...]], list[str]] = {}
     for name in chosen_arches(model, arch):
         # A tree that cannot split mixed leaves does not make them either.
         chip = Chip(
             name in catalog.COUPLED_ARCHES and runs_on(model, catalog.SPLITS_MIXED_LEAVES, name)
         )
         steps = tuple(
-            Step(
+            PassSpec(
                 slot.name,
                 switch(model, slot.strategy, slot.identifier, "pre_check"),
                 switch(model, slot.strategy, slot.identifier, "post_check"),
@@ -79,7 +79,7 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
     )
 
 
-def claims_of(model: Model) -> tuple[Claim, ...]:
+def dependencies_of(model: Model) -> tuple[Dependency, ...]:
     """The declared prerequisites and sequences; in a full model, the inferred orders too."""
     kinds: dict[tuple[str, str], dict[Kind, None]] = {}
 
@@ -103,4 +103,4 @@ def claims_of(model: Model) -> tuple[Claim, ...]:
         for hazard in hazards(model):
             if hazard.particular:
                 claim(hazard.first, hazard.second, "inferred")
-    return tuple(Claim(*pair, tuple(found)) for pair, found in kinds.items())
+    return tuple(Dependency(*pair, tuple(found)) for pair, found in kinds.items())

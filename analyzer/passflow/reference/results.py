@@ -1,46 +1,47 @@
 """What a verification found. Plain data: reading it needs neither NumPy nor the passes."""
 
-from typing import Literal
+from typing import Literal, get_args
 
-from passflow.model import Fact, Text
+from passflow.model import Fact, Lang, Message, joined, message
 
-NOTICE = Text(
-    "These results come from passflow's reference pipeline, a small model that runs on the host. "
-    "They were not measured on PyPTO or on an NPU.",
-    "以下结果来自 passflow 的参考流水线（在主机上运行的简化模型），并非 PyPTO 或 NPU 上的实测。",
-)
+
+class Reason(Message, frozen=True):
+    """A message in a result. Python callers read it as `.en` or `.zh`."""
+
+    @classmethod
+    def of(cls, said: Message) -> "Reason":
+        return cls(said.id, said.args)
+
+    def say(self, lang: Lang) -> str:
+        from passflow.render.wording import word
+
+        return word(self, lang)
+
+    @property
+    def en(self) -> str:
+        return self.say("en")
+
+    @property
+    def zh(self) -> str:
+        return self.say("zh")
+
+
+NOTICE = Reason.of(message("reference.result.notice"))
+NO_MODEL = Reason.of(message("reference.result.no_model"))
 
 Outcome = Literal["ok", "fails", "wrong-result", "not-applicable"]
-Finding = Literal["fails", "wrong-result", "costlier", "no-effect", "not-modelled"]
+Finding = Literal["fails", "wrong-result", "costlier", "no-effect", "indirect", "not-modelled"]
 Kind = Literal["prerequisite", "sequence", "inferred"]
 
 WORDS = {
-    "ok": Text("ok", "结果正确"),
-    "fails": Text("fails", "失败"),
-    "wrong-result": Text("wrong result", "结果错误"),
-    "not-applicable": Text("not applicable", "不适用"),
-    "costlier": Text("costlier", "代价更高"),
-    "no-effect": Text("no effect seen", "未观察到影响"),
-    "indirect": Text("hidden by a pass in between", "被中间的 pass 掩盖"),
-    "not-modelled": Text("not modelled", "未建模"),
+    word: message(f"reference.outcome.{word}") for word in (*get_args(Outcome), *get_args(Finding))
 }
 """How each Outcome and Finding is said."""
 
-FIGURE_NAMES = {
-    "operations": Text("operations", "算子数"),
-    "subgraphs": Text("subgraphs", "子图数"),
-    "ddr_bytes": Text("DDR traffic (bytes)", "DDR 搬运量（字节）"),
-    "peak_bytes": Text("peak on-chip memory (bytes)", "片上内存峰值（字节）"),
-    "workspace_bytes": Text("DDR workspace (bytes)", "DDR workspace（字节）"),
-    "buffers": Text("on-chip buffers", "片上 buffer 数"),
-    "copies": Text("copy operations", "搬运算子数"),
-    "flags": Text("set and wait flags", "同步指令数"),
-    "dynamic_tensors": Text("tensors with run-time shapes", "动态 shape 的 tensor 数"),
-    "parameters": Text("leaf function parameters", "叶子函数参数个数"),
-    "task_edges": Text("dependencies between tasks", "任务间依赖数"),
-}
 COSTS = ("operations", "subgraphs", "ddr_bytes", "peak_bytes", "workspace_bytes")
 """The figures by which one finished program is costlier than another."""
+_COUNTS = ("buffers", "copies", "flags", "dynamic_tensors", "parameters", "task_edges")
+FIGURE_NAMES = {name: message(f"reference.figure.{name}") for name in (*COSTS, *_COUNTS)}
 
 Figures = dict[str, int]
 """A value for each key of FIGURE_NAMES."""
@@ -56,9 +57,11 @@ class Change(Fact, frozen=True):
         """From -1 (gone) to 1 (new)."""
         return (self.after - self.before) / max(self.after, self.before)
 
-    def text(self) -> Text:
-        name, values = FIGURE_NAMES[self.figure], f"{self.before:,} -> {self.after:,}"
-        return Text(f"{name.en} {values}", f"{name.zh} {values}")
+    def text(self) -> Reason:
+        name = FIGURE_NAMES[self.figure]
+        return Reason.of(
+            message("reference.result.change", figure=name, before=self.before, after=self.after)
+        )
 
 
 class Run(Fact, frozen=True):
@@ -69,7 +72,7 @@ class Run(Fact, frozen=True):
     outcome: Outcome
     failed_in: str | None = None
     """The pass that refused. None if the trouble showed only in the execution."""
-    why: Text | None = None
+    why: Reason | None = None
     """A whole statement, with the place; None if the outcome is ok."""
     figures: Figures = {}
     dearer: tuple[Change, ...] = ()
@@ -84,8 +87,8 @@ class Experiment(Fact, frozen=True):
     kinds: tuple[Kind, ...]
     """Who says that it must: a declared prerequisite or sequence, or inference."""
     outcome: Finding
-    why: Text
-    change: Text | None = None
+    why: Reason
+    change: Reason | None = None
     """The move that was made; None if nothing was run."""
     also_breaks: tuple[tuple[str, str], ...] = ()
     """Other (producer, consumer) that no single move could spare. The effect may be theirs."""
@@ -96,7 +99,7 @@ class Experiment(Fact, frozen=True):
     changes: tuple[Change, ...] = ()
     """The costs that differ from those of the unchanged order."""
     indirect: bool = False
-    """The same happens when the move stops one place short: it shows nothing about this pair."""
+    """As the outcome "indirect": the same happens when the move stops one place short."""
 
     @property
     def declared(self) -> bool:
@@ -117,7 +120,7 @@ class PassEffect(Fact, frozen=True):
 
 class NotModelled(Fact, frozen=True):
     name: str
-    why: Text
+    why: Reason
 
 
 class Listing(Fact, frozen=True):
@@ -126,7 +129,9 @@ class Listing(Fact, frozen=True):
     kernel: str
     arches: tuple[str, ...]
     after: str
-    text: str
+    text: str | Message
+    modelled: bool = True
+    """If not, this is the IR that reaches the pass."""
 
 
 class Verification(Fact, frozen=True):
@@ -140,7 +145,7 @@ class Verification(Fact, frozen=True):
     effects: tuple[PassEffect, ...] = ()
     blind: bool = False
     """The order was changed, but only in passes that are not modelled."""
-    notice: Text = NOTICE
+    notice: Reason = NOTICE
 
     @property
     def trouble(self) -> Run | None:
@@ -148,9 +153,8 @@ class Verification(Fact, frozen=True):
         return next((r for r in self.runs if r.outcome == self.outcome != "ok"), None)
 
 
-def listed(changed: tuple[Change, ...]) -> Text:
-    texts = [change.text() for change in changed]
-    return Text("; ".join(text.en for text in texts), "；".join(text.zh for text in texts))
+def listed(changed: tuple[Change, ...]) -> Reason:
+    return Reason.of(joined((change.text() for change in changed), "clause"))
 
 
 def changes(before: Figures, after: Figures, among: tuple[str, ...] = ()) -> tuple[Change, ...]:

@@ -6,7 +6,7 @@ from math import prod
 
 from msgspec.structs import replace
 
-from passflow.reference.ir import WRITES_PART, Op, Program, Shape, UnfitError
+from passflow.reference.ir import WRITES_PART, InvalidIRError, Op, Program, Shape
 
 
 def producers(ops: Iterable[Op]) -> defaultdict[int, list[Op]]:
@@ -33,13 +33,10 @@ def reading(op: Op, instead: dict[int, int]) -> Op:
 
 def require_graph(program: Program) -> None:
     if program.tasks:
-        raise UnfitError(
-            "it rewrites the graph, but the operations have moved into leaf functions",
-            "它要改写整图，但算子已被移入叶子函数",
-        )
+        raise InvalidIRError("in_leaves")
 
 
-def sweep(program: Program) -> None:
+def remove_dead_ops(program: Program) -> None:
     """Delete the operations that no output depends on."""
     require_graph(program)
     needed: set[int] = set()

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from msgspec.structs import replace
 
-from passflow.reference.ir import VECTOR, Op, Program, UnfitError
+from passflow.reference.ir import VECTOR, InvalidIRError, Op, Program
 from passflow.reference.rewriting import producers
 
 
@@ -18,7 +18,7 @@ def members(program: Program) -> dict[int, list[Op]]:
     found = defaultdict(list)
     for op in program.ops:
         if op.subgraph is None:
-            raise UnfitError(f"{op} belongs to no subgraph", f"{op} 不属于任何子图")
+            raise InvalidIRError("no_subgraph", op=op)
         found[op.subgraph].append(op)
     return found
 
@@ -46,7 +46,7 @@ def levels(program: Program) -> dict[int, int]:
         for subgraph in TopologicalSorter(before).static_order():
             level[subgraph] = max((level[other] + 1 for other in before[subgraph]), default=0)
     except CycleError:
-        raise UnfitError("the subgraphs form a cycle", "子图之间成环") from None
+        raise InvalidIRError("cycle") from None
     return level
 
 

@@ -1,38 +1,65 @@
-"""The reference pipeline's results as terminal text."""
+"""The reference pipeline's results as terminal text and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
 
-from passflow.model import Lang
+import msgspec
+
+from passflow.model import Lang, Message, Text, joined, message
 from passflow.reference import NOTICE, WORDS, Experiment, Listing, Run, Verification, listed
-from passflow.render.terminal import padding, say, wrap
+from passflow.reference.results import Finding
+from passflow.render.document import document
+from passflow.render.terminal import padding, wrap
+from passflow.render.wording import word
 
 _COLUMNS = ("operations", "subgraphs", "ddr_bytes", "peak_bytes")
-_TELLING_FIRST = ("fails", "wrong-result", "costlier", "no-effect", "indirect", "not-modelled")
+_MOST_ALSO_BROKEN = 2
+
+
+def verification_document(
+    labelled: Sequence[tuple[str, Verification]], listings: Sequence[Listing]
+) -> dict[str, Any]:
+    """Each reason is given in both languages."""
+
+    def worded(value: Any) -> Any:
+        if isinstance(value, Message):
+            return Text(word(value, "en"), word(value, "zh"))
+        if isinstance(value, msgspec.Struct):
+            return {key: worded(item) for key, item in msgspec.structs.asdict(value).items()}
+        return [worded(item) for item in value] if isinstance(value, tuple) else value
+
+    results = [{"label": label, **worded(found)} for label, found in labelled]
+    return {"results": results, **document({"ir": listings}, "en")}
 
 
 def verification_text(
     found: Verification, tree: str | None, change: str, lang: Lang, stage: int = 0
 ) -> str:
     """One order in full. No `tree` means the sample; `change` is the edit to its order, if any."""
-    about = [tree or say("model.sample", lang), change]
-    about += [say("model.stage", lang, stage=stage)] * (stage > 0)
-    title = say("model.title", lang, tree=_join(filter(None, about), lang))
-    groups = _grouped(found.experiments, lang)
-    lines = [say("join.label", lang, label=title, text=_verdict(found, lang))]
+    about: list[str | Message] = [tree or _text("sample"), change]
+    about += [_text("stage", stage=stage)] * (stage > 0)
+    title = _text("title", tree=joined(filter(None, about)))
+    groups = {
+        outcome: group
+        for outcome in get_args(Finding)
+        if (group := [each for each in found.experiments if each.outcome == outcome])
+    }
+    lines = [word(_label(title, _verdict(found)), lang)]
     if found.blind:
-        lines += wrap(say("model.blind", lang), "! ")
+        lines += _wrap(_text("blind"), lang, "! ")
     if groups:
-        tally = _join((f"{word} {len(group)}" for word, group in groups.items()), lang)
-        lines += wrap(say("model.experiments", lang, tally=tally))
-    lines += ["", *wrap(NOTICE.say(lang))]
+        tally = joined(f"{word(WORDS[key], lang)} {len(group)}" for key, group in groups.items())
+        lines += _wrap(_text("experiments", tally=tally), lang)
+    lines += ["", *_wrap(NOTICE, lang)]
     for arches in dict.fromkeys(run.arches for run in found.runs):
-        lines += ["", say("model.kernels", lang, arches=_join(arches, lang))]
+        lines += ["", word(_text("kernels", arches=joined(arches)), lang)]
         lines += _table([run for run in found.runs if run.arches == arches], lang)
     if groups:
-        lines += ["", say("model.details", lang)]
-    for word, group in groups.items():
-        lines += ["", f"  {word}", *(line for each in group for line in _experiment(each, lang))]
+        lines += ["", word(_text("details"), lang)]
+    for outcome, group in groups.items():
+        lines += ["", f"  {word(WORDS[outcome], lang)}"]
+        lines += (line for each in group for line in _experiment(each, lang))
     return "\n".join([*lines, *_skipped([found], lang)])
 
 
@@ -40,84 +67,88 @@ def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str
     """Many orders, a line for each."""
     lines = []
     for label, found in labelled:
-        line = say("join.label", lang, label=label, text=_verdict(found, lang))
+        line = word(_label(label, _verdict(found)), lang)
         if (run := found.trouble) and run.why:
-            line += f" [{_where(run.kernel, run.arches)}] {run.why.say(lang)}"
+            line += f" [{_where(run.kernel, run.arches)}] {word(run.why, lang)}"
         elif run := next((run for run in found.runs if run.dearer), None):
-            line += f" [{_where(run.kernel, run.arches)}] {listed(run.dearer).say(lang)}"
+            line += f" [{_where(run.kernel, run.arches)}] {word(listed(run.dearer), lang)}"
         elif found.blind:
-            line += f" ({say('model.blind', lang)})"
+            line += f" ({word(_text('blind'), lang)})"
         lines.append(line)
-    counts = Counter(_verdict(found, lang) for _, found in labelled)
-    lines += ["", _join((f"{word} {n}" for word, n in counts.most_common()), lang)]
+    counts = Counter(word(_verdict(found), lang) for _, found in labelled)
+    lines += ["", word(joined(f"{verdict} {n}" for verdict, n in counts.most_common()), lang)]
     skipped = _skipped([found for _, found in labelled], lang)
-    return "\n".join([*lines, *wrap(NOTICE.say(lang)), *skipped])
+    return "\n".join([*lines, *_wrap(NOTICE, lang), *skipped])
 
 
-def listings_text(listings: Sequence[Listing]) -> str:
-    return "\n\n".join(
-        f"# {_where(each.kernel, each.arches)}, after {each.after}\n{each.text}"
-        for each in listings
-    )
+def listings_text(listings: Sequence[Listing], lang: Lang) -> str:
+    lines: list[str | Message] = []
+    for each in listings:
+        lines.append(_text("listing", where=_where(each.kernel, each.arches), name=each.after))
+        if not each.modelled:
+            lines.append(_text("listing_unmodelled", name=each.after))
+        lines += (each.text, "")
+    return "\n".join(word(line, lang) for line in lines[:-1])
 
 
-def _verdict(found: Verification, lang: Lang) -> str:
+def _verdict(found: Verification) -> Message:
     """A bare "ok" would hide a cost, or pass off a change that the model cannot see as tested."""
     if found.outcome == "ok" and found.blind:
-        return say("model.unverified", lang)
+        return message("reference.outcome.unverified")
     dearer = found.outcome == "ok" and any(run.dearer for run in found.runs)
-    return WORDS["costlier" if dearer else found.outcome].say(lang)
+    return WORDS["costlier" if dearer else found.outcome]
 
 
 def _table(runs: list[Run], lang: Lang) -> Iterator[str]:
     if any(run.outcome == "ok" for run in runs):
-        heads = say("model.heads", lang).split("|")
+        heads = word(_text("heads"), lang).split("|")
         yield " " * 13 + "".join(padding(head, 12) + head for head in heads)
     for run in runs:
-        start, word = f"  {run.kernel:<11}", WORDS[run.outcome].say(lang)
+        start, outcome = f"  {run.kernel:<11}", WORDS[run.outcome]
         if run.why:
-            why = run.why.say(lang)
-            said = why if run.outcome == "fails" else say("join.label", lang, label=word, text=why)
-            yield from wrap(said, start)
+            said = run.why if run.outcome == "fails" else _label(outcome, run.why)
+            yield from _wrap(said, lang, start)
             continue
-        yield start + "".join(f"{run.figures[name]:>12,}" for name in _COLUMNS) + f"  {word}"
+        figures = "".join(f"{run.figures[name]:>12,}" for name in _COLUMNS)
+        yield f"{start}{figures}  {word(outcome, lang)}"
         if run.dearer:
-            word, costs = WORDS["costlier"].say(lang), listed(run.dearer).say(lang)
-            yield from wrap(say("join.label", lang, label=word, text=costs), " " * len(start))
-
-
-def _grouped(experiments: Sequence[Experiment], lang: Lang) -> dict[str, list[Experiment]]:
-    return {
-        WORDS[word].say(lang): group
-        for word in _TELLING_FIRST
-        if (group := [e for e in experiments if word == ("indirect" if e.indirect else e.outcome)])
-    }
+            yield from _wrap(_label(WORDS["costlier"], listed(run.dearer)), lang, " " * len(start))
 
 
 def _experiment(experiment: Experiment, lang: Lang) -> Iterator[str]:
-    kinds = _join((say(f"model.{kind}", lang) for kind in experiment.kinds), lang)
+    kinds = word(joined(map(_text, experiment.kinds)), lang)
     yield f"    {experiment.producer} -> {experiment.consumer}  ({kinds})"
     if experiment.indirect or (experiment.outcome == "not-modelled" and not experiment.declared):
         return
+    indent = " " * 8
     if experiment.change is None:
-        yield from wrap(experiment.why.say(lang), " " * 8)
+        yield from _wrap(experiment.why, lang, indent)
     elif experiment.kernel:
         where = _where(experiment.kernel, experiment.arches)
-        yield f"        {experiment.change.say(lang)} [{where}]"
-        yield from wrap(experiment.why.say(lang), " " * 8)
+        yield f"{indent}{word(experiment.change, lang)} [{where}]"
+        yield from _wrap(experiment.why, lang, indent)
         if others := [f"{producer} -> {consumer}" for producer, consumer in experiment.also_breaks]:
-            rest = [say("model.more", lang, n=len(others) - 2)] if others[2:] else []
-            yield from wrap(say("model.also", lang, pairs=_join(others[:2] + rest, lang)), " " * 8)
+            shown, rest = others[:_MOST_ALSO_BROKEN], len(others) - _MOST_ALSO_BROKEN
+            pairs = joined([*shown, _text("more", n=rest)] if rest > 0 else shown)
+            yield from _wrap(_text("also", pairs=pairs), lang, indent)
 
 
 def _skipped(results: Sequence[Verification], lang: Lang) -> list[str]:
     names = dict.fromkeys(skipped.name for found in results for skipped in found.not_modelled)
-    return ["", *wrap(say("model.skipped", lang, passes=_join(names, lang)))] if names else []
+    return ["", *_wrap(_text("skipped", passes=joined(names)), lang)] if names else []
 
 
 def _where(kernel: str, arches: tuple[str, ...]) -> str:
     return f"{kernel}, {arches[0]}" + (f"+{len(arches) - 1}" if arches[1:] else "")
 
 
-def _join(items: Iterable[str], lang: Lang) -> str:
-    return say("join.list", lang).join(items)
+def _text(key: str, **values: str | int | Message) -> Message:
+    return message(f"reference.text.{key}", **values)
+
+
+def _label(label: str | Message, text: Message) -> Message:
+    return _text("label", label=label, text=text)
+
+
+def _wrap(said: Message, lang: Lang, start: str = "") -> list[str]:
+    return wrap(word(said, lang), start)

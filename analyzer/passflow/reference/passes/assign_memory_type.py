@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from passflow.reference.chip import Memory
-from passflow.reference.ir import VECTOR, Op, Program, Tensor, UnfitError, origin
+from passflow.reference.ir import VECTOR, InvalidIRError, Op, Program, Tensor, origin
 from passflow.reference.rewriting import require_graph
 
 _MATMUL_OPERANDS: tuple[Memory, ...] = ("L0A", "L0B", "L0C")
@@ -39,7 +39,7 @@ def run(program: Program) -> None:
 def post_check(program: Program) -> None:
     for op in program.ops:
         if program[op.out].memory is None:
-            raise UnfitError(f"%{op.out} has no memory type", f"%{op.out} 没有内存类型")
+            raise InvalidIRError("no_memory_type", tensor=op.out)
 
 
 def _operand_memory(op: Op, position: int, result: Memory | None) -> Memory | None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from passflow.reference.ir import Program
-from passflow.reference.rewriting import reading, sweep
+from passflow.reference.rewriting import reading, remove_dead_ops
 
 
 def run(program: Program) -> None:
@@ -17,4 +17,4 @@ def run(program: Program) -> None:
                 op = reading(op, {tensor: twin})
             taken.add(tensor)
         program.ops.append(op)
-    sweep(program)
+    remove_dead_ops(program)

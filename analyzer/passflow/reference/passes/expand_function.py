@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from passflow.reference.chip import Memory
-from passflow.reference.ir import TRANSFERS, Op, Program, Shape, Tensor, UnfitError
-from passflow.reference.rewriting import sweep
+from passflow.reference.ir import TRANSFERS, InvalidIRError, Op, Program, Shape, Tensor
+from passflow.reference.rewriting import remove_dead_ops
 
 Tiles = dict[tuple[int, Shape, Shape], int]
 """The tile that holds (tensor, offset, shape)."""
@@ -19,7 +19,7 @@ def run(program: Program) -> None:
     tiles: Tiles = {}
     for op in program.rewrite():
         if op.code in TRANSFERS:
-            raise UnfitError(f"{op} cannot be cut into tiles", f"{op} 无法按 tile 展开")
+            raise InvalidIRError("not_tileable", op=op)
         if not op.tile:
             program.ops.append(op)
         elif op.code != "matmul":
@@ -28,7 +28,7 @@ def run(program: Program) -> None:
             _split_matmul(program, op)
         else:
             _matmul(program, op, op.out, _k_steps(program, op), tiles)
-    sweep(program)
+    remove_dead_ops(program)
 
 
 def _grid(shape: Shape, tile: Shape) -> Iterator[tuple[Shape, Shape]]:

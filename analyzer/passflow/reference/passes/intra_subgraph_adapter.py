@@ -1,6 +1,6 @@
 """Route through DDR each on-chip tensor that another subgraph reads: cores share nothing else."""
 
-from passflow.reference.ir import Op, Program, Tensor, UnfitError, origin
+from passflow.reference.ir import InvalidIRError, Op, Program, Tensor, origin
 from passflow.reference.rewriting import reading
 
 
@@ -20,10 +20,7 @@ def run(program: Program) -> None:
 def _store(program: Program, tensor: int, subgraph: int | None) -> int:
     local = program[tensor]
     if local.memory is None:
-        raise UnfitError(
-            f"%{tensor} crosses between subgraphs, but has no memory type",
-            f"%{tensor} 跨越子图边界，却没有内存类型",
-        )
+        raise InvalidIRError("boundary_untyped", tensor=tensor)
     shared = Tensor(local.shape, local.dtype, "DDR")
     return program.emit(
         "assemble", (tensor,), shared, offset=origin(local.shape), subgraph=subgraph

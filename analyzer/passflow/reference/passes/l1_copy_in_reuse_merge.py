@@ -1,7 +1,7 @@
 """Pair up independent cube subgraphs that load the same tile into L1, and load it once."""
 
-from passflow.reference.ir import Program, UnfitError
-from passflow.reference.rewriting import merge_equal, sweep
+from passflow.reference.ir import InvalidIRError, Program
+from passflow.reference.rewriting import merge_equal, remove_dead_ops
 from passflow.reference.subgraphs import cores, levels, members, renumber
 
 
@@ -15,10 +15,7 @@ def run(program: Program) -> None:
             if program[op.out].memory != "L1":
                 continue
             if op.code != "view":
-                raise UnfitError(
-                    f"it looks for views into L1, but finds {op}",
-                    f"它要找的是搬入 L1 的 view，遇到的却是 {op}",
-                )
+                raise InvalidIRError("l1_views", op=op)
             loads.add((level[subgraph], op.ins, op.offset, program[op.out].shape))
         if cores(ops) != {"cube"}:
             continue
@@ -30,4 +27,4 @@ def run(program: Program) -> None:
             del single[partner]
     renumber(program, partners)
     merge_equal(program, lambda op: program[op.out].memory == "L1")
-    sweep(program)
+    remove_dead_ops(program)

@@ -5,7 +5,7 @@ from operator import add
 from msgspec.structs import replace
 
 from passflow.reference.ir import Op, Program
-from passflow.reference.rewriting import producers, sweep
+from passflow.reference.rewriting import producers, remove_dead_ops
 
 
 def run(program: Program) -> None:
@@ -14,7 +14,7 @@ def run(program: Program) -> None:
         for folded in _fold(program, op, made_by[op.ins[0]]):
             made_by[folded.out].append(folded)
             program.ops.append(folded)
-    sweep(program)
+    remove_dead_ops(program)
 
 
 def _fold(program: Program, op: Op, inner: list[Op]) -> list[Op]:

@@ -8,7 +8,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from passflow.reference.chip import CAPACITY
-from passflow.reference.ir import Op, Program, UnfitError
+from passflow.reference.ir import InvalidIRError, Op, Program
 from passflow.reference.leaves import first_fit, leaves, pipe_of
 from passflow.reference.rewriting import producers
 
@@ -51,18 +51,12 @@ def _place(program: Program, ops: list[Op], allocs: Counter[int]) -> None:
         if memory is None or memory == "DDR" or buffer in placed:
             continue
         if not allocs[buffer]:
-            raise UnfitError(
-                f"{op} writes {memory} that no alloc declares",
-                f"{op} 写入的 {memory} 内存没有对应的 alloc",
-            )
+            raise InvalidIRError("no_alloc", op=op, memory=memory)
         if allocs[buffer] > 1:
-            raise UnfitError(
-                f"the buffer of %{buffer} has {allocs[buffer]} allocs",
-                f"%{buffer} 的内存有 {allocs[buffer]} 个 alloc",
-            )
+            raise InvalidIRError("many_allocs", buffer=buffer, n=allocs[buffer])
         live = [s for b, s in placed.items() if last_use[b] >= at and program[b].memory == memory]
         address = first_fit(size, live)
         if address + size > CAPACITY[memory]:
-            raise UnfitError(f"{op} does not fit in {memory}", f"{memory} 容纳不下 {op}")
+            raise InvalidIRError("too_large", op=op, memory=memory)
         placed[buffer] = (address, address + size)
         program.update(buffer, address=address)

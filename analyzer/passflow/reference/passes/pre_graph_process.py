@@ -3,7 +3,7 @@
 Every matmul's result must be copied out of L0C, and subgraphs are numbered producers first.
 """
 
-from passflow.reference.ir import TRANSFERS, Program, UnfitError
+from passflow.reference.ir import TRANSFERS, InvalidIRError, Program
 from passflow.reference.rewriting import consumers, require_graph
 from passflow.reference.subgraphs import levels, renumber
 
@@ -23,9 +23,6 @@ def _trace_matmuls(program: Program) -> None:
         if op.code != "matmul":
             continue
         if program[op.out].memory != "L0C":
-            raise UnfitError(f"the result of {op} is not in L0C", f"{op} 的结果不在 L0C 中")
+            raise InvalidIRError("not_l0c", op=op)
         if not any(user.code == "matmul" or user.code in TRANSFERS for user in read_by[op.out]):
-            raise UnfitError(
-                f"no copy takes the result of {op} out of L0C",
-                f"没有搬运算子把 {op} 的结果搬出 L0C",
-            )
+            raise InvalidIRError("left_in_l0c", op=op)

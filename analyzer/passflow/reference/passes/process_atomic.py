@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from passflow.reference.ir import Program
-from passflow.reference.rewriting import sweep
+from passflow.reference.rewriting import remove_dead_ops
 
 
 def run(program: Program) -> None:
@@ -15,4 +15,4 @@ def run(program: Program) -> None:
             program.ops.append(replace(op, out=total_of[op.out], atomic=True))
         else:
             program.ops.append(op)
-    sweep(program)
+    remove_dead_ops(program)

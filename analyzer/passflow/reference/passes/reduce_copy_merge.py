@@ -1,14 +1,14 @@
 """Join a vector subgraph to the cube subgraph that it feeds, and hand the data over on chip."""
 
 from passflow.reference.ir import Program
-from passflow.reference.rewriting import consumers, producers, reading, sweep
+from passflow.reference.rewriting import consumers, producers, reading, remove_dead_ops
 from passflow.reference.subgraphs import feeders, is_partitioned, renumber
 
 
 def run(program: Program) -> None:
     if program.chip.connects("UB", "L1") and is_partitioned(program):
         while _merge_one(program):
-            sweep(program)
+            remove_dead_ops(program)
 
 
 def _merge_one(program: Program) -> bool:

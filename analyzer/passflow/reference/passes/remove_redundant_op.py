@@ -1,7 +1,7 @@
 """Delete each view, reshape and cast whose result is its operand over again."""
 
 from passflow.reference.ir import Op, Program
-from passflow.reference.rewriting import reading, sweep
+from passflow.reference.rewriting import reading, remove_dead_ops
 
 
 def run(program: Program) -> None:
@@ -12,7 +12,7 @@ def run(program: Program) -> None:
             instead[op.out] = op.ins[0]
         else:
             program.ops.append(op)
-    sweep(program)
+    remove_dead_ops(program)
 
 
 def _changes_nothing(program: Program, op: Op) -> bool:

@@ -1,7 +1,7 @@
 """Collapse a chain of reshapes into one, or into none if it ends at the shape it began with."""
 
 from passflow.reference.ir import Program
-from passflow.reference.rewriting import reading, sweep
+from passflow.reference.rewriting import reading, remove_dead_ops
 
 
 def run(program: Program) -> None:
@@ -18,4 +18,4 @@ def run(program: Program) -> None:
             op = reading(op, {op.ins[0]: start})
         program.ops.append(op)
     if start_of:
-        sweep(program)
+        remove_dead_ops(program)

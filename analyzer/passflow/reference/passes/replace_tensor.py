@@ -3,7 +3,7 @@
 It takes every view and assemble that is left to stay within one memory.
 """
 
-from passflow.reference.ir import LAYOUT, Op, Program, UnfitError
+from passflow.reference.ir import LAYOUT, InvalidIRError, Op, Program
 from passflow.reference.rewriting import flat_start
 
 
@@ -18,10 +18,7 @@ def run(program: Program) -> None:
 def _share(program: Program, op: Op) -> None:
     source, result = program[program.buffer(op.ins[0])], program[op.out]
     if source.role and result.role:
-        raise UnfitError(
-            f"{source.name} and {result.name} would share storage, but the caller owns both",
-            f"{source.name} 与 {result.name} 需要共用内存，但两者都由调用方提供",
-        )
+        raise InvalidIRError("both_callers", first=source.name, second=result.name)
     into_result = op.code == "assemble" or (op.code == "reshape" and result.role)
     part, whole = (op.ins[0], op.out) if into_result else (op.out, op.ins[0])
     start: int | None = 0

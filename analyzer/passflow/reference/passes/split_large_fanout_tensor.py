@@ -8,7 +8,7 @@ from operator import sub
 from msgspec.structs import replace
 
 from passflow.reference.ir import Op, Program
-from passflow.reference.rewriting import producers, sweep
+from passflow.reference.rewriting import producers, remove_dead_ops
 
 
 def run(program: Program) -> None:
@@ -20,7 +20,7 @@ def run(program: Program) -> None:
                     op = replace(op, ins=piece.ins, offset=tuple(map(sub, op.offset, piece.offset)))
                     break
         program.ops.append(op)
-    sweep(program)
+    remove_dead_ops(program)
 
 
 def _holds(program: Program, piece: Op, view: Op) -> bool:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from passflow.reference.ir import Op, Program
-from passflow.reference.rewriting import flat_start, producers, sweep
+from passflow.reference.rewriting import flat_start, producers, remove_dead_ops
 
 
 def run(program: Program) -> None:
@@ -16,7 +16,7 @@ def run(program: Program) -> None:
                     op = replace(op, code="reshape", ins=piece.ins, offset=())
                     break
         program.ops.append(op)
-    sweep(program)
+    remove_dead_ops(program)
 
 
 def _same_elements(program: Program, piece: Op, view: Op) -> bool:

@@ -5,19 +5,21 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from passflow.errors import PassflowError, choose
-from passflow.model import Text
+from passflow.model import joined, message
 from passflow.reference import catalog
 from passflow.reference.builder import build
 from passflow.reference.chip import Chip
 from passflow.reference.kernels import KERNELS
-from passflow.reference.manager import Compiler
+from passflow.reference.pass_manager import PassManager
 from passflow.reference.plan import Plan, Target
 from passflow.reference.printing import show
 from passflow.reference.results import (
+    NO_MODEL,
     Listing,
     NotModelled,
     Outcome,
     PassEffect,
+    Reason,
     Run,
     Verification,
     changes,
@@ -29,30 +31,29 @@ _WORST_FIRST: tuple[Outcome, ...] = ("fails", "wrong-result", "ok", "not-applica
 _MOST_REMEMBERED = 2_000
 
 
-class Bench:
+class Runner:
     """Keeps its compilers, so that a later order costs only what differs from earlier ones."""
 
     def __init__(self, kernels: Sequence[str] = ()) -> None:
         try:
             chosen = [choose("kernel", name, KERNELS) for name in kernels or KERNELS]
         except PassflowError as error:  # no other output lists them
-            raise PassflowError(f"{error} Choose from: {', '.join(KERNELS)}.") from None
+            raise PassflowError(
+                message("reference.error.kernel", unknown=error.message, kernels=joined(KERNELS))
+            ) from None
         self.kernels = list(dict.fromkeys(chosen))
-        self._compilers: dict[tuple[str, Chip], Compiler] = {}
+        self._compilers: dict[tuple[str, Chip], PassManager] = {}
 
-    def compiler(self, kernel: str, chip: Chip) -> Compiler:
+    def compiler(self, kernel: str, chip: Chip) -> PassManager:
         known = self._compilers.get((kernel, chip))
         if known is None or known.remembered > _MOST_REMEMBERED:
-            known = self._compilers[kernel, chip] = Compiler(build(KERNELS[kernel], chip))
+            known = self._compilers[kernel, chip] = PassManager(build(KERNELS[kernel], chip))
         return known
 
     def run(self, plan: Plan, target: Target, kernel: str) -> Run:
         needs = (*catalog.EVERY_KERNEL_NEEDS, *catalog.KERNEL_NEEDS.get(kernel, ()))
         if lacking := [name for name in needs if name in plan.absent]:
-            why = Text(
-                f"the tree has no {', '.join(lacking)}, without which the model cannot compile it",
-                f"源码树中没有 {'、'.join(lacking)}，模型无法编译该 kernel",
-            )
+            why = Reason.of(message("reference.result.lacking", passes=joined(lacking)))
             return Run(kernel, target.arches, "not-applicable", why=why)
         verdict, last = self.compiler(kernel, target.chip).run(target.steps, plan.stopped)
         return Run(kernel, target.arches, *verdict, {} if verdict[0] == "fails" else last.figures)
@@ -89,7 +90,7 @@ class Bench:
             compiler = self.compiler(run.kernel, target.chip)
             before = compiler.start
             for step, after in compiler.trace(target.steps):
-                assert not isinstance(after, Text)
+                assert not isinstance(after, Reason)
                 if step.name in seen:
                     rewrites = () if after is before else (run.kernel,)
                     moved = changes(before.figures, after.figures) if rewrites else ()
@@ -105,20 +106,16 @@ class Bench:
             for kernel in self.kernels if after in target.passes else ():
                 steps = target.steps[: target.passes.index(after) + 1]
                 *_, (_, last) = self.compiler(kernel, target.chip).trace(steps)
-                text = last.en if isinstance(last, Text) else show(last.program)
-                if after not in catalog.MODULES:
-                    text = f"# {after} is not modelled: this is the IR that reaches it.\n{text}"
-                found.append(Listing(kernel, target.arches, after, text))
+                text = last if isinstance(last, Reason) else show(last.program)
+                found.append(Listing(kernel, target.arches, after, text, after in catalog.MODULES))
         if not found:
-            raise PassflowError(f"{after} does not run in this order, so there is no IR after it.")
+            raise PassflowError(message("reference.error.not_run", name=after))
         return found
 
 
 def _not_modelled(names: list[str]) -> tuple[NotModelled, ...]:
     return tuple(
-        NotModelled(name, catalog.LEFT_OUT.get(name, catalog.NO_MODEL))
-        for name in dict.fromkeys(names)
-        if name not in catalog.MODULES
+        NotModelled(name, NO_MODEL) for name in dict.fromkeys(names) if name not in catalog.MODULES
     )
 
 
