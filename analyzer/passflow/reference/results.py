@@ -2,7 +2,9 @@
 
 from typing import Literal, get_args
 
-from passflow.model import Fact, Lang, Message, joined, message
+from msgspec import field
+
+from passflow.model import Fact, Lang, Message, Text, joined, message
 
 
 class Reason(Message, frozen=True):
@@ -86,7 +88,8 @@ class Experiment(Fact, frozen=True):
     consumer: str
     kinds: tuple[Kind, ...]
     """Who says that it must: a declared prerequisite or sequence, or inference."""
-    outcome: Finding
+    outcome: str
+    """A Finding."""
     why: Reason
     change: Reason | None = None
     """The move that was made; None if nothing was run."""
@@ -145,7 +148,7 @@ class Verification(Fact, frozen=True):
     effects: tuple[PassEffect, ...] = ()
     blind: bool = False
     """The order was changed, but only in passes that are not modelled."""
-    notice: Reason = NOTICE
+    notice: Text = field(default_factory=lambda: Text(NOTICE.en, NOTICE.zh))
 
     @property
     def trouble(self) -> Run | None:
