@@ -76,3 +76,9 @@ def test_a_wrong_choice_is_refused(cli, root, option, value, message):
     status, out, err = cli("order", "--repo", root, option, value)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_the_order_in_chinese(cli):
+    out = cli("order", "--sample", "--stage", "2", "--lang", "zh").out
+    assert "compile_stage 2 在 SubgraphToFunction 之前停止" in out
+    assert " passes" not in out

@@ -6,7 +6,7 @@ import msgspec
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, emit_json
+from passflow.cli.output import emit, emit_json, language
 from passflow.cli.workspace import open_workspace
 from passflow.errors import choose
 from passflow.graph.lineup import lineup
@@ -37,6 +37,7 @@ def command(
     sample: options.Sample = False,
     rev: options.Rev = None,
     declared: options.Declared = False,
+    lang: options.LangOption = None,
     output_format: options.Format = options.TextOrJson.text,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -51,4 +52,4 @@ def command(
     if output_format is options.TextOrJson.json:
         emit_json(workspace.origin() | msgspec.structs.asdict(result))
     else:
-        emit(render_order(result, workspace.tree.is_sample))
+        emit(render_order(result, workspace.tree.is_sample, language()))

@@ -4,42 +4,50 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename
 
 from passflow.graph.lineup import Lineup, Row, StrategyLineup
-from passflow.model import Place, Unresolved
+from passflow.model import Lang, Message, Place, Unresolved, joined, message
+from passflow.render.escape import width
+from passflow.render.terminal import padding
 from passflow.render.wording import word
 
 _ABSENT = "-"
 
 
-def render_order(lineup: Lineup, is_sample: bool) -> str:
-    blocks = [["This is passflow's bundled sample, not a PyPTO checkout."]] if is_sample else []
-    blocks.append(list(_legend(lineup)))
-    tables = [[_cells(lineup, s, row) for row in _shown(s)] for s in lineup.strategies]
-    header = [*(_column(group) for group in lineup.arch_groups), "pass", "stage", "line", ""]
+def render_order(lineup: Lineup, is_sample: bool, lang: Lang) -> str:
+    def lines(said: Iterator[Message], indent: str = "") -> list[str]:
+        return [indent + word(each, lang) for each in said]
+
+    blocks = [[word(message("order.legend.sample"), lang)]] if is_sample else []
+    blocks.append(lines(_legend(lineup)))
+    tables = [[_cells(lineup, s, row, lang) for row in _shown(s)] for s in lineup.strategies]
+    columns = [word(message(f"order.column.{key}"), lang) for key in ("pass", "stage", "line")]
+    header = [*map(_column, lineup.arch_groups), *columns, ""]
     every = [header, *(cells for table in tables for cells in table)]
-    widths = [max(len(cells[column]) for cells in every) for column in range(len(header))]
+    widths = [max(width(cells[column]) for cells in every) for column in range(len(header))]
     for strategy, table in zip(lineup.strategies, tables, strict=True):
         rows = [header, *table] if table else []
         blocks.append(
             [
-                _title(lineup, strategy),
+                word(_title(lineup, strategy), lang),
                 *(_aligned(cells, widths, len(lineup.arch_groups)) for cells in rows),
-                *_stop(lineup, strategy),
-                *_unresolved("  This list may be incomplete. Unresolved:", strategy.unresolved),
+                *lines(_stop(lineup, strategy), "  "),
+                *_unresolved(message("order.legend.incomplete"), strategy.unresolved, "  ", lang),
             ]
         )
-    blocks.append(list(_unresolved("Unresolved:", lineup.unresolved)))
-    if lineup.other_strategies:
-        blocks.append([f"Also registered (see --strategy): {', '.join(lineup.other_strategies)}"])
+    blocks.append(
+        list(_unresolved(message("order.legend.unresolved"), lineup.unresolved, "", lang))
+    )
+    if others := lineup.other_strategies:
+        blocks.append([word(message("order.legend.others", names=joined(others)), lang)])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-def _legend(lineup: Lineup) -> Iterator[str]:
-    yield "The numbers are the NN of the dump folders Pass_NN_<pass>; each strategy counts from 0."
+def _legend(lineup: Lineup) -> Iterator[Message]:
+    yield message("order.legend.numbers")
     for group in lineup.arch_groups:
         if group[1:]:
-            yield f"{_column(group)} stands for {', '.join(group)}, which run the same passes."
+            yield message("order.legend.group", column=_column(group), arches=joined(group))
     if lineup.compile_stage and not lineup.stop and all(s.reached for s in lineup.strategies):
-        yield f"compile_stage {lineup.compile_stage} stops none of these passes."
+        yield message("order.legend.no_stop", stage=lineup.compile_stage)
 
 
 def _column(group: tuple[str, ...]) -> str:
@@ -50,65 +58,67 @@ def _shown(strategy: StrategyLineup) -> list[Row]:
     return [row for row in strategy.rows if strategy.reached and row.dropped != "stage"]
 
 
-def _title(lineup: Lineup, strategy: StrategyLineup) -> str:
+def _title(lineup: Lineup, strategy: StrategyLineup) -> Message:
     if not strategy.reached:
-        return f"{strategy.name}: not reached with compile_stage {lineup.compile_stage}"
-    counts = [
+        return message("order.title.unreached", name=strategy.name, stage=lineup.compile_stage)
+    (first, column), *rest = (
         (sum(group[0] in row.indices for row in strategy.rows), _column(group))
         for group in lineup.arch_groups
-    ]
-    (first, column), *rest = counts
-    summary = f"{first} pass{'' if first == 1 else 'es'}"
+    )
+    size = message("order.title.size", n=first)
     if any(count != first for count, _ in rest):
-        summary += f" on {column}" + "".join(f", {count} on {other}" for count, other in rest)
-    return f"{strategy.name}: {summary} ({strategy.source})"
+        others = joined(message("order.title.other", n=n, column=other) for n, other in rest)
+        size = message("order.title.size_on", n=first, column=column, others=others)
+    return message("order.title.strategy", name=strategy.name, size=size, source=strategy.source)
 
 
-def _cells(lineup: Lineup, strategy: StrategyLineup, row: Row) -> list[str]:
+def _cells(lineup: Lineup, strategy: StrategyLineup, row: Row, lang: Lang) -> list[str]:
     indices = (str(row.indices.get(group[0], _ABSENT)) for group in lineup.arch_groups)
     stage = (row.stage or _ABSENT).removesuffix("_graph")
     line = _line(row.entry.source, strategy.source)
-    return [*indices, row.entry.name, stage, line, "; ".join(_notes(row))]
+    return [*indices, row.entry.name, stage, line, word(joined(_notes(row), "clause"), lang)]
 
 
 def _line(place: Place, heading: Place) -> str:
     return str(place.line) if place.file == heading.file else f"{basename(place.file)}:{place.line}"
 
 
-def _notes(row: Row) -> Iterator[str]:
+def _notes(row: Row) -> Iterator[Message]:
     if row.entry.identifier != row.entry.name:
-        yield f"as {row.entry.identifier}"
-    if row.dropped == "repeated":
-        yield "dropped: its identifier is already in the list"
-    elif row.dropped == "unregistered":
-        yield "dropped: not registered"
+        yield message("order.note.alias", identifier=row.entry.identifier)
+    if row.dropped in ("repeated", "unregistered"):
+        yield message(f"order.note.{row.dropped}")
     elif row.arches:
-        yield f"only on {', '.join(row.arches)}"
+        yield message("order.note.arches", arches=joined(row.arches))
     if row.disabled and not row.dropped:
-        yield "disabled: keeps its number, does nothing"
+        yield message("order.note.disabled")
     if row.entry.condition:
-        yield f"only if {row.entry.condition} (numbered as if so)"
+        yield message("order.note.condition", condition=row.entry.condition)
 
 
 def _aligned(cells: Sequence[str], widths: Sequence[int], numbers: int) -> str:
     padded = (
-        cell.rjust(width) if column < numbers else cell.ljust(width)
-        for column, (cell, width) in enumerate(zip(cells, widths, strict=True))
+        padding(cell, size) + cell if column < numbers else cell + padding(cell, size)
+        for column, (cell, size) in enumerate(zip(cells, widths, strict=True))
     )
     return ("  " + "  ".join(padded)).rstrip()
 
 
-def _stop(lineup: Lineup, strategy: StrategyLineup) -> Iterator[str]:
+def _stop(lineup: Lineup, strategy: StrategyLineup) -> Iterator[Message]:
     cut = sum(row.dropped == "stage" for row in strategy.rows)
-    if lineup.stop and strategy.reached and cut:
-        stop = lineup.stop
-        where = f"{'before' if stop.before else 'after'} {stop.identifier}"
-        left = f"{cut} {'entry is' if cut == 1 else 'entries are'} not reached"
-        yield f"  compile_stage {stop.stage} stops {where}; {left} ({stop.source})"
+    if (stop := lineup.stop) and strategy.reached and cut:
+        yield message(
+            "order.stop.before" if stop.before else "order.stop.after",
+            stage=stop.stage,
+            identifier=stop.identifier,
+            left=message("order.stop.left", n=cut),
+            source=stop.source,
+        )
 
 
-def _unresolved(heading: str, items: Sequence[Unresolved]) -> Iterator[str]:
-    if items:
-        yield heading
-        indent = " " * (len(heading) - len(heading.lstrip()) + 2)
-        yield from (f"{indent}{item.source}: {word(item.what, 'en')}" for item in items)
+def _unresolved(
+    heading: Message, gaps: Sequence[Unresolved], indent: str, lang: Lang
+) -> Iterator[str]:
+    if gaps:
+        yield indent + word(heading, lang)
+        yield from (f"{indent}  {gap.source}: {word(gap.what, lang)}" for gap in gaps)
