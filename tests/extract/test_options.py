@@ -4,7 +4,8 @@ import pytest
 
 from passflow.errors import PassflowError
 from passflow.extract.options import option_files, read_options
-from passflow.knowledge import layout, prose
+from passflow.knowledge import layout
+from passflow.knowledge import options as known
 from passflow.model import Place, Text
 from passflow.source.folder import FolderTree
 from tests.helpers import write
@@ -14,12 +15,13 @@ CONFIG = {
     "runtime": {"width": 2},
     "global": {"pass": {"fast": True}, "core": {}, "pass_strategies": {"S": {"P": {"a": True}}}},
 }
+PYTHON = "python/pypto/config.py"
 LABEL = {"label": {"en": "How wide.", "zh": "宽度。"}}
 FILES = {
     layout.CONFIG: json.dumps(CONFIG, indent=1),
     layout.CONFIG_SCHEMA: json.dumps({"properties": {"pass": {"properties": {"width": LABEL}}}}),
-    prose.KEY_HEADERS[0]: 'constexpr const char* W = "width";\nconst std::string R = "region";',
-    prose.OPTION_LOADER: """void Fill(ParamConfigs& paramConfigs) {
+    known.KEY_HEADERS[0]: 'constexpr const char* W = "width";\nconst std::string R = "region";',
+    known.LOADER: """void Fill(ParamConfigs& paramConfigs) {
     // paramConfigs.old = scope->GetPassConfig<int>(W);
     paramConfigs.laneCount = scope->GetPassConfig<int>(W);
     f->paramConfigs_.byName =
@@ -27,12 +29,12 @@ FILES = {
             "by_name");
     int local = scope->GetPassConfig<int>("hidden");
 }""",
-    prose.OPTION_STAMPERS[0]: """void Function::Add() {
+    known.OPERATION_BUILDERS[0]: """void Function::Add() {
     auto region = config::GetPassOption<std::vector<int>>(R);
     op->SetRegion(Region::Parse(region));
     op->SetColour(1);
 }""",
-    prose.STAMPED_HEADERS[0]: """class Operation {
+    known.OPERATION_HEADER: """class Operation {
     struct Region {
         int id{-1};
         int other{0};
@@ -43,7 +45,7 @@ FILES = {
     Region region_;
     int colour_;
 };""",
-    prose.PYTHON_SETTERS[0]: (
+    PYTHON: (
         "raise SystemExit\n"
         "def set_pass_options(*,\n    width=None): ...\n"
         "def set_options(pass_options=None, runtime_options=None): ...\n"
@@ -74,7 +76,7 @@ def test_an_option_is_followed_to_its_member(tmp_path):
         Text("How wide.", "宽度。"),
     )
     assert width.states == ("ParamConfigs::laneCount", "width")
-    assert width.member_source == Place(prose.OPTION_LOADER, 3)
+    assert width.member_source == Place(known.LOADER, 3)
     assert options["pass.by_name"].member_source.line == 4
     assert options["runtime.width"].member == options["pass.hidden"].member == ""
     assert options["global.pass.fast"].states == ("fast",)
@@ -87,14 +89,78 @@ def test_an_option_that_the_front_end_stamps_on_operations(tmp_path):
 def test_python_is_parsed_and_never_run(tmp_path):
     options = read(tmp_path)
     lines = [(o.key, o.python.line) for o in options.values() if o.python]
-    assert lines == [("pass.width", 3), ("runtime.width", 4)]
-    assert read(tmp_path, {prose.PYTHON_SETTERS[0]: "def ("})["pass.width"].python is None
+    assert lines == [
+        ("pass.width", 3),
+        *((key, 4) for key in ("pass.by_name", "pass.region", "pass.hidden", "runtime.width")),
+    ]
+    assert read(tmp_path, {PYTHON: "def ("})["pass.width"].python is None
+
+
+def calls(options):
+    return {key: o.setter.call for key, o in options.items() if o.setter}
+
+
+def test_each_option_has_the_call_that_sets_it(tmp_path):
+    options = read(tmp_path, {PYTHON: FILES[PYTHON] + "def set_global_config(key, value): ..."})
+    assert calls(options) == {
+        "pass.width": "pypto.set_pass_options(width=...)",
+        "pass.by_name": 'pypto.set_options(pass_options={"by_name": ...})',
+        "pass.region": 'pypto.set_options(pass_options={"region": ...})',
+        "pass.hidden": 'pypto.set_options(pass_options={"hidden": ...})',
+        "runtime.width": 'pypto.set_options(runtime_options={"width": ...})',
+        "global.pass.fast": 'pypto.set_global_config("pass.fast", ...)',
+    }
+    assert [key for key, o in options.items() if o.setter.dedicated] == ["pass.width"]
+
+
+def test_the_global_setter_does_not_reach_what_is_read_from_the_file(tmp_path):
+    files = {
+        PYTHON: "def set_global_config(key, value): ...",
+        known.FILE_GETTERS: '\nbool Get(Key key) { return At(json_, {"global", "pass", key}); }',
+    }
+    fast = read(tmp_path, files)["global.pass.fast"]
+    assert (fast.setter, fast.read_from_file) == (None, Place(known.FILE_GETTERS, 2))
+    files[known.GLOBAL_READER] = 'if pypto.get_global_config("pass.fast"): ...'
+    assert list(calls(read(tmp_path, files))) == ["global.pass.fast"]
+
+
+def test_a_switch_of_all_passes_is_set_by_its_enumerator(tmp_path):
+    config = {"global": {"pass": {"default_pass_configs": {"dump": False, "check": False}}}}
+    files = {
+        layout.CONFIG: json.dumps(config),
+        known.KEY_HEADERS[0]: 'const std::string KEY_DUMP{"dump"};',
+        PYTHON: "class Key:\n  KEY_DUMP = 1\ndef set_pass_default_config(key: Key, value): ...",
+    }
+    assert calls(read(tmp_path, files)) == {
+        "global.pass.default_pass_configs.dump": (
+            "pypto.set_pass_default_config(pypto.Key.KEY_DUMP, ...)"
+        )
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "member"),
+    [
+        ("auto w = s->GetPassConfig<int>(keys::W); c.lanes = static_cast<long>(w);", "lanes"),
+        ('c.lanes = (s->GetConfig<int>("pass.width"));', "lanes"),
+        ("auto& own = f->paramConfigs_; own.lanes = config::GetPassOption<int>(W);", "lanes"),
+        ("c.lanes = 2 * s->GetPassConfig<int>(W);", ""),
+        ("c.lanes += s->GetPassConfig<int>(W);", ""),
+        ("other.lanes = s->GetPassConfig<int>(W);", ""),
+        ("c.lanes = s->GetRuntimeConfig<int>(W);", ""),
+        ('Log("c.lanes = s->GetPassConfig<int>(W);");', ""),
+        ("\n#if 0\nc.lanes = s->GetPassConfig<int>(W);\n#endif\n", ""),
+    ],
+)
+def test_a_member_holds_its_option_unchanged(tmp_path, code, member):
+    loader = {known.LOADER: f"void Fill(ParamConfigs& c, Other& other) {{ {code} }}"}
+    assert read(tmp_path, loader)["pass.width"].member == member
 
 
 def test_early_trees_keep_options_in_a_second_file(tmp_path):
-    early = {layout.CONFIG: '{"strategies": {"S": 1}}', prose.OPTION_FILES[1]: json.dumps(CONFIG)}
+    early = {layout.CONFIG: '{"strategies": {"S": 1}}', known.FILES[1]: json.dumps(CONFIG)}
     options = read(tmp_path, early)
-    assert options["pass.width"].source.file == prose.OPTION_FILES[1]
+    assert options["pass.width"].source.file == known.FILES[1]
     assert "strategies.S" not in options
 
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from passflow.extract.words import words
 from passflow.knowledge import prose
+from passflow.model.words import words
 from passflow.topics import spelling
 from passflow.topics.glossary import Glossary, stem
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from tree_sitter import Node, QueryCursor
-
-from passflow.cpp.parsing import query
+from tree_sitter import Node as Node
 
 NAMES = frozenset({"identifier", "field_identifier", "type_identifier", "namespace_identifier"})
 _TEMPLATES = frozenset({"template_type", "template_function", "template_method"})
@@ -96,10 +94,17 @@ def callee(call: Node) -> str:
     return "".join(path(function)[-1:])
 
 
-def captured(node: Node, capture: str) -> list[Node]:
-    """What `queries/declared.scm` captures under that name within `node`, in source order."""
-    found = QueryCursor(query("declared")).captures(node).get(capture, [])
-    return sorted(found, key=lambda item: (item.start_byte, item.end_byte))
+def descendants(node: Node | None, *kinds: str) -> Iterator[Node]:
+    """The nodes of these kinds in a piece of code, itself included, in source order.
+
+    For a few functions this is quicker than to compile a query.
+    """
+    pending = [node] if node else []
+    while pending:
+        found = pending.pop()
+        if found.type in kinds:
+            yield found
+        pending += reversed(found.named_children)
 
 
 def ancestors(node: Node) -> Iterator[Node]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from passflow.cpp.preprocess import live_source
-from passflow.extract.words import as_lines
 from passflow.knowledge import prose
 from passflow.model.prose import CodeProse
+from passflow.model.words import as_lines
 
 # The closing quote is optional, so that a line of stray quotes is scanned once.
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'

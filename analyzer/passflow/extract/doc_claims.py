@@ -20,7 +20,6 @@ _SUFFIX = "|".join(suffix[1:] for suffix in layout.CPP_SUFFIXES)
 _FILE = re.compile(rf"(?<![\w/])([\w/]++)\.(?:({_SUFFIX})\b|\{{([\w, ]+)\}})", re.ASCII)
 _REMARK = re.compile(r"（[^（）]*）|\([^()]*\)")
 _FILLER = re.compile(rf"{prose.LIST_FILLER}|[\s、,，/。.]")
-_NEIGHBOUR = re.compile(r"(?<!\w)(\w++) ?之(后|前)|\b(after|before) (\w++)", re.ASCII)
 _DUMP = re.compile(r"Pass\\?_(\d{2,3})\\?_([A-Za-z0-9]+)")
 
 
@@ -70,9 +69,10 @@ def note_claims(file: str, subject: str, rows: Rows, passes: Collection[str]) ->
         yield claim("stage", " ".join(stages), line)
     if re.search(prose.STOPS_AFTER, value):
         yield claim("stop", "", line)
-    for zh_name, zh_side, en_side, en_name in _NEIGHBOUR.findall(value):
-        if (name := zh_name or en_name) in passes and name != subject:
-            yield claim("after" if zh_side == "后" or en_side == "after" else "before", name, line)
+    for direction in directions:
+        for groups in re.findall(prose.NEIGHBOURS[direction], value, re.ASCII):
+            if (name := "".join(groups)) in passes and name != subject:
+                yield claim(direction, name, line)
 
 
 def dump_claims(file: str, text: str, passes: Collection[str]) -> Iterator[Claim]:

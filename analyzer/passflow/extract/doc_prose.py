@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from passflow.extract.doc_claims import dump_claims, labelled, note_claims, source_files
 from passflow.extract.markdown import Block, Section, plain, read_sections
-from passflow.extract.words import as_lines, sentences, words
 from passflow.knowledge import prose
 from passflow.model.prose import Claim, DocFacts, DocProse
+from passflow.model.words import as_lines, sentences, words
 
 _NAME = re.compile(r"[A-Z][A-Za-z0-9]{2,}+")
 _NOTE_TITLE = re.compile(r"(?:[\d.]+ )?([A-Z][A-Za-z0-9]+)(?: [Pp]ass)?")

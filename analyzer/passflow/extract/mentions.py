@@ -61,7 +61,7 @@ def _read(tree: Tree, paths: list[str], names: frozenset[str]) -> Mentions:
 
 
 def _searched_files(tree: Tree) -> Iterator[str]:
-    listed = None if tree.commit else project_files(tree.root)
+    listed = project_files(tree.root) if tree.on_disk else None
     suffixes = (*known.DOC_SUFFIXES, *known.SCRIPT_SUFFIXES)
     code_folders = tuple(f"{folder}/" for folder in known.CODE_FOLDERS)
     is_history = re.compile(known.HISTORY_FILES).search

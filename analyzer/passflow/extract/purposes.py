@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from passflow.extract.code_prose import comment_lines
 from passflow.extract.doc_prose import stated_goals
 from passflow.extract.prose import doc_files
-from passflow.extract.words import HAN, in_its_language, sentences, words
-from passflow.knowledge import layout, prose
-from passflow.model import Model, Pass, Place, Purpose, Text
+from passflow.knowledge import layout
+from passflow.model import Model, Pass, Place, Purpose
+from passflow.model.prose import own_purposes
+from passflow.model.words import HAN, in_its_language, sentences, words
 from passflow.source.tree import Tree
 
 _BRIEF = re.compile(r"[\\@]brief\b.*?(?=\n[\s*]*(?:\n|[\\@]\w)|\*/)", re.DOTALL)
@@ -47,12 +48,6 @@ def read_purposes(tree: Tree, model: Model) -> dict[str, tuple[Purpose, ...]]:
         best_first = sorted(by_text, key=lambda text: bool(_ABOUT_THE_FILE.match(text)))
         purposes[name] = (*(by_text[text] for text in best_first), *own_purposes(name))
     return purposes
-
-
-def own_purposes(name: str) -> tuple[Purpose, ...]:
-    """passflow's wording for a pass, if it has one."""
-    said = prose.table("purposes").get(name)
-    return (Purpose(Text(said["en"], said["zh"])),) if said else ()
 
 
 def _own_files(found: Pass) -> list[str]:

@@ -1,33 +1,10 @@
-"""Where PyPTO keeps its options and its prose, and the words that its docs use."""
+"""Where PyPTO keeps its prose, and the words that its docs use."""
 
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from passflow.knowledge.layout import CONFIG, INTERFACE
-
-# Early trees keep the options of passes in a second file.
-OPTION_FILES = (CONFIG, f"{INTERFACE}/configs/tile_fwk_config_ng.json")
-# Sections that hold switches for single entries of a strategy, not options.
-OVERRIDE_SECTIONS = ("pass_strategies", "strategies")
-# Sections whose options are meant for passes.
-PASS_SECTIONS = ("pass", "operation", "pass_global_configs")
-KEY_HEADERS = (
-    f"{INTERFACE}/configs/config_manager_ng.h",
-    f"{INTERFACE}/configs/config_manager.h",
-    f"{INTERFACE}/inner/config.h",
-)
 STAGE_OPTION = "compile_stage"
-OPTION_STRUCT = "ParamConfigs"
-OPTION_LOADER = f"{INTERFACE}/program/program.cpp"
-# The front end stamps some options on each operation that it creates.
-OPTION_STAMPERS = (f"{INTERFACE}/function/function.cpp", f"{INTERFACE}/operation/operation.cpp")
-STAMPED_HEADERS = (f"{INTERFACE}/operation/operation.h",)
-PYTHON_SETTERS = (
-    "python/pypto/config.py",
-    "python/pypto/experimental/operation.py",
-    "python/pypto/experimental/runtime.py",
-)
 
 # Folders under the passes folder that serve every pass alike.
 PLUMBING_FOLDERS = ("pass_interface", "pass_mgr", "pass_log")
@@ -64,6 +41,11 @@ ROW_LABELS = {
 }
 # What may stand around a list of passes without changing its sense.
 LIST_FILLER = r"硬?依赖|后续|直接策略(?:前驱|后继)为|等|和|与|及|\band\b|\betc\b"
+# `A 之后` or `after A`; likewise before.
+NEIGHBOURS = {
+    "after": r"(?<!\w)(\w++) ?之后|\bafter (\w++)",
+    "before": r"(?<!\w)(\w++) ?之前|\bbefore (\w++)",
+}
 DECLARED_RULE = r"硬依赖"
 STOPS_AFTER = r"在此 ?Pass ?之?后终止|stops after this pass"
 VALUE_WORDS = (

@@ -4,7 +4,7 @@ from passflow.model.basics import Fact, Lang, Place, Text, Unresolved
 from passflow.model.finding import Finding, Related, Severity
 from passflow.model.flow import Access, Call, Effect, Embedding, Mode, State, StateKind
 from passflow.model.message import Message, joined, listed, message
-from passflow.model.option import Option
+from passflow.model.option import Option, Setter
 from passflow.model.pipeline import (
     STAGES,
     Entry,
@@ -38,6 +38,7 @@ __all__ = [
     "Place",
     "Purpose",
     "Related",
+    "Setter",
     "Severity",
     "Stage",
     "StageStop",

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from passflow.knowledge import prose
 from passflow.model.basics import Fact, Place, Text
+from passflow.model.pipeline import Purpose
 
 ClaimKind = Literal["after", "before", "requires", "stage", "file", "folder", "index", "stop"]
 
@@ -86,3 +88,9 @@ class Disagreement(Fact, frozen=True):
     code: Place
     passes: tuple[str, ...]
     kind: ClaimKind
+
+
+def own_purposes(name: str) -> tuple[Purpose, ...]:
+    """passflow's wording for a pass, if it has one."""
+    said = prose.table("purposes").get(name)
+    return (Purpose(Text(said["en"], said["zh"])),) if said else ()

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from passflow.extract.words import as_lines, searchable
 from passflow.knowledge import layout
-from passflow.model import Model, Place, Purpose
-from passflow.model.prose import DocProse, Lines, Prose
+from passflow.model import Model, Place
+from passflow.model.prose import DocProse, Lines, Prose, own_purposes
+from passflow.model.words import as_lines, searchable
 from passflow.topics.glossary import needles
 from passflow.topics.ownership import Ownership, unit
 from passflow.topics.steering import steered_passes
@@ -191,7 +191,7 @@ class Corpus:
         for name in self.passes:
             found = self.model.passes[name]
             yield _one("name", found.source, name, [name])
-            for purpose in found.purposes or _own_purposes(name):
+            for purpose in found.purposes or own_purposes(name):
                 field: Field = "purpose" if purpose.source else "summary"
                 # "Prepares for X" does not make a pass an answer to questions on X.
                 said = _CLASS_NAME.sub(
@@ -225,12 +225,6 @@ class Corpus:
         for passage in self.prose.passages:
             subjects = list(dict.fromkeys(self.subjects(passage)))
             yield Source("docs", passage.file, passage.lines, subjects, _DOC_WEIGHTS[passage.tie])
-
-
-def _own_purposes(name: str) -> tuple[Purpose, ...]:
-    from passflow.extract.purposes import own_purposes  # only a declared model lacks them
-
-    return own_purposes(name)
 
 
 def _one(field: Field, place: Place | None, text: str, passes: Sequence[str]) -> Source:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from passflow.extract.prose import read_prose
-from passflow.extract.words import in_its_language, sentences
 from passflow.knowledge import prose
 from passflow.model import Model, Place
 from passflow.model.prose import Statement
+from passflow.model.words import in_its_language, sentences
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 from passflow.topics.corpus import Corpus

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from passflow.extract.words import HAN, words
 from passflow.knowledge import prose
+from passflow.model.words import HAN, words
 
 Key = tuple[str, ...]
 """A term as it is looked up: a stem for each English word, and each Chinese character."""

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from passflow.extract.words import words
 from passflow.model import Place
+from passflow.model.words import words
 from passflow.topics.corpus import Corpus, Source
 from passflow.topics.selection import Chosen, core
 

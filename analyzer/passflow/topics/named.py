@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from passflow.extract.words import words
 from passflow.graph.order import arch_groups, effective_order
 from passflow.knowledge import layout
 from passflow.model import Text
+from passflow.model.words import words
 from passflow.source.tree import Tree
 from passflow.topics import spelling, usage
 from passflow.topics.corpus import Corpus

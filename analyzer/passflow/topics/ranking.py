@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from passflow.extract.words import HAN, words
+from passflow.model.words import HAN, words
 from passflow.topics.corpus import Corpus, Match
 from passflow.topics.reasons import ranked_reason
 from passflow.topics.selection import Chosen

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from passflow.errors import PassflowError
 from passflow.extract.prose import read_prose
-from passflow.extract.words import HAN, words
 from passflow.graph.order import timeline
 from passflow.knowledge import prose
 from passflow.model import Lang, Model
 from passflow.model.prose import Prose
+from passflow.model.words import HAN, words
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 from passflow.topics import ranking

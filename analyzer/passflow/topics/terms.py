@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from passflow.extract.words import HAN
+from passflow.model.words import HAN
 from passflow.topics import spelling
 from passflow.topics.glossary import Entry, Glossary, stem, units
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from passflow.extract.words import words
 from passflow.graph.states import state_uses
 from passflow.knowledge import prose
 from passflow.model import Access, Model, Place
+from passflow.model.words import words
 from passflow.source.tree import Tree
 from passflow.topics.corpus import Corpus
 from passflow.topics.selection import Chosen, core

@@ -165,7 +165,7 @@ def _braces(m: Machine, node: Node) -> Value:
 
 def _spread(m: Machine, node: Node, pattern: Node | None) -> list[Value]:
     """`pattern` once for each item of the parameter pack that it names."""
-    names = map(syntax.text, syntax.captured(pattern, "name")) if pattern else ()
+    names = map(syntax.text, syntax.descendants(pattern, "identifier"))
     packs = ((name, m.frame.variables.get(f"{name}...")) for name in names)
     name, pack = next(((name, slot) for name, slot in packs if slot), ("", None))
     if pack is None or not isinstance(pack.value, Items):
@@ -218,7 +218,7 @@ def _binary(m: Machine, node: Node) -> Value:
         field(node, "right"),
     )
     if sign == "/" and first and first.type == "sizeof_expression":  # the length of an array
-        inner = syntax.captured(first, "name")
+        inner = list(syntax.descendants(first, "identifier", "field_identifier"))
         array = m.value(inner[0]) if len(inner) == 1 else None
         if isinstance(array, Items) and second and second.type == "sizeof_expression":
             return Number(len(array.items), place=m.place(node))

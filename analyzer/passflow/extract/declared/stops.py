@@ -64,11 +64,11 @@ def _exits(unit: Unit) -> Iterator[tuple[Definition, Node, Node, bool]]:
     for function in unit.definitions:
         if function.kind != "function" or not runs.search(syntax.text(function.node)):
             continue
-        for run in syntax.captured(function.node, "call"):
+        for run in syntax.descendants(function.node, "call_expression"):
             if syntax.callee(run) != declared.RUN_PASS:
                 continue
             loop = next((node for node in syntax.ancestors(run) if node.type in _LOOPS), None)
-            for branch in syntax.captured(loop, "branch") if loop else ():
+            for branch in syntax.descendants(loop, "if_statement"):
                 if loop and _LEAVES.search(syntax.text(field(branch, "consequence"))):
                     yield function, loop, branch, branch.start_byte < run.start_byte
 
@@ -100,7 +100,7 @@ def _candidates(unit: Unit, needed: list[Node], entries: dict[str, str]) -> dict
     }
     found: dict[str, Place] = {}
     for node in needed:
-        for mention in (*syntax.captured(node, "string"), *syntax.captured(node, "name")):
+        for mention in syntax.descendants(node, "string_literal", "identifier"):
             if identifier := by_word.get(syntax.text(mention)):
                 found.setdefault(identifier, unit.place(mention))
     return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from passflow.model import Text
+from passflow.model.basics import Text
 from passflow.model.prose import Lines
 
 HAN = re.compile(r"[一-鿿]")
