@@ -8,14 +8,12 @@ import msgspec
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, emit_json
-from passflow.cli.workspace import Workspace, open_workspace
+from passflow.cli.output import emit, emit_json, language
+from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
-from passflow.model import Lang
-from passflow.settings import load_settings
+from passflow.model import message
 from passflow.source import git
 from passflow.source.history import merge_base
-from passflow.source.locate import open_tree
 
 EXAMPLES = (
     "passflow diff HEAD",
@@ -68,7 +66,7 @@ def command(
     root = after.tree.root
     if from_merge_base and new:
         old = _merge_base(root, old, new)
-    before = Workspace(open_tree(root, old), after.cache)
+    before = after.at(old)
     diff = compare(before.model(declared), after.model(declared), arch, steered_passes)
     if output_format is DiffFormat.json:
         revisions = {"old": before.tree.commit, "new": after.tree.commit}
@@ -77,21 +75,20 @@ def command(
 
     from passflow.render.diff import End, diff_markdown, diff_text
 
-    language: Lang = "zh" if lang is options.Language.zh else "en"
     if output_format is DiffFormat.text:
         ends = End(old, before.tree.commit), End(new, after.tree.commit)
-        emit(diff_text(diff, *ends, language, show_all), output)
+        emit(diff_text(diff, *ends, language(), show_all), output)
         return
 
-    from passflow.render.pen import Links
+    from passflow.render.formatter import Links
     from passflow.source.forge import find_forge, linker
 
-    forge = find_forge(after.tree, load_settings(after.tree).forge)
+    forge = find_forge(after.tree, after.settings.forge)
     ends = (
         End(old, before.tree.commit, Links(linker(before.tree, forge))),
         End(new, after.tree.commit, Links(linker(after.tree, forge))),
     )
-    emit(diff_markdown(diff, *ends, language, show_all), output)
+    emit(diff_markdown(diff, *ends, language(), show_all), output)
 
 
 def _split_range(old: str, new: str | None) -> tuple[str, str | None, bool]:
@@ -109,5 +106,5 @@ def _merge_base(root: Path, base: str, new: str) -> str:
     else:
         found = git.ask(root, "merge-base", git.resolve(root, base), head)
     if not found:
-        raise PassflowError(f"{base} and {new} have no common ancestor in {root}. Use two dots.")
+        raise PassflowError(message("diff.error.unrelated", base=base, new=new, root=str(root)))
     return found

@@ -7,8 +7,8 @@ from markupsafe import Markup
 from passflow.graph.diff import Diff
 from passflow.model import Lang
 from passflow.render.diff_diagrams import edge_diagrams, order_diagrams
-from passflow.render.diff_words import BOOKS, sections, size_sentence
-from passflow.render.pen import Links
+from passflow.render.diff_words import sections, size_sentence
+from passflow.render.formatter import Links
 from passflow.render.phrases import Phrases
 
 
@@ -22,10 +22,10 @@ class End(NamedTuple):
 
 
 def diff_text(diff: Diff, old: End, new: End, lang: Lang, everything: bool = False) -> str:
-    # Told of no files, a pen writes whole paths, which a terminal can open.
-    pen = Phrases(lang, plain=True, books=BOOKS)
-    lines = [_title(old, new, pen), *_summary(diff, pen)]
-    for section in sections(diff, pen, pen, everything):
+    # Told of no files, a formatter writes whole paths, which a terminal can open.
+    fmt = Phrases(lang, plain=True)
+    lines = [_title(old, new, fmt), *_summary(diff, fmt)]
+    for section in sections(diff, fmt, fmt, everything):
         lines += [Markup(), section.title, *(Markup(f"  {line}") for line in section.lines)]
     return "\n".join(map(str, lines))
 
@@ -33,39 +33,41 @@ def diff_text(diff: Diff, old: End, new: End, lang: Lang, everything: bool = Fal
 def diff_markdown(diff: Diff, old: End, new: End, lang: Lang, everything: bool = False) -> str:
     from passflow.render.markdown import render
 
-    old_pen, pen = (Phrases(lang, diff, end.links, books=BOOKS) for end in (old, new))
-    order = order_diagrams(diff, pen)
+    old_fmt, fmt = (Phrases(lang, diff, end.links) for end in (old, new))
+    order = order_diagrams(diff, fmt)
     return render(
         "diff.md.j2",
-        pen,
-        title=_title(old, new, pen),
-        lead=_summary(diff, pen),
-        sections=sections(diff, old_pen, pen, everything),
-        pictures=order or edge_diagrams(diff, pen),
-        legend=pen.t("diff.legend_order" if order else "diff.legend_edges"),
+        fmt,
+        title=_title(old, new, fmt),
+        lead=_summary(diff, fmt),
+        sections=sections(diff, old_fmt, fmt, everything),
+        pictures=order or edge_diagrams(diff, fmt),
+        legend=fmt.say("diff.phrase.legend_order" if order else "diff.phrase.legend_edges"),
     )
 
 
-def _title(old: End, new: End, pen: Phrases) -> Markup:
+def _title(old: End, new: End, fmt: Phrases) -> Markup:
     def named(end: End) -> Markup:
         if end.revision is None or end.commit is None:
-            return pen.t("diff.disk")
-        short = pen.code(end.commit[:9])
+            return fmt.say("diff.phrase.disk")
+        short = fmt.code(end.commit[:9])
         if end.commit.startswith(end.revision):
             return short
-        return pen.aside(pen.code(end.revision), short)
+        return fmt.aside(fmt.code(end.revision), short)
 
-    return pen.t("diff.title", old=named(old), new=named(new))
+    return fmt.say("diff.phrase.title", old=named(old), new=named(new))
 
 
-def _summary(diff: Diff, pen: Phrases) -> list[Markup]:
+def _summary(diff: Diff, fmt: Phrases) -> list[Markup]:
     said = []
     if diff.is_empty:
-        said.append(pen.t("diff.none_declared" if diff.declared_only else "diff.none"))
+        said.append(
+            fmt.say("diff.phrase.none_declared" if diff.declared_only else "diff.phrase.none")
+        )
     if any(size.renumbered or size.before != size.after for size in diff.sizes):
-        said += [size_sentence(size, pen) for size in diff.sizes]
+        said += [size_sentence(size, fmt) for size in diff.sizes]
     if diff.arch:
-        said.append(pen.t("diff.arch", arch=diff.arch))
+        said.append(fmt.say("diff.phrase.arch", arch=diff.arch))
     if diff.declared_only:
-        said.append(pen.t("diff.declared"))
+        said.append(fmt.say("diff.phrase.declared"))
     return said

@@ -8,7 +8,7 @@ from passflow.graph.diff import Change, Diff
 from passflow.graph.diff_facts import MARKED, Step
 from passflow.model import Stage
 from passflow.render import escape
-from passflow.render.pen import Pen
+from passflow.render.formatter import Formatter
 
 _TALLEST_COLUMN = 12
 _MOST_COLUMNS = 5
@@ -39,43 +39,45 @@ class _Column(NamedTuple):
     boxes: list[_Box]
 
 
-def order_diagrams(diff: Diff, pen: Pen) -> list[str]:
+def order_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
     """A column for each stage with a change; unchanged passes shrink to a count."""
     notes = {
-        c.subject: str(pen.t(f"mark.{c.kind}", name=pen.markup(" ".join(c.before))))
+        c.subject: str(fmt.say(f"diff.mark.{c.kind}", name=fmt.markup(" ".join(c.before))))
         for c in reversed(diff.changes)
         if c.kind in MARKED
     }
     columns = []
     for strategy, steps in diff.steps.items():
         for stage, same in groupby(steps, key=lambda step: step.stage):
-            boxes = list(_boxes(list(same), notes, pen))
+            boxes = list(_boxes(list(same), notes, fmt))
             if any(box.style not in ("kept", "gap") for box in boxes):
                 size = -(-len(boxes) // -(-len(boxes) // _TALLEST_COLUMN))
                 starts = range(0, len(boxes), size)
                 columns += [_Column(strategy, stage, boxes[at : at + size]) for at in starts]
     starts = range(0, len(columns), _MOST_COLUMNS)[:_MOST_DIAGRAMS]
-    return ["\n".join(_columns(columns[at : at + _MOST_COLUMNS], pen)) for at in starts]
+    return ["\n".join(_columns(columns[at : at + _MOST_COLUMNS], fmt)) for at in starts]
 
 
-def _boxes(steps: Sequence[Step], notes: dict[str, str], pen: Pen) -> Iterator[_Box]:
+def _boxes(steps: Sequence[Step], notes: dict[str, str], fmt: Formatter) -> Iterator[_Box]:
     changed = {at for at, step in enumerate(steps) if step.fate != "kept" or step.name in notes}
     near = {at + offset for at in changed for offset in (-1, 0, 1)}
     for is_near, run in groupby(enumerate(steps), key=lambda item: item[0] in near):
         stretch = [step for _, step in run]
         if not is_near and stretch[1:]:
-            yield _Box(_label(pen.t("mark.gap", n=len(stretch))), "gap")
+            yield _Box(_label(fmt.say("diff.mark.gap", n=len(stretch))), "gap")
             continue
         for step in stretch:
-            note = notes.get(step.name) if step.fate == "kept" else pen.t(f"mark.{step.fate}")
+            note = (
+                notes.get(step.name) if step.fate == "kept" else fmt.say(f"diff.mark.{step.fate}")
+            )
             style = "arrived" if note and step.fate == "kept" else step.fate
             yield _Box("<br>".join(_label(text) for text in (step.name, note) if text), style)
 
 
-def _columns(columns: Sequence[_Column], pen: Pen) -> Iterator[str]:
+def _columns(columns: Sequence[_Column], fmt: Formatter) -> Iterator[str]:
     yield from (_COMPACT, "flowchart LR")
     for at, (strategy, stage, boxes) in enumerate(columns):
-        title = f"{strategy} / " + str(pen.t(f"stage.{stage or 'unknown'}"))
+        title = f"{strategy} / " + str(fmt.say(f"report.stage.{stage or 'unknown'}"))
         yield from (f'  subgraph s{at}["{_label(title)}"]', "    direction TB")
         for row, box in enumerate(boxes):
             arrow = f"n{at}_{row - 1} --> " if row else ""
@@ -87,9 +89,9 @@ def _columns(columns: Sequence[_Column], pen: Pen) -> Iterator[str]:
     yield from (f"  classDef {name} {style}" for name, style in _STYLES.items() if name in used)
 
 
-def edge_diagrams(diff: Diff, pen: Pen) -> list[str]:
+def edge_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
     """The first of the rules and flows that come and go."""
-    edges = [edge for change in diff.changes for edge in _edges(change, pen)][:_MOST_EDGES]
+    edges = [edge for change in diff.changes for edge in _edges(change, fmt)][:_MOST_EDGES]
     if not edges:
         return []
     ids = {name: f"p{at}" for at, name in enumerate(dict.fromkeys(n for e in edges for n in e[:2]))}
@@ -102,7 +104,7 @@ def edge_diagrams(diff: Diff, pen: Pen) -> list[str]:
     return ["\n".join([*lines, f"  classDef kept {_STYLES['kept']}"])]
 
 
-def _edges(change: Change, pen: Pen) -> Iterator[tuple[str, str, str, str, bool]]:
+def _edges(change: Change, fmt: Formatter) -> Iterator[tuple[str, str, str, str, bool]]:
     if change.kind.startswith("flow"):
         state = (change.after or change.before)[0].rpartition(":")[2]
         yield from ((change.subject, to, "-.->", state, bool(change.after)) for to in change.others)
@@ -113,7 +115,7 @@ def _edges(change: Change, pen: Pen) -> Iterator[tuple[str, str, str, str, bool]
             else [(n, change.subject) for n in names]
             for names in (change.before, change.after)
         )
-        label = pen.t(f"mark.{change.kind}")
+        label = fmt.say(f"diff.mark.{change.kind}")
         yield from ((*pair, "-->", label, True) for pair in new if pair not in old)
         yield from ((*pair, "-->", label, False) for pair in old if pair not in new)
 

@@ -10,8 +10,6 @@ from passflow.graph.diff import Change, Diff, Size
 from passflow.render import escape
 from passflow.render.phrases import Phrases
 
-BOOKS = ("report", "diff")
-
 _MOST_NAMED = 4
 _MOST_STATES = 2
 _LONGEST_VALUE = 50
@@ -39,75 +37,85 @@ class Section(NamedTuple):
 
 
 def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -> list[Section]:
-    """What there is to say under each heading. Each pen cites the places of its own tree."""
+    """What there is to say under each heading. Each formatter cites the places of its own tree."""
 
     def placed(change: Change) -> Markup:
         said = sentence(change, new)
         if change.side == "old" and change.source:
-            return new.aside(said, new.t("diff.old", place=old.place(change.source)))
+            return new.aside(said, new.say("diff.phrase.old", place=old.place(change.source)))
         return new.cited(said, change.source)
 
     said = {
         "gained": [new.finding(found) for found in diff.violations_gained],
         "mended": [
-            new.aside(f.say(new.lang), new.t("diff.old", place=old.place(f.source)))
+            new.aside(f.say(new.lang), new.say("diff.phrase.old", place=old.place(f.source)))
             for f in diff.violations_mended
         ],
     }
-    found = [Section(k, new.t(f"heading.{k}"), lines, len(lines)) for k, lines in said.items()]
+    found = [
+        Section(k, new.say(f"diff.heading.{k}"), lines, len(lines)) for k, lines in said.items()
+    ]
     for key, (kinds, most) in _HEADINGS.items():
         changes = [change for change in diff.changes if change.kind in kinds.split()]
         lines = [placed(change) for change in (changes if everything else changes[:most])]
         if rest := len(changes) - len(lines):
-            lines.append(new.t("diff.more", n=rest, command=new.code("passflow diff … --all")))
-        found.append(Section(key, new.t(f"heading.{key}"), lines, len(changes)))
+            lines.append(
+                new.say("diff.phrase.more", n=rest, command=new.code("passflow diff … --all"))
+            )
+        found.append(Section(key, new.say(f"diff.heading.{key}"), lines, len(changes)))
     gaps = [new.unresolved(gap) for gap in diff.unresolved]
-    found.append(Section("unresolved", new.t("heading.unresolved"), gaps, len(gaps)))
+    found.append(Section("unresolved", new.say("diff.heading.unresolved"), gaps, len(gaps)))
     return [section for section in found if section.total]
 
 
-def sentence(change: Change, pen: Phrases) -> Markup:
+def sentence(change: Change, fmt: Phrases) -> Markup:
     kind, before, after = change.kind, change.before, change.after
     is_flow, is_option = kind.startswith("flow"), kind.startswith("option")
     if is_option:
         before, after = _telling_parts(before, after)
-    value: Callable[[str], Markup] = pen.name if kind in _VALUES_ARE_PASSES else pen.code
+    value: Callable[[str], Markup] = fmt.name if kind in _VALUES_ARE_PASSES else fmt.code
 
     def listed(values: Sequence[str]) -> Markup:
         most = _MOST_STATES if is_flow else _MOST_NAMED
         kept = values if len(values) <= most + 1 else values[:most]
-        return pen.join(map(pen.state if is_flow else value, kept), more=len(values) - len(kept))
+        return fmt.join(map(fmt.state if is_flow else value, kept), more=len(values) - len(kept))
 
     if is_option or kind.startswith(("strategy", "stage-")):
-        subject = pen.code(change.subject)
+        subject = fmt.code(change.subject)
     else:
-        subject = pen.name(change.subject)
-    said = pen.t(
-        f"change.{_key(change)}",
+        subject = fmt.name(change.subject)
+    said = fmt.say(
+        f"diff.change.{_key(change)}",
         it=subject,
-        strategy=pen.code(change.strategy),
-        left=pen.code(change.from_strategy or change.strategy),
+        strategy=fmt.code(change.strategy),
+        left=fmt.code(change.from_strategy or change.strategy),
         before=listed(before),
         after=listed(after),
-        others=pen.names(change.others, most=_MOST_NAMED),
-        where=pen.t("diff.after", name=listed(after)) if after else pen.t("diff.first"),
-        stop=pen.names(after[1:]),
+        others=fmt.names(change.others, most=_MOST_NAMED),
+        where=fmt.say("diff.phrase.after", name=listed(after))
+        if after
+        else fmt.say("diff.phrase.first"),
+        stop=fmt.names(after[1:]),
         gained=listed(tuple(name for name in after if name not in before)),
         lost=listed(tuple(name for name in before if name not in after)),
-        chain=pen.names(after, "arrow"),
-        old_chain=pen.names(before, "arrow"),
+        chain=fmt.names(after, "arrow"),
+        old_chain=fmt.names(before, "arrow"),
     )
     if is_option and change.others:
-        return pen.t("diff.read_by", change=said, passes=pen.names(change.others, most=2))
+        return fmt.say("diff.phrase.read_by", change=said, passes=fmt.names(change.others, most=2))
     return said
 
 
-def size_sentence(size: Size, pen: Phrases) -> Markup:
-    arches = pen.join(size.arches)
-    said = pen.t("diff.count", strategy=pen.code(size.strategy), n=size.after, arches=arches)
+def size_sentence(size: Size, fmt: Phrases) -> Markup:
+    arches = fmt.join(size.arches)
+    said = fmt.say(
+        "diff.phrase.count", strategy=fmt.code(size.strategy), n=size.after, arches=arches
+    )
     if size.before != size.after:
-        said = pen.t("diff.was", size=said, n=size.before)
-    return pen.t("diff.renumbered", size=said, n=size.renumbered) if size.renumbered else said
+        said = fmt.say("diff.phrase.was", size=said, n=size.before)
+    return (
+        fmt.say("diff.phrase.renumbered", size=said, n=size.renumbered) if size.renumbered else said
+    )
 
 
 def _key(change: Change) -> str:

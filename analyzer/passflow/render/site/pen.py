@@ -16,7 +16,7 @@ from passflow.report.facts import Touch
 from passflow.source.forge import Forge
 from passflow.source.log import Commit
 
-BOOKS = (*diff_words.BOOKS, "site")
+BOOKS = ("report", "diff", "site")
 
 _LONGEST_SUBJECT = 140
 _MOST_CITED = 8
