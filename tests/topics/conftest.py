@@ -3,9 +3,9 @@
 import pytest
 
 from passflow.model import Access, Option, Place, Purpose, State, Text
-from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree
 from passflow.topics import select_passes
+from passflow.workspace import Workspace
 from tests.helpers import toy_model, write
 
 FOLDER = "framework/src/passes/tile_graph_pass"
@@ -98,9 +98,16 @@ def model():
     )
 
 
+def workspace_of(root, model, cache=None):
+    """The tree has no pipeline to read a model from."""
+    workspace = Workspace(FolderTree(root), cache)
+    workspace.model = lambda declared: model
+    return workspace
+
+
 @pytest.fixture
 def ask(root, model):
     def call(question, of=None, **more):
-        return select_passes(question, FolderTree(root), of or model, Cache(), **more)
+        return select_passes(question, workspace_of(root, model), of or model, **more)
 
     return call

@@ -1,7 +1,9 @@
 import pytest
 from msgspec import structs
 
+from passflow.extract.prose import read_prose
 from passflow.model import Place, StageStop, Unresolved
+from passflow.render.wording import word
 from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree
 from passflow.topics import disagreements, statements
@@ -12,7 +14,8 @@ NOTE = ".agents/pass-notes/tile.md"
 
 def judge(root, model, row, title="JoinTwins"):
     write(root, {NOTE: f"## {title}\n\n### 概况\n\n| 项 | 值 |\n|---|---|\n{row}\n"})
-    return disagreements(FolderTree(root), model, Cache())
+    tree = FolderTree(root)
+    return disagreements(read_prose(tree, model, Cache()), model, tree.files("framework"))
 
 
 @pytest.mark.parametrize(
@@ -30,7 +33,7 @@ def judge(root, model, row, title="JoinTwins"):
 def test_a_wrong_claim_is_reported_at_its_line(root, model, row, kind, words):
     (found,) = judge(root, model, row)
     assert (found.kind, found.doc, found.passes[0]) == (kind, Place(NOTE, 7), "JoinTwins")
-    assert words in found.text.en and found.text.zh
+    assert words in word(found.text, "en") and "文档" in word(found.text, "zh")
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,11 @@ def test_statements_are_quoted_for_the_pass_that_they_are_about(root, model):
     )
     config = "framework/src/interface/configs/tile_fwk_config.json"
     write(root, {"docs/tuning.md": page, config: '{"pass": {"twin_limit": 4}}'})
-    found = statements(["CutGraph", "JoinTwins", "PlanStorage"], FolderTree(root), model, Cache())
+    found = statements(
+        ["CutGraph", "JoinTwins", "PlanStorage"],
+        read_prose(FolderTree(root), model, Cache()),
+        model,
+    )
     said = {
         name: [(s.kind, s.text.say("en"), s.source.line, s.option) for s in quoted]
         for name, quoted in found.items()

@@ -6,11 +6,12 @@ from msgspec import structs
 from passflow import open_sample
 from passflow.errors import PassflowError
 from passflow.model import Place
+from passflow.render.wording import word
 from passflow.source.cache import Cache
-from passflow.source.folder import FolderTree
 from passflow.topics import select_passes
+from passflow.workspace import Workspace
 from tests.helpers import write
-from tests.topics.conftest import FOLDER, said
+from tests.topics.conftest import FOLDER, said, workspace_of
 
 
 @pytest.mark.parametrize(
@@ -78,8 +79,11 @@ def test_the_language_follows_the_question(ask):
 
 def test_a_reason_quotes_the_words_and_cites_them(ask):
     chosen = ask("subgraph merging").passes[0]
-    assert chosen.why.en == "Matches “subgraph”, “merging”: its stated purpose has “子图”, “合并”."
-    assert "子图" in chosen.why.zh
+    assert (
+        word(chosen.why, "en")
+        == "Matches “subgraph”, “merging”: its stated purpose has “子图”, “合并”."
+    )
+    assert "子图" in word(chosen.why, "zh")
     assert chosen.source == Place(f"{FOLDER}/join_twins.h", 3)
 
 
@@ -110,19 +114,24 @@ def test_a_log_line_is_traced_to_its_format_string(ask):
 def test_says_why_a_known_name_has_no_pass(ask, question, note):
     selection = ask(question)
     assert selection.passes == ()
-    assert note in selection.notes[0].en
+    assert note in word(selection.notes[0], "en")
 
 
 def test_context_comes_from_declared_rules(ask):
     context = next(c for c in ask("JoinTwins").passes if c.role == "context")
-    assert (context.name, context.why.en) == ("CutGraph", "A declared prerequisite of JoinTwins.")
+    assert (context.name, word(context.why, "en")) == (
+        "CutGraph",
+        "A declared prerequisite of JoinTwins.",
+    )
 
 
 def test_context_comes_from_inferred_dependencies_too(ask, model):
     passes = model.passes | {"JoinTwins": structs.replace(model.passes["JoinTwins"], requires=())}
     context = ask("JoinTwins", structs.replace(model, passes=passes)).passes[1]
     assert (context.name, context.role, context.source.line) == ("CutGraph", "context", 7)
-    assert context.why.en == "Inferred: it writes Operation::groupId_, which JoinTwins reads."
+    assert (
+        word(context.why, "en") == "Inferred: it writes Operation::groupId_, which JoinTwins reads."
+    )
 
 
 def test_a_purpose_that_names_another_pass_does_not_answer_for_it(ask, model):
@@ -136,13 +145,14 @@ def test_a_purpose_that_names_another_pass_does_not_answer_for_it(ask, model):
     ("question", "name"), [("切图", "GraphPartition"), ("pg_lower_bound", "GraphPartition")]
 )
 def test_the_sample_answers(sample_model, question, name):
-    assert select_passes(question, open_sample(), sample_model, Cache()).core == (name,)
+    assert select_passes(question, Workspace(open_sample()), sample_model).core == (name,)
 
 
-def test_the_users_glossary_adds_terms(ask):
+def test_the_users_glossary_adds_terms(ask, root):
     assert ask("外提").core == ()
-    assert ask("外提", glossary=[("外提", "hoist")]).core == ("HoistInvariant",)
-    assert ask("切蛋糕", glossary=[("切蛋糕", "切图"), (), ("?",)]).core == ("CutGraph",)
+    write(root, {"passflow.toml": 'glossary = [["外提", "hoist"], ["切蛋糕", "切图", "?"]]'})
+    assert ask("外提").core == ("HoistInvariant",)
+    assert ask("切蛋糕").core == ("CutGraph",)
 
 
 def test_the_users_docs_are_searched_and_cited(ask, tmp_path):
@@ -162,8 +172,8 @@ def test_a_declared_model_is_searched_by_name_alone(ask, model):
 
 def test_the_cached_index_follows_an_edit(root, model, tmp_path):
     def core():
-        cache = Cache(tmp_path / "cache")
-        return select_passes("the quota of widgets ran out!", FolderTree(root), model, cache).core
+        workspace = workspace_of(root, model, Cache(tmp_path / "cache"))
+        return select_passes("the quota of widgets ran out!", workspace, model).core
 
     assert core() == ()
     write(root, {f"{FOLDER}/join_twins.cpp": 'LOG("The quota of widgets ran out!");'})
@@ -195,3 +205,28 @@ def test_a_pass_that_borrows_one_function_does_not_own_the_file(ask, model):
     }
     borrowing = structs.replace(model, passes=model.passes | passes)
     assert ask("greedy_cutter.h", borrowing).core == ("CutGraph",)
+
+
+@pytest.mark.parametrize(
+    ("question", "arch"),
+    [
+        ("graph partition on A5", "DAV_3510"),
+        ("昇腾950上的切图", "DAV_3510"),
+        ("Ascend910B3 切图", "DAV_2201"),
+        ("graph partition, dav_2201", "DAV_2201"),
+        ("graph partition on A2 and A3", "DAV_2201"),
+        ("graph partition on A5 and 910B", None),
+        ("twin_limit=950", None),
+        ("graph partition of 950 ops", None),
+        ("graph partition", None),
+    ],
+)
+def test_a_chip_in_the_question_chooses_the_architecture(ask, model, question, arch):
+    selection = ask(question, structs.replace(model, arches=("DAV_2201", "DAV_3510")))
+    assert selection.arch == arch and selection.core
+
+
+def test_an_explicit_architecture_beats_the_question_and_says_so(ask, model):
+    chips = structs.replace(model, arches=("DAV_2201", "DAV_3510"))
+    selection = ask("graph partition on A5", chips, arch="910B")
+    assert selection.arch == "DAV_2201" and "follows --arch" in word(selection.notes[0], "en")

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, emit_json, notice, progress_bar
-from passflow.cli.workspace import Workspace, open_workspace
+from passflow.cli.output import emit, emit_json, notice, progress_bar, use_language
+from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
-from passflow.model import Lang
+from passflow.model import Lang, joined, message
+from passflow.workspace import Workspace
 
 if TYPE_CHECKING:
     from passflow.report.facts import Report
@@ -74,26 +75,24 @@ def command(
 
     The report is in the language of the topic. If no pass matches, the exit status is 1.
     """
-    from passflow.extract.prose import read_prose
     from passflow.report.build import build_report
     from passflow.report.view import PipelineView
-    from passflow.settings import load_settings
-    from passflow.topics import select_passes
+    from passflow.topics import language_of, select_passes
 
     question = " ".join(topic).encode(errors="replace").decode().strip()
     if not question:
-        raise PassflowError("the topic is empty. Try: passflow analyze 'graph partition'")
+        raise PassflowError(message("report.error.empty"))
     if mermaid and output_format is not ReportFormat.html:
-        raise PassflowError("--mermaid is for --format html.")
+        raise PassflowError(message("report.error.mermaid"))
     if docs and declared:
-        raise PassflowError("--declared reads no docs. Leave out --docs or --declared.")
+        raise PassflowError(message("report.error.docs"))
+    language: Lang = language_of(question) if lang is None else "zh" if lang == "zh" else "en"
+    use_language(language)
     workspace = open_workspace(repo, sample, rev, no_cache)
-    tree, cache = workspace
-    model = workspace.model(declared, lambda known, into: read_prose(tree, known, into, docs or ()))
+    model = workspace.model(declared, ahead=lambda spare: spare.prose(docs or ()))
+    selection = select_passes(question, workspace, model, docs=docs or (), arch=arch)
+    arch = selection.arch
     view = PipelineView(model, arch, everything=everything)
-    glossary = load_settings(tree).glossary
-    selection = select_passes(question, tree, model, cache, docs=docs or (), glossary=glossary)
-    language: Lang = selection.lang if lang is None else "zh" if lang == "zh" else "en"
     if not selection.core:
         _no_match(selection, workspace, language, output_format is ReportFormat.json, output)
         raise typer.Exit(1)
@@ -107,12 +106,11 @@ def command(
     if not (no_verify or declared):
         from passflow.reference import verify_passes
 
-        verification = verify_passes(model, selection.core, arch, cache)
+        verification = verify_passes(model, selection.core, arch, workspace)
     report = build_report(
         view,
         selection,
-        tree,
-        cache,
+        workspace,
         lang=language,
         docs=docs or (),
         verification=verification,
@@ -149,13 +147,11 @@ def _no_match(
 ) -> None:
     from passflow.render.document import document
     from passflow.render.escape import clip
-    from passflow.render.formatter import Formatter
 
     if as_json:
         emit_json(workspace.origin() | document(selection, lang) | {"lang": lang}, output)
-    fmt = Formatter(lang, plain=True)
     key = "report.none.sample" if workspace.tree.is_sample else "report.none.tree"
-    lines = [fmt.say(key, question=clip(selection.question, 80)), *map(fmt.text, selection.notes)]
+    for line in (message(key, question=clip(selection.question, 80)), *selection.notes):
+        notice(line)
     if selection.suggestions:
-        lines.append(fmt.say("report.none.suggestions", questions=fmt.join(selection.suggestions)))
-    notice("\n".join(lines))
+        notice(message("report.none.suggestions", questions=joined(selection.suggestions)))

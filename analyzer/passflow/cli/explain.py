@@ -5,9 +5,8 @@ from typing import Annotated
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, emit_json
+from passflow.cli.output import emit, emit_json, language
 from passflow.cli.workspace import open_workspace
-from passflow.model import Lang
 
 EXAMPLES = (
     "passflow explain GraphPartition --arch DAV_3510    # does it run, and in which dump folder?",
@@ -54,11 +53,10 @@ def command(
     workspace = open_workspace(repo, sample, rev, no_cache)
     view = PipelineView(workspace.model(declared), arch, everything=everything)
     answers = explain(view, workspace.tree, names)
-    language: Lang = "zh" if lang is options.Language.zh else "en"
     if output_format is options.TextOrJson.json:
         from passflow.render.document import document
 
-        said = [document(answer, language) for answer in answers]
+        said = [document(answer, language()) for answer in answers]
         emit_json(workspace.origin() | {"declared_only": declared, "answers": said})
         return
 
@@ -67,6 +65,6 @@ def command(
     is_sample = workspace.tree.is_sample
     emit(
         render_answers(
-            answers, language, sample=is_sample, declared=declared, everything=everything
+            answers, language(), sample=is_sample, declared=declared, everything=everything
         )
     )

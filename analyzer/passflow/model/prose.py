@@ -4,6 +4,7 @@ from typing import Literal
 
 from passflow.knowledge import prose
 from passflow.model.basics import Fact, Place, Text
+from passflow.model.message import Message
 from passflow.model.pipeline import Purpose
 
 ClaimKind = Literal["after", "before", "requires", "stage", "file", "folder", "index", "stop"]
@@ -83,7 +84,7 @@ class Statement(Fact, frozen=True):
 class Disagreement(Fact, frozen=True):
     """A claim of the docs that the code contradicts. `passes` names its subject first."""
 
-    text: Text
+    text: Message
     doc: Place
     code: Place
     passes: tuple[str, ...]

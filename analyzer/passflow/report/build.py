@@ -8,9 +8,10 @@ from passflow.graph.flows import Dependency
 from passflow.graph.hazards import Hazard
 from passflow.graph.order import compile_order
 from passflow.graph.unresolved import unresolved_declarations
+from passflow.knowledge import layout
 from passflow.knowledge import report as known
 from passflow.model import Lang, Option, Place
-from passflow.model.prose import Disagreement, Statement
+from passflow.model.prose import Disagreement, Prose, Statement
 from passflow.reference.results import Verification
 from passflow.report import executed, handovers
 from passflow.report.facts import (
@@ -28,9 +29,8 @@ from passflow.report.facts import (
 from passflow.report.profile import options_of, profile
 from passflow.report.view import PipelineView
 from passflow.runs.facts import Run
-from passflow.source.cache import Cache
-from passflow.source.tree import Tree
 from passflow.topics import Selection, disagreements, statements
+from passflow.workspace import Workspace
 
 _MOST_OPTIONS = 5
 _MOST_LINKS = 8
@@ -47,8 +47,7 @@ _INPUTS_EVERY = 3
 def build_report(
     view: PipelineView,
     selection: Selection,
-    tree: Tree,
-    cache: Cache,
+    workspace: Workspace,
     *,
     lang: Lang | None = None,
     docs: Sequence[Path] = (),
@@ -61,8 +60,9 @@ def build_report(
     chosen.sort(key=lambda each: view.time(each.name))
     names = [each.name for each in chosen]
     made = [handovers.work(view, name) for name in core if view.runs_on(name)]
-    said = statements(core, tree, model, cache, docs=docs)
-    wrong = disagreements(tree, model, cache, passes=core, docs=docs)
+    prose = Prose() if model.declared_only else workspace.prose(docs)
+    said = statements(core, prose, model)
+    wrong = disagreements(prose, model, source_files(workspace), core)
     options = [view.options[key] for key in selection.options]
     options += [s for s in options_of(view, core, borrowed=False) if s not in options]
     shared = [s for s in options_of(view, core) if s not in options]
@@ -77,7 +77,7 @@ def build_report(
     return Report(
         question=selection.question,
         lang=lang or selection.lang,
-        origin=origin_of(tree),
+        origin=origin_of(workspace),
         declared_only=model.declared_only,
         everything=view.everything,
         notes=selection.notes,
@@ -107,13 +107,14 @@ def build_report(
     )
 
 
-def origin_of(tree: Tree) -> Origin:
-    if tree.is_sample or tree.commit or not (tree.root / ".git").exists():
-        return Origin(tree.is_sample, tree.commit)
+def origin_of(workspace: Workspace) -> Origin:
+    tree = workspace.tree
+    return Origin(tree.is_sample, tree.commit, None if tree.commit else workspace.head)
 
-    from passflow.source.git import ask
 
-    return Origin(head=ask(tree.root, "rev-parse", "--verify", "--quiet", "HEAD") or None)
+def source_files(workspace: Workspace) -> list[str]:
+    folders = (layout.SOURCES, layout.PUBLIC_HEADERS)
+    return [file for folder in folders for file in workspace.tree.files(folder)]
 
 
 def flow_nodes(

@@ -8,7 +8,7 @@ from passflow.graph.edges import rule_graph, rule_path
 from passflow.graph.flows import Flow
 from passflow.graph.states import front_end_passes, is_direct
 from passflow.knowledge import layout
-from passflow.model import Access
+from passflow.model import Access, message
 from passflow.report.answers import (
     Answer,
     AroundAnswer,
@@ -39,9 +39,7 @@ _MOST_FLOWS = 4
 def explain(view: PipelineView, tree: Tree, typed: Sequence[str]) -> list[Answer]:
     """One answer for each thing that the names can mean."""
     if not 1 <= len(typed) <= 2:
-        raise PassflowError(
-            "explain takes one name or two. For a question, use `passflow analyze`."
-        )
+        raise PassflowError(message("explain.error.count"))
     names = Names(view.model, tree)
     meanings = [names.resolve(name) for name in typed]
     for name, subjects in zip(typed, meanings, strict=True):
@@ -76,9 +74,7 @@ def _about_both(view: PipelineView, one: Subject, other: Subject) -> Answer:
         return around(view, one.name, other.name)
     if is_pass(one) and other.kind == "option":
         return OptionAnswer(view.options[other.name], one.name)
-    raise PassflowError(
-        "of two names, one must be a pass, and the other a pass, state, opcode or option."
-    )
+    raise PassflowError(message("explain.error.kinds"))
 
 
 def about_pass(view: PipelineView, name: str) -> PassAnswer:
@@ -187,7 +183,7 @@ def about_file(view: PipelineView, file: str) -> FileAnswer:
 
 def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
     if one == other:
-        raise PassflowError(f"both names mean {one}. Name two different passes, or one alone.")
+        raise PassflowError(message("explain.error.same", name=one))
     first, second = sorted((one, other), key=view.time)
     rules = rule_graph(view.model)
     direct = [d for d in view.dependencies if (d.producer, d.consumer) == (first, second)]

@@ -12,6 +12,7 @@ from passflow.model import (
     Fact,
     Finding,
     Lang,
+    Message,
     Option,
     Place,
     Purpose,
@@ -179,7 +180,7 @@ class Member(Fact, frozen=True):
 
     name: str
     role: Literal["core", "context"]
-    why: Text
+    why: Message
     why_source: Place | None
     profile: Profile
 
@@ -225,7 +226,7 @@ class Caveats(Fact, frozen=True):
 class Trial(Fact, frozen=True):
     """Executed on the reference pipeline, a model on the host."""
 
-    notice: Text
+    notice: Message | Text
     outcome: Outcome
     kernels: tuple[str, ...]
     trouble: Run | None
@@ -275,7 +276,7 @@ class Report(Fact, frozen=True):
     declared_only: bool
     everything: bool
     """No list was cut."""
-    notes: tuple[Text, ...]
+    notes: tuple[Message, ...]
     arch_groups: tuple[tuple[str, ...], ...]
     """The chosen architectures, grouped by the passes that they run."""
     scheduled: int

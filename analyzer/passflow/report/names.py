@@ -7,7 +7,7 @@ from typing import Literal
 
 from passflow.errors import PassflowError, closest
 from passflow.knowledge import layout, prose, runs
-from passflow.model import Fact, Model
+from passflow.model import Fact, Model, joined, listed, message
 from passflow.source.tree import Tree
 from passflow.topics.usage import fold
 
@@ -40,7 +40,7 @@ class Names:
         """Everything of the first kind that `typed` can mean. Raises PassflowError for nothing."""
         name = typed.strip().strip("`'\"").replace("\\", "/").rstrip("/").removesuffix("()")
         if not fold(name) or len(name) > _LONGEST_NAME:
-            raise PassflowError("name a pass, option, state, opcode, dump folder or source file.")
+            raise PassflowError(message("explain.error.no_name"))
         for find in (self._exact, self._folder, self._file, self._pass, self._option, self._state):
             if found := find(name):
                 return found
@@ -129,19 +129,17 @@ class Names:
         containing = [full for short, full in known.items() if fold(last) in fold(short)]
         guesses = [known[guess]] if guess else []
         guesses += sorted(containing, key=lambda n: n not in model.passes)[:3] if last[2:] else []
-        message = f"no pass, option, state, opcode, dump folder or source file is called {name!r}."
+        said = [message("explain.error.unknown", name=repr(name))]
         if guesses:
-            message += f" Did you mean {' or '.join(map(repr, dict.fromkeys(guesses)))}?"
+            names = joined(map(repr, dict.fromkeys(guesses)), "or")
+            said.append(message("explain.error.guess", names=names))
         if model.declared_only:
-            message += " With --declared, options and state are not read."
+            said.append(message("explain.error.declared"))
         elif not guesses:
-            message += " For a question in words, use `passflow analyze`."
-        return PassflowError(message)
+            said.append(message("explain.error.question"))
+        return PassflowError(joined(said, "sentence"))
 
 
 def ambiguous(typed: str, subjects: Iterable[Subject]) -> PassflowError:
-    names = [subject.name for subject in subjects]
-    rest = f" and {len(names) - _MOST_LISTED} more" if names[_MOST_LISTED:] else ""
-    return PassflowError(
-        f"{typed!r} can mean {', '.join(names[:_MOST_LISTED])}{rest}. Name one, or add --all."
-    )
+    names = listed((subject.name for subject in subjects), _MOST_LISTED)
+    return PassflowError(message("explain.error.ambiguous", typed=repr(typed), names=names))

@@ -19,6 +19,7 @@ from passflow.settings import Settings
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 from passflow.topics import select_passes
+from passflow.workspace import Workspace
 
 
 class Scenario(Fact, frozen=True):
@@ -58,7 +59,7 @@ def build_site(
     history: bool = True,
     progress: Progress = silent,
 ) -> Site:
-    model = atlas.model
+    model, workspace = atlas.model, Workspace(tree, cache)
     # First, while this process has one thread and may fork: NumPy starts more.
     past = read_history(tree, model, cache, progress) if history else None
     progress("Checking the rules", 0, 1)
@@ -73,13 +74,13 @@ def build_site(
     scenarios = []
     for done, (slug, question, (title, *aliases)) in enumerate(asked):
         progress("Answering the scenarios", done, len(asked))
-        selection = select_passes(question, tree, model, cache, glossary=settings.glossary)
+        selection = select_passes(question, workspace, model)
         report = None
         if selection.core:
             tried = verification and concerning(verification, selection.core)
-            report = build_report(atlas, selection, tree, cache, lang=lang, verification=tried)
+            report = build_report(atlas, selection, workspace, lang=lang, verification=tried)
         scenarios.append(Scenario(slug, title, tuple(aliases), report))
-    return Site(atlas, lang, origin_of(tree), tuple(scenarios), lint, verification, past)
+    return Site(atlas, lang, origin_of(workspace), tuple(scenarios), lint, verification, past)
 
 
 def concerning(found: Verification, names: tuple[str, ...]) -> Verification:

@@ -2,7 +2,7 @@
 
 from passflow.topics.claims import disagreements
 from passflow.topics.docs import statements
-from passflow.topics.select import select_passes
+from passflow.topics.select import language_of, select_passes
 from passflow.topics.selection import Chosen, Selection
 
-__all__ = ["Chosen", "Selection", "disagreements", "select_passes", "statements"]
+__all__ = ["Chosen", "Selection", "disagreements", "language_of", "select_passes", "statements"]

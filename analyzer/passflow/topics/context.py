@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from passflow.graph.flows import dependencies
 from passflow.graph.order import timeline
-from passflow.model import Model, Text
+from passflow.model import Model, message
 from passflow.topics.selection import Chosen
 
 _MOST = 5
@@ -35,21 +35,16 @@ def context_passes(core: Sequence[str], model: Model) -> list[Chosen]:
 def _declared(core: Sequence[str], model: Model) -> Iterator[tuple[float, Chosen]]:
     for name in core:
         found = model.passes[name]
-        for needed in found.requires:
-            why = Text(f"A declared prerequisite of {name}.", f"{name} 声明的前置依赖。")
-            yield 1.0, Chosen(needed, "context", why, found.requires_source)
-        for member in found.sequence:
-            why = Text(f"In the declared sequence of {name}.", f"属于 {name} 声明的连续执行序列。")
-            yield 1.0, Chosen(member, "context", why, found.sequence_source)
+        ties = [(1.0, n, "prerequisite", found.requires_source) for n in found.requires]
+        ties += [(1.0, n, "in_sequence", found.sequence_source) for n in found.sequence]
         for other, rules in model.passes.items():
             if name in rules.requires:
-                why = Text(f"Declares {name} as a prerequisite.", f"声明了对 {name} 的前置依赖。")
-                yield 0.8, Chosen(other, "context", why, rules.requires_source)
+                ties.append((0.8, other, "requires", rules.requires_source))
             if name in rules.sequence:
-                why = Text(
-                    f"Its declared sequence includes {name}.", f"它声明的连续执行序列包含 {name}。"
-                )
-                yield 0.9, Chosen(other, "context", why, rules.sequence_source)
+                ties.append((0.9, other, "has_sequence", rules.sequence_source))
+        for worth, other, key, source in ties:
+            why = message(f"topics.context.{key}", name=name)
+            yield worth, Chosen(other, "context", why, source)
 
 
 def _inferred(core: Sequence[str], model: Model) -> Iterator[tuple[float, Chosen]]:
@@ -58,18 +53,10 @@ def _inferred(core: Sequence[str], model: Model) -> Iterator[tuple[float, Chosen
         worth = min(1.0, found.weight) * (0.75 if found.strength == "needs" else 0.5)
         if worth < _SLIGHTEST:
             continue
-        is_opcode = flow.write.kind == "opcode"
-        makes, made = ("creates", "创建") if is_opcode else ("writes", "写入")
-        takes, taken = ("handles", "处理") if is_opcode else ("reads", "读取")
+        kind = "opcode" if flow.write.kind == "opcode" else "state"
         if consumer in core:
-            why = Text(
-                f"Inferred: it {makes} {flow.state}, which {consumer} {takes}.",
-                f"推断：它{made}的 {flow.state} 由 {consumer} {taken}。",
-            )
+            why = message(f"topics.context.{kind}_producer", state=flow.state, name=consumer)
             yield worth, Chosen(producer, "context", why, flow.write.source)
         if producer in core:
-            why = Text(
-                f"Inferred: it {takes} {flow.state}, which {producer} {makes}.",
-                f"推断：它{taken} {producer} {made}的 {flow.state}。",
-            )
+            why = message(f"topics.context.{kind}_consumer", state=flow.state, name=producer)
             yield 0.9 * worth, Chosen(consumer, "context", why, flow.read.source)

@@ -1,16 +1,12 @@
 """Sentences of the tree on what a pass gains and when it is used, to be quoted."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
-from passflow.extract.prose import read_prose
 from passflow.knowledge import prose
 from passflow.model import Model, Place
-from passflow.model.prose import Statement
+from passflow.model.prose import Prose, Statement
 from passflow.model.words import in_its_language, sentences
-from passflow.source.cache import Cache
-from passflow.source.tree import Tree
 from passflow.topics.corpus import Corpus
 
 _VALUE = re.compile(prose.VALUE_WORDS, re.IGNORECASE)
@@ -23,13 +19,13 @@ _MOST_STATEMENTS = 3
 
 
 def statements(
-    passes: Iterable[str], tree: Tree, model: Model, cache: Cache, *, docs: Sequence[Path] = ()
+    passes: Iterable[str], text: Prose, model: Model
 ) -> dict[str, tuple[Statement, ...]]:
     """For each pass, the tree's sentences on its value and its use: a few of each, best first."""
     found: dict[str, list[Statement]] = {name: [] for name in passes}
     if model.declared_only:
         return dict.fromkeys(found, ())
-    corpus = Corpus(model, read_prose(tree, model, cache, docs))
+    corpus = Corpus(model, text)
     for name, said in found.items():
         for purpose in model.passes[name].purposes:
             if purpose.source:
@@ -43,9 +39,9 @@ def statements(
             and subjects <= found.keys()
             and (passage.tie == "goal" or not is_note)
         ):
-            for line, text in zip(passage.lines.numbers, passage.lines.texts, strict=True):
-                option = min(passage.options, key=text.find, default="")
-                found[min(subjects)] += _quotable(text, Place(passage.file, line), option)
+            for line, said_there in zip(passage.lines.numbers, passage.lines.texts, strict=True):
+                option = min(passage.options, key=said_there.find, default="")
+                found[min(subjects)] += _quotable(said_there, Place(passage.file, line), option)
 
     def best(said: list[Statement], kind: str) -> list[Statement]:
         distinct = {s.text: s for s in reversed(said) if s.kind == kind}

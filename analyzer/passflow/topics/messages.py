@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from passflow.model import Place
+from passflow.model import Place, message
 from passflow.model.words import words
 from passflow.topics.corpus import Corpus, Source
 from passflow.topics.selection import Chosen, core
@@ -31,9 +31,9 @@ def logged_by(question: str, corpus: Corpus) -> tuple[list[Chosen], int]:
     runs = {" ".join(asked[i : i + _RUN]) for i in range(len(asked) - _RUN + 1)}
     found = []
     for source, row in _candidates([f" {run} ".encode() for run in sorted(runs)], corpus):
-        message = words(source.lines.texts[row])
-        shared = _shared(asked, message)
-        coverage = shared / len(message)
+        logged = words(source.lines.texts[row])
+        shared = _shared(asked, logged)
+        coverage = shared / len(logged)
         if shared >= _FEWEST_SHARED and (coverage >= 0.7 or shared >= 0.8 * len(asked)):
             found.append(_Found(shared, coverage, source, row))
     if not found:
@@ -48,11 +48,11 @@ def logged_by(question: str, corpus: Corpus) -> tuple[list[Chosen], int]:
     return list({c.name: c for c in reversed(chosen)}.values())[::-1][:_MOST_PASSES], best[0].shared
 
 
-def _shared(asked: list[str], message: list[str]) -> int:
+def _shared(asked: list[str], logged: list[str]) -> int:
     """How many words both have in the same order."""
     from difflib import SequenceMatcher
 
-    blocks = SequenceMatcher(None, asked, message, autojunk=False).get_matching_blocks()
+    blocks = SequenceMatcher(None, asked, logged, autojunk=False).get_matching_blocks()
     return sum(block.size for block in blocks)
 
 
@@ -76,11 +76,7 @@ def _reason(name: str, found: _Found) -> Chosen:
     lines = found.source.lines
     place = Place(found.source.file, lines.numbers[found.row])
     if found.source.field == "docs":
-        return core(
-            name, "The docs show this error coming from it.", "文档中这条报错出自该 Pass。", place
-        )
+        return core(name, message("topics.named.logged_docs"), place)
     quote = lines.texts[found.row]
     quote = quote if len(quote) <= _LONGEST_QUOTE else quote[: _LONGEST_QUOTE - 1] + "…"
-    return core(
-        name, f"Its code has the message “{quote}”", f"它的代码中有这条日志：“{quote}”", place
-    )
+    return core(name, message("topics.named.logged", text=quote), place)

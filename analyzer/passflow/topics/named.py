@@ -6,15 +6,15 @@ from functools import cached_property
 
 from passflow.graph.order import arch_groups, effective_order
 from passflow.knowledge import layout
-from passflow.model import Text
+from passflow.model import Message, joined, message
 from passflow.model.words import words
-from passflow.source.tree import Tree
 from passflow.topics import spelling, usage
 from passflow.topics.corpus import Corpus
 from passflow.topics.glossary import Glossary
 from passflow.topics.ownership import unit
 from passflow.topics.selection import Chosen, core
 from passflow.topics.usage import fold
+from passflow.workspace import Workspace
 
 _TOKEN = re.compile(r"[A-Za-z_]\w*(?:(?:::|[./-])\w+)*", re.ASCII)
 _IDENTIFIER = re.compile(r"[A-Za-z0-9]_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|::|^[A-Z][A-Z0-9]{3,}$")
@@ -35,15 +35,15 @@ class Named:
     """Those that touch a state or identifier that it names; a log line is full of these."""
     options: list[str] = field(default_factory=list)
     states: list[str] = field(default_factory=list)
-    notes: list[Text] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
     rest: str = ""
     """The question without what was recognised."""
 
 
 class Names:
-    def __init__(self, tree: Tree, corpus: Corpus, glossary: Glossary) -> None:
+    def __init__(self, workspace: Workspace, corpus: Corpus, glossary: Glossary) -> None:
         self._glossary = glossary
-        self._tree = tree
+        self._workspace = workspace
         self._corpus = corpus
         self._model = corpus.model
 
@@ -108,12 +108,9 @@ class Names:
         for name in names:
             found = self._model.passes[name]
             if found.registered:
-                named.passes.append(
-                    core(name, "The question names it.", "问题中点名了该 Pass。", found.source)
-                )
+                named.passes.append(core(name, message("topics.named.name"), found.source))
             else:
-                en = f"{name} is not registered in this tree, so it never runs."
-                named.notes.append(Text(en, f"{name} 在此代码树中未注册，不会被执行。"))
+                named.notes.append(message("topics.note.unregistered", name=name))
         return bool(names)
 
     def _at_index(self, index: int) -> list[Chosen]:
@@ -128,8 +125,7 @@ class Names:
         return [
             core(
                 name,
-                f"It dumps into {slot.dump_folder} on {', '.join(arches[name])}.",
-                f"在 {'、'.join(arches[name])} 上，它的 dump 目录是 {slot.dump_folder}。",
+                message("topics.named.index", folder=slot.dump_folder, arches=joined(arches[name])),
                 slot.source,
             )
             for name, slot in slots.items()
@@ -143,16 +139,11 @@ class Names:
             keys = self._options.get(fold(last.removeprefix("KEY_")), [])
         else:
             return False
-        users = [c for key in keys for c in usage.of_option(key, self._tree, self._corpus)]
+        users = [c for key in keys for c in usage.of_option(key, self._corpus)]
         named.options += keys
         named.passes += users
         if keys and not users:
-            named.notes.append(
-                Text(
-                    f"No pass reads the option {keys[0]} itself.",
-                    f"没有 Pass 直接读取选项 {keys[0]}。",
-                )
-            )
+            named.notes.append(message("topics.note.unread_option", key=keys[0]))
         return bool(keys)
 
     def _file(self, token: str, named: Named) -> bool:
@@ -186,7 +177,7 @@ class Names:
             return self._is_coined(token) and self._state(token, named)
         if self._state(token, named):
             return True
-        users = usage.of_identifier(re.split(r"::|[./-]", token)[-1], self._tree, self._corpus)
+        users = usage.of_identifier(re.split(r"::|[./-]", token)[-1], self._workspace, self._corpus)
         named.users += users
         return bool(users)
 
@@ -202,5 +193,5 @@ class Names:
         return self._pass(meant, named) if is_pass else self._option(meant, named)
 
 
-def read_as(typed: str, meant: str) -> Text:
-    return Text(f"“{typed}” was read as “{meant}”.", f"已将“{typed}”理解为“{meant}”。")
+def read_as(typed: str, meant: str) -> Message:
+    return message("topics.note.read_as", typed=typed, meant=meant)

@@ -2,19 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from passflow.errors import PassflowError
-from passflow.extract.prose import read_prose
 from passflow.graph.order import timeline
 from passflow.knowledge import prose
-from passflow.model import Lang, Model
+from passflow.model import Lang, Model, message
 from passflow.model.prose import Prose
 from passflow.model.words import HAN, words
-from passflow.source.cache import Cache
-from passflow.source.tree import Tree
 from passflow.topics import ranking
+from passflow.topics.chips import read_chips
 from passflow.topics.context import context_passes
 from passflow.topics.corpus import Corpus
 from passflow.topics.glossary import Glossary
@@ -22,6 +20,7 @@ from passflow.topics.messages import logged_by
 from passflow.topics.named import Names, read_as
 from passflow.topics.selection import MOST_CORE, Chosen, Selection, core
 from passflow.topics.terms import Reader, Wording
+from passflow.workspace import Workspace
 
 _LONGEST_QUESTION = 4000
 _LOG_MARKS = re.compile(r"[\[\]!]|\b(?:failed|error|invalid|cannot|nullptr)\b", re.IGNORECASE)
@@ -31,32 +30,29 @@ _QUOTED_WORDS = 6
 
 def select_passes(
     question: str,
-    tree: Tree,
+    workspace: Workspace,
     model: Model,
-    cache: Cache,
     *,
     docs: Sequence[Path] = (),
-    glossary: Iterable[Sequence[str]] = (),
+    arch: str | None = None,
 ) -> Selection:
     """The passes that a question is about, each with its reason; none if it is off topic.
 
-    `docs` are further folders of Markdown, `glossary` further groups of terms that mean the same.
+    `docs` are further folders of Markdown. An `arch` beats a chip that the question names.
     With a model of declared facts, only names and passflow's own summaries are searched.
     """
     if len(question) > _LONGEST_QUESTION:
-        raise PassflowError(
-            f"the question has more than {_LONGEST_QUESTION} characters. "
-            "Of a log, give only the line with the error."
-        )
+        raise PassflowError(message("topics.error.too_long", n=_LONGEST_QUESTION))
     text = unicodedata.normalize("NFKC", question)
-    lang: Lang = "zh" if HAN.search(text) else "en"
-    corpus = Corpus(model, Prose() if model.declared_only else read_prose(tree, model, cache, docs))
-    terms = Glossary(glossary)
-    names = Names(tree, corpus, terms)
+    lang = language_of(text)
+    corpus = Corpus(model, Prose() if model.declared_only else workspace.prose(docs))
+    terms = Glossary(workspace.settings.glossary)
+    names = Names(workspace, corpus, terms)
 
     logged, shared = logged_by(text, corpus)
     is_log = bool(logged) and (shared >= _QUOTED_WORDS or bool(_LOG_MARKS.search(text)))
-    named = names.read(text, look_in_code=not is_log)
+    chips = read_chips(text, model, arch, is_log=is_log)
+    named = names.read(chips.rest, look_in_code=not is_log)
     found = [*(logged if is_log else ()), *named.passes, *named.users]
 
     name_words = sorted({word for name in corpus.passes for word in words(name)})
@@ -65,7 +61,7 @@ def select_passes(
     if not is_log:
         found += ranking.choose(wording, corpus, [chosen.name for chosen in found])
         found += [
-            core(name, "The question spells out its name.", "问题中写出了它的名称。", source)
+            core(name, message("topics.named.spelt_out"), source)
             for name in names.spelt_out(named.rest)
             if name in corpus.passes and (source := model.passes[name].source)
         ]
@@ -79,9 +75,14 @@ def select_passes(
         (*passes, *context_passes([chosen.name for chosen in passes], model)),
         tuple(dict.fromkeys(named.options)),
         tuple(dict.fromkeys(named.states)),
-        tuple(dict.fromkeys([*named.notes, *mended])),
+        tuple(dict.fromkeys([*chips.notes, *named.notes, *mended])),
         () if passes else _suggestions(wording, lang, reader, corpus),
+        chips.arch,
     )
+
+
+def language_of(question: str) -> Lang:
+    return "zh" if HAN.search(question) else "en"
 
 
 def _distinct(found: list[Chosen]) -> list[Chosen]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from passflow.model import Fact, Lang, Place, Text
+from passflow.model import Fact, Lang, Message, Place
 
 MOST_CORE = 10
 
@@ -13,7 +13,7 @@ class Chosen(Fact, frozen=True):
     name: str
     role: Literal["core", "context"]
     """A core pass comes from the question, a context pass from the dependencies of core passes."""
-    why: Text
+    why: Message
     source: Place | None = None
     """The evidence for `why`. None where that is passflow's own summary of the pass."""
 
@@ -27,10 +27,12 @@ class Selection(Fact, frozen=True):
     """The keys of `Model.options` that the question names."""
     states: tuple[str, ...] = ()
     """The states that the question names, spelt as in `Access.state`."""
-    notes: tuple[Text, ...] = ()
+    notes: tuple[Message, ...] = ()
     """What the reader should know of how it was read: a mended typo, a pass that never runs."""
     suggestions: tuple[str, ...] = ()
     """Questions to try instead, if nothing matches."""
+    arch: str | None = None
+    """The architecture that was chosen, or else the one chip that the question names."""
 
     @property
     def core(self) -> tuple[str, ...]:
@@ -41,5 +43,5 @@ class Selection(Fact, frozen=True):
         return tuple(chosen.name for chosen in self.passes if chosen.role == "context")
 
 
-def core(name: str, en: str, zh: str, source: Place | None) -> Chosen:
-    return Chosen(name, "core", Text(en, zh), source)
+def core(name: str, why: Message, source: Place | None) -> Chosen:
+    return Chosen(name, "core", why, source)

@@ -5,22 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from passflow.graph.states import state_uses
 from passflow.knowledge import prose
-from passflow.model import Access, Model, Place
+from passflow.model import Access, Model, Place, message
 from passflow.model.words import words
-from passflow.source.tree import Tree
 from passflow.topics.corpus import Corpus
 from passflow.topics.selection import Chosen, core
+from passflow.workspace import Workspace
 
 _MOST_USERS = 8
 _MOST_WRITERS = 5
 _MOST_READERS = 3
 _MOST_MENTIONS = 4
-_VERBS = {
-    ("opcode", "write"): ("Creates {} operations.", "创建 {} 操作。"),
-    ("opcode", "read"): ("Looks for {} operations.", "识别并处理 {} 操作。"),
-    ("other", "write"): ("Writes {}.", "写入 {}。"),
-    ("other", "read"): ("Reads {}.", "读取 {}。"),
-}
 
 
 def fold(name: str) -> str:
@@ -28,7 +22,7 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-def of_option(key: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
+def of_option(key: str, corpus: Corpus) -> list[Chosen]:
     """Its readers, and the passes that the docs name beside it; those that are both come first."""
     short = key.rpartition(".")[2]
     if short == prose.STAGE_OPTION:
@@ -43,25 +37,19 @@ def of_option(key: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
     chosen = []
     for name in sorted(readers, key=lambda name: name not in documented):
         access = readers[name]
-        if access.kind == "config":
-            en, zh = f"Reads the option {key}.", f"读取选项 {key}。"
-        else:
-            en = f"Reads {access.state}, which the front end fills from {key}."
-            zh = f"读取 {access.state}，前端按选项 {key} 设置该字段。"
-        chosen.append(core(name, en, zh, access.source))
-    return chosen or [
-        core(name, f"The docs name it beside {key}.", f"文档在介绍 {key} 时提到该 Pass。", place)
-        for name, place in documented.items()
-    ]
+        how = "option" if access.kind == "config" else "option_member"
+        why = message(f"topics.named.{how}", key=key, state=access.state)
+        chosen.append(core(name, why, access.source))
+    beside = message("topics.named.option_docs", key=key)
+    return chosen or [core(name, beside, place) for name, place in documented.items()]
 
 
 def _stage_stops(corpus: Corpus) -> Iterator[Chosen]:
     for stop in corpus.model.stage_stops:
         if stop.identifier in corpus.passes:
             setting = f"{prose.STAGE_OPTION}={stop.stage}"
-            en, zh = ("before", "之前") if stop.before else ("after", "之后")
-            why = f"With {setting}, compiling stops {en} it.", f"{setting} 时，编译在它{zh}终止。"
-            yield core(stop.identifier, *why, stop.source)
+            key = "topics.named.stop_before" if stop.before else "topics.named.stop_after"
+            yield core(stop.identifier, message(key, setting=setting), stop.source)
 
 
 def of_file(file: str, corpus: Corpus) -> list[Chosen]:
@@ -70,13 +58,9 @@ def of_file(file: str, corpus: Corpus) -> list[Chosen]:
     for name in owners if len(owners) <= 1 else ownership.users(file)[:_MOST_USERS]:
         found = corpus.model.passes[name]
         if ownership.is_home(file):
-            chosen.append(
-                core(name, f"{base} is its own file.", f"{base} 是它的源文件。", found.source)
-            )
+            chosen.append(core(name, message("topics.named.own_file", file=base), found.source))
         else:
-            chosen.append(
-                core(name, f"Uses the code of {base}.", f"用到 {base} 中的代码。", Place(file, 1))
-            )
+            chosen.append(core(name, message("topics.named.file", file=base), Place(file, 1)))
     return chosen
 
 
@@ -144,18 +128,18 @@ def _states_named(token: str, model: Model) -> list[str]:
 def _first_of_each(pairs: Iterable[tuple[str, Access]]) -> list[Chosen]:
     chosen: dict[str, Chosen] = {}
     for name, access in pairs:
-        verbs = _VERBS["opcode" if access.kind == "opcode" else "other", access.mode]
-        en, zh = (verb.format(access.state) for verb in verbs)
-        chosen.setdefault(name, core(name, en, zh, access.source))
+        kind = "opcode" if access.kind == "opcode" else "state"
+        why = message(f"topics.named.{kind}_{access.mode}", state=access.state)
+        chosen.setdefault(name, core(name, why, access.source))
     return list(chosen.values())
 
 
-def of_identifier(name: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
+def of_identifier(name: str, workspace: Workspace, corpus: Corpus) -> list[Chosen]:
     """The few passes whose live code has an identifier or string. Many would say nothing."""
     needle, whole = name.encode(), re.compile(rf"\b{re.escape(name)}\b", re.ASCII)
     files: dict[str, list[tuple[int, str]]] = {}
     for code in corpus.prose.code:
-        data = tree.read(code.file) or b""
+        data = workspace.tree.read(code.file) or b""
         owners = corpus.ownership.owners(code.file)
         if needle in data and (count := len(whole.findall(data.decode(errors="replace")))):
             for owner in owners:
@@ -166,17 +150,15 @@ def of_identifier(name: str, tree: Tree, corpus: Corpus) -> list[Chosen]:
     totals = {owner: -sum(count for count, _ in found) for owner, found in files.items()}
     chosen = []
     for owner in sorted(files, key=lambda owner: -totals[owner])[:_MOST_MENTIONS]:
-        places = (_live_use(whole, tree, file) for _, file in sorted(files[owner]))
+        places = (_live_use(whole, workspace, file) for _, file in sorted(files[owner]))
         if 4 * totals[owner] >= max(totals.values()) and (
             place := next(filter(None, places), None)
         ):
-            chosen.append(core(owner, f"Its code uses {name}.", f"它的代码用到 {name}。", place))
+            chosen.append(core(owner, message("topics.named.identifier", name=name), place))
     return chosen
 
 
-def _live_use(pattern: re.Pattern[str], tree: Tree, file: str) -> Place | None:
-    from passflow.extract.code_prose import without_comments
-
-    code = without_comments(tree.text(file) or "")
+def _live_use(pattern: re.Pattern[str], workspace: Workspace, file: str) -> Place | None:
+    code = workspace.code(file)
     found = pattern.search(code)
     return Place(file, code.count("\n", 0, found.start()) + 1) if found else None
