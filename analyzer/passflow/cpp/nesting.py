@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from passflow import limits
 from passflow.errors import PassflowError
+from passflow.model import Message, message
 
 
 @contextmanager
@@ -18,7 +19,5 @@ def recursion_limit(frames: int) -> Iterator[None]:
         sys.setrecursionlimit(usual)
 
 
-def too_deep(where: str) -> PassflowError:
-    return PassflowError(
-        f"{where} nests deeper than {limits.NESTING} levels, the most that passflow reads."
-    )
+def too_deep(where: str | Message) -> PassflowError:
+    return PassflowError(message("cpp.error.too_deep", where=where, most=limits.NESTING))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from passflow import limits
+from passflow.model import Message, message
 
 COMMENT = r"//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z)"
 LITERAL = (
@@ -40,7 +41,7 @@ class LiveSource(NamedTuple):
     """The source without conditional directives and dead blocks. Every line keeps its number."""
     changes: tuple[tuple[int, str], ...] = ()
     """(line, condition) wherever the condition changes."""
-    doubts: tuple[tuple[int, str], ...] = ()
+    doubts: tuple[tuple[int, Message], ...] = ()
     """(line, what) for each conditional that could not be taken out cleanly."""
 
     def condition(self, line: int) -> str:
@@ -55,7 +56,7 @@ def live_source(text: str) -> LiveSource:
         return LiveSource(text)
     kept: list[str] = []
     changes: list[tuple[int, str]] = []
-    doubts: list[tuple[int, str]] = []
+    doubts: list[tuple[int, Message]] = []
     groups: list[_Group] = []
     position, line = 0, 1
     directives = list(_directives(text))
@@ -71,7 +72,7 @@ def live_source(text: str) -> LiveSource:
             groups.append(_Group(line, len(kept), settled=not live))
             groups[-1].enter("1" if directive is guard else _test(directive))
         elif not groups:
-            doubts.append((line, f"#{word} without #if"))
+            doubts.append((line, message("cpp.gap.no_if", word=word)))
         elif word == "endif":
             groups.pop()
         else:
@@ -79,7 +80,7 @@ def live_source(text: str) -> LiveSource:
             if group.live and not group.settled and not _is_balanced(kept[group.first_piece :]):
                 # Two alternative openings of one block cannot both be parsed.
                 group.settled = True
-                doubts.append((line, f"#{word} that splits a block, so only its #if was read"))
+                doubts.append((line, message("cpp.gap.split_block", word=word)))
             group.first_piece = len(kept)
             group.enter(_test(directive))
         changes.append((line, all_of(*(g.condition for g in groups[: limits.NESTING]))))
@@ -87,7 +88,7 @@ def live_source(text: str) -> LiveSource:
         position = directive.end()
     rest = text[position:]
     kept.append(rest if not groups or groups[-1].live else _blank(rest))
-    doubts += [(group.line, "#if without #endif") for group in groups[:1]]
+    doubts += [(group.line, message("cpp.gap.no_endif")) for group in groups[:1]]
     conditional = any(condition for _, condition in changes)
     return LiveSource("".join(kept), tuple(changes) if conditional else (), tuple(doubts))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from passflow import limits
 from passflow.cpp.nesting import too_deep
 from passflow.errors import PassflowError
-from passflow.model import Place
+from passflow.model import Place, message
 from passflow.source.text import refuse_conflict_markers
 
 KeyPath = tuple[str | int, ...]
@@ -38,14 +38,14 @@ def parse_json(text: str, file: str) -> PlacedJson:
             value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except json.JSONDecodeError as error:
         reason = error.msg.removesuffix(" at").removesuffix(" starting")
+        place = Place(file, error.lineno)
         raise PassflowError(
-            f"{file}:{error.lineno}: not valid JSON ({reason}, column {error.colno}). "
-            "Mend the file and run again."
+            message("cpp.error.json", place=place, reason=reason, column=error.colno)
         ) from error
     except RecursionError as error:
         raise too_deep(file) from error
     except ValueError as error:
-        raise PassflowError(f"{file} holds a number that is too long to read.") from error
+        raise PassflowError(message("cpp.error.json_number", file=file)) from error
     return PlacedJson(file, value, _lines(text, file))
 
 

@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from passflow.cpp import syntax
-from passflow.cpp.constants.units import Definition, Unit
 from passflow.cpp.parsing import matches
 from passflow.cpp.syntax import Node, field, parts
+from passflow.cpp.units import Definition, Unit
 from passflow.knowledge import options as known
 from passflow.model import Place
 from passflow.source.tree import Tree

@@ -12,7 +12,7 @@ from passflow import limits
 from passflow.errors import PassflowError
 from passflow.knowledge import layout, prose
 from passflow.knowledge.options import FILES as OPTION_FILES
-from passflow.model import Model
+from passflow.model import Model, message
 from passflow.model.prose import CodeProse, DocFacts, Prose
 from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree
@@ -95,13 +95,13 @@ def _read_docs(
 def _user_docs(folder: Path) -> tuple[Tree, list[str], str]:
     """A folder of the user's, its pages, and the prefix under which they are cited."""
     if not folder.is_dir():
-        raise PassflowError(f"{folder} is not a folder. --docs takes a folder of Markdown files.")
+        raise PassflowError(message("cpp.error.docs_folder", folder=str(folder)))
     source = FolderTree(folder)
     paths = source.files("", prose.DOC_SUFFIXES)
     if not 0 < len(paths) <= _MOST_USER_DOCS:
-        amount = f"more than {_MOST_USER_DOCS}" if paths else "no"
+        what = "cpp.error.too_many_docs" if paths else "cpp.error.no_docs"
+        suffixes = ", ".join(prose.DOC_SUFFIXES)
         raise PassflowError(
-            f"{folder} holds {amount} {', '.join(prose.DOC_SUFFIXES)} files. "
-            "Give --docs the folder of the pages on passes."
+            message(what, folder=str(folder), most=_MOST_USER_DOCS, suffixes=suffixes)
         )
     return source, paths, f"{folder.as_posix().rstrip('/')}/"

@@ -9,10 +9,10 @@ import msgspec
 import pytest
 
 from passflow import open_sample
-from passflow.cpp.constants.sources import KEY_FILES
 from passflow.cpp.preprocess import COMMENT
 from passflow.errors import PassflowError
 from passflow.extract.declared import read_declared
+from passflow.extract.declared.files import KEY_FILES
 from passflow.knowledge import layout
 from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree

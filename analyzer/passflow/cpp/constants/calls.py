@@ -10,15 +10,13 @@ from passflow.cpp import syntax
 from passflow.cpp.constants import library, values, variables
 from passflow.cpp.constants.expressions import cast, listed, looked_up
 from passflow.cpp.constants.machine import Frame, Machine, Slot, mark
-from passflow.cpp.constants.units import Definition
 from passflow.cpp.constants.values import Cursor, Function, Items, Member, String, Unknown, Value
 from passflow.cpp.syntax import field, parts
-from passflow.knowledge import declared
-from passflow.model import Unresolved
+from passflow.cpp.units import Definition
+from passflow.model import Unresolved, message
 
 DEEPEST_CALL = 64
 _MACRO_NAME = re.compile(r"[A-Z][A-Z0-9_]+")
-_REPORTING = re.compile(declared.REPORTING_MACRO)
 _LIST_TYPE = re.compile(r"vector|list|array|span|\[")
 
 
@@ -35,7 +33,7 @@ def call(m: Machine, node: Node) -> Value:
     if name.endswith("_cast") and len(nodes) == 1:
         written = next(iter(parts(field(function, "arguments"))), None)
         return cast(m, written, m.value(nodes[0]))
-    if name in m.frame.unit.macros or (_MACRO_NAME.fullmatch(name) and _REPORTING.search(name)):
+    if name in m.frame.unit.macros or (_MACRO_NAME.fullmatch(name) and _only_reports(m, name)):
         return skip_macro(m, node, name)
     if function.type not in ("identifier", "qualified_identifier", "template_function"):
         target = m.value(function) if function.type != "primitive_type" else None
@@ -97,8 +95,8 @@ def _invoke(m: Machine, overloads: list[Definition], arguments: list[Slot], at: 
 
 def skip_macro(m: Machine, node: Node, name: str) -> Value:
     """Macros are not expanded. What one may touch is told from its definition."""
-    why = Unknown(f"the macro {name}", place=m.place(node))
-    if _REPORTING.search(name):
+    why = Unknown(message("cpp.gap.macro", name=name), place=m.place(node))
+    if _only_reports(m, name):
         for argument in parts(field(node, "arguments")):
             _run_effects(m, argument)
         return why
@@ -109,11 +107,15 @@ def skip_macro(m: Machine, node: Node, name: str) -> Value:
             m.doubt(why.report)
         code += f" {body or ''}"
         inner = [w for w in _MACRO_NAME.findall(body or "") if w not in seen and w not in m.hooks]
-        pending += [word for word in dict.fromkeys(inner) if not _REPORTING.search(word)]
+        pending += [word for word in dict.fromkeys(inner) if not _only_reports(m, word)]
         seen.update(inner)
     if "(" in code.partition(")")[2] or "=" in code or "return" in code:
         m.doubt(why.report)  # it calls or assigns, perhaps out of sight
     return m.give_up(node, why, code)
+
+
+def _only_reports(m: Machine, macro: str) -> bool:
+    return bool(re.search(m.program.sources.project.reporting_macro, macro))
 
 
 def _run_effects(m: Machine, argument: Node) -> None:
@@ -200,7 +202,7 @@ def _option(m: Machine, arguments: list[Slot]) -> Value | None:
 
 
 def _not_followed(m: Machine, node: Node, arguments: list[Slot]) -> Value:
-    why = Unknown(f"the call {syntax.quoted(node)}", place=m.place(node))
+    why = Unknown(message("cpp.gap.call", code=syntax.quoted(node)), place=m.place(node))
     for argument in arguments:
         value = argument.value
         if isinstance(value, Items | Cursor):
@@ -262,7 +264,7 @@ def _enter(
     if len(m.frames) > DEEPEST_CALL:
         m.runaways.add(function)
     if function in m.runaways:
-        why = Unknown("a recursion that does not end", place=place)
+        why = Unknown(message("cpp.gap.endless_recursion"), place=place)
         m.doubt(why.report)
         return why
     frame.entered = m.when
@@ -274,8 +276,8 @@ def _enter(
         for initializer in parts(syntax.child(function, "field_initializer_list")):
             m.run(initializer)
         if not m.run(body) and len(frame.results) == 1 and frame.results[0].when:
-            frame.doubts.append(Unresolved("a function that may end without a result", place))
-    results = frame.results or [Unknown("a function that returns nothing", place=place)]
+            frame.doubts.append(Unresolved(message("cpp.gap.missing_return"), place))
+    results = frame.results or [Unknown(message("cpp.gap.no_result"), place=place)]
     result = reduce(values.merged, results)
     if not syntax.layer(field(function, "declarator"), "reference_declarator"):
         result = values.copied(result)

@@ -8,8 +8,8 @@ from passflow.cpp.constants.expressions import EXPRESSIONS
 from passflow.cpp.constants.machine import Frame, Machine, Slot
 from passflow.cpp.constants.program import Program
 from passflow.cpp.constants.statements import STATEMENTS
-from passflow.cpp.constants.units import Definition
 from passflow.cpp.constants.values import Items, Value, When
+from passflow.cpp.units import Definition
 
 
 def new_machine(program: Program) -> Machine:

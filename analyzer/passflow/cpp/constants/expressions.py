@@ -10,7 +10,6 @@ from tree_sitter import Node
 from passflow.cpp import syntax
 from passflow.cpp.constants import values, variables
 from passflow.cpp.constants.machine import Expression, Frame, Machine
-from passflow.cpp.constants.units import Definition
 from passflow.cpp.constants.values import (
     Cursor,
     Function,
@@ -22,6 +21,8 @@ from passflow.cpp.constants.values import (
     Value,
 )
 from passflow.cpp.syntax import field, parts
+from passflow.cpp.units import Definition
+from passflow.model import message
 
 _INTEGER = re.compile(r"(-?)(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0|[1-9][0-9]{0,19})[uUlLzZ]*")
 _LARGEST = 1 << 64
@@ -158,7 +159,9 @@ def _braces(m: Machine, node: Node) -> Value:
     if len(items) == 2 and (in_range := variables.between(*items)) is not None:
         items = [values.copied(item) for item in in_range]
     if node.has_error and not any(isinstance(item, Unknown) for item in items):
-        items.append(Unknown("a syntax error", place=m.place(syntax.first_error(node))))
+        items.append(
+            Unknown(message("cpp.gap.syntax_error"), place=m.place(syntax.first_error(node)))
+        )
     m.spend(sum(len(item.items) for item in items if isinstance(item, Items)), node)
     return Items(items, place=m.place(node))
 

@@ -16,10 +16,10 @@ from tree_sitter import Node
 from passflow.cpp import syntax
 from passflow.cpp.constants import values
 from passflow.cpp.constants.program import Program
-from passflow.cpp.constants.units import Definition, Kind, Scope, Unit
 from passflow.cpp.constants.values import Cursor, Items, Unknown, Value, When
+from passflow.cpp.units import Definition, Kind, Scope, Unit
 from passflow.errors import PassflowError
-from passflow.model import Place, Unresolved
+from passflow.model import Place, Unresolved, message
 
 Exit = Literal["return", "break", "continue"]
 Expression = Callable[["Machine", Node], Value]
@@ -120,7 +120,7 @@ class Machine:
 
     def value(self, node: Node | None) -> Value:
         if node is None:
-            return Unknown("incomplete code", place=Place(self.frame.unit.path, 1))
+            return Unknown(message("cpp.gap.incomplete"), place=Place(self.frame.unit.path, 1))
         self.spend(1, node)
         if handler := self._expressions.get(node.type):
             return handler(self, node)
@@ -165,8 +165,8 @@ class Machine:
             self.frames.pop()
 
     def unknown(self, node: Node) -> Unknown:
-        what = "a syntax error at " if node.has_error else ""
-        return Unknown(what + syntax.quoted(node), place=self.place(node))
+        what = "cpp.gap.syntax_error_at" if node.has_error else "cpp.gap.code"
+        return Unknown(message(what, code=syntax.quoted(node)), place=self.place(node))
 
     def doubt(self, report: Unresolved) -> None:
         self.doubts.append(report)
@@ -201,8 +201,7 @@ class Machine:
         self._steps += steps
         if self._steps > _MOST_STEPS:
             raise PassflowError(
-                f"{self.place(node)}: this code takes more than {_MOST_STEPS:,} steps to "
-                "evaluate, the most that passflow follows."
+                message("cpp.error.too_many_steps", place=self.place(node), most=_MOST_STEPS)
             )
 
 

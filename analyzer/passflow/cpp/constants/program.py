@@ -7,9 +7,10 @@ from tree_sitter import Node
 
 from passflow.cpp import syntax
 from passflow.cpp.constants.sources import Memo, Sources
-from passflow.cpp.constants.units import Definition, Kind, Scope, Unit
 from passflow.cpp.constants.values import String
-from passflow.knowledge import layout
+from passflow.cpp.includes import HEADER_SUFFIXES
+from passflow.cpp.units import Definition, Kind, Scope, Unit
+from passflow.source.text import refuse_conflict_markers
 
 _units: Memo[Unit] = Memo(200)
 _LONGEST_ALIAS_CHAIN = 16
@@ -27,9 +28,8 @@ class Program:
 
     def unit(self, path: str) -> Unit:
         if path not in self._units:
-            tree = self.sources.tree
             self.sources.consulted.add(path)
-            self._units[path] = _units.get(tree, path, lambda: Unit(path, tree.text(path) or ""))
+            self._units[path] = _units.get(self.sources.tree, path, lambda: self._parse(path))
         return self._units[path]
 
     def find(self, name: Scope, unit: Unit, scope: Scope, *kinds: Kind) -> list[Definition]:
@@ -71,6 +71,12 @@ class Program:
             if defines.search(self.sources.data(path)) and name in self.unit(path).macros:
                 return self.unit(path).macros[name]
         return None
+
+    def _parse(self, path: str) -> Unit:
+        text, project = self.sources.tree.text(path) or "", self.sources.project
+        refuse_conflict_markers(text, path)
+        is_abridged = path.startswith(project.abridged_folders)
+        return Unit(path, text, project.kept_method if is_abridged else None)
 
     def _search(
         self, name: Scope, unit: Unit, scope: Scope, kinds: tuple[Kind, ...]
@@ -119,7 +125,7 @@ def _is_linked(found: Definition, user: Unit) -> bool:
     """Whether code in `user` can mean this: another .cpp file keeps its own statics and types."""
     if found.unit is user or not found.unit.path.endswith((".cpp", ".cc")):
         return True
-    if user.path.endswith(layout.CPP_HEADERS) and found.kind == "function":
+    if user.path.endswith(HEADER_SUFFIXES) and found.kind == "function":
         return True
     return found.kind in ("function", "variable") and not syntax.has_word(found.node, "static")
 

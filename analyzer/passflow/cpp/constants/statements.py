@@ -13,6 +13,7 @@ from passflow.cpp.constants.expressions import truth
 from passflow.cpp.constants.machine import Exit, Machine, Slot, Statement
 from passflow.cpp.constants.values import Items, Unknown, Value, When
 from passflow.cpp.syntax import field, parts
+from passflow.model import message
 
 
 @contextmanager
@@ -157,7 +158,7 @@ def _loop(m: Machine, node: Node) -> Exit | None:
                 m.value(update)
                 m.frame.exits = exits
         m.runaways.add(node)
-        _doubt_loop(m, node, Unknown("a loop that does not end", place=m.place(node)))
+        _doubt_loop(m, node, Unknown(message("cpp.gap.endless_loop"), place=m.place(node)))
 
     with _own_variables(m):
         start = field(node, "initializer")

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from passflow import limits
 from passflow.cpp.preprocess import all_of, negated
 from passflow.errors import PassflowError
-from passflow.model import Message, Place, Unresolved
+from passflow.model import Message, Place, Unresolved, message
 
 When = tuple[str, ...]
 """Conditions that must all hold."""
@@ -132,9 +132,7 @@ def insert(target: Items, index: int, new: Iterable[Value], when: When) -> None:
 
 def check_length(length: int, place: Place) -> None:
     if length > limits.PASSES:
-        raise PassflowError(
-            f"{place}: a list of more than {limits.PASSES:,} items, the most that passflow reads."
-        )
+        raise PassflowError(message("cpp.error.too_long", place=place, most=limits.PASSES))
 
 
 def merged(first: Value, second: Value) -> Value:
@@ -147,9 +145,8 @@ def merged(first: Value, second: Value) -> Value:
     for value in (first, second):
         if isinstance(value, Unknown):
             return value
-    return Unknown(
-        f"a value that depends on `{all_of(*(first.when or second.when))}`", place=first.place
-    )
+    condition = all_of(*(first.when or second.when))
+    return Unknown(message("cpp.gap.conditional", when=condition), place=first.place)
 
 
 def _interleaved(first: Items, second: Items) -> list[Value]:

@@ -9,9 +9,10 @@ from tree_sitter import Node
 from passflow.cpp import syntax
 from passflow.cpp.constants import values
 from passflow.cpp.constants.machine import Frame, Machine, Slot, mark
-from passflow.cpp.constants.units import Definition, Scope
 from passflow.cpp.constants.values import Cursor, Items, Member, Number, String, Unknown, Value
 from passflow.cpp.syntax import field, parts
+from passflow.cpp.units import Definition, Scope
+from passflow.model import message
 
 _KEYED = re.compile(r"(?:unordered_)?(?:map|set)")
 _CONTAINER = re.compile(
@@ -125,7 +126,7 @@ def global_slot(m: Machine, alternatives: list[Definition]) -> Slot:
     """A variable outside functions. Members count: each class of interest has one instance."""
     first = alternatives[0]
     if first not in m.globals:
-        circular = Unknown(f"`{first.name}`, which is defined by itself", place=first.place)
+        circular = Unknown(message("cpp.gap.circular", name=first.name), place=first.place)
         m.globals[first] = Slot([circular])
         slots = [_initial_slot(m, found) for found in alternatives]
         slots[0].holder = [reduce(values.merged, (slot.value for slot in slots))]
@@ -217,7 +218,7 @@ def _initial_slot(m: Machine, found: Definition) -> Slot:
         if found.node.has_error:
             m.doubt(found.unit.syntax_error(found.node))
     if isinstance(value, Number) and not slot.constant:
-        value = Unknown(f"`{found.name}`, which the program may change", place=found.place)
+        value = Unknown(message("cpp.gap.mutable", name=found.name), place=found.place)
     if isinstance(value, Items):
         for doubt in frame.doubts:
             mark(value, Unknown(doubt.what, place=doubt.source))
@@ -295,5 +296,5 @@ def _fill_array(m: Machine, value: Items, declaration: Node, array: Node | None,
         return
     if (missing := int(size) - len(value.items)) > 0:
         values.check_length(int(size), value.place)
-        what = f"an array of {size} items that is given only {len(value.items)}"
+        what = message("cpp.gap.short_array", size=size, given=len(value.items))
         value.items += [Unknown(what, place=m.place(declaration))] * missing

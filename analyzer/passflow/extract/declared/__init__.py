@@ -1,10 +1,10 @@
 """The declared facts: strategies, registrations, rules, architectures and configuration.
 
-`sources` and `units` find definitions; `machine`, `expressions`, `statements`, `calls` and
-`library` evaluate them; the other modules each ask for one kind of fact, and `assemble` joins them.
+The evaluator in `cpp/constants` is run on the code that `files` names. The other modules each ask
+it for one kind of fact, and `assemble` joins them.
 """
 
-from passflow.cpp.constants.sources import KEY_FILES, Sources
+from passflow.extract.declared.files import KEY_FILES, pass_files, pass_sources
 from passflow.model import Fact, Model
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
@@ -19,15 +19,16 @@ class _Stored(Fact, frozen=True):
 
 def read_declared(tree: Tree, cache: Cache) -> Model:
     """The model of declared facts. Raises PassflowError if the tree cannot be analysed."""
-    sources = Sources(tree)
-    key = tree.fingerprint((*KEY_FILES, *sources.pass_files))
+    files = pass_files(tree)
+    key = tree.fingerprint((*KEY_FILES, *files))
     stored = cache.get("declared", key, _Stored)
     if stored and tree.fingerprint(stored.consulted) == stored.fingerprint:
         return stored.model
 
     from passflow.extract.declared.assemble import assemble
 
+    sources = pass_sources(tree)
     model = assemble(sources)
-    consulted = tuple(sorted(sources.consulted.difference(sources.pass_files)))
+    consulted = tuple(sorted(sources.consulted.difference(files)))
     cache.put("declared", key, _Stored(model, consulted, tree.fingerprint(consulted)))
     return model

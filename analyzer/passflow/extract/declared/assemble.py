@@ -15,6 +15,7 @@ from passflow.cpp.preprocess import all_of
 from passflow.errors import PassflowError
 from passflow.extract.declared import classes
 from passflow.extract.declared.config import Config, read_config
+from passflow.extract.declared.files import require
 from passflow.extract.declared.names import Names
 from passflow.extract.declared.passes import declared_passes, start_survey
 from passflow.extract.declared.registrations import Registrations
@@ -24,22 +25,22 @@ from passflow.knowledge import declared, layout
 from passflow.model import Entry, Message, Model, Pass, Strategy, Unresolved, joined, message
 
 _KEY_FILES = {
-    layout.PASS_MANAGER: "the strategies and the registrations",
-    layout.PASS_DEPENDENCY: "the dependency rules",
-    layout.PASS_TYPE: "the names of the passes",
-    layout.CONFIG: "the default strategy and the switches of each pass",
+    layout.PASS_MANAGER: message("cpp.part.strategies"),
+    layout.PASS_DEPENDENCY: message("cpp.part.rules"),
+    layout.PASS_TYPE: message("cpp.part.names"),
+    layout.CONFIG: message("cpp.part.config"),
 }
 _FRAMES_PER_LEVEL = 12
 
 
 def assemble(sources: Sources) -> Model:
     for path, holds in _KEY_FILES.items():
-        sources.require(path, holds)
+        require(sources, path, holds)
     try:
         with recursion_limit(sys.getrecursionlimit() + limits.NESTING * _FRAMES_PER_LEVEL):
             return _model(Program(sources))
     except RecursionError:
-        raise too_deep(f"the code that declares the passes of {sources.tree.describe()}") from None
+        raise too_deep(message("cpp.part.pipeline", tree=sources.tree.describe())) from None
 
 
 def _model(program: Program) -> Model:

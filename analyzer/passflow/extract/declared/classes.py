@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from passflow.cpp import syntax
 from passflow.cpp.constants import calls, values
 from passflow.cpp.constants.evaluator import new_machine
 from passflow.cpp.constants.expressions import listed
 from passflow.cpp.constants.machine import Frame, Machine, Slot
 from passflow.cpp.constants.program import Program, base_names
-from passflow.cpp.constants.units import Definition
 from passflow.cpp.constants.values import Items, Member, String, Unknown, Value
 from passflow.cpp.preprocess import all_of
-from passflow.cpp.syntax import field, parts
+from passflow.cpp.syntax import Node, field, parts
+from passflow.cpp.units import Definition
+from passflow.extract.declared.files import base_words, pass_files
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved, message
 
@@ -29,7 +28,7 @@ class Constructed(NamedTuple):
 def pass_classes(program: Program) -> list[Definition]:
     """The classes that derive from the pass base class, directly or not."""
     sources = program.sources
-    glances = {path: sources.base_words(path) for path in sources.pass_files}
+    glances = {path: base_words(sources, path) for path in pass_files(sources.tree)}
     found: list[Definition] = []
     wanted = {declared.PASS_BASE}
     while wanted:

@@ -9,8 +9,8 @@ from passflow.cpp.constants.evaluator import call_function, new_machine
 from passflow.cpp.constants.expressions import members
 from passflow.cpp.constants.machine import Machine
 from passflow.cpp.constants.program import Program
-from passflow.cpp.constants.units import Definition
 from passflow.cpp.constants.values import Items, Member, String, Value
+from passflow.cpp.units import Definition
 from passflow.knowledge import declared, layout
 from passflow.model import Enumerator, Place, Unresolved, message
 

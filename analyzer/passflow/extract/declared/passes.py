@@ -6,7 +6,7 @@ from msgspec import structs
 
 from passflow.cpp.constants import values
 from passflow.cpp.constants.program import Program, base_names
-from passflow.cpp.constants.units import Definition
+from passflow.cpp.units import Definition
 from passflow.extract.declared import classes
 from passflow.extract.declared.registrations import Registration
 from passflow.knowledge import layout

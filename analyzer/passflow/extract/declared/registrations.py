@@ -3,17 +3,16 @@
 import re
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from passflow.cpp import syntax
 from passflow.cpp.constants import values, variables
 from passflow.cpp.constants.evaluator import call_function, new_machine
 from passflow.cpp.constants.machine import Frame, Machine, mark
 from passflow.cpp.constants.program import Program
-from passflow.cpp.constants.units import Definition, Scope, Unit
 from passflow.cpp.constants.values import Items, String, Unknown, Value
 from passflow.cpp.preprocess import all_of
-from passflow.cpp.syntax import field, parts
+from passflow.cpp.syntax import Node, field, parts
+from passflow.cpp.units import Definition, Scope, Unit
+from passflow.extract.declared.files import may_register, pass_files
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved, message
 
@@ -49,7 +48,7 @@ class Registrations:
     def _start(self) -> None:
         """Run what C++ would: constructors and the initializers outside functions."""
         m, sources = self._m, self._m.program.sources
-        others = [p for p in sources.pass_files if sources.may_register(p)]
+        others = [p for p in pass_files(sources.tree) if may_register(sources, p)]
         units = [m.program.unit(path) for path in dict.fromkeys((layout.PASS_MANAGER, *others))]
         code = {
             found: set(re.findall(r"\w+", syntax.text(body)))

@@ -9,9 +9,9 @@ from passflow.cpp.constants import values, variables
 from passflow.cpp.constants.evaluator import call_function, new_machine
 from passflow.cpp.constants.machine import Frame, Machine
 from passflow.cpp.constants.program import Program
-from passflow.cpp.constants.units import Definition, Unit
 from passflow.cpp.constants.values import Items, Member, String, Unknown, Value
 from passflow.cpp.preprocess import all_of
+from passflow.cpp.units import Definition, Unit
 from passflow.extract.declared.names import Names
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved, message

@@ -7,17 +7,15 @@ Its condition is then evaluated for each stage and each pass that it mentions.
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from passflow.cpp import syntax
 from passflow.cpp.constants import variables
 from passflow.cpp.constants.evaluator import new_machine
 from passflow.cpp.constants.expressions import truth
 from passflow.cpp.constants.machine import Frame, Machine, Slot
 from passflow.cpp.constants.program import Program
-from passflow.cpp.constants.units import Definition, Unit
 from passflow.cpp.constants.values import Items, Member, Number, String
-from passflow.cpp.syntax import field, parts
+from passflow.cpp.syntax import Node, field, parts
+from passflow.cpp.units import Definition, Unit
 from passflow.extract.declared.names import Names
 from passflow.knowledge import declared, layout
 from passflow.model import Place, StageStop, Strategy, Unresolved, message

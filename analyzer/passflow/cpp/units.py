@@ -15,9 +15,7 @@ from passflow.cpp.nesting import too_deep
 from passflow.cpp.parsing import parse
 from passflow.cpp.preprocess import COMMENT, LITERAL, code_only, live_source
 from passflow.cpp.syntax import field, parts
-from passflow.knowledge import declared, layout
-from passflow.model import Place, Unresolved
-from passflow.source.text import refuse_conflict_markers
+from passflow.model import Place, Unresolved, message
 
 Kind = Literal["function", "prototype", "variable", "class", "enum", "enumerator", "alias"]
 Scope = tuple[str, ...]
@@ -28,15 +26,13 @@ _NOISE = re.compile(
 )
 _DEFINE = re.compile(r"#\s*define\s+(\w+)(.*)", re.DOTALL)
 _INCLUDE = re.compile(r"#\s*include\b")
-# Most of a pass's header declares methods like `Status Step(Function& f) const;`, which say nothing
-# of the pipeline. Leaving them out halves the time to parse the headers.
+# A declaration like `Status Step(Function& f) const;`. Without them a header parses twice as fast.
 _TYPE = r"[\w:]++(?:<[\w:<>,*& ]*>)?"
 _PLAIN_METHOD = re.compile(
     rf"\n[ \t]++(?:static |inline |const )*+(?!return|else|throw|new|explicit){_TYPE}[ &*]++"
-    rf"(?!{declared.PASS_ENTRY_POINT})\w++\(\s*+"
+    r"(\w++)\(\s*+"
     rf"(?:(?:const )?{_TYPE}(?:[&*]++ | [&*]*+)\w[^;(){{}}=]{{0,2000}}+)?\)(?: const| override)*+;"
 )
-_STAGE_FOLDERS = tuple(f"{layout.PASSES}/{folder}/" for folder in layout.STAGE_FOLDERS)
 _BRACKET = re.compile(r"[{}()]")
 _TRANSPARENT = frozenset({"template_declaration", "linkage_specification", "declaration_list"})
 
@@ -70,14 +66,17 @@ class Definition(Struct, frozen=True, eq=False):
 class Unit:
     """A file without its comments, directives and dead code."""
 
-    def __init__(self, path: str, text: str) -> None:
-        refuse_conflict_markers(text, path)
+    def __init__(self, path: str, text: str, only_method: str | None = None) -> None:
+        """With `only_method`, other methods that are merely declared may be left out."""
         self.path = path
         self.live = live_source(text)
         self.macros: dict[str, str] = {}
         self.code = _NOISE.sub(self._without_noise, self.live.text)
-        if path.startswith(_STAGE_FOLDERS):
-            self.code = _PLAIN_METHOD.sub(lambda found: "\n" * found[0].count("\n"), self.code)
+        if only_method is not None:
+            self.code = _PLAIN_METHOD.sub(
+                lambda found: found[0] if found[1] == only_method else "\n" * found[0].count("\n"),
+                self.code,
+            )
         self.root = parse(self.code.encode())
         self.loose: list[tuple[Scope, Node]] = []
         """Statements outside any function, and code that did not parse."""
@@ -110,7 +109,7 @@ class Unit:
         return self.definitions + [m for owner in owners for m in self.members(owner, word)]
 
     def syntax_error(self, node: Node) -> Unresolved:
-        return Unresolved("a syntax error", self.place(syntax.first_error(node)))
+        return Unresolved(message("cpp.gap.syntax_error"), self.place(syntax.first_error(node)))
 
     def errors_outside_functions(self) -> list[Unresolved]:
         """Each may have swallowed a definition. Those in parameter lists are mostly not real."""
@@ -133,7 +132,7 @@ class Unit:
             raise too_deep(self.path)
         if depths[-1] or min(depths) < 0:
             end = Place(self.path, self.code.rstrip().count("\n") + 1)
-            found.append(Unresolved("brackets that do not pair up: is the file cut off?", end))
+            found.append(Unresolved(message("cpp.gap.unpaired_brackets"), end))
         return found
 
     def _without_noise(self, found: re.Match[str]) -> str:
