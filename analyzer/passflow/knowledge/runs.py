@@ -8,6 +8,8 @@ DUMP_OPTION = "pypto.set_debug_options(compile_debug_mode=1)"
 # Each pattern starts with plain text, which lets the search skip ahead, and is of bounded length.
 LONGEST_MATCH = 2048
 APPLY = rb"Apply pass <([\w.:-]{1,200})> on function: ([^\r\n]{1,600}?)\.(?![\w.])"
+# What is left of that line when the rest has been cut off, or wrapped beyond repair.
+BROKEN_APPLY = rb"Apply pass <(?![\w.:-]{1,200}> on function: [^\r\n]{1,600}?\.(?![\w.]))[^\n]{0,900}\n"
 RUNTIME = (
     rb"Runtime of pass ([\w.:-]{1,200}) for"
     rb"(?: program [^\r\n]{0,600}?function ([^\r\n]{1,600}?) is (\d{1,15}) us)?"
@@ -27,15 +29,16 @@ THREAD_MARK = b"PYPTO("
 ERROR_PREFIX = re.compile(r"^ *\w+\(\d+\):[\d :.-]*(\[[^\]]*\])(?:\[[^\]]*\]:?){0,2}")
 """What precedes an error's message. The group is the C++ file and line."""
 
-OWN_LOG = re.compile(r"pypto-log-(\d+)_.*\.log")
+_PACKED = r"(?:\.(?:gz|bz2|xz|zst|zip|7z))?"
+OWN_LOG = re.compile(rf"pypto-log-(\d+)_.*\.log{_PACKED}")
 """A process starts a new file every 20 MiB. The group is its id."""
-OTHER_LOG = re.compile(r".*\.(log|txt|out)(\.\d+)?", re.IGNORECASE)
+OTHER_LOG = re.compile(rf".*\.(log|txt|out)([.-]\d+)?{_PACKED}", re.IGNORECASE)
 
 STRATEGY_FOLDER = re.compile(r"Strategy_\d+_(.+)")
 PASS_FOLDER = re.compile(r"Pass_\d+_.+")
 DUMP_FILE = re.compile(
     r"(?P<side>Before|After)_(?P<index>[0-9]{1,4})_(?P<rest>.+?)"
-    r"(?P<part>_ROOT|_Root_|_LEAF_program_id_\d+_\d+)?\.(?P<suffix>json|tifwkgr)"
+    r"(?P<part>_ROOT|_Root_|_LEAF_program_id_\d+_\d+)?\.(?P<suffix>json|tifwkgr)(?:\.gz)?"
 )
 """`rest` is the pass's identifier and the function's name, joined by an underscore."""
 

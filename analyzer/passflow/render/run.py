@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from passflow.model import Lang, Place
-from passflow.render.terminal import padding, say, wrap
+from passflow.render.run_phrases import say
+from passflow.render.terminal import padding, wrap
+from passflow.render.wording import word
 from passflow.runs import Change, Failure, Order, Run
 
 _BAR_CELLS = 40
@@ -17,13 +19,13 @@ BAR_CHARACTERS = _EIGHTHS + "█"
 
 def run_text(run: Run, tree: str, lang: Lang, blocks: bool = True) -> str:
     """Without `blocks`, the bars are drawn in ASCII."""
-    unreadable = _cut([text.say(lang) for text in run.unreadable], _MOST_LISTED, lang)
+    unreadable = _cut([word(text, lang) for text in run.unreadable], _MOST_LISTED, lang)
     sections = [
         _head(run, tree, lang),
         *(_failure(failure, lang) for failure in run.failures),
         _orders(run.orders, lang),
         # Before the long lists, since they qualify the verdict.
-        _titled(say("run.notes", lang), [note.say(lang) for note in run.notes]),
+        _titled(say("run.notes", lang), [word(note, lang) for note in run.notes]),
         _titled(say("run.unreadable", lang), unreadable),
         _times(run, lang, blocks),
         _changes(run, lang),
@@ -43,7 +45,7 @@ def _head(run: Run, tree: str, lang: Lang) -> Iterator[str]:
         "run.stage": run.stage,
         "run.skipped": comma.join(run.skipped) or say("run.none", lang),
     }
-    yield from (run.summary.say(lang), "")
+    yield from (word(run.summary, lang), "")
     for key, value in rows.items():
         if value:
             label = say(key, lang)
@@ -51,14 +53,14 @@ def _head(run: Run, tree: str, lang: Lang) -> Iterator[str]:
 
 
 def _failure(failure: Failure, lang: Lang) -> Iterator[str]:
-    yield failure.text.say(lang)
+    yield word(failure.text, lang)
     yield f"  {say('run.at', lang, place=_record(failure.record))}"
     yield from (f"  | {error}" for error in failure.errors)
     for cause in failure.causes:
         evidence = say(f"evidence.{cause.evidence}", lang)
-        yield f"  {say('join.label', lang, label=evidence, text=cause.text.say(lang))}"
+        yield f"  {say('join.label', lang, label=evidence, text=word(cause.text, lang))}"
         yield from (f"      {place}" for place in cause.places)
-    if not failure.causes:
+    if failure.function and not failure.causes:
         yield f"  {say('run.unexplained', lang)}"
 
 
@@ -86,7 +88,7 @@ def _order(order: Order, lang: Lang) -> Iterator[str]:
     more = say("order.in_all", lang, n=order.count) if order.count > len(functions) else ""
     yield f"  {say('order.on', lang, functions=say('join.list', lang).join(functions))}{more}"
     if difference := order.difference:
-        yield f"  {difference.text.say(lang)}"
+        yield f"  {word(difference.text, lang)}"
         yield f"    {difference.source}"
         yield f"    {say('order.tree', lang)}{_around(order.expected, difference.expected, lang)}"
         yield f"    {say('order.run', lang)}{_around(order.passes, difference.found, lang)}"
@@ -138,7 +140,7 @@ def _change(change: Change, judged: bool) -> str:
 def _unpredicted(run: Run, lang: Lang) -> Iterator[str]:
     if run.prediction is None:
         return
-    yield run.prediction.say(lang)
+    yield word(run.prediction, lang)
     missed = [
         say("change.missed", lang, name=name, subject=c.subject, kind=say(f"change.{c.kind}", lang))
         for name, changes in run.changes.items()

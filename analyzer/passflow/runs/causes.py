@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from passflow.graph.flows import Dependency, dependencies
 from passflow.graph.order import declared_order, runs_on, timeline, with_order
-from passflow.model import Model, Place, Text
+from passflow.model import Message, Model, Place, listed, message
 from passflow.runs.facts import Cause, Order
 from passflow.runs.orders import pass_of
-from passflow.runs.wording import listed
 
 MOST_CAUSES = 5
-_STATES_NAMED = 3
+_STATES_NAMED = 4
 
 
 class _Need(NamedTuple):
@@ -90,31 +89,20 @@ def _on_unscheduled(model: Model, order: Order, ran: list[str]) -> Iterator[Depe
                     yield found
 
 
-def _how(model: Model, order: Order, name: str) -> Text:
-    if name in (pass_of(model, skipped) for skipped in order.skipped):
-        return Text("was disabled", "已被禁用")
-    return Text("had not run", "此前没有执行")
+def _how(model: Model, order: Order, name: str) -> Message:
+    disabled = name in (pass_of(model, skipped) for skipped in order.skipped)
+    return message("runs.cause.disabled" if disabled else "runs.cause.not_run")
 
 
-def _cause(need: _Need, how: Text) -> Cause:
+def _cause(need: _Need, how: Message) -> Cause:
     missing, user = need.missing, need.needed_by
     if not need.states:
-        text = Text(
-            f"{missing} {how.en}, and a rule says that {user} requires it.",
-            f"{missing} {how.zh}，而依赖规则要求它在 {user} 之前执行。",
-        )
+        text = message("runs.cause.declared", missing=missing, how=how, user=user)
         return Cause(missing, user, "declared", text, need.places)
     states = listed(need.states, _STATES_NAMED)
-    text = Text(
-        f"{missing} {how.en}, and {user} reads what it writes: {states.en}.",
-        f"{missing} {how.zh}，而 {user} 要读取它写入的 {states.zh}。",
-    )
+    text = message("runs.cause.inferred", missing=missing, how=how, user=user, states=states)
     return Cause(missing, user, "inferred", text, need.places, need.states)
 
 
-def _bare(name: str, how: Text) -> Cause:
-    text = Text(
-        f"{name} {how.en}, though no pass that ran is known to depend on it.",
-        f"{name} {how.zh}，但未发现已执行的 pass 依赖它。",
-    )
-    return Cause(name, "", "order", text)
+def _bare(name: str, how: Message) -> Cause:
+    return Cause(name, "", "order", message("runs.cause.order", missing=name, how=how))

@@ -9,12 +9,12 @@ from typing import NamedTuple, get_args
 from msgspec import structs
 
 from passflow.knowledge import runs as known
-from passflow.model import Access, Model, Text
+from passflow.model import Access, Message, Model, message
 from passflow.progress import Progress
-from passflow.runs.dumps import Step
+from passflow.runs.dumps import PassDumps
 from passflow.runs.facts import Change, ChangeKind, Match
 from passflow.runs.files import RunFiles
-from passflow.runs.graph_diff import Seen, UnreadableDumpError, compare, opcodes, read_graph
+from passflow.runs.graph_diff import ChangeCounts, UnreadableDumpError, compare, opcodes, read_graph
 from passflow.runs.orders import pass_of
 
 _ATTRIBUTE = f"{known.ROW_NAMES[known.OPERATIONS]}.{known.ATTRIBUTES}."
@@ -24,22 +24,21 @@ _KINDS = get_args(ChangeKind)
 class Compared(NamedTuple):
     changes: dict[str, tuple[Change, ...]]
     pairs: int
-    unreadable: list[Text]
+    unreadable: list[Message]
 
 
-def compare_dumps(model: Model, files: RunFiles, steps: list[Step], progress: Progress) -> Compared:
-    seen: dict[str, Seen] = {}
+def compare_dumps(model: Model, files: RunFiles, steps: list[PassDumps], progress: Progress) -> Compared:
+    seen: dict[str, ChangeCounts] = {}
     present: dict[str, set[str]] = {}
     unreadable, pairs = [], 0
     for done, step in enumerate(steps):
         progress("Comparing dumps", done, len(steps))
-        sides = [[p for p in side if p.suffix == ".json"] for side in (step.before, step.after)]
+        sides = [[p for p in side if ".json" in p.suffixes[-2:]] for side in (step.before, step.after)]
         try:
             before, after = map(read_graph, sides)
             _check_parts(*sides)
         except UnreadableDumpError as error:
-            name = files.name(error.path)
-            unreadable.append(Text(f"{name}: {error.why.en}", f"{name}：{error.why.zh}"))
+            unreadable.append(message("runs.dump.why", file=files.name(error.path), why=error.why))
             continue
         if all(sides):
             pairs += 1
@@ -61,7 +60,7 @@ def _check_parts(before: list[Path], after: list[Path]) -> None:
     """No pass takes the root or every leaf away, so then the dump was not written to its end."""
     if after and len(after) < min(len(before), 3):
         raise UnreadableDumpError(
-            after[0], Text("its root or leaf dumps are missing", "缺少 root 或 leaf 的 dump")
+            after[0], message("runs.dump.parts_missing")
         )
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from passflow.knowledge import runs as known
 from passflow.model import Place
 from passflow.runs.files import RunFiles, readable
-from passflow.runs.trace import Homes, Trace, merged, shape_of
+from passflow.runs.recorded import Listings, RecordedOrder, merged, shape_of
 
 
 @dataclass
-class Step:
+class PassDumps:
     """The dumps around one pass on one function: the function's own, its root's and its leaves'."""
 
     index: int
@@ -23,50 +23,50 @@ class Step:
     after: list[Path] = field(default_factory=list)
 
 
-def find_steps(files: RunFiles, homes: Homes) -> list[Step]:
-    steps: dict[tuple[Path, int, str], Step] = {}
+def group_dumps(files: RunFiles, listings: Listings) -> list[PassDumps]:
+    steps: dict[tuple[Path, int, str], PassDumps] = {}
     for path in files.dumps:
         if parts := known.DUMP_FILE.fullmatch(path.name):
             index, rest = int(parts["index"]), readable(parts["rest"])
             key = (path.parent, index, rest)
             if key not in steps:
-                steps[key] = Step(index, *_split(rest, path.parent.name, homes), path.parent)
+                steps[key] = PassDumps(index, *_split(rest, path.parent.name, listings), path.parent)
             (steps[key].before if parts["side"] == "Before" else steps[key].after).append(path)
     return list(steps.values())
 
 
-def _split(rest: str, folder: str, homes: Homes) -> tuple[str, str]:
+def _split(rest: str, folder: str, listings: Listings) -> tuple[str, str]:
     """The identifier and the function. Both may hold the underscore that joins them."""
     own = folder.split("_", 2)[2:] if known.PASS_FOLDER.fullmatch(folder) else []
-    fitting = [name for name in (*own, *homes) if rest.startswith(f"{name}_")]
+    fitting = [name for name in (*own, *listings) if rest.startswith(f"{name}_")]
     name = max(fitting, key=len, default=rest.partition("_")[0])
     return name, rest[len(name) + 1 :]
 
 
-def dump_traces(files: RunFiles, steps: list[Step], homes: Homes) -> list[Trace]:
-    by_function: dict[tuple[Path, str], list[Step]] = {}
+def dumped_orders(files: RunFiles, steps: list[PassDumps], listings: Listings) -> list[RecordedOrder]:
+    by_function: dict[tuple[Path, str], list[PassDumps]] = {}
     for step in sorted(steps, key=lambda step: step.index):
         # A pass's folder lies in its compile's or its strategy's, unless the files were moved.
         in_own_folder = known.PASS_FOLDER.fullmatch(step.folder.name)
         top = step.folder.parent if in_own_folder else step.folder
         by_function.setdefault((top, step.function), []).append(step)
-    traces: dict[Trace, Trace] = {}
+    orders: dict[RecordedOrder, RecordedOrder] = {}
     for (top, _), together in by_function.items():
         named = known.STRATEGY_FOLDER.fullmatch(top.name)
-        for run in _by_strategy(together, homes):
-            trace = _trace(files, run, readable(named[1]) if named else "")
-            shape = shape_of(trace)
-            traces[shape] = merged(traces[shape], trace) if shape in traces else trace
-    return list(traces.values())
+        for run in _by_strategy(together, listings):
+            recorded = _recorded(files, run, readable(named[1]) if named else "")
+            shape = shape_of(recorded)
+            orders[shape] = merged(orders[shape], recorded) if shape in orders else recorded
+    return list(orders.values())
 
 
-def _by_strategy(steps: list[Step], homes: Homes) -> list[list[Step]]:
+def _by_strategy(steps: list[PassDumps], listings: Listings) -> list[list[PassDumps]]:
     """Each strategy counts from 0, and the older layout puts them all in one folder."""
-    runs: list[list[Step]] = []
+    runs: list[list[PassDumps]] = []
     for step in steps:
         free = [run for run in runs if run[-1].index < step.index]
-        home = homes.get(step.name, frozenset())
-        related = [run for run in free if any(home & homes.get(s.name, frozenset()) for s in run)]
+        listed_in = listings.get(step.name, frozenset())
+        related = [run for run in free if any(listed_in & listings.get(s.name, frozenset()) for s in run)]
         if free:
             max(related or free, key=len).append(step)
         else:
@@ -74,7 +74,7 @@ def _by_strategy(steps: list[Step], homes: Homes) -> list[list[Step]]:
     return runs
 
 
-def _trace(files: RunFiles, steps: list[Step], strategy: str) -> Trace:
+def _recorded(files: RunFiles, steps: list[PassDumps], strategy: str) -> RecordedOrder:
     last = steps[-1]
     idle = [
         index
@@ -82,7 +82,7 @@ def _trace(files: RunFiles, steps: list[Step], strategy: str) -> Trace:
         if later.index - earlier.index > 1 and _same(earlier.after, later.before)
         for index in range(earlier.index + 1, later.index)
     ]
-    return Trace(
+    return RecordedOrder(
         tuple(step.name for step in steps),
         "cut" if last.after else "crashed",
         (last.function,),

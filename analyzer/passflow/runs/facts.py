@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from passflow.model import Fact, Place, Text
+from passflow.model import Fact, Message, Place
 
 Ending = Literal["complete", "stopped", "failed", "crashed", "cut"]
 """*stopped* is a stage stop. *cut* means that the record ends without saying why."""
@@ -19,11 +19,11 @@ class Difference(Fact, frozen=True):
     expected: str | None
     found: str | None
     source: Place
-    text: Text
+    text: Message
 
 
 class Order(Fact, frozen=True):
-    """A trace, set against the effective order that fits it best."""
+    """A recorded order, set against the effective order that fits it best."""
 
     strategy: str
     functions: tuple[str, ...]
@@ -38,7 +38,7 @@ class Order(Fact, frozen=True):
     skipped: tuple[str, ...] = ()
     errors: tuple[str, ...] = ()
     difference: Difference | None = None
-    notes: tuple[Text, ...] = ()
+    notes: tuple[Message, ...] = ()
     unseen: int = 0
     """How many of `expected` came before the start of the record."""
 
@@ -50,7 +50,7 @@ class Cause(Fact, frozen=True):
     needed_by: str
     """The failed pass, a pass before it, or empty if no dependency is known."""
     evidence: Literal["declared", "inferred", "order"]
-    text: Text
+    text: Message
     places: tuple[Place, ...] = ()
     states: tuple[str, ...] = ()
 
@@ -58,7 +58,8 @@ class Cause(Fact, frozen=True):
 class Failure(Fact, frozen=True):
     name: str
     function: str
-    text: Text
+    """Empty if the log holds errors only."""
+    text: Message
     record: Place
     errors: tuple[str, ...]
     causes: tuple[Cause, ...]
@@ -91,9 +92,12 @@ class Run(Fact, frozen=True):
     """A real compile, read against one tree."""
 
     agrees: bool
+    """Whether the order is the tree's, as far as the record goes."""
+    complete: bool
+    """Whether the record shows how every compile in it ended."""
     failed_in: str | None
     skipped: tuple[str, ...]
-    summary: Text
+    summary: Message
     arches: tuple[str, ...]
     stage: int | None
     logs: tuple[str, ...]
@@ -105,8 +109,8 @@ class Run(Fact, frozen=True):
     """In order of execution, as are `changes`."""
     changes: dict[str, tuple[Change, ...]]
     """By pass. A pass that was dumped and changed nothing has an empty entry."""
-    prediction: Text | None
+    prediction: Message | None
     """How many of the changes the state flow foresaw."""
-    unreadable: tuple[Text, ...]
+    unreadable: tuple[Message, ...]
     """The dumps that were skipped, each with the reason."""
-    notes: tuple[Text, ...]
+    notes: tuple[Message, ...]

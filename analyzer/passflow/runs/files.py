@@ -1,11 +1,22 @@
 """Finding the logs and dumps of a compile."""
 
+import bz2
+import gzip
+import io
+import lzma
 import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 
 from passflow.errors import PassflowError
 from passflow.knowledge import runs as known
+from passflow.model import message
+
+_UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+UNPACK_ERRORS = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile)
 
 
 class RunFiles(NamedTuple):
@@ -26,10 +37,10 @@ def readable(name: str) -> str:
 def find_files(path: Path) -> RunFiles:
     """`path` is a log, or a folder with logs and dumps at any depth."""
     if not path.exists():
-        raise PassflowError(f"{path} does not exist. Give --run a PyPTO log or a dump folder.")
+        raise PassflowError(message("runs.error.no_path", path=str(path)))
     if not path.is_dir():
         if known.DUMP_FILE.fullmatch(path.name):
-            raise PassflowError(f"{path} is a single dump. Give --run the folder that holds it.")
+            raise PassflowError(message("runs.error.single_dump", path=str(path)))
         return RunFiles(path.parent, [[path]], [])
     own: dict[tuple[str, str], list[Path]] = {}
     others: list[list[Path]] = []
@@ -43,18 +54,34 @@ def find_files(path: Path) -> RunFiles:
             if name.startswith(".") or not file.is_file():
                 continue
             if known.DUMP_FILE.fullmatch(name):
-                dumps.append(file)
+                if not (name.endswith(".gz") and file.with_suffix("").exists()):
+                    dumps.append(file)
             elif process := known.OWN_LOG.fullmatch(name):
                 own.setdefault((folder, process[1]), []).append(file)
             elif known.OTHER_LOG.fullmatch(name) and not has_excerpts:
                 others.append([file])
     if not (own or others or dumps):
         raise PassflowError(
-            f"{path} holds no log (*.log) and no dumps (Pass_NN_*/Before_*.json). "
-            f"Compile with {known.LOG_LEVEL} for a log, and {known.DUMP_OPTION} for dumps."
+            message(
+                "runs.error.empty", path=str(path), level=known.LOG_LEVEL, dumps=known.DUMP_OPTION
+            )
         )
     return RunFiles(path, [*own.values(), *others], dumps)
 
 
+@contextmanager
+def unpacked(path: Path) -> Iterator[IO[bytes]]:
+    """The content of a file or pipe, which may be compressed with gzip, bzip2 or xz."""
+    with path.open("rb") as file:
+        head = cast(io.BufferedReader, file).peek(8)
+        unpack = next((f for magic, f in _UNPACKERS.items() if head.startswith(magic)), None)
+        yield file if unpack is None else cast(IO[bytes], unpack(file))  # type: ignore[operator]
+
+
+def cannot_read(path: object, error: OSError) -> PassflowError:
+    why = error.strerror or str(error)
+    return PassflowError(message("runs.error.cannot_read", path=str(path), why=why))
+
+
 def _refuse(error: OSError) -> None:
-    raise PassflowError(f"cannot read {error.filename}: {error.strerror}.") from error
+    raise cannot_read(error.filename, error) from error

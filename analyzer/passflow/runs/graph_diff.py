@@ -2,30 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from passflow.knowledge import runs as known
-from passflow.model import Text
+from passflow.model import Message, message
 from passflow.runs.facts import ChangeKind
+from passflow.runs.files import UNPACK_ERRORS, unpacked
 from passflow.source.text import decode
 
-DUMP_BYTES = 128 << 20
+DUMP_MIB = 128
 
 Row = dict[str, Any]
 """An operation, tensor or function, under keys such as `tensor.mem_id`, without what is unset."""
 Graph = dict[tuple[int, str, int], Row]
 """Rows by their function's magic, their table and their own magic."""
-Seen = Counter[tuple[ChangeKind, str]]
+ChangeCounts = Counter[tuple[ChangeKind, str]]
 
 _OPCODE = f"{known.ROW_NAMES[known.OPERATIONS]}.{known.OPCODE}"
 _NOT_FIELDS = known.NOT_STATE | {*known.TABLES, *known.TABLES.values(), known.FUNCTION_ID}
 
 
 class UnreadableDumpError(Exception):
-    def __init__(self, path: Path, why: Text) -> None:
+    def __init__(self, path: Path, why: Message) -> None:
         self.path, self.why = path, why
 
 
@@ -35,20 +37,22 @@ def read_graph(paths: list[Path]) -> Graph:
         try:
             graph.update(_rows(_read_json(path)))
         except (KeyError, TypeError, AttributeError, ValueError, OverflowError):
-            raise UnreadableDumpError(path, Text("not a graph dump", "不是计算图 dump")) from None
+            raise UnreadableDumpError(path, message("runs.dump.foreign")) from None
     return graph
 
 
 def _read_json(path: Path) -> Any:
     try:
-        if path.stat().st_size > DUMP_BYTES:
-            most = f"{DUMP_BYTES >> 20} MiB"
-            raise UnreadableDumpError(path, Text(f"larger than {most}", f"超过 {most}"))
-        return msgspec.json.decode(decode(path.read_bytes()))
+        with unpacked(path) as file:
+            data = b"".join(islice(iter(lambda: file.read(1 << 20), b""), DUMP_MIB + 1))
+        if len(data) > DUMP_MIB << 20:
+            raise UnreadableDumpError(path, message("runs.dump.large", n=DUMP_MIB))
+        return msgspec.json.decode(decode(data))
+    except (msgspec.DecodeError, RecursionError, *UNPACK_ERRORS):
+        raise UnreadableDumpError(path, message("runs.dump.damaged")) from None
     except OSError as error:
-        raise UnreadableDumpError(path, Text(str(error.strerror), "无法读取")) from None
-    except (msgspec.DecodeError, RecursionError):
-        raise UnreadableDumpError(path, Text("truncated or damaged", "被截断或已损坏")) from None
+        why = message("runs.dump.cannot_read", why=str(error.strerror))
+        raise UnreadableDumpError(path, why) from None
 
 
 def _rows(document: Any) -> Iterator[tuple[tuple[int, str, int], Row]]:
@@ -80,9 +84,9 @@ def opcodes(graph: Graph) -> set[str]:
     return {row[_OPCODE] for row in graph.values() if _OPCODE in row}
 
 
-def compare(before: Graph, after: Graph) -> Seen:
+def compare(before: Graph, after: Graph) -> ChangeCounts:
     """How many rows each change concerns."""
-    seen: Seen = Counter()
+    seen: ChangeCounts = Counter()
     for (_, table, _), row, old in _paired(before, after):
         if table == known.OPERATIONS and old is None:
             seen["removed", row[_OPCODE]] += 1

@@ -8,17 +8,16 @@ from passflow.errors import PassflowError
 from passflow.graph.order import chosen_arches, strategy_order
 from passflow.knowledge import layout
 from passflow.knowledge import runs as known
-from passflow.model import Model, Text
+from passflow.model import Message, Model, joined, message
 from passflow.progress import Progress, silent
-from passflow.runs import wording
 from passflow.runs.causes import causes
 from passflow.runs.changes import compare_dumps
-from passflow.runs.dumps import dump_traces, find_steps
-from passflow.runs.facts import Failure, Order, Run
+from passflow.runs.dumps import dumped_orders, group_dumps
+from passflow.runs.facts import Change, Failure, Order, Run
 from passflow.runs.files import find_files
-from passflow.runs.log import Log, read_logs
-from passflow.runs.orders import homes_of, judge
-from passflow.runs.trace import FUNCTIONS_NAMED, Trace
+from passflow.runs.log import Log, LoggedError, read_logs
+from passflow.runs.orders import listings_of, match_order
+from passflow.runs.recorded import FUNCTIONS_NAMED, RecordedOrder
 
 _MOST_EXPLAINED = 10
 _BROKEN = ("failed", "crashed")
@@ -27,21 +26,21 @@ _BROKEN = ("failed", "crashed")
 def observe(model: Model, path: Path, arch: str | None = None, progress: Progress = silent) -> Run:
     """Read a PyPTO log, a dump folder, or a folder that holds both, against `model`."""
     chosen_arches(model, arch)  # refuse a wrong name before the long read
-    files, homes = find_files(path), homes_of(model)
-    log = read_logs(files, homes, progress)
-    steps = find_steps(files, homes)
-    logged, dumped = log.traces(), dump_traces(files, steps, homes)
+    files, listings = find_files(path), listings_of(model)
+    log = read_logs(files, listings, progress)
+    steps = group_dumps(files, listings)
+    logged, dumped = log.orders(), dumped_orders(files, steps, listings)
     if not (logged or dumped):
         raise _no_pass_lines(path, log)
 
-    notes: list[Text] = []
-    orders = [judge(model, trace, arch) for trace in logged]
-    from_dumps = [judge(model, _with_log(trace, log), arch) for trace in dumped]
+    notes: list[Message] = []
+    orders = [match_order(model, recorded, arch) for recorded in logged]
+    from_dumps = [match_order(model, _with_log(recorded, log), arch) for recorded in dumped]
     if not orders:
         orders = from_dumps
     elif _first_differing(orders) is None and (stray := _first_differing(from_dumps)):
         orders.append(stray)
-        notes.append(wording.DUMPS_DIFFER)
+        notes.append(message("runs.note.dumps_differ"))
     if logged and not any(order.ending in _BROKEN for order in orders):
         # A crash can cost a log its last lines, and a log without times cannot show one.
         orders += [order for order in from_dumps if order.ending in _BROKEN]
@@ -53,50 +52,53 @@ def observe(model: Model, path: Path, arch: str | None = None, progress: Progres
     arches = [a for a in chosen_arches(model, arch) if all(a in o.arches for o in orders)]
     cut = any(order.ending == "cut" for order in orders)
     if not arches:
-        notes.append(wording.SEVERAL_ARCHES)
+        notes.append(message("runs.note.several_arches"))
     if logged and cut and not log.times():
-        notes.append(wording.NO_TIMES)
+        notes.append(message("runs.note.no_times"))
     if log.times() and steps:
-        notes.append(wording.TIMES_WITH_DUMPS)
+        notes.append(message("runs.note.times_with_dumps"))
 
-    # A failure that is logged as one comes before a pass that merely never returned.
-    failed = [o for ending in _BROKEN for o in orders if o.ending == ending]
+    failures = _failures(model, orders, log)
+    if not failures and (loose := log.unexplained or log.outside):
+        notes.append(message("runs.note.errors", place=loose.record, error=loose.errors[0]))
     differing, stage = _first_differing(orders), _stage(orders, log)
     changes = [change for found in compared.changes.values() for change in found]
     return Run(
         agrees=differing is None,
-        failed_in=failed[0].passes[-1] if failed else None,
+        complete=not (cut or (log.unexplained and not failures)),
+        failed_in=failures[0].name if failures else None,
         skipped=tuple(dict.fromkeys((*(n for o in orders for n in o.skipped), *log.skipped))),
-        summary=wording.summary(differing, failed[0] if failed else None, stage, cut),
+        summary=_summary(orders, failures, stage, log),
         arches=tuple(arches),
         stage=stage,
         logs=tuple(log.files),
         dumps=compared.pairs,
         orders=tuple(orders),
-        failures=tuple(_failure(model, order) for order in failed[:_MOST_EXPLAINED]),
+        failures=tuple(failures),
         times=log.times(),
         changes=compared.changes,
-        prediction=None if model.declared_only else wording.prediction(changes),
+        prediction=None if model.declared_only else _prediction(changes),
         unreadable=tuple(compared.unreadable),
         notes=tuple(dict.fromkeys((*(n for order in orders for n in order.notes), *notes))),
     )
 
 
 def _no_pass_lines(path: Path, log: Log) -> PassflowError:
-    message = f"found no pass lines ('Apply pass <...> on function') in {path}."
-    if log.failed:
-        message += f" It only says that {log.failed[0]} failed ({log.failed[1]})."
-    return PassflowError(f"{message} Compile again with {known.LOG_LEVEL}.")
+    said = [message("runs.error.no_pass_lines", path=str(path))]
+    if first := next(iter(log.failures.values()), None):
+        said.append(message("runs.error.only_failure", name=first.failed_pass, place=first.record))
+    said.append(message("runs.error.raise_level", level=known.LOG_LEVEL))
+    return PassflowError(joined(said, "sentence"))
 
 
-def _with_log(trace: Trace, log: Log) -> Trace:
+def _with_log(recorded: RecordedOrder, log: Log) -> RecordedOrder:
     """A log above the INFO level has no order, but says what was skipped and what failed."""
-    skipped = tuple(name for name in log.skipped if name not in trace.passes)
-    if len(trace.indices) <= trace.indices[-1]:
-        trace = structs.replace(trace, skipped=skipped)
-    if log.failed and log.failed[0] == trace.passes[-1] and trace.ending == "crashed":
-        trace = structs.replace(trace, ending="failed", source=log.failed[1])
-    return trace
+    skipped = tuple(name for name in log.skipped if name not in recorded.passes)
+    if len(recorded.indices) <= recorded.indices[-1]:
+        recorded = structs.replace(recorded, skipped=skipped)
+    if recorded.ending == "crashed" and (logged := log.failures.get(recorded.passes[-1])):
+        return structs.replace(recorded, ending="failed", source=logged.record, errors=logged.errors)
+    return recorded
 
 
 def _first_differing(orders: list[Order]) -> Order | None:
@@ -125,12 +127,57 @@ def _stage(orders: list[Order], log: Log) -> int | None:
     return layout.LAST_STAGE_BEFORE_EXECUTE if log.no_codegen and finished and not went_on else None
 
 
+def _failures(model: Model, orders: list[Order], log: Log) -> list[Failure]:
+    # A failure that is logged as one comes before a pass that merely never returned.
+    broken = [order for ending in _BROKEN for order in orders if order.ending == ending]
+    found = [_failure(model, order) for order in broken[:_MOST_EXPLAINED]]
+    known_passes = {order.passes[-1] for order in broken}
+    alone = [logged for name, logged in log.failures.items() if name not in known_passes]
+    return [*found, *map(_failure_without_order, alone)][:_MOST_EXPLAINED]
+
+
 def _failure(model: Model, order: Order) -> Failure:
-    return Failure(
-        order.passes[-1],
-        order.functions[0],
-        wording.failure(order),
-        order.record,
-        order.errors,
-        causes(model, order),
+    name, function = order.passes[-1], order.functions[0]
+    how = "failed" if order.ending == "failed" else "no_return" if order.record.line else "no_dump"
+    text = message(f"runs.failure.{how}", name=name, function=function)
+    return Failure(name, function, text, order.record, order.errors, causes(model, order))
+
+
+def _failure_without_order(logged: LoggedError) -> Failure:
+    text = message("runs.failure.errors_only", name=logged.failed_pass, level=known.LOG_LEVEL)
+    return Failure(logged.failed_pass, "", text, logged.record, logged.errors, ())
+
+
+def _summary(orders: list[Order], failures: list[Failure], stage: int | None, log: Log) -> Message:
+    """What went wrong comes first, and "agrees" never stands alone over a doubt."""
+    differing = _first_differing(orders)
+    said = []
+    if failures:
+        name = failures[0].name
+        crashed = all(o.ending != "failed" for o in orders) and failures[0].function
+        said.append(message("runs.summary.crashed" if crashed else "runs.summary.failed", name=name))
+    elif any(order.ending == "cut" for order in orders):
+        said.append(message("runs.summary.cut"))
+    elif log.unexplained:
+        said.append(message("runs.summary.errors", file=log.unexplained.record.file))
+    if differing:
+        return joined([*said, message("runs.summary.differs", strategy=differing.strategy)], "sentence")
+    if said:
+        return joined([*said, message("runs.summary.same_so_far")], "sentence")
+    stopped = [] if stage is None else [message("runs.summary.stopped", stage=stage)]
+    return joined([message("runs.summary.agrees"), *stopped], "sentence")
+
+
+def _prediction(changes: list[Change]) -> Message | None:
+    matches = [change.match for change in changes]
+    if not matches:
+        return None
+    total, exact, general = len(matches), matches.count("exact"), matches.count("general")
+    return message(
+        "runs.change.prediction",
+        predicted=exact + general,
+        total=total,
+        share=(exact + general) * 100 // total,
+        exact=exact,
+        general=general,
     )

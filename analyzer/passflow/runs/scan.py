@@ -1,23 +1,20 @@
 """The lines of a log that matter, found a chunk at a time so that no file or line is too long."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from passflow.errors import PassflowError
 from passflow.knowledge import runs as known
-from passflow.source.text import wide_or_marked_encoding
-
-CHUNK_BYTES = 1 << 20
+from passflow.runs.log_text import read_text
 
 _PREFIX_BYTES = 400
-_ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
+_MOST_THREADS = 512
 _PATTERNS = [
     (pattern, re.compile(pattern))
     for pattern in (
-        *(known.APPLY, known.RUNTIME, known.SKIPPED, known.FAILED, known.STOPPED),
+        *(known.APPLY, known.BROKEN_APPLY, known.RUNTIME, known.SKIPPED, known.FAILED, known.STOPPED),
         *(known.NO_CODEGEN, known.STRATEGY, known.PLANNED, known.REGISTERED, known.ERROR),
     )
 ]
@@ -33,8 +30,19 @@ class Event(NamedTuple):
 
 def scan(path: Path, advance: Callable[[int], None]) -> Iterator[Event]:
     """The file's events in order. `advance` hears of each number of bytes read."""
+    previous: dict[bytes, tuple[bytes, tuple[bytes, ...]]] = {}
+    for event in _events(path, advance):
+        # Two handlers, or a `tee`, write each line twice.
+        if previous.get(event.thread) != (event.pattern, event.groups):
+            yield event
+        if len(previous) > _MOST_THREADS:
+            previous.clear()
+        previous[event.thread] = (event.pattern, event.groups)
+
+
+def _events(path: Path, advance: Callable[[int], None]) -> Iterator[Event]:
     window, start, line = b"", 0, 1
-    for chunk in _chunks(path, advance):
+    for chunk in chain(filter(None, read_text(path, advance)), [b""]):
         window += chunk
         # A match that starts near the end may be incomplete, so it waits for the next chunk.
         end = max(start, len(window) - known.LONGEST_MATCH) if chunk else len(window)
@@ -61,25 +69,3 @@ def _thread(window: bytes, at: int, before: int) -> bytes:
     if mark < 0 or window.find(b"\n", mark, at) >= 0:
         return b""
     return window[mark : mark + 32].partition(b")")[0]
-
-
-def _chunks(path: Path, advance: Callable[[int], None]) -> Iterator[bytes]:
-    """The file in an encoding that extends ASCII, with LF in every line end; then one b""."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(CHUNK_BYTES)
-            if data.startswith(_ARCHIVES):
-                raise PassflowError(f"{path} is compressed. Unpack it first.")
-            encoding = wide_or_marked_encoding(data)
-            decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
-            only_cr = b"\n" not in data and b"\r" in data[:-4]
-            while data:
-                advance(len(data))
-                if decoder:
-                    data = decoder.decode(data).encode()
-                if data:
-                    yield data.replace(b"\r", b"\n") if only_cr else data
-                data = file.read(CHUNK_BYTES)
-    except OSError as error:
-        raise PassflowError(f"cannot read {path}: {error.strerror}.") from error
-    yield b""

@@ -7,13 +7,13 @@ from msgspec import structs
 from passflow.model import Fact, Place
 from passflow.runs.facts import Ending
 
-Homes = Mapping[str, frozenset[str]]
+Listings = Mapping[str, frozenset[str]]
 """The strategies that list each identifier. They tell where one strategy's run ends."""
 
 FUNCTIONS_NAMED = 20
 
 
-class Trace(Fact, frozen=True):
+class RecordedOrder(Fact, frozen=True):
     """One strategy's run over a function, as recorded. Functions that fared alike share one."""
 
     passes: tuple[str, ...]
@@ -30,7 +30,7 @@ class Trace(Fact, frozen=True):
     stopped_at: str = ""
     errors: tuple[str, ...] = ()
     """The first error messages of the last pass."""
-    headless: bool = False
+    lost_start: bool = False
     """The log may have lost its start."""
     indices: tuple[int, ...] = ()
     """From dumps only: the index of each pass. A pass without dumps leaves a gap."""
@@ -38,11 +38,11 @@ class Trace(Fact, frozen=True):
     """The indices in the gaps across which the graph stays the same."""
 
 
-def shape_of(trace: Trace) -> Trace:
-    """What the traces of functions that fared alike have in common."""
-    return structs.replace(trace, functions=(), source=Place("", 0), count=0, errors=())
+def shape_of(recorded: RecordedOrder) -> RecordedOrder:
+    """What the orders of functions that fared alike have in common."""
+    return structs.replace(recorded, functions=(), source=Place("", 0), count=0, errors=())
 
 
-def merged(first: Trace, second: Trace) -> Trace:
+def merged(first: RecordedOrder, second: RecordedOrder) -> RecordedOrder:
     functions = tuple(dict.fromkeys(first.functions + second.functions))[:FUNCTIONS_NAMED]
     return structs.replace(first, functions=functions, count=first.count + second.count)
