@@ -48,7 +48,23 @@ def test_a_crash_fails_the_check_though_the_order_agrees(check, names):
     status, out = check(ran(names[0]) + apply(names[1]))
 
     assert status == 1
-    assert out.startswith("The run agrees with this tree. It broke off in ExpandFunction.")
+    assert out.startswith("The compile broke off in ExpandFunction.")
+
+
+def test_a_log_that_stops_between_two_passes_does_not_pass(check, names):
+    status, out = check(ran(names[0]) + ran(names[1]) + line("more to come"))
+
+    assert status == 2
+    assert out.startswith("Cannot tell how the compile ended")
+
+
+def test_json_words_each_statement_in_both_languages(check, names):
+    summary = json.loads(check(ran(" ".join(names)), "--format", "json")[1])["summary"]
+
+    assert summary == {
+        "en": "The run agrees with this tree.",
+        "zh": "本次编译的 pass 顺序与源码一致。",
+    }
 
 
 TWO_TIMES = "".join(
@@ -78,7 +94,7 @@ def test_changes_are_listed_and_the_unpredicted_named(check, tmp_path):
 
     status, out = check(TWO_TIMES)
 
-    assert status == 0
+    assert status == 2
     assert "added      CAST(1), SYNC_SRC(1)?" in out
     assert "not predicted: AutoCast: SYNC_SRC added" in out
     assert "After_001_ExpandFunction_F_1.json: truncated or damaged" in out
@@ -91,7 +107,7 @@ def test_chinese_leaves_no_english_sentence(check, names, tmp_path):
 
     out = check(log, "--lang", "zh")[1]
 
-    assert out.startswith("本次编译的 pass 顺序与源码中的 PVC2_OOO 不一致。")
+    assert out.startswith("编译在执行 NBufferMerge 时失败。本次编译的 pass 顺序")
     assert "未预测到：AutoCast 新增 SYNC_SRC" in out
     sentences = [row for row in out.splitlines() if re.search(r"\b[a-z]+ [a-z]+\b", row)]
     assert [row.split()[0] for row in sentences] in ([], ["源码"])  # the tree's own description

@@ -2,6 +2,7 @@ import pytest
 
 from passflow.graph import edits
 from passflow.graph.order import effective_order
+from passflow.render.wording import word
 from passflow.runs import observe
 from tests.helpers import write
 from tests.runs.records import apply, fail, ran, runtime, skip
@@ -15,7 +16,7 @@ def test_a_disabled_prerequisite_explains_a_failure(read):
     run = read(ran("A") + apply("B") + skip("B") + runtime("B") + ran("C") + apply("D") + fail("D"))
 
     assert causes(run) == [("declared", "B", "D")]
-    assert "B was disabled" in run.failures[0].causes[0].text.en
+    assert "B was disabled" in word(run.failures[0].causes[0].text, "en")
 
 
 def test_what_a_pass_before_the_failed_one_lacked_counts_too(read):

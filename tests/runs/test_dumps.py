@@ -2,6 +2,7 @@ import pytest
 from msgspec import structs
 
 from passflow.model import Access, Place, State
+from passflow.render.wording import word
 from passflow.runs import observe
 from tests.helpers import toy_model, write
 from tests.runs.records import apply, dump, dump_all, fail, graph, op, ran, skip
@@ -113,7 +114,7 @@ def test_a_damaged_dump_is_named_and_skipped(model, tmp_path, text):
     run = observe(model, tmp_path)
 
     assert (run.agrees, run.failed_in, list(run.changes)) == (True, None, ["A", "C", "D", "E"])
-    assert run.unreadable[0].en.startswith("Pass_01_B/After_001_B_F_1.json: ")
+    assert word(run.unreadable[0], "en").startswith("Pass_01_B/After_001_B_F_1.json: ")
 
 
 def test_operations_and_fields_are_compared_by_their_magic(model, tmp_path):
@@ -176,5 +177,5 @@ def test_changes_are_set_against_the_inferred_writes(tmp_path):
         "op.op_attr.IS_CUBE": "exact",
         "op.subgraphid": "none",
     }
-    assert "4 of 6 changes (66%)" in run.prediction.en
+    assert "4 of 6 changes (66%)" in word(run.prediction, "en")
     assert observe(structs.replace(toy, declared_only=True), tmp_path).prediction is None

@@ -1,11 +1,16 @@
+import bz2
 import gzip
+import lzma
 import random
+import textwrap
 import tracemalloc
 
 import pytest
+from msgspec import structs
 
 from passflow.errors import PassflowError
-from passflow.runs import log, observe, scan
+from passflow.render.wording import word
+from passflow.runs import log, log_text, observe
 from tests.helpers import write
 from tests.runs.records import apply, fail, line, plan, ran, runtime, skip
 
@@ -35,7 +40,7 @@ def test_a_log_reads_the_same_however_it_was_saved(read, encoding, newline):
 def test_chunk_borders_lose_nothing(read, monkeypatch, size):
     text = "".join(ran(ORDER, f"F_{i}", thread=i) for i in range(20)) + FAILING
     whole = read(text)
-    monkeypatch.setattr(scan, "CHUNK_BYTES", size)
+    monkeypatch.setattr(log_text, "CHUNK_BYTES", size)
 
     assert read(text) == whole
 
@@ -82,7 +87,7 @@ def test_the_files_of_one_process_continue_each_other(model, tmp_path):
 
 @pytest.mark.parametrize("kind", ["functions", "one line"])
 def test_memory_does_not_grow_with_the_log(model, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(scan, "CHUNK_BYTES", 1 << 15)
+    monkeypatch.setattr(log_text, "CHUNK_BYTES", 1 << 15)
     monkeypatch.setattr(log, "_MOST_AT_ONCE", 16)
     text = "".join(ran(ORDER, f"F_{i}", thread=i) for i in range(1500))
     write(tmp_path, {"a.log": text if kind == "functions" else "x" * len(text) + ran(ORDER)})
@@ -103,11 +108,16 @@ def test_memory_does_not_grow_with_the_log(model, tmp_path, monkeypatch, kind):
     [
         (b"", "ASCEND_GLOBAL_LOG_LEVEL=1"),
         (line("hello") + fail("C"), r"C failed \(run.log:2\).*ASCEND_GLOBAL_LOG_LEVEL=1"),
-        (gzip.compress(ran(ORDER).encode()), "compressed"),
+        (gzip.compress(ran(ORDER).encode())[:-20], "cut short or damaged"),
+        (b"PK\x03\x04", "Unpack it first"),
+        (
+            "\n".join(row[:90] for row in ran(ORDER).splitlines()),
+            "run.log:1: .* cut at some column",
+        ),
         ("".join(apply(f"P{i}") for i in range(2001)), "more than 2,000 passes"),
         ("".join(apply(f"P{i}", f"F{i}") for i in range(600)), "more than 500 different"),
     ],
-    ids=["empty", "errors only", "gzip", "passes", "orders"],
+    ids=["empty", "errors only", "gzip", "zip", "columns", "passes", "orders"],
 )
 def test_what_is_no_usable_log_is_refused(read, content, message):
     with pytest.raises(PassflowError, match=message):
@@ -135,3 +145,120 @@ def test_each_thread_may_have_begun_in_the_lost_start(read):
     run = read(ran("C", "F_1", 1) + ran("D E", "F_2", 2) + ran("D E", "F_1", 1))
 
     assert (run.agrees, [order.unseen for order in run.orders]) == (True, [2, 3])
+
+
+LONG = "TENSOR_Loop_Unroll1_PATH0_hiddenfunc0_5"
+REFUSAL = (
+    "Tensor[29] has nowhere to live, and so the operation that makes it cannot be put in order"
+)
+REFUSED = (
+    plan(ORDER)
+    + ran("A B", LONG)
+    + apply("C", LONG)
+    + line(REFUSAL, level="ERROR")
+    + line("nor can the rest", level="ERROR")
+    + fail("C")
+)
+
+
+def folded(text, width):
+    rows = text.splitlines()
+    return "".join(f"{r[at : at + width]}\n" for r in rows for at in range(0, len(r), width))
+
+
+def filled(text, width):
+    return "".join(textwrap.fill(row, width) + "\n" for row in text.splitlines())
+
+
+def trimmed(text, width):
+    return "".join(row.rstrip() + "\n" for row in folded(text, width).splitlines())
+
+
+def verdict(run):
+    """Everything but the numbers of the log's lines."""
+    orders = [structs.replace(order, record=None) for order in run.orders]
+    return orders, run.summary, run.times, [(f.name, f.function, f.errors) for f in run.failures]
+
+
+@pytest.mark.parametrize("wrap", [folded, filled, trimmed])
+def test_a_wrapped_log_reads_as_the_clean_one_at_every_width(read, wrap):
+    clean = read(REFUSED)
+
+    assert clean.failures[0].errors[0] == f"[toy.cpp:12] {REFUSAL}"
+    for width in range(80, 150):
+        assert verdict(read(wrap(REFUSED, width))) == verdict(clean), width
+
+
+def test_a_place_in_a_wrapped_log_is_a_line_of_that_file(read):
+    text = folded(REFUSED, 80)
+    starts = [n for n, row in enumerate(text.splitlines(), 1) if "PYPTO(" in row]
+
+    assert read(text).failures[0].record.line == starts[-4]
+
+
+def test_other_output_between_the_lines_is_not_taken_for_their_rest(read):
+    noisy = "".join(f"{row}\nprinted by the script\n" for row in REFUSED.splitlines())
+
+    assert verdict(read(noisy)) == verdict(read(REFUSED))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda row: f"{row}\n{row}",
+        lambda row: f"{row}\n12:00:01 {row}",
+        lambda row: f"{row}\r\r\n",
+        lambda row: f"\x1b[1;31m{row}\x1b[0m",
+        lambda row: row.replace("pass", "\x1b[01;31m\x1b[Kpass\x1b[m\x1b[K"),
+        lambda row: row.replace(" ", "\u00a0"),
+    ],
+    ids=["doubled", "two handlers", "blank lines", "coloured", "grep --color", "pasted"],
+)
+def test_what_a_terminal_adds_changes_nothing(read, change):
+    text = "".join(change(row) + "\n" for row in REFUSED.splitlines())
+
+    assert verdict(read(text)) == verdict(read(REFUSED))
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("b.log.gz", gzip), ("pypto-log-9_1.log.gz", gzip), ("b.log.1.bz2", bz2), ("b.log.xz", lzma)],
+)
+def test_a_compressed_log_in_a_folder_is_read(model, tmp_path, name, pack):
+    write(tmp_path, {"a.log": ran(ORDER), name: pack.compress(REFUSED.encode())})
+
+    run = observe(model, tmp_path)
+
+    assert (run.failed_in, sorted(run.logs)) == ("C", ["a.log", name])
+
+
+def errors_of(text):
+    return "".join(row for row in text.splitlines(True) if row.startswith("[ERROR]"))
+
+
+def test_a_failed_runs_errors_beside_a_good_log_name_the_failure(model, tmp_path):
+    run = observe(model, write(tmp_path, {"good.log": ran(ORDER), "bad.log": errors_of(REFUSED)}))
+
+    (failure,) = run.failures
+    assert (run.failed_in, str(failure.record)) == ("C", "bad.log:3")
+    assert failure.errors[0] == f"[toy.cpp:12] {REFUSAL}"
+    assert word(run.summary, "en").startswith("The compile failed in C.")
+
+
+def test_an_excerpt_of_the_errors_is_no_second_failure(model, tmp_path):
+    run = observe(model, write(tmp_path, {"a.log": REFUSED, "b.log": errors_of(REFUSED)}))
+
+    assert [failure.function for failure in run.failures] == [LONG]
+
+
+def test_errors_that_name_no_pass_leave_the_outcome_open(model, tmp_path):
+    files = {"good.log": ran(ORDER), "bad.log": line("no room", level="ERROR")}
+
+    run = observe(model, write(tmp_path, files))
+
+    assert (run.complete, run.failed_in) == (False, None)
+    assert "bad.log:1: [toy.cpp:12] no room" in word(run.notes[0], "en")
+
+
+def test_a_log_without_times_that_ends_in_errors_broke_off(read):
+    assert read(apply("A") + apply("B") + line("no room", level="ERROR")).failed_in == "B"

@@ -2,6 +2,7 @@ import pytest
 from msgspec import structs
 
 from passflow.model import Place
+from passflow.render.wording import word
 from passflow.runs import observe
 from tests.helpers import write
 from tests.runs.records import apply, fail, line, plan, ran, runtime, skip
@@ -73,14 +74,14 @@ def test_a_log_that_just_ends_agrees_as_far_as_it_goes(read):
     run = read(plan("A B C E") + ran("A B C"))
 
     assert (run.agrees, run.failed_in, run.orders[0].ending) == (True, None, "cut")
-    assert "never reached differ" in run.notes[0].en
+    assert "never reached differ" in word(run.notes[0], "en")
 
 
 def test_a_log_that_lost_its_start_is_checked_from_where_it_begins(read):
     run = read(ran("C D E") + ran(OLD, "F_2"))
 
     assert run.agrees
-    assert "starts at C" in run.notes[0].en
+    assert "starts at C" in word(run.notes[0], "en")
     assert not read(ran("Unroll", "ENTRY") + ran("C D E")).agrees
 
 
@@ -88,7 +89,7 @@ def test_an_extra_pass_is_named_with_the_advice_to_pick_a_revision(read):
     run = read(ran(f"{OLD} Novel"))
 
     assert (run.orders[0].difference.expected, run.orders[0].difference.found) == (None, "Novel")
-    assert "--rev" in run.notes[0].en
+    assert "--rev" in word(run.notes[0], "en")
 
 
 def test_a_conditional_entry_may_be_absent(model, tmp_path):

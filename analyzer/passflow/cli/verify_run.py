@@ -9,7 +9,12 @@ from passflow.model import Lang
 
 
 def check_run(
-    workspace: Workspace, path: Path, arch: str | None, declared: bool, lang: Lang, as_json: bool, against: Path | None = None, as_html: bool = False, output: Path | None = None,
+    workspace: Workspace,
+    path: Path,
+    arch: str | None,
+    declared: bool,
+    lang: Lang,
+    as_json: bool,
 ) -> int:
     """Print what the compile did. The status is 1 if it failed or ran another order."""
     from passflow.render.run import BAR_CHARACTERS, run_text
@@ -20,9 +25,9 @@ def check_run(
     with progress_bar() as progress:
         run = observe(model, path, arch, progress)
     if as_json:
-        emit_json({**workspace.origin(), **in_both_languages(run)}, output)
+        emit_json({**workspace.origin(), **in_both_languages(run)})
     else:
-        emit(run_text(run, workspace.tree.describe(), lang, blocks=_can_print(BAR_CHARACTERS)), output)
+        emit(run_text(run, workspace.tree.describe(), lang, blocks=_can_print(BAR_CHARACTERS)))
     if run.failed_in or not run.agrees:
         return 1
     return 0 if run.complete else 2

@@ -9,7 +9,9 @@ DUMP_OPTION = "pypto.set_debug_options(compile_debug_mode=1)"
 LONGEST_MATCH = 2048
 APPLY = rb"Apply pass <([\w.:-]{1,200})> on function: ([^\r\n]{1,600}?)\.(?![\w.])"
 # What is left of that line when the rest has been cut off, or wrapped beyond repair.
-BROKEN_APPLY = rb"Apply pass <(?![\w.:-]{1,200}> on function: [^\r\n]{1,600}?\.(?![\w.]))[^\n]{0,900}\n"
+BROKEN_APPLY = (
+    rb"Apply pass <(?![\w.:-]{1,200}> on function: [^\r\n]{1,600}?\.(?![\w.]))[^\n]{0,900}\n"
+)
 RUNTIME = (
     rb"Runtime of pass ([\w.:-]{1,200}) for"
     rb"(?: program [^\r\n]{0,600}?function ([^\r\n]{1,600}?) is (\d{1,15}) us)?"

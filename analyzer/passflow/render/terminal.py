@@ -2,20 +2,11 @@
 
 import re
 
-from passflow.model import Lang
 from passflow.render.escape import width
-from passflow.render.wording import wording
 
 _WIDTH = 100
 # Chinese may break between any two characters, but not before a closing or after an opening mark.
 _PIECE = re.compile(r" *（?(?:[^\s\u3000-\uffff]+|\S)[，。、：；）]*")
-
-
-def say(key: str, lang: Lang, **values: object) -> str:
-    """A phrase of the `verify` wording. With `n` of 1, its `_one` form if the language has one."""
-    words = wording(lang, "verify")
-    phrase = words.get(f"{key}_one") if values.get("n") == 1 else None
-    return (phrase or words[key]).format_map(values)
 
 
 def padding(text: str, columns: int) -> str:

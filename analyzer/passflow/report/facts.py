@@ -252,11 +252,11 @@ class Observed(Fact, frozen=True):
     """Executed: a real compile. Its `record` places lie in the run, not in the tree."""
 
     agrees: bool
-    summary: Text
+    summary: Message
     arches: tuple[str, ...]
     difference: Difference | None
     failures: tuple[Failure, ...]
-    notes: tuple[Text, ...]
+    notes: tuple[Message, ...]
     passes: dict[str, PassRun]
 
 

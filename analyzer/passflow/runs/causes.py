@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from passflow.graph.flows import Dependency, dependencies
-from passflow.graph.order import declared_order, runs_on, timeline, with_order
+from passflow.graph.order import declared_order, runs_on, with_order
+from passflow.graph.schedule import schedule
 from passflow.model import Message, Model, Place, listed, message
 from passflow.runs.facts import Cause, Order
 from passflow.runs.orders import pass_of
@@ -70,7 +71,7 @@ def _inferred(model: Model, order: Order, ran: list[str], absent: list[str]) -> 
 def _on_unscheduled(model: Model, order: Order, ran: list[str]) -> Iterator[Dependency]:
     """The tree itself may have dropped a pass: what would only that one give the failed pass?"""
     arch, failed = order.arches[0], ran[-1]
-    names, scheduled = declared_order(model, order.strategy), timeline(model)
+    names, scheduled = declared_order(model, order.strategy), schedule(model)
     if failed not in names:
         return
     at = names.index(failed)
@@ -82,7 +83,7 @@ def _on_unscheduled(model: Model, order: Order, ran: list[str]) -> Iterator[Depe
         if access.effect == "originate"
     }
     for name in model.passes:
-        if name not in (*scheduled, *ran) and runs_on(model, name, arch):
+        if name not in scheduled and name not in ran and runs_on(model, name, arch):
             edited = with_order(model, order.strategy, [*names[:at], name, *names[at:]])
             for found in dependencies(edited, arch):
                 if (found.producer, found.consumer) == (name, failed) and set(found.states) - made:

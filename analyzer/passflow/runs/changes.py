@@ -27,13 +27,17 @@ class Compared(NamedTuple):
     unreadable: list[Message]
 
 
-def compare_dumps(model: Model, files: RunFiles, steps: list[PassDumps], progress: Progress) -> Compared:
+def compare_dumps(
+    model: Model, files: RunFiles, steps: list[PassDumps], progress: Progress
+) -> Compared:
     seen: dict[str, ChangeCounts] = {}
     present: dict[str, set[str]] = {}
     unreadable, pairs = [], 0
     for done, step in enumerate(steps):
         progress("Comparing dumps", done, len(steps))
-        sides = [[p for p in side if ".json" in p.suffixes[-2:]] for side in (step.before, step.after)]
+        sides = [
+            [p for p in side if ".json" in p.suffixes[-2:]] for side in (step.before, step.after)
+        ]
         try:
             before, after = map(read_graph, sides)
             _check_parts(*sides)
@@ -59,9 +63,7 @@ def compare_dumps(model: Model, files: RunFiles, steps: list[PassDumps], progres
 def _check_parts(before: list[Path], after: list[Path]) -> None:
     """No pass takes the root or every leaf away, so then the dump was not written to its end."""
     if after and len(after) < min(len(before), 3):
-        raise UnreadableDumpError(
-            after[0], message("runs.dump.parts_missing")
-        )
+        raise UnreadableDumpError(after[0], message("runs.dump.parts_missing"))
 
 
 def predict(model: Model, identifier: str, change: Change, was_present: bool) -> Change:

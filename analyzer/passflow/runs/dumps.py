@@ -30,7 +30,9 @@ def group_dumps(files: RunFiles, listings: Listings) -> list[PassDumps]:
             index, rest = int(parts["index"]), readable(parts["rest"])
             key = (path.parent, index, rest)
             if key not in steps:
-                steps[key] = PassDumps(index, *_split(rest, path.parent.name, listings), path.parent)
+                steps[key] = PassDumps(
+                    index, *_split(rest, path.parent.name, listings), path.parent
+                )
             (steps[key].before if parts["side"] == "Before" else steps[key].after).append(path)
     return list(steps.values())
 
@@ -43,7 +45,9 @@ def _split(rest: str, folder: str, listings: Listings) -> tuple[str, str]:
     return name, rest[len(name) + 1 :]
 
 
-def dumped_orders(files: RunFiles, steps: list[PassDumps], listings: Listings) -> list[RecordedOrder]:
+def dumped_orders(
+    files: RunFiles, steps: list[PassDumps], listings: Listings
+) -> list[RecordedOrder]:
     by_function: dict[tuple[Path, str], list[PassDumps]] = {}
     for step in sorted(steps, key=lambda step: step.index):
         # A pass's folder lies in its compile's or its strategy's, unless the files were moved.
@@ -66,7 +70,9 @@ def _by_strategy(steps: list[PassDumps], listings: Listings) -> list[list[PassDu
     for step in steps:
         free = [run for run in runs if run[-1].index < step.index]
         listed_in = listings.get(step.name, frozenset())
-        related = [run for run in free if any(listed_in & listings.get(s.name, frozenset()) for s in run)]
+        related = [
+            run for run in free if any(listed_in & listings.get(s.name, frozenset()) for s in run)
+        ]
         if free:
             max(related or free, key=len).append(step)
         else:

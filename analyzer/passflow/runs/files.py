@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import os
 import zlib
@@ -73,7 +72,7 @@ def find_files(path: Path) -> RunFiles:
 def unpacked(path: Path) -> Iterator[IO[bytes]]:
     """The content of a file or pipe, which may be compressed with gzip, bzip2 or xz."""
     with path.open("rb") as file:
-        head = cast(io.BufferedReader, file).peek(8)
+        head = file.peek(8)
         unpack = next((f for magic, f in _UNPACKERS.items() if head.startswith(magic)), None)
         yield file if unpack is None else cast(IO[bytes], unpack(file))  # type: ignore[operator]
 

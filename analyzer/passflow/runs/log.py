@@ -12,8 +12,8 @@ from passflow.model import Place, message
 from passflow.progress import Progress
 from passflow.runs.facts import Ending, PassTime
 from passflow.runs.files import RunFiles
-from passflow.runs.scan import Event, scan
 from passflow.runs.recorded import Listings, RecordedOrder, merged, shape_of
+from passflow.runs.scan import Event, scan
 from passflow.source.text import decode_line
 
 MOST_ORDERS = 500

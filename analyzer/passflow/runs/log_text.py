@@ -17,13 +17,20 @@ CHUNK_BYTES = 1 << 20
 _LONGEST_RECORD = 1 << 13
 _OTHER_ARCHIVES = (b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 _TAR_MAGIC, _TAR_MAGIC_AT = b"ustar", 257
+_NO_BREAK_SPACE = "\u00a0".encode()
 _COLOUR = re.compile(rb"\x1b(?:\[[0-9;:]*[mK]|\(B)")
+_MOST_PADDING = 32  # PyPTO aligns names with spaces, which a wrap may swallow
+_KNOWN_LINES = [
+    re.compile(pattern)
+    for pattern in (known.APPLY, known.RUNTIME, known.PLANNED, known.SKIPPED, known.FAILED)
+]
 _WHOLE_APPLY = re.compile(known.APPLY + rb"\Z")
 
 
 def read_text(path: Path, advance: Callable[[int], None]) -> Iterator[bytes]:
     """The log in pieces, in an encoding that extends ASCII. Every line keeps its number."""
     for block in _whole_records(_chunks(path, advance)):
+        block = block.replace(_NO_BREAK_SPACE, b" ")  # from a web page or a chat
         yield _unwrapped(_COLOUR.sub(b"", block) if b"\x1b" in block else block)
 
 
@@ -50,16 +57,15 @@ def _chunks(path: Path, advance: Callable[[int], None]) -> Iterator[bytes]:
 
 def _whole_records(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The same bytes, cut where no record and no colour code is."""
-    rest = b""
+    data = b""
     for chunk in chunks:
-        data = rest + chunk
         earliest = max(0, len(data) - _LONGEST_RECORD)
         mark = data.rfind(known.THREAD_MARK, earliest)
         newline = data.rfind(b"\n", earliest, mark if mark >= 0 else len(data))
         cut = newline + 1 if newline >= 0 else earliest
         yield data[:cut]
-        rest = data[cut:]
-    yield rest
+        data = data[cut:] + chunk
+    yield data
 
 
 def _unwrapped(block: bytes) -> bytes:
@@ -69,15 +75,25 @@ def _unwrapped(block: bytes) -> bytes:
     lines = block.split(b"\n")
     starts = (line for line in lines if known.THREAD_MARK in line and line.isascii())
     width = max(map(len, starts), default=0)
-    broken = [a for a, b in pairwise(lines) if known.THREAD_MARK in a and _continues(a, b, width)]
-    if len(broken) < 2:  # the longest line of any log may be followed by other output
+    followed = [(a, b) for a, b in pairwise(lines) if known.THREAD_MARK in a and _is_no_record(b)]
+    broken = [line for line, following in followed if _continues(line, following, width)]
+    if not broken:
         return block
+    # In any log the longest lines may be followed by other output, so the layouts compete:
+    # the one that restores the most known lines wins, and the likelier one on a tie.
     at_words = sum(len(line) < width for line in broken) * 2 > len(broken)
+    joined = [_joined(lines, width, at_words), _joined(lines, width, not at_words)]
+    is_wrapped = len(broken) > 1 and len(broken) * 2 > len(followed)
+    return max([*joined, block] if is_wrapped else [block, *joined], key=_known_lines)
+
+
+def _joined(wrapped: list[bytes], width: int, at_words: bool) -> bytes:
+    lines = list(wrapped)
     start, previous = None, b""
-    for number, line in enumerate(lines):
+    for number, line in enumerate(wrapped):
         if (
             start is not None
-            and _continues(previous, line, width)
+            and _continues(previous, line, width, _MOST_PADDING)
             and len(lines[start]) < _LONGEST_RECORD
             and not _WHOLE_APPLY.search(lines[start])
         ):
@@ -90,9 +106,16 @@ def _unwrapped(block: bytes) -> bytes:
     return b"\n".join(lines)
 
 
-def _continues(line: bytes, following: bytes, width: int) -> bool:
+def _known_lines(block: bytes) -> int:
+    found = (match for pattern in _KNOWN_LINES for match in pattern.finditer(block))
+    return sum(match.lastindex or 0 for match in found)
+
+
+def _is_no_record(line: bytes) -> bool:
+    return bool(line) and known.THREAD_MARK not in line
+
+
+def _continues(line: bytes, following: bytes, width: int, padding: int = 1) -> bool:
     """Whether `following` is no record, and its first word had no room on `line`."""
-    if not following or known.THREAD_MARK in following:
-        return False
-    fits = len(following) <= width or not following.isascii()
-    return fits and len(line) + 1 + len(following.lstrip().partition(b" ")[0]) >= width
+    fits = _is_no_record(following) and (len(following) <= width or not following.isascii())
+    return fits and len(line) + padding + len(following.lstrip().partition(b" ")[0]) >= width

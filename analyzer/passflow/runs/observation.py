@@ -97,7 +97,9 @@ def _with_log(recorded: RecordedOrder, log: Log) -> RecordedOrder:
     if len(recorded.indices) <= recorded.indices[-1]:
         recorded = structs.replace(recorded, skipped=skipped)
     if recorded.ending == "crashed" and (logged := log.failures.get(recorded.passes[-1])):
-        return structs.replace(recorded, ending="failed", source=logged.record, errors=logged.errors)
+        return structs.replace(
+            recorded, ending="failed", source=logged.record, errors=logged.errors
+        )
     return recorded
 
 
@@ -155,13 +157,17 @@ def _summary(orders: list[Order], failures: list[Failure], stage: int | None, lo
     if failures:
         name = failures[0].name
         crashed = all(o.ending != "failed" for o in orders) and failures[0].function
-        said.append(message("runs.summary.crashed" if crashed else "runs.summary.failed", name=name))
+        said.append(
+            message("runs.summary.crashed" if crashed else "runs.summary.failed", name=name)
+        )
     elif any(order.ending == "cut" for order in orders):
         said.append(message("runs.summary.cut"))
     elif log.unexplained:
         said.append(message("runs.summary.errors", file=log.unexplained.record.file))
     if differing:
-        return joined([*said, message("runs.summary.differs", strategy=differing.strategy)], "sentence")
+        return joined(
+            [*said, message("runs.summary.differs", strategy=differing.strategy)], "sentence"
+        )
     if said:
         return joined([*said, message("runs.summary.same_so_far")], "sentence")
     stopped = [] if stage is None else [message("runs.summary.stopped", stage=stage)]

@@ -1,4 +1,4 @@
-"""A recorded order against the tree: which strategy, architecture and stage, and where they part."""
+"""A recorded order against the tree: its strategy, architecture and stage, and where they part."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -81,7 +81,11 @@ def _fit(model: Model, recorded: RecordedOrder, strategy: str, arch: str) -> _Fi
         if not slot.condition or slot.identifier in named
     ]
     expected = [slot.identifier for slot in slots]
-    first = expected.index(recorded.passes[0]) if recorded.lost_start and recorded.passes[0] in expected else 0
+    first = (
+        expected.index(recorded.passes[0])
+        if recorded.lost_start and recorded.passes[0] in expected
+        else 0
+    )
     indices = recorded.indices or range(first, first + len(recorded.passes))
     ran = dict(zip(indices, recorded.passes, strict=True))
     if recorded.stopped_at and recorded.stopped_at not in recorded.passes:
@@ -133,17 +137,23 @@ def _difference(model: Model, fit: _Fit) -> Difference | None:
     slot = fit.slots[index] if index < len(fit.slots) else None
     expected, found = slot.identifier if slot else None, fit.ran.get(index)
     source = slot.source if slot else model.strategies[fit.strategy].source
-    tree = message("runs.difference.tree" if expected else "runs.difference.tree_ended", name=expected or "")
+    tree = message(
+        "runs.difference.tree" if expected else "runs.difference.tree_ended", name=expected or ""
+    )
     run = message("runs.difference.run" if found else "runs.difference.run_ended", name=found or "")
     text = message("runs.difference.at", index=index, tree=tree, run=run)
     return Difference(index, expected, found, source, text)
 
 
-def _notes(model: Model, recorded: RecordedOrder, fit: _Fit, gaps: tuple[str, ...]) -> list[Message]:
+def _notes(
+    model: Model, recorded: RecordedOrder, fit: _Fit, gaps: tuple[str, ...]
+) -> list[Message]:
     notes = []
     expected = tuple(slot.identifier for slot in fit.slots)
     if recorded.strategy and recorded.strategy != fit.strategy:
-        notes.append(message("runs.note.unknown_strategy", name=recorded.strategy, nearest=fit.strategy))
+        notes.append(
+            message("runs.note.unknown_strategy", name=recorded.strategy, nearest=fit.strategy)
+        )
     if recorded.lost_start and min(fit.ran) > 0:
         notes.append(message("runs.note.starts_late", name=recorded.passes[0]))
     if gaps:
@@ -155,7 +165,11 @@ def _notes(model: Model, recorded: RecordedOrder, fit: _Fit, gaps: tuple[str, ..
         notes.append(message("runs.note.other_plan", strategy=fit.strategy))
     if fit.differs_at is not None:
         if unresolved := model.strategies[fit.strategy].unresolved:
-            notes.append(message("runs.note.unresolved", strategy=fit.strategy, place=unresolved[0].source))
-        if foreign := [name for name in recorded.passes if pass_of(model, name) not in model.passes]:
+            notes.append(
+                message("runs.note.unresolved", strategy=fit.strategy, place=unresolved[0].source)
+            )
+        if foreign := [
+            name for name in recorded.passes if pass_of(model, name) not in model.passes
+        ]:
             notes.append(message("runs.note.foreign", names=listed(foreign, _PASSES_NAMED)))
     return notes

@@ -10,11 +10,18 @@ from passflow.knowledge import runs as known
 from passflow.runs.log_text import read_text
 
 _PREFIX_BYTES = 400
-_MOST_THREADS = 512
+_MOST_THREADS = 64
 _PATTERNS = [
     (pattern, re.compile(pattern))
     for pattern in (
-        *(known.APPLY, known.BROKEN_APPLY, known.RUNTIME, known.SKIPPED, known.FAILED, known.STOPPED),
+        *(
+            known.APPLY,
+            known.BROKEN_APPLY,
+            known.RUNTIME,
+            known.SKIPPED,
+            known.FAILED,
+            known.STOPPED,
+        ),
         *(known.NO_CODEGEN, known.STRATEGY, known.PLANNED, known.REGISTERED, known.ERROR),
     )
 ]
