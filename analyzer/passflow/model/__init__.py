@@ -1,8 +1,22 @@
 """Frozen facts about one tree, each with its place. No I/O."""
 
 from passflow.model.basics import Fact, Lang, Place, Text, Unresolved
+from passflow.model.condition import Condition, OptionTest, Term
 from passflow.model.finding import Finding, Related, Severity
-from passflow.model.flow import Access, Call, Effect, Embedding, Mode, State, StateKind
+from passflow.model.flow import (
+    Access,
+    Branch,
+    Call,
+    Effect,
+    Embedding,
+    Mode,
+    Refusal,
+    Rewrite,
+    Site,
+    State,
+    StateKind,
+    Step,
+)
 from passflow.model.message import Message, joined, listed, message
 from passflow.model.option import Option, Setter
 from passflow.model.pipeline import (
@@ -21,7 +35,9 @@ from passflow.model.pipeline import (
 __all__ = [
     "STAGES",
     "Access",
+    "Branch",
     "Call",
+    "Condition",
     "Effect",
     "Embedding",
     "Entry",
@@ -33,18 +49,24 @@ __all__ = [
     "Mode",
     "Model",
     "Option",
+    "OptionTest",
     "Override",
     "Pass",
     "Place",
     "Purpose",
+    "Refusal",
     "Related",
+    "Rewrite",
     "Setter",
     "Severity",
+    "Site",
     "Stage",
     "StageStop",
     "State",
     "StateKind",
+    "Step",
     "Strategy",
+    "Term",
     "Text",
     "Unresolved",
     "joined",

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import field
 
 from passflow.model.basics import Fact, Place, Text, Unresolved
-from passflow.model.flow import Access, Call, Embedding, State
+from passflow.model.flow import Access, Branch, Call, Embedding, Refusal, Rewrite, State, Step
 from passflow.model.option import Option
 
 Stage = Literal["tensor_graph", "tile_graph", "block_graph"]
@@ -63,11 +63,14 @@ class Pass(Fact, frozen=True):
     purposes: tuple[Purpose, ...] = ()
     """Best first."""
     entry_point: Place | None = None
-    steps: tuple[Call, ...] = ()
-    """The main calls under the entry point, in order."""
+    steps: tuple[Step, ...] = ()
+    """The main calls under the entry point, in order; first of all those that run by default."""
     checks: tuple[Call, ...] = ()
     """The pre- and post-checks that the class defines, each at its definition."""
     accesses: tuple[Access, ...] = ()
+    rewrites: tuple[Rewrite, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+    branches: tuple[Branch, ...] = ()
     files: dict[str, int] = {}
     """How many functions the pass can run in each file under the passes folder."""
     embeds: tuple[Embedding, ...] = ()
@@ -126,3 +129,5 @@ class Model(Fact, frozen=True):
     declared_only: bool = True
     options: dict[str, Option] = {}
     states: dict[str, State] = {}
+    refusals: tuple[Refusal, ...] = ()
+    """Those of general routines, such as sorting the operations, which many passes share."""

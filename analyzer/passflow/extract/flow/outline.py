@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from passflow.extract.flow.reach import Reach
 from passflow.extract.flow.summary import Summary
 from passflow.extract.flow.symbols import Function
-from passflow.model import Call, Embedding, Place
+from passflow.model import Call, Embedding, Place, Step
 
 _MOST_STEPS = 8
 _FEW_STEPS = 3
@@ -15,7 +15,7 @@ _EMBEDDED_SHARE = 0.8
 _SMALLEST_WORK = 3
 
 
-def steps(reached: Reach) -> tuple[Call, ...]:
+def steps(reached: Reach) -> tuple[Step, ...]:
     """The calls under the entry point that carry the work. A mere wrapper is opened up."""
     weight: Counter[Summary] = Counter()
     for summary, edge in reversed(reached.callers.items()):
@@ -40,7 +40,7 @@ def steps(reached: Reach) -> tuple[Call, ...]:
                 yield call
                 yield from in_order(callee)
 
-    return tuple(dict.fromkeys(in_order(entry)))
+    return tuple(Step(call.function, call.source) for call in dict.fromkeys(in_order(entry)))
 
 
 def _calls_of(caller: Summary, reached: Reach) -> Iterator[tuple[Summary, Call]]:
