@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,7 +11,7 @@ import sys
 import pytest
 
 from passflow.knowledge import layout
-from tests.helpers import commit, git, write
+from tests.helpers import commit, edit, git, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and names")
 
@@ -52,31 +53,81 @@ def test_a_closed_or_full_stream(line, status, said):
     assert (done.returncode, done.stderr) == (status, said)
 
 
-def test_ctrl_c_ends_the_workers_and_leaves_no_draft(tmp_path):
-    script = """if True:
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_the_workers_and_leaves_no_draft(tmp_path, number):
+    script = f"""if True:
         import os, signal
-        from passflow.cli.app import main
-        from passflow.extract.flow import declarations
+        from passflow.cli import app, export
+        from passflow.source import workers
+        from passflow.source.writing import replace_file
 
-        def read_file(text, parent=os.getpid()):
-            if os.getpid() == parent:
-                os.kill(parent, signal.SIGINT)
-            signal.pause()
+        def write_for_ever():
+            while True:
+                replace_file({str(tmp_path / "entry")!r}, bytes(1 << 20))
+
+        def command():
+            job = workers.Job(write_for_ever, int)
+            while not os.path.exists({str(tmp_path / "entry")!r}):
+                os.sched_yield()
+            os.kill(os.getpid(), {number})
+            job.result()
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        declarations.read_file = read_file
-        main()"""
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        workers.spare_cores = lambda: 1
+        export.command = command
+        app.main()"""
     process = subprocess.Popen(
-        [sys.executable, "-c", script, "export", "--sample"],
-        env=os.environ | {"PASSFLOW_CACHE_DIR": str(tmp_path)},
+        [sys.executable, "-c", script, "export"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
     )
-    assert finish(process) == (130, b"", b"")
+    assert finish(process) == (128 + number, b"", b"")
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
     assert not list(tmp_path.rglob("*.tmp"))
+
+
+def test_sigterm_removes_a_half_built_site(tmp_path):
+    script = """if True:
+        import os, signal
+        from passflow.cli.app import main
+        from passflow.render.site import builder
+
+        builder.build_html = lambda *_: os.kill(os.getpid(), signal.SIGTERM)
+        main()"""
+    site = ("site", "--sample", "--declared", "-o", tmp_path / "site")
+    env = os.environ | {"TMPDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script, *site], env=env, check=False)
+    assert (done.returncode, list(tmp_path.iterdir())) == (143, [])
+
+
+def test_sigterm_ends_the_server_quietly(tmp_path):
+    process = start("site", "--sample", "--declared", "--serve", "--port", "0", "-o", tmp_path)
+    assert b"http://127.0.0.1:" in process.stderr.readline()
+    process.terminate()
+    status, _, err = finish(process)
+    assert (status, err) == (143, b"")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("analyze", "切图", "--no-verify", "--format", "html"),
+        ("analyze", "切图", "--no-verify", "--format", "json"),
+        ("diff", "HEAD", "--format", "markdown"),
+        ("lint", "--format", "github"),
+        ("lint", "--format", "gitlab"),
+        ("lint", "--format", "sarif"),
+    ],
+)
+def test_formats_for_machines_are_utf8_in_any_locale(sample_copy, command):
+    commit(sample_copy)
+    edit(sample_copy, layout.PASS_MANAGER, "PassName::AUTO_CAST,", "")
+    shared = ("--declared", "--lang", "zh", "--repo", sample_copy)
+    _, out, _ = finish(start(*command, *shared, env={"PYTHONIOENCODING": "gbk"}))
+    assert re.search("[一-鿿]", out.decode("utf-8"))
 
 
 def test_two_cold_runs_on_one_cache_agree(tmp_path):
@@ -109,7 +160,9 @@ def test_a_file_name_that_is_not_utf8(cli, sample_copy, revision):
 def test_a_checkout_without_the_ir_says_so(cli, sample_copy):
     for folder in ("function", "operation", "tensor", "program"):
         shutil.rmtree(sample_copy / layout.INTERFACE / folder)
-    assert "lacks the IR's classes" in cli("export", "--repo", sample_copy).err
+    result = cli("export", "--repo", sample_copy)
+    assert result.status == 2
+    assert "lacks the IR's classes" in result.err
 
 
 def test_a_worktree_whose_name_starts_with_a_dash(cli, sample_copy, tmp_path, monkeypatch):

@@ -1,10 +1,12 @@
 """The one error that users see."""
 
+import errno
 from collections.abc import Iterable
 
 from passflow.model.message import Message, joined, message
 
 _MOST_LISTED = 8
+_WORDED = ("EACCES", "EISDIR", "ELOOP", "ENOENT", "ENOSPC", "ENOTDIR", "EROFS")
 
 
 class PassflowError(Exception):
@@ -15,9 +17,20 @@ class PassflowError(Exception):
         self.message = message
 
     def __str__(self) -> str:
-        from passflow.render.wording import word
+        return english(self.message)
 
-        return word(self.message, "en")
+
+def english(said: Message | str) -> str:
+    """For Python callers, who have no --lang."""
+    from passflow.render.wording import word
+
+    return word(said, "en")
+
+
+def system_reason(error: OSError) -> Message | str:
+    """Why the system refused: the usual reasons in the user's language, others as it gives them."""
+    name = errno.errorcode.get(error.errno or 0)
+    return message(f"load.errno.{name}") if name in _WORDED else error.strerror or str(error)
 
 
 def closest(name: str, choices: Iterable[str]) -> str | None:

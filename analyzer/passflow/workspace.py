@@ -72,6 +72,8 @@ class Workspace:
                 ahead(twin)
 
         if declared not in self._models:
+            if not declared and self.tree.left_out(layout.INTERFACE, layout.CPP_HEADERS):
+                raise self._without_ir("load.sparse.no_ir")
             with self._watch() as progress:
                 model = load_model(
                     self.tree,
@@ -81,8 +83,7 @@ class Workspace:
                     meanwhile=meanwhile or fill,
                 )
             if _lacks_the_ir(model):
-                tree, folder = self.tree.describe(), layout.INTERFACE
-                raise PassflowError(message("load.tree.no_ir", tree=tree, folder=folder))
+                raise self._without_ir("load.tree.no_ir")
             self._models[declared] = model
         return self._models[declared]
 
@@ -149,6 +150,10 @@ class Workspace:
         if self.tree.is_sample:
             raise PassflowError(message("load.sample.no_revisions"))
         return self.tree.root
+
+    def _without_ir(self, phrase: str) -> PassflowError:
+        """Without the IR no pass seems to touch anything, and every order would look safe."""
+        return PassflowError(message(phrase, tree=self.tree.name, folder=layout.INTERFACE))
 
     def _any_model(self) -> Model:
         """For readers that need only the names of the passes."""

@@ -18,6 +18,12 @@ from tests.helpers import commit, edit, git
         ("ssh://git@ssh.github.com:443/a/b.git", "https://github.com/a/b"),
         ("http://gitlab.example:8080/a/(b)", "http://gitlab.example:8080/a/%28b%29"),
         ("https://me:12/34@github.com/a/b", None),
+        ("git@github.com-work:a/b.git", "https://github.com/a/b"),
+        ("gitcode.com_me:a/b.git", "https://gitcode.com/a/b"),
+        ("git@work.github.com:a/b.git", "https://github.com/a/b"),
+        ("github-work:a/b.git", "https://github.com/a/b"),
+        ("git@gitlab.my-firm.example-2:a/b", "https://gitlab.my-firm.example/a/b"),
+        ("git@gitlab-work:a/b.git", None),
         ("/srv/mirror/pypto", None),
         ("file:///srv/pypto", None),
         ("javascript://github.com/a", None),
@@ -47,6 +53,15 @@ def test_configuration_beats_the_remote_and_an_unknown_host_is_no_forge(sample_c
     assert find_forge(open_sample()) is None
     with pytest.raises(PassflowError, match="'forge'"):
         find_forge(tree, "nowhere")
+
+
+@pytest.mark.parametrize("rev", [None, "HEAD"])
+def test_a_tree_in_a_subfolder_of_its_repository(sample_copy, rev):
+    head = commit(sample_copy.parent)
+    git(sample_copy, "remote", "add", "origin", "git@gitee.com:a/b.git")
+    tree = open_tree(sample_copy, rev)
+    link = linker(tree, find_forge(tree))(Place(layout.CONFIG, 3))
+    assert link == f"https://gitee.com/a/b/blob/{head}/tree/{layout.CONFIG}#L3"
 
 
 def test_an_edited_file_gets_no_link(sample_copy):

@@ -14,8 +14,10 @@ import typer
 
 import passflow
 from passflow.cli.output import notice, use_language
-from passflow.errors import PassflowError
+from passflow.errors import PassflowError, system_reason
 from passflow.model.message import Message, message
+from passflow.progress import listener
+from passflow.source.signals import unwind_when_terminated
 
 # Each has a module here with a function `command`, whose docstring is its help, and `EXAMPLES`.
 COMMANDS = ("analyze", "order", "explain", "lint", "what-if", "diff", "verify", "site", "export")
@@ -49,6 +51,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def run(args: list[str]) -> int:
     """Run one command line and return its exit status."""
     use_language("en")
+    listener.set(lambda said: notice(said, "note"))
     # Setting up the other commands would cost a commit hook time for nothing.
     app = build_app((args[0],) if args and args[0] in COMMANDS else COMMANDS)
     try:
@@ -69,12 +72,15 @@ def run(args: list[str]) -> int:
     except MemoryError:
         return _fail(message("load.system.out_of_memory"))
     except OSError as error:
-        where = f": {error.filename}" if error.filename else ""
-        return _fail(f"{error.strerror or error}{where}.")
+        reason = system_reason(error)
+        if error.filename:
+            return _fail(message("load.system.at_file", reason=reason, file=str(error.filename)))
+        return _fail(message("load.system.failed", reason=reason))
     return 0
 
 
 def main() -> NoReturn:
+    unwind_when_terminated()
     gc.disable()  # facts hold no cycles, and collections took a fifth of a cold run
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)

@@ -52,15 +52,12 @@ def warn_unresolved(gaps: Iterable[Unresolved]) -> None:
         notice(message("load.notice.unresolved", place=gap.source, what=gap.what), "warning")
 
 
-def emit(text: str, path: Path | None = None) -> None:
-    """Print a result that holds no colour, or write it to `path`."""
-    text = printable(text if text.endswith("\n") or not text else text + "\n")
-    if path is None:
-        sys.stdout.write(text)
-    else:
-        from passflow.source.writing import write_output
+def emit(text: str, path: Path | None = None, utf8: bool = False) -> None:
+    """Print a result that holds no colour, or write it to `path`.
 
-        write_output(path, text)
+    A file is always UTF-8. So is stdout with `utf8`, which formats for machines and browsers need.
+    """
+    _write(printable(text if text.endswith("\n") or not text else text + "\n"), path, utf8)
 
 
 def emit_json(document: Mapping[str, object], path: Path | None = None) -> None:
@@ -74,14 +71,19 @@ def emit_raw_json(value: object, path: Path | None = None) -> None:
     """Print JSON, in UTF-8 whatever the terminal's encoding."""
     import msgspec
 
-    data = msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
-    if path is None:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(data)
-    else:
+    _write(msgspec.json.format(msgspec.json.encode(value), indent=2).decode() + "\n", path, True)
+
+
+def _write(text: str, path: Path | None, utf8: bool) -> None:
+    if path is not None:
         from passflow.source.writing import write_output
 
-        write_output(path, data.decode())
+        write_output(path, text)
+    elif utf8:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    else:
+        sys.stdout.write(text)
 
 
 @contextmanager
@@ -92,8 +94,11 @@ def progress_bar() -> Iterator[Progress]:
         return
     bars: Bars | None = None
 
-    def show(task: str, done: int, total: int) -> None:
+    def show(doing: Message | str, done: int, total: int) -> None:
+        from passflow.render.wording import word
+
         nonlocal bars
+        task = word(doing, language())
         if bars is None:
             from rich.console import Console
             from rich.progress import Progress as Bars

@@ -2,26 +2,27 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from passflow.errors import PassflowError
-from passflow.extract.load import load_model
 from passflow.knowledge import declared, layout
 from passflow.model import Model
+from passflow.model.message import message
 from passflow.progress import Progress
 from passflow.source import log
-from passflow.source.cache import Cache
 from passflow.source.revision import RevisionTree
 from passflow.source.workers import Job, spare_cores
+from passflow.workspace import Workspace
 
+READING = message("load.task.history")
 _WORTH_A_WORKER = 8
 
 
 class Revisions:
     """Every commit that changes a file of the passes or their configuration, oldest first."""
 
-    def __init__(self, root: Path, head: str, cache: Cache) -> None:
-        self._root, self._head, self._cache = root, head, cache
+    def __init__(self, workspace: Workspace, head: str) -> None:
+        root = workspace.tree.root
+        self._root, self._head, self._workspace = root, head, workspace
         self.commits = log.commits(root, head, (layout.PASSES, layout.CONFIG, layout.PLATFORM))
         self._models: dict[int, Model | None] = {}
 
@@ -48,11 +49,11 @@ class Revisions:
         if at not in self._models:
             commit = self.commits[at].id
             try:
-                self._models[at] = self._cache.memo(
+                self._models[at] = self._workspace.memo(
                     "revision",
                     f"{self._root}\0{commit}",
                     Model,
-                    lambda: load_model(RevisionTree(self._root, commit), declared=True),
+                    lambda: Workspace(RevisionTree(self._root, commit)).model(declared=True),
                 )
             except PassflowError:
                 self._models[at] = None
@@ -67,7 +68,7 @@ class Revisions:
         )
         jobs = [Job(partial(self._read, share), dict[int, Model | None]) for share in others]
         for done, at in enumerate(own):
-            progress("Reading the history", done * shares, len(wanted))
+            progress(READING, done * shares, len(wanted))
             self.model(at)
         for job in jobs:
             self._models |= job.result()

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
+from passflow.errors import PassflowError
 from passflow.graph.check import violations
 from passflow.graph.diff import Diff, compare, renamed, violation_keys
 from passflow.graph.renames import renames
-from passflow.history.revisions import Revisions
+from passflow.history.revisions import READING, Revisions
 from passflow.knowledge import layout
 from passflow.model import Fact, Finding, Model
-from passflow.progress import Progress, silent
+from passflow.model.message import message
+from passflow.progress import Progress, announce, silent
 from passflow.source import git
-from passflow.source.cache import Cache
-from passflow.source.log import Commit, head_of
+from passflow.source.log import Commit
+from passflow.source.partial import promisor
 from passflow.source.tree import Tree
+from passflow.workspace import Workspace
 
 
 class Event(Fact, frozen=True):
@@ -47,14 +51,26 @@ class History(Fact, frozen=True):
 
 
 def read_history(
-    tree: Tree, model: Model, cache: Cache, progress: Progress = silent
+    tree: Tree, model: Model, cache: Any, progress: Progress = silent
 ) -> History | None:
-    """The history of the main line behind `tree`, whose model is `model`. None without git."""
-    if (head := head_of(tree)) is None:
+    return pipeline_history(Workspace(tree, cache), progress)
+
+
+def pipeline_history(workspace: Workspace, progress: Progress = silent) -> History | None:
+    """The history of the main line behind a tree. None if git does not hold it."""
+    tree, model = workspace.tree, workspace.model(declared=True)
+    if (head := workspace.head) is None:
         return None
-    progress("Reading the history", 0, 1)
-    revisions = Revisions(tree.root, head, cache)
-    likely = revisions.likely(model)
+    progress(READING, 0, 1)
+    try:
+        revisions = Revisions(workspace, head)
+        likely = revisions.likely(model)
+    except PassflowError:
+        if promisor(tree.root) is None:
+            raise
+        # It would take every version of every file of the passes.
+        announce(message("load.partial.no_history"))
+        return None
     revisions.prepare(likely, progress)
     known = [(at, found) for at in likely if (found := revisions.model(at))]
     if not known:

@@ -1,5 +1,6 @@
 """A tree read from the files on disk."""
 
+import contextlib
 import errno
 import hashlib
 import os
@@ -7,8 +8,9 @@ import stat
 from pathlib import Path
 
 from passflow import limits
-from passflow.errors import PassflowError
-from passflow.source.text import path_bytes, path_text, too_large
+from passflow.errors import PassflowError, system_reason
+from passflow.model.message import message
+from passflow.source.text import path_bytes, path_text, too_large, unreadable
 from passflow.source.tree import Tree
 
 _NEVER_SOURCE = frozenset({".git", ".venv", "__pycache__", "node_modules"})
@@ -64,7 +66,8 @@ class FolderTree(Tree):
                         elif entry.is_dir(follow_symlinks=False) and name not in _NEVER_SOURCE:
                             pending.append(prefix + name)
             except OSError as error:
-                raise PassflowError(f"cannot list {folder}: {error.strerror}.") from error
+                said = message("load.file.cannot_list", folder=folder, reason=system_reason(error))
+                raise PassflowError(said) from error
         return found
 
     def _is_plain(self, folder: str) -> bool:
@@ -95,12 +98,22 @@ class FolderTree(Tree):
         except OSError as error:
             if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
                 return None
-            raise PassflowError(f"cannot read {path}: {error.strerror}.") from error
+            raise unreadable(path, error) from error
 
 
 def find_git_root(start: Path) -> Path | None:
     start = start.resolve()
     return next((f for f in (start, *start.parents) if os.path.exists(f / ".git")), None)
+
+
+def is_sparse(start: Path) -> bool:
+    """Whether `start` may lie in a sparse checkout. Every run asks, so it starts no git."""
+    if (top := find_git_root(start)) is None:
+        return False
+    git_folder = top / ".git"
+    with contextlib.suppress(OSError):  # in a worktree or a submodule, a file names the folder
+        git_folder = top / os.fsdecode(git_folder.read_bytes().removeprefix(b"gitdir:").strip())
+    return os.path.exists(git_folder / "info" / "sparse-checkout")
 
 
 def _blob_id(data: bytes) -> str:

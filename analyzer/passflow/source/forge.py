@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from passflow.errors import PassflowError
 from passflow.model import Fact, Place
+from passflow.model.message import message
 from passflow.source import git
 from passflow.source.log import head_of
 from passflow.source.revision import RevisionTree
@@ -14,7 +16,7 @@ from passflow.source.tree import Tree
 
 _KNOWN = frozenset({"gitcode", "github", "gitlab", "gitee"})
 _SCP_LIKE = re.compile(r"(?:[^/]*@)?([\w.-]+):(?!//)(.+)")
-_HOST = re.compile(r"[a-z0-9][a-z0-9.-]*")
+_HOST = re.compile(r"[a-z0-9][a-z0-9._-]*")
 
 Linker = Callable[[Place], str | None]
 """The web address of a place, if it has one."""
@@ -23,11 +25,13 @@ Linker = Callable[[Place], str | None]
 class Forge(Fact, frozen=True):
     url: str
     """The repository's page, without credentials."""
+    folder: str = ""
+    """Where the tree lies in the repository: empty, or a path that ends in a slash."""
 
     def line(self, commit: str, place: Place) -> str:
         # A forge renders Markdown, and has no line anchors unless asked for the source.
         plain = "?plain=1" if place.file.endswith(".md") else ""
-        path = quote(place.file, errors="surrogateescape")
+        path = quote(self.folder + place.file, errors="surrogateescape")
         return f"{self._pages}/blob/{commit}/{path}{plain}#L{place.line}"
 
     def commit(self, commit: str) -> str:
@@ -42,18 +46,21 @@ def find_forge(tree: Tree, configured: str = "") -> Forge | None:
     """The configured forge, or else that of the first remote on a host that we know."""
     if configured:
         if (url := web_address(configured)) is None:
-            raise PassflowError(
-                "the setting 'forge' is no repository's web address. "
-                "Write it like https://gitcode.com/cann/pypto."
-            )
-        return Forge(url)
-    if tree.is_sample:
+            raise PassflowError(message("load.forge.no_address"))
+    else:
+        url = None if tree.is_sample else _known_remote(tree.root)
+    if url is None:
         return None
-    listed = git.ask(tree.root, "config", "--get-regexp", r"^remote\..*\.url$") or ""
+    folder = None if tree.is_sample else git.ask(tree.root, "rev-parse", "--show-prefix")
+    return Forge(url, folder or "")
+
+
+def _known_remote(root: Path) -> str | None:
+    listed = git.ask(root, "config", "--get-regexp", r"^remote\..*\.url$") or ""
     remotes = [row.partition(" ") for row in listed.splitlines()]
     for _, _, remote in sorted(remotes, key=lambda row: row[0] != "remote.origin.url"):
         if (url := web_address(remote)) and _KNOWN & _host_words(url):
-            return Forge(url)
+            return url
     return None
 
 
@@ -72,9 +79,23 @@ def web_address(remote: str) -> str | None:
         return None
     if parts.scheme in ("http", "https"):
         return f"{parts.scheme}://{host}{f':{port}' if port else ''}/{quote(path)}"
-    if parts.scheme in ("ssh", "git", "git+ssh"):
-        return f"https://{host.removeprefix('ssh.')}/{quote(path)}"
+    if parts.scheme in ("ssh", "git", "git+ssh") and (site := _web_host(host)):
+        return f"https://{site}/{quote(path)}"
     return None
+
+
+def _web_host(ssh_host: str) -> str | None:
+    """The site behind an SSH host, which may be an alias such as `github.com-work`."""
+    name, dot, last = ssh_host.rpartition(".")
+    if not dot:  # `github-work`. A GitLab may be anyone's own, and so is not guessed.
+        public = (_KNOWN - {"gitlab"}).intersection(re.split(r"[_-]", last))
+        return f"{min(public)}.com" if len(public) == 1 else None
+    if not last.startswith("xn--"):  # no other top-level domain has a dash
+        last = re.split(r"[_-]", last)[0]
+    owner = name.rpartition(".")[2]
+    if owner in _KNOWN and last == "com":  # `ssh.github.com`, `work.github.com`
+        return f"{owner}.com"
+    return f"{name.removeprefix('ssh.')}.{last}"
 
 
 def linker(tree: Tree, forge: Forge | None) -> Linker:

@@ -1,19 +1,26 @@
-"""Running git, read-only."""
+"""Running git. It changes no file of the checkout, and stays off the network unless told."""
 
 import os
 import subprocess
 from pathlib import Path
 
 from passflow.errors import PassflowError, closest
+from passflow.model.message import joined, message
 
 # A hook inherits these from the git that started it, and they would beat `-C`.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+# The second is for a git that is too old to know the first.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
-def start(root: Path, *args: str, index: Path | None = None) -> "subprocess.Popen[bytes]":
+def start(
+    root: Path, *args: str, index: Path | None = None, online: bool = False
+) -> "subprocess.Popen[bytes]":
     """Start git in `root`. A revision in `args` must have been through `resolve`."""
     env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
     env |= {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+    if not online:
+        env |= _OFFLINE
     if index:
         env["GIT_INDEX_FILE"] = str(index)
     command = ["git", "-C", str(root), "--literal-pathspecs", "-c", "core.fsmonitor=false", *args]
@@ -21,18 +28,26 @@ def start(root: Path, *args: str, index: Path | None = None) -> "subprocess.Pope
     try:
         return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=env)
     except FileNotFoundError as error:
-        raise PassflowError(
-            "reading a revision needs git, which is not on PATH. "
-            "Install it, or analyse the files on disk."
-        ) from error
+        raise PassflowError(message("load.git.missing")) from error
+
+
+def finish(process: "subprocess.Popen[bytes]", given: bytes = b"") -> tuple[bytes, str | None]:
+    """What git printed, and if it failed the first line of its complaint."""
+    try:
+        output, said = process.communicate(given)
+    except BaseException:
+        process.terminate()
+        raise
+    complaint = said.decode(errors="replace").strip().partition("\n")[0]
+    return output, complaint if process.returncode else None
 
 
 def run(root: Path, *args: str, index: Path | None = None) -> bytes:
     """What git prints. A failure is an error that quotes git."""
-    process = start(root, *args, index=index)
-    output, said = process.communicate()
-    if process.returncode != 0:
-        raise PassflowError(f"git {args[0]} failed in {root}: {_first_line(said)}")
+    output, complaint = finish(start(root, *args, index=index))
+    if complaint is not None:
+        said = message("load.git.failed", command=args[0], root=str(root), reason=complaint)
+        raise PassflowError(said)
     return output
 
 
@@ -57,22 +72,16 @@ def resolve(root: Path, rev: str) -> str:
     raise _unknown_revision(root, rev)
 
 
-def _first_line(said: bytes) -> str:
-    return said.decode(errors="replace").strip().partition("\n")[0]
-
-
 def _unknown_revision(root: Path, rev: str) -> PassflowError:
-    process = start(root, "for-each-ref", "--format=%(refname:short)")
-    output, said = process.communicate()
-    if process.returncode != 0:
-        reason = _first_line(said)
-        return PassflowError(f"cannot read revision {rev!r} in {root}. git says: {reason}")
-    message = f"unknown revision {rev!r} in {root}."
+    about = {"rev": repr(rev), "root": str(root)}
+    output, complaint = finish(start(root, "for-each-ref", "--format=%(refname:short)"))
+    if complaint is not None:
+        return PassflowError(message("load.revision.unreadable", reason=complaint, **about))
     refs = output.decode(errors="replace").split()
     if is_shallow(root):
-        message += " The clone is shallow: run `git fetch --unshallow`, or fetch that revision."
+        hint = message("load.hint.shallow")
     elif guess := next((r for r in refs if r.endswith(f"/{rev}")), None) or closest(rev, refs):
-        message += f" Did you mean {guess!r}?"
+        hint = message("load.hint.guess", name=repr(guess))
     else:
-        message += " Give a commit, branch or tag that `git log` accepts, or fetch it first."
-    return PassflowError(message)
+        hint = message("load.hint.revision")
+    return PassflowError(joined((message("load.revision.unknown", **about), hint), "sentence"))

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from passflow.errors import PassflowError
+from passflow.model.message import joined, message
 from passflow.source import git
 from passflow.source.text import path_text
 
@@ -12,22 +13,18 @@ def merge_base(root: Path, base: str, head: str | None = None) -> str | None:
     """The commit at which `head` (by default HEAD) left `base`. None before the first commit."""
     if head is None and base == "HEAD" and _is_unborn(root):
         return None
-    if base.startswith("-") or not git.is_shallow(root):
+    try:
         other = git.resolve(root, base)
-    else:
-        try:
-            other = git.resolve(root, base)
-        except PassflowError:
-            raise _shallow(f"{base!r} is not in this clone", base) from None
-    ours = head or git.resolve(root, "HEAD")
+    except PassflowError:
+        if base.startswith("-") or not git.is_shallow(root):
+            raise
+        raise _shallow("no_base", base) from None
+    ours = head or (other if base == "HEAD" else git.resolve(root, "HEAD"))
     if found := other if other == ours else git.ask(root, "merge-base", other, ours):
         return found
     if git.is_shallow(root):
-        raise _shallow(f"the commit where this branch left {base!r} is not in this clone", base)
-    raise PassflowError(
-        f"{base!r} and {ours[:9]} have no commit in common. "
-        "Give --base the branch that this one will be merged into."
-    )
+        raise _shallow("no_merge_base", base)
+    raise PassflowError(message("load.revision.unrelated", base=repr(base), commit=ours[:9]))
 
 
 def project_files(root: Path) -> list[str] | None:
@@ -53,7 +50,5 @@ def _shallow(problem: str, base: str) -> PassflowError:
     if remote in ("origin", "upstream") and branch and not set(branch) & set("~^@"):
         # A shallow clone follows one branch, so the other must be asked for by name.
         fetch += f" {remote} +refs/heads/{branch}:refs/remotes/{base}"
-    return PassflowError(
-        f"{problem}, which is shallow. Run `{fetch}`, or check out the whole history "
-        "(`fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab)."
-    )
+    said = message(f"load.shallow.{problem}", base=repr(base))
+    return PassflowError(joined((said, message("load.shallow.fetch", command=fetch)), "sentence"))

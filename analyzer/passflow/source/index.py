@@ -36,9 +36,6 @@ class IndexTree(GitTree):
             blobs.pop(path, None)
         super().__init__(root, blobs)
 
-    def describe(self) -> str:
-        return f"{self.root} (staged)"
-
 
 def _named_index(root: Path) -> Path | None:
     """The index that git names for a hook. `commit -a` and `commit FILE` use a temporary one."""

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from passflow.errors import PassflowError
 from passflow.knowledge import layout
+from passflow.model.message import Message, message
 from passflow.resources import data_folder
-from passflow.source.folder import FolderTree, find_git_root
+from passflow.source.folder import FolderTree, find_git_root, is_sparse
 from passflow.source.tree import Tree
 
 
@@ -28,6 +29,10 @@ def open_tree(path: str | Path = ".", rev: str | None = None) -> Tree:
     if rev is None:
         if root is None:
             raise _no_tree(start)
+        if is_sparse(root):
+            from passflow.source.sparse import SparseTree
+
+            return SparseTree(root)
         return FolderTree(root)
 
     from passflow.source.revision import RevisionTree
@@ -49,15 +54,15 @@ def open_staged(path: str | Path = ".") -> Tree:
 def _existing(path: str | Path) -> Path:
     start = Path(os.path.expanduser(path))
     if not os.path.exists(start):
-        raise PassflowError(f"{start} does not exist. Give the path of a PyPTO checkout.")
+        raise PassflowError(message("load.tree.no_path", path=str(start)))
     return start
 
 
 def _with_passes(tree: Tree) -> Tree:
     if not tree.files(layout.PASSES):
         if tree.digest(layout.NAMESAKE_MARKER):
-            raise _namesake(tree.describe())
-        raise PassflowError(f"{tree.describe()} is not a PyPTO tree: it has no {layout.PASSES}.")
+            raise _namesake(tree.name)
+        raise PassflowError(message("load.tree.no_passes", tree=tree.name, folder=layout.PASSES))
     return tree
 
 
@@ -78,18 +83,10 @@ def is_sparse_pypto(start: Path) -> bool:
 
 def _no_tree(start: Path) -> PassflowError:
     if is_sparse_pypto(start):
-        return PassflowError(
-            f"{layout.PASSES} is not checked out in {find_git_root(start)}. "
-            "Add --rev HEAD to read it from git, or run `git sparse-checkout add framework`."
-        )
-    return PassflowError(
-        f"{start} is not in a PyPTO checkout: neither it nor a folder above has {layout.PASSES}. "
-        "Point --repo at a clone of CANN PyPTO, or try --sample."
-    )
+        root = str(find_git_root(start))
+        return PassflowError(message("load.sparse.no_passes", folder=layout.PASSES, root=root))
+    return PassflowError(message("load.tree.not_found", path=str(start), folder=layout.PASSES))
 
 
-def _namesake(where: str) -> PassflowError:
-    return PassflowError(
-        f"{where} looks like hw-native-sys/pypto (it has {layout.NAMESAKE_MARKER}), a different "
-        "code base with the same name. passflow reads CANN PyPTO: gitcode.com/cann/pypto."
-    )
+def _namesake(tree: Message | str) -> PassflowError:
+    return PassflowError(message("load.tree.namesake", tree=tree, file=layout.NAMESAKE_MARKER))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from passflow import limits
 from passflow.errors import PassflowError
+from passflow.model.message import message
 from passflow.source import git
 from passflow.source.text import path_text, too_large
 from passflow.source.tree import Tree
@@ -27,6 +28,7 @@ class GitTree(Tree):
         self._contents: dict[str, bytes] = {}
         self._reader: subprocess.Popen[bytes] | None = None
         self._reader_owner = 0
+        self._fetch_error: PassflowError | None = None
 
     def files(self, folder: str = "", suffixes: tuple[str, ...] = ("",)) -> list[str]:
         paths = self._paths
@@ -45,27 +47,43 @@ class GitTree(Tree):
         return self._contents[path]
 
     def _load(self, path: str) -> bytes:
+        data = self._ask_git(path)
+        if data is None and self._fetch():
+            data = self._ask_git(path)
+        if data is None:
+            raise PassflowError(message("load.git.no_content", file=path, tree=self.name))
+        return data
+
+    def _fetch(self) -> bool:
+        """Fetch what a partial clone lacks. If that fails, it is not tried for every file."""
+        from passflow.source.partial import fetch_missing
+
+        if self._fetch_error is None:
+            try:
+                return fetch_missing(self.root, self.commit or git.resolve(self.root, "HEAD"))
+            except PassflowError as error:
+                self._fetch_error = error
+        raise self._fetch_error
+
+    def _ask_git(self, path: str) -> bytes | None:
         # A forked worker must not share its parent's pipe.
         if self._reader is None or self._reader_owner != os.getpid():
             self._reader = git.start(self.root, "cat-file", "--batch")
             self._reader_owner = os.getpid()
-            weakref.finalize(self, _stop, self._reader)
+            self._stop_reader = weakref.finalize(self, _stop, self._reader)
         requests, answers = self._reader.stdin, self._reader.stdout
         assert requests is not None and answers is not None
         with contextlib.suppress(BrokenPipeError):  # a git that has died answers nothing
             os.write(requests.fileno(), f"{self._blobs[path]}\n".encode())
         header = answers.readline().split()
-        if len(header) != 3:
-            self._reader = None
-            raise PassflowError(
-                f"git has no content for {path} in {self.describe()}. "
-                "If the clone is partial, fetch that revision's files."
-            )
-        size = int(header[2])
-        if size > limits.FILE_BYTES:
-            self._reader = None  # its pipe still holds the file
+        size = int(header[2]) if len(header) == 3 else None
+        if size is not None and size <= limits.FILE_BYTES:
+            return answers.read(size + 1)[:-1]
+        self._stop_reader()  # it has died, or its pipe still holds the file
+        self._reader = None
+        if size is not None:
             raise too_large(path)
-        return answers.read(size + 1)[:-1]
+        return None
 
 
 class RevisionTree(GitTree):
@@ -75,11 +93,23 @@ class RevisionTree(GitTree):
         root = root.resolve()
         self.commit = git.resolve(root, rev)
         blobs = {}
-        for row in path_text(git.run(root, "ls-tree", "-r", "-z", self.commit)).split("\0"):
+        for row in path_text(_listing(root, self.commit)).split("\0"):
             if row.startswith(REGULAR_FILE):
                 about, _, path = row.partition("\t")
                 blobs[path] = about.rpartition(" ")[2]
         super().__init__(root, blobs)
+
+
+def _listing(root: Path, commit: str) -> bytes:
+    command = ("ls-tree", "-r", "-z", commit)
+    try:
+        return git.run(root, *command)
+    except PassflowError:
+        from passflow.source.partial import fetch_missing
+
+        if not fetch_missing(root, commit):  # a treeless clone lacks even the folders
+            raise
+    return git.run(root, *command)
 
 
 def _stop(reader: "subprocess.Popen[bytes]") -> None:

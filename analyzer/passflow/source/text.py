@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 from passflow import limits
-from passflow.errors import PassflowError
+from passflow.errors import PassflowError, system_reason
+from passflow.model import Place
+from passflow.model.message import message
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -63,10 +65,14 @@ def path_bytes(path: str) -> bytes:
     return re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes([int(byte[1], 16)]), raw)
 
 
-def too_large(name: object) -> PassflowError:
-    return PassflowError(
-        f"{name} is larger than {limits.FILE_BYTES >> 20} MiB, the most that passflow reads."
-    )
+def too_large(file: str | Path) -> PassflowError:
+    most = limits.FILE_BYTES >> 20
+    return PassflowError(message("load.file.too_large", file=str(file), most=most))
+
+
+def unreadable(file: str | Path, error: OSError) -> PassflowError:
+    reason = system_reason(error)
+    return PassflowError(message("load.file.cannot_read", file=str(file), reason=reason))
 
 
 def read_user_file(path: Path) -> str:
@@ -75,7 +81,7 @@ def read_user_file(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
-        raise PassflowError(f"cannot read {path}: {error.strerror}.") from error
+        raise unreadable(path, error) from error
     if len(data) > limits.FILE_BYTES:
         raise too_large(path)
     return decode(data)
@@ -84,6 +90,4 @@ def read_user_file(path: Path) -> str:
 def refuse_conflict_markers(text: str, file: str) -> None:
     if ("<<<<<<<" in text or ">>>>>>>" in text) and (found := _CONFLICT.search(text)):
         line = text.count("\n", 0, found.start()) + 1
-        raise PassflowError(
-            f"{file}:{line}: a merge-conflict marker. Resolve the conflict and run again."
-        )
+        raise PassflowError(message("load.file.conflict", place=Place(file, line)))

@@ -5,7 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 
+from passflow.errors import english
 from passflow.knowledge import layout
+from passflow.model.message import Message, message
 from passflow.source.text import decode
 
 
@@ -41,9 +43,20 @@ class Tree(ABC):
         listing = "".join(f"{path}\0{self.digest(path)}\0" for path in paths)
         return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
 
+    def left_out(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+        """Those of `files` that a sparse checkout does not put on disk."""
+        return []
+
+    @property
+    def name(self) -> Message:
+        """The tree as a sentence names it."""
+        if self.commit:
+            return message("load.name.revision", root=str(self.root), commit=self.commit[:9])
+        return message("load.name.disk" if self.on_disk else "load.name.index", root=str(self.root))
+
     def describe(self) -> str:
-        """The tree as an error message names it."""
-        return f"{self.root} at {self.commit[:9]}" if self.commit else str(self.root)
+        """`name` in English."""
+        return english(self.name)
 
 
 def without_sites(paths: list[str]) -> list[str]:

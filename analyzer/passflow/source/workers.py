@@ -13,14 +13,22 @@ import msgspec
 
 from passflow.errors import PassflowError
 from passflow.source.cache import Cache
+from passflow.source.signals import end_at_once, uninterrupted
 
 T = TypeVar("T")
+
+
+_in_worker = False
+
+
+def in_worker() -> bool:
+    return _in_worker
 
 
 def spare_cores() -> int:
     """How many processes may work beside this one."""
     # Forking is what makes a worker cheap, and it is safe only in a single thread.
-    if not hasattr(os, "fork") or threading.active_count() > 1:
+    if _in_worker or not hasattr(os, "fork") or threading.active_count() > 1:
         return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min((cores or 1) - 1, 7)
@@ -38,6 +46,11 @@ class Job(Generic[T]):
         self._pipe: int | None = None
         if not spare_cores():
             return
+        with uninterrupted():  # until the worker is on record, and so will be ended with us
+            self._fork()
+
+    def _fork(self) -> None:
+        global _in_worker
         reading, writing = os.pipe()
         try:
             child = os.fork()
@@ -47,9 +60,11 @@ class Job(Generic[T]):
             return
         if child == 0:
             try:
+                _in_worker = True
+                end_at_once()
                 os.close(reading)
                 with open(writing, "wb") as pipe:
-                    pipe.write(msgspec.msgpack.encode((work(),)))
+                    pipe.write(msgspec.msgpack.encode((self._work(),)))
             finally:
                 os._exit(0)
         os.close(writing)
@@ -90,5 +105,5 @@ def ahead(cache: Cache, work: Callable[[Cache], object]) -> Callable[[], None]:
 
 def _end(child: int, pipe: int) -> None:
     os.close(pipe)
-    os.kill(child, signal.SIGKILL)
+    os.kill(child, signal.SIGTERM)  # unlike SIGKILL, it lets a cache entry be written to its end
     os.waitpid(child, 0)
