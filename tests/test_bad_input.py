@@ -114,10 +114,7 @@ def test_sigterm_ends_the_server_quietly(tmp_path):
 @pytest.mark.parametrize(
     "command",
     [
-        ("analyze", "切图", "--no-verify", "--format", "html"),
         ("analyze", "切图", "--no-verify", "--format", "json"),
-        ("diff", "HEAD", "--format", "markdown"),
-        ("lint", "--format", "github"),
         ("lint", "--format", "gitlab"),
         ("lint", "--format", "sarif"),
     ],

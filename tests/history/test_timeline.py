@@ -1,7 +1,7 @@
-from passflow import load_model, open_sample, open_tree
+from passflow import open_sample, open_tree
 from passflow.history import read_history
 from passflow.knowledge import layout
-from passflow.source.cache import Cache
+from passflow.workspace import Workspace
 from tests.helpers import commit, edit, git, write
 
 SCHEDULE, SYNC = "PassName::OOO_SCHEDULE,\n", "        PassName::INSERT_SYNC,\n"
@@ -10,7 +10,7 @@ MIX = f"{layout.PASSES}/block_graph_pass/mix_subgraph_split.h"
 
 def history_of(root):
     tree = open_tree(root)
-    return read_history(tree, load_model(tree, declared=True), Cache())
+    return read_history(Workspace(tree))
 
 
 def break_rule(root):
@@ -20,7 +20,7 @@ def break_rule(root):
 
 def test_without_git_there_is_none(sample_copy, sample_model):
     assert history_of(sample_copy) is None
-    assert read_history(open_sample(), sample_model, Cache()) is None
+    assert read_history(Workspace(open_sample())) is None
 
 
 def test_a_violation_dates_from_its_latest_return(sample_copy):

@@ -85,6 +85,8 @@ def test_other_files_that_are_left_out_count_as_unchanged(cli, sample_copy, fold
 @pytest.fixture
 def partial_clone(sample_copy, tmp_path):
     """Clones a history whose last commit drops a pass and touches every pass's file."""
+    # A file that this process has parsed before is not read again.
+    edit(sample_copy, layout.PASS_MANAGER, "namespace", f"/* {tmp_path} */ namespace")
     commit(sample_copy)
     edit(sample_copy, layout.PASS_MANAGER, "PassName::AUTO_CAST,", "")
     for path in (sample_copy / layout.PASSES).rglob("*.cpp"):

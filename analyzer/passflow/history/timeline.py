@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from passflow.errors import PassflowError
 from passflow.graph.check import violations
@@ -16,7 +15,6 @@ from passflow.progress import Progress, announce, silent
 from passflow.source import git
 from passflow.source.log import Commit
 from passflow.source.partial import promisor
-from passflow.source.tree import Tree
 from passflow.workspace import Workspace
 
 
@@ -50,13 +48,7 @@ class History(Fact, frozen=True):
     shallow: bool
 
 
-def read_history(
-    tree: Tree, model: Model, cache: Any, progress: Progress = silent
-) -> History | None:
-    return pipeline_history(Workspace(tree, cache), progress)
-
-
-def pipeline_history(workspace: Workspace, progress: Progress = silent) -> History | None:
+def read_history(workspace: Workspace, progress: Progress = silent) -> History | None:
     """The history of the main line behind a tree. None if git does not hold it."""
     tree, model = workspace.tree, workspace.model(declared=True)
     if (head := workspace.head) is None:

@@ -61,7 +61,7 @@ def build_site(
 ) -> Site:
     model, workspace = atlas.model, Workspace(tree, cache)
     # First, while this process has one thread and may fork: NumPy starts more.
-    past = read_history(tree, model, cache, progress) if history else None
+    past = read_history(workspace, progress) if history else None
     progress("Checking the rules", 0, 1)
     lint = run_lint(tree, model, settings, cache=cache)
     progress("Running the reference pipeline", 0, 1)
