@@ -21,18 +21,17 @@ theme:
     - media: "(prefers-color-scheme: light)"
       scheme: default
       primary: indigo
-      toggle: { icon: material/weather-night, name: Dark }
+      toggle: { icon: material/weather-night, name: dark }
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       primary: black
-      toggle: { icon: material/weather-sunny, name: Light }
+      toggle: { icon: material/weather-sunny, name: light }
 
 plugins:
   - search:
       lang: en
-      pipeline: [stopWordFilter]
-      # Split on punctuation, inside camel case, and around each Han character.
-      separator: '[\s\u200b\-_,:;!=\[\]()<>"/.`\u3000-\u303f\uff00-\uffef]+|(?!\b)(?=[A-Z][a-z])|(?=[\u4e00-\u9fff])|(?<=[\u4e00-\u9fff])'
+      # assets/search.js does the searching. This only splits the words that are highlighted.
+      separator: '\s+'
 
 markdown_extensions:
   - attr_list
@@ -53,5 +52,5 @@ markdown_extensions:
 extra:
   generator: false
   polyfills: [assets/search.js]
-extra_css: [assets/diagrams.css, assets/site.css]
-extra_javascript: [assets/diagrams.js]
+extra_css: [assets/reading.css, assets/diagrams.css, assets/site.css]
+extra_javascript: [assets/words.js, assets/base.js, assets/reading.js, assets/diagrams.js]

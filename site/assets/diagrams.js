@@ -1,32 +1,21 @@
 // Draws the page's mermaid blocks with the local mermaid, and lets every picture be enlarged.
 (() => {
   "use strict";
+  const { element, button, say } = passflow;
   const SMALLEST_SCALE = 0.75; // below this, text is not legible: the picture scrolls instead
   const ZOOM_STEP = 1.25;
   const ownAddress = document.currentScript.src;
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  const words = document.documentElement.lang.startsWith("zh")
-    ? { enlarge: "放大查看", larger: "放大", smaller: "缩小", close: "关闭" }
-    : { enlarge: "Enlarge", larger: "Zoom in", smaller: "Zoom out", close: "Close" };
   const diagrams = [];
   let drawn = 0;
   let drawing = Promise.resolve();
-
-  function element(tag, properties, ...children) {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children);
-    return made;
-  }
-
-  function button(text, title, onclick) {
-    return element("button", { type: "button", title, ariaLabel: title, onclick }, text);
-  }
 
   function fit(view) {
     const svg = view.querySelector("svg");
     const { width } = svg.viewBox.baseVal;
     svg.removeAttribute("height");
     svg.style.cssText = `width:100%;max-width:${width}px;min-width:${width * SMALLEST_SCALE}px`;
+    passflow.hintAtScrolling(view);
   }
 
   function enlarge(view) {
@@ -41,13 +30,19 @@
     const tools = element(
       "div",
       { className: "picture-tools" },
-      button("−", words.smaller, () => zoom(1 / ZOOM_STEP)),
-      button("+", words.larger, () => zoom(ZOOM_STEP)),
-      button("✕", words.close, () => dialog.close()),
+      button("−", say("smaller"), () => zoom(1 / ZOOM_STEP)),
+      button("+", say("larger"), () => zoom(ZOOM_STEP)),
+      button("✕", say("close"), () => dialog.close()),
     );
     view.style.minHeight = `${view.offsetHeight}px`; // the page behind must not jump
     dialog.append(tools, element("div", { className: "picture-view" }, svg));
+    // It fills the screen like a page, so Back must close it and not leave the page behind it.
+    const close = () => dialog.close();
+    history.pushState({ enlarged: true }, "");
+    addEventListener("popstate", close);
     dialog.onclose = () => {
+      removeEventListener("popstate", close);
+      if (history.state?.enlarged) history.back();
       view.style.minHeight = "";
       view.replaceChildren(svg);
       fit(view);
@@ -60,7 +55,7 @@
 
   function frame(block) {
     const view = element("div", { className: "picture-view" });
-    const open = button("⤢", words.enlarge, () => view.querySelector("svg") && enlarge(view));
+    const open = button("⤢", say("enlarge"), () => view.querySelector("svg") && enlarge(view));
     const tools = element("div", { className: "picture-tools" }, open);
     block.replaceWith(element("div", { className: "picture" }, tools, view));
     view.append(block);
@@ -91,7 +86,7 @@
       theme: "base",
       darkMode: dark,
       fontFamily: getComputedStyle(document.body).fontFamily,
-      flowchart: { nodeSpacing: 22, rankSpacing: 30, padding: 9, wrappingWidth: 260 },
+      flowchart: { nodeSpacing: 22, rankSpacing: 30, padding: 9, wrappingWidth: 320 },
       themeVariables: {
         darkMode: dark,
         fontSize: "14px",
@@ -125,7 +120,6 @@
     drawing = drawing.then(drawAll).catch(console.error);
   }
 
-  for (const svg of document.querySelectorAll("svg.state-map")) fit(frame(svg));
   for (const code of document.querySelectorAll("pre.diagram > code, pre > code.language-mermaid")) {
     diagrams.push({ text: code.textContent, view: frame(code.parentElement) });
   }

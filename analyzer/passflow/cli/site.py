@@ -7,11 +7,10 @@ from typing import Annotated
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, notice, progress_bar
+from passflow.cli.output import emit, language, notice, progress_bar
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
-from passflow.model import Lang
-from passflow.settings import load_settings
+from passflow.model import message
 
 EXAMPLES = (
     "passflow site --repo path/to/pypto --serve",
@@ -62,31 +61,28 @@ def command(
     """
     from passflow.render.site import assets, builder, folder, server
     from passflow.render.site.pages import site_pages
-    from passflow.report.atlas import Atlas
+    from passflow.render.wording import word
     from passflow.report.site import build_site
+    from passflow.report.view import PipelineView
     from passflow.source.forge import find_forge, linker
 
     if serve and only_markdown:
-        raise PassflowError("--markdown builds nothing to serve. Leave out --serve or --markdown.")
-    language: Lang = "zh" if lang is options.Language.zh else "en"
+        raise PassflowError(message("site.error.nothing_to_serve"))
     with contextlib.ExitStack() as stack:
         # What can be refused is refused before the long work.
         folder.check_target(output)
-        files = assets.site_assets(mermaid)
+        files = assets.site_assets(language(), mermaid)
         listener = stack.enter_context(server.listen(output, port)) if serve else None
         workspace = open_workspace(repo, sample, rev, no_cache)
-        tree, cache = workspace
-        settings = load_settings(tree)
+        tree, settings = workspace.tree, workspace.settings
         forge = find_forge(tree, settings.forge)
-        atlas = Atlas(workspace.model(declared), arch)
+        view = PipelineView(workspace.model(declared), arch)
 
         with progress_bar() as progress:
             site = build_site(
-                atlas,
-                tree,
-                cache,
-                settings,
-                language,
+                view,
+                workspace,
+                language(),
                 verify=not no_verify,
                 history=not no_history,
                 progress=progress,
@@ -100,11 +96,12 @@ def command(
                 folder.install(project if only_markdown else html, output)
 
         for scenario in site.scenarios:
-            if scenario.report is None and scenario.title in settings.scenarios:
-                notice(f"warning: no pass matches the scenario {scenario.title!r}.")
+            if scenario.report is None and scenario.question in settings.scenarios:
+                notice(message("site.notice.no_match", question=scenario.question), "warning")
         start = output / ("mkdocs.yml" if only_markdown else "index.html")
-        emit(f"Wrote {len(pages.markdown)} pages: {start}")
+        emit(word(message("site.notice.wrote", n=len(pages.markdown), path=str(start)), language()))
         if listener:
-            notice(f"Serving at http://{server.LOOPBACK}:{listener.server_port}/ until Ctrl-C.")
+            address = f"http://{server.LOOPBACK}:{listener.server_port}/"
+            notice(message("site.notice.serving", address=address))
             with contextlib.suppress(KeyboardInterrupt):
                 listener.serve_forever()

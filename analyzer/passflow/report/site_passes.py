@@ -3,22 +3,32 @@
 from msgspec import structs
 
 from passflow.graph.edges import Edge
+from passflow.graph.order import compile_order
 from passflow.graph.states import is_direct
 from passflow.history import Event
 from passflow.model import Access, Fact, Finding, Place
 from passflow.report import executed
 from passflow.report.build import files_of
-from passflow.report.facts import Link, Profile, Ranked, Steering, Trial
-from passflow.report.profile import options_of, profile
+from passflow.report.facts import Link, OptionUse, Profile, Ranked, Trial
+from passflow.report.profile import options_of
 from passflow.report.site import Site, concerning
+from passflow.report.site_order import Limits, Outcome, limits, outcomes
+from passflow.report.view import PipelineView
+
+
+class Neighbour(Fact, frozen=True):
+    name: str
+    arches: tuple[str, ...]
+    """Where it is the neighbour; empty if that is wherever the pass runs."""
 
 
 class PassPage(Fact, frozen=True):
     profile: Profile
-    previous: str | None
-    following: str | None
-    """Its neighbours in a compile."""
-    options: tuple[Steering, ...]
+    previous: tuple[Neighbour, ...]
+    following: tuple[Neighbour, ...]
+    limits: Limits | None
+    outcomes: tuple[Outcome, ...]
+    options: tuple[OptionUse, ...]
     edges: tuple[Edge, ...]
     broken_edges: tuple[Edge, ...]
     links: Ranked[Link]
@@ -32,32 +42,43 @@ class PassPage(Fact, frozen=True):
     files: Ranked[Place]
 
 
-def pass_page(site: Site, name: str) -> PassPage:
-    atlas, own = site.atlas, profile(site.atlas, name)
-    padded = [None, *atlas.order, None]
-    at = padded.index(name) if name in padded else None
+def pass_page(site: Site, own: Profile) -> PassPage:
+    view, name = site.view, own.name
     tried = concerning(site.verification, (name,)) if site.verification and own.positions else None
-    writes = (a for a in atlas.model.passes[name].accesses if a.mode == "write" and is_direct(a))
-    edges = tuple(edge for edge in atlas.edges if name in (edge.before, edge.after))
+    writes = (a for a in view.model.passes[name].accesses if a.mode == "write" and is_direct(a))
+    edges = tuple(edge for edge in view.edges if name in (edge.before, edge.after))
     return PassPage(
         profile=own,
-        previous=padded[at - 1] if at else None,
-        following=padded[at + 1] if at else None,
-        options=tuple(options_of(atlas, [name])),
+        previous=_neighbours(view, name, -1),
+        following=_neighbours(view, name, 1),
+        limits=limits(view.model, site.judge, name),
+        outcomes=tuple(outcomes(tried.experiments if tried else ())),
+        options=tuple(options_of(view, [name])),
         edges=edges,
-        broken_edges=tuple(filter(atlas.is_broken, edges)),
+        broken_edges=tuple(filter(view.is_broken, edges)),
         links=Ranked(own.after.items + own.before.items, own.after.more + own.before.more),
         writes=tuple(sorted(writes, key=lambda a: (a.effect != "originate", a.state))),
         findings=tuple(found for found in site.lint.findings if name in found.passes),
-        trial=executed.trial(atlas, tried, [name], [name]) if tried else None,
+        trial=executed.trial(view, tried, [name], [name]) if tried else None,
         events=_events(site, name),
         scenarios=tuple(
             (each.slug, each.title)
             for each in site.scenarios
             if each.report and any(member.name == name for member in each.report.core)
         ),
-        files=files_of(atlas, name),
+        files=files_of(view, name),
     )
+
+
+def _neighbours(view: PipelineView, name: str, step: int) -> tuple[Neighbour, ...]:
+    """Architectures leave out different passes, so each group of them has its own neighbour."""
+    arches: dict[str, tuple[str, ...]] = {}
+    for group in view.arch_groups:
+        order = ["", *(slot.name for slot in compile_order(view.model, group[0])), ""]
+        if name in order:
+            other = order[order.index(name) + step]
+            arches[other] = arches.get(other, ()) + group
+    return tuple(Neighbour(n, on if len(arches) > 1 else ()) for n, on in arches.items() if n)
 
 
 def _events(site: Site, name: str) -> tuple[Event, ...]:

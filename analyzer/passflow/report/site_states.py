@@ -1,14 +1,17 @@
-"""The shared state as the site lists it, and the map of its hand-overs."""
+"""The shared state as the site lists it, and the map of who writes and reads it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from passflow.graph.states import StateUse
 from passflow.model import Fact, StateKind
-from passflow.report.atlas import Atlas
+from passflow.report.facts import DefUse
+from passflow.report.handovers import def_use
+from passflow.report.view import PipelineView
 
 Mark = Literal["first", "originate", "other", "read", "needed"]
-"""A pass brings the state into being, sets it, copies or removes it, reads it, or needs it."""
+"""A pass sets the state first, sets it later, copies or removes it, reads it, or needs it."""
 
 _MOST_ROWS = 36
 _MOST_OF_ONE_PASS = 4
@@ -26,24 +29,33 @@ def owner(state: str) -> str:
     return state.rpartition("::")[0]
 
 
-def written_states(atlas: Atlas) -> dict[StateKind, list[StateUse]]:
+def written_states(view: PipelineView) -> dict[StateKind, list[StateUse]]:
     """The fields, attributes and opcodes that some pass writes; the most read classes first."""
     found: dict[StateKind, list[StateUse]] = {"field": [], "attribute": [], "opcode": []}
     reads = Counter[str]()
-    for name, use in atlas.uses.items():
+    for name, use in view.uses.items():
         reads[owner(name)] += len(use.readers)
-    for name in sorted(atlas.uses, key=lambda n: (-reads[owner(n)], owner(n), n.casefold())):
-        use = atlas.uses[name]
-        if use.state.kind in found and any(map(atlas.runs_on, use.writers)):
+    for name in sorted(view.uses, key=lambda n: (-reads[owner(n)], owner(n), n.casefold())):
+        use = view.uses[name]
+        if use.state.kind in found and any(map(view.runs_on, use.writers)):
             found[use.state.kind].append(use)
     return {kind: uses for kind, uses in found.items() if uses}
 
 
-def state_map(atlas: Atlas) -> list[MapRow]:
+def by_owner(view: PipelineView, uses: Iterable[StateUse]) -> dict[str, list[DefUse]]:
+    """Each state with all its writers and readers, under its class."""
+    whole = PipelineView(view.model, view.arch, everything=True)
+    groups: dict[str, list[DefUse]] = {}
+    for use in uses:
+        groups.setdefault(owner(use.state.name), []).append(def_use(whole, use))
+    return groups
+
+
+def state_map(view: PipelineView) -> list[MapRow]:
     """The states that tie passes together most, by when they are first written."""
     worth: dict[str, float] = {}
     needs = set()
-    for flow in (flow for found in atlas.dependencies for flow in found.flows):
+    for flow in (flow for found in view.dependencies for flow in found.flows):
         worth[flow.state] = worth.get(flow.state, 0) + flow.weight * (
             1 if flow.needed else _NOT_NEEDED
         )
@@ -52,17 +64,15 @@ def state_map(atlas: Atlas) -> list[MapRow]:
     rows: list[tuple[int, MapRow]] = []
     seen, shown_of = set(), Counter[str]()
     for state in sorted(worth, key=lambda state: (-worth[state], state)):
-        use = atlas.uses[state]
+        use = view.uses[state]
         producer = use.main or next(iter(use.originators))
         # The members of one structure travel together: one of them stands for all.
         pattern = tuple(use.originators), tuple(use.readers)
         if pattern not in seen and shown_of[producer] < _MOST_OF_ONE_PASS:
             seen.add(pattern)
             shown_of[producer] += 1
-            marks = {name: _marks(use, name, (state, name) in needs) for name in atlas.order}
-            rows.append(
-                (atlas.time(producer), MapRow(state, {n: m for n, m in marks.items() if m}))
-            )
+            marks = {name: _marks(use, name, (state, name) in needs) for name in view.order}
+            rows.append((view.time(producer), MapRow(state, {n: m for n, m in marks.items() if m})))
     return [row for _, row in sorted(rows[:_MOST_ROWS], key=lambda item: item[0])]
 
 

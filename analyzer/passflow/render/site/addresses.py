@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from passflow.render.pen import Links
+from passflow.render.formatter import Links
 from passflow.source.forge import Linker
 
 _LONGEST_SLUG = 80

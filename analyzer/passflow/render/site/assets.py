@@ -1,9 +1,12 @@
 """The skeleton's files, and the copy of mermaid that draws diagrams with no network."""
 
+import json
 from importlib.util import find_spec
 from pathlib import Path
 
 from passflow.errors import PassflowError
+from passflow.model import Lang, message
+from passflow.render.wording import wording
 from passflow.resources import data_folder
 from passflow.source.text import read_user_file
 
@@ -14,11 +17,25 @@ def skeleton_file(name: str) -> str:
     return (data_folder("site") / name).read_text("utf-8")
 
 
-def site_assets(mermaid: Path | None) -> dict[str, str]:
+def site_assets(lang: Lang, mermaid: Path | None) -> dict[str, str]:
     """The styles and scripts of a site, under their paths in its docs folder."""
     own = sorted(path.name for path in (data_folder("site") / "assets").glob("*.*"))
     files = {f"assets/{name}": skeleton_file(f"assets/{name}") for name in own}
-    return files | {"assets/mermaid.js": mermaid_script(mermaid)}
+    return files | {
+        "assets/words.js": words_script(lang, "site"),
+        "assets/mermaid.js": mermaid_script(mermaid),
+    }
+
+
+def words_script(lang: Lang, *catalogues: str) -> str:
+    """What scripts say: the `script` table of these catalogues, for `say` in assets/base.js."""
+    words = {
+        key.removeprefix("script."): phrase
+        for catalogue in catalogues
+        for key, phrase in wording(lang, catalogue).items()
+        if key.startswith("script.")
+    }
+    return f"window.passflowWords = {json.dumps(words, ensure_ascii=False)};\n"
 
 
 def mermaid_script(chosen: Path | None = None) -> str:
@@ -26,9 +43,7 @@ def mermaid_script(chosen: Path | None = None) -> str:
     path = chosen or _bundled_mermaid()
     script = read_user_file(path)
     if "mermaid" not in script or script.lstrip().startswith("import"):
-        raise PassflowError(
-            f"{path} is not mermaid's single-file build. Give dist/mermaid.min.js of mermaid 11."
-        )
+        raise PassflowError(message("site.error.not_mermaid", path=str(path)))
     return script
 
 
@@ -36,8 +51,5 @@ def _bundled_mermaid() -> Path:
     # Found, not imported: importing it would start a JavaScript engine's bindings.
     spec = find_spec(_MERMAID_PACKAGE)
     if spec is None or spec.origin is None:
-        raise PassflowError(
-            f"diagrams need the package {_MERMAID_PACKAGE}, which is not installed. "
-            "Install it, or name a copy of mermaid.min.js with --mermaid."
-        )
+        raise PassflowError(message("site.error.no_mermaid", package=_MERMAID_PACKAGE))
     return Path(spec.origin).parent / "assets" / "mermaid.js"

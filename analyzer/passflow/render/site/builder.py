@@ -1,7 +1,6 @@
 """From pages of Markdown to an MkDocs project, and from that to HTML."""
 
 import html
-import json
 import logging
 import os
 import tempfile
@@ -12,18 +11,18 @@ from typing import Any
 
 import yaml  # type: ignore[import-untyped, unused-ignore]
 
-from passflow.errors import PassflowError
-from passflow.model import Fact, Lang
+from passflow.errors import PassflowError, system_reason
+from passflow.model import Fact, Lang, message
 from passflow.progress import Progress, silent
 from passflow.render.site.assets import skeleton_file
-from passflow.render.site.page import closed_up
+from passflow.render.site.page import closed_up, heading_id
+from passflow.render.wording import word
 
 Navigation = Sequence[tuple[str, "str | Navigation"]]
 """Titles, each with a page's path or a section's entries. An empty title marks an index."""
 
 # These name an absolute address, which we do not know, or the day of the build.
 _UNWANTED = ("404.html", "sitemap.xml", "sitemap.xml.gz")
-_TOGGLES_ZH = ("深色", "浅色")
 
 
 class Pages(Fact, frozen=True):
@@ -40,10 +39,8 @@ def scratch_folder() -> Iterator[Path]:
         with tempfile.TemporaryDirectory() as scratch:
             yield Path(scratch)
     except OSError as error:
-        raise PassflowError(
-            f"cannot build the site in the temporary folder: {error.strerror or error}. "
-            "Make room there, or name another with TMPDIR."
-        ) from error
+        reason = system_reason(error)
+        raise PassflowError(message("site.error.scratch", reason=reason)) from error
 
 
 def write_project(folder: Path, pages: Pages, assets: dict[str, str]) -> None:
@@ -67,18 +64,19 @@ def build_html(project: Path, target: Path, progress: Progress = silent) -> None
     def count(content: str, **_: object) -> str:
         nonlocal done
         done += 1
-        progress("Building the pages", done, total)
+        progress(message("site.progress.html"), done, total)
         return content
 
     logging.getLogger("mkdocs").setLevel(logging.WARNING)
     try:
         config = load_config(str(project / "mkdocs.yml"), site_dir=str(target))
+        config.mdx_configs["toc"]["slugify"] = lambda text, _: heading_id(text)
         config.plugins.events["page_content"].append(lambda html, **_: closed_up(count(html)))
         config.plugins.events["post_page"].append(count)
         config.plugins.on_startup(command="build", dirty=False)
         build(config)
     except MkDocsException as error:
-        raise PassflowError(f"MkDocs could not build the site: {error}") from error
+        raise PassflowError(message("site.error.mkdocs", reason=str(error))) from error
     for name in _UNWANTED:
         (target / name).unlink(missing_ok=True)
     _search_without_server(target)
@@ -89,9 +87,9 @@ def _configuration(pages: Pages) -> str:
     config["site_name"] = _title(pages.name)
     config["nav"] = _nav(pages.navigation)
     config["theme"]["language"] = pages.lang
-    if pages.lang == "zh":
-        for palette, name in zip(config["theme"]["palette"], _TOGGLES_ZH, strict=True):
-            palette["toggle"]["name"] = name
+    for palette in config["theme"]["palette"]:
+        toggle = palette["toggle"]
+        toggle["name"] = word(message(f"site.theme.{toggle['name']}"), pages.lang)
     return str(yaml.safe_dump(config, allow_unicode=True, sort_keys=False, width=200))
 
 
@@ -108,9 +106,6 @@ def _title(text: str) -> str:
 
 
 def _search_without_server(site: Path) -> None:
-    """From file://, the theme loads its index as a script. See assets/search.js."""
+    """From file://, the theme loads its index as a script."""
     index = (site / "search/search_index.json").read_text("utf-8")
-    workers = sorted(site.glob("assets/javascripts/workers/search*.js"))
-    worker = json.dumps(workers[0].read_text("utf-8") if workers else "")
-    script = f"var __index = {index};\nvar searchWorkerSource = {worker};\n"
-    (site / "search/search_index.js").write_text(script, "utf-8")
+    (site / "search/search_index.js").write_text(f"var __index = {index};\n", "utf-8")

@@ -6,8 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from passflow.errors import PassflowError
+from passflow.errors import PassflowError, system_reason
 from passflow.knowledge import layout
+from passflow.model import message
 from passflow.source.text import read_user_file
 from passflow.source.writing import replace_file
 
@@ -22,14 +23,11 @@ def check_target(target: Path) -> None:
     if not os.path.lexists(target):
         return
     if not target.is_dir():
-        raise PassflowError(f"{target} is not a folder. Name a new or empty one with -o.")
+        raise PassflowError(message("site.error.no_folder", path=str(target)))
     if not (target / MANIFEST).is_file() and any(
         not path.name.startswith(_DRAFT) for path in target.iterdir()
     ):
-        raise PassflowError(
-            f"{target} has files, and passflow did not create it. "
-            "Name a new or empty folder with -o."
-        )
+        raise PassflowError(message("site.error.not_ours", path=str(target)))
 
 
 def install(built: Path, target: Path) -> None:
@@ -39,10 +37,7 @@ def install(built: Path, target: Path) -> None:
     new = {p.relative_to(built).as_posix() for p in built.rglob("*") if p.is_file()}
     for name in sorted(new):
         if _is_in_the_way(target, name, old):
-            raise PassflowError(
-                f"the site needs {target / name}, but something that passflow did not write is "
-                "in the way. Move it, or name another folder with -o."
-            )
+            raise PassflowError(message("site.error.in_the_way", path=str(target / name)))
     try:
         target.mkdir(parents=True, exist_ok=True)
         # All that can run out of space happens first. Only renames touch the previous site.
@@ -57,8 +52,8 @@ def install(built: Path, target: Path) -> None:
             _remove(target, name)
         _write_manifest(target, new)
     except OSError as error:
-        reason = error.strerror or "a file could not be copied"
-        raise PassflowError(f"cannot write the site to {target}: {reason}.") from error
+        reason = system_reason(error) if error.strerror else message("site.error.not_copied")
+        raise PassflowError(message("site.error.write", path=str(target), reason=reason)) from error
 
 
 def _written_before(target: Path) -> set[str]:

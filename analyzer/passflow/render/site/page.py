@@ -4,31 +4,55 @@ import base64
 import hashlib
 import html
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from passflow.model import Lang
-from passflow.render.site.assets import mermaid_script, skeleton_file
+from passflow.model import Lang, message
+from passflow.render.site.assets import mermaid_script, skeleton_file, words_script
+from passflow.render.wording import word
 
 _ENDS_A_SCRIPT = re.compile(r"<(?=!--|/?script)", re.IGNORECASE)
 _AFTER_A_CHINESE_STOP = re.compile(r"(<pre.*?</pre>)|(?<=[。：])\n", re.DOTALL)
+_FEWEST_SECTIONS = 4
+"""A page with fewer needs no contents."""
+
+
+class _Heading(NamedTuple):
+    tag: str
+    id: str
+    text: str
 
 
 def self_contained(markdown_text: str, title: str, lang: Lang, mermaid: Path | None = None) -> str:
     """A Markdown report as a page. `mermaid` names another copy of that script."""
     parser = MarkdownIt("commonmark").enable("table")
     tokens = parser.parse(markdown_text)
-    _give_headings_ids(tokens)
-    scripts = []
+    contents = _contents(_give_headings_ids(tokens), lang)
+    body = closed_up(parser.renderer.render(tokens, parser.options, {}))
+    scripts = [
+        words_script(lang, "site"),
+        *map(skeleton_file, ("assets/base.js", "assets/reading.js")),
+    ]
     if any(token.type == "fence" and token.info == "mermaid" for token in tokens):
-        sources = (mermaid_script(mermaid), skeleton_file("assets/diagrams.js"))
-        # In source text these can only stand in strings, patterns and comments.
-        scripts = [_ENDS_A_SCRIPT.sub(r"\\x3c", _as_printed(source)) for source in sources]
+        scripts += [mermaid_script(mermaid), skeleton_file("assets/diagrams.js")]
+    body = body.replace("</h1>", f"</h1>{contents}", 1)
+    styles = ("page.css", "assets/reading.css", "assets/diagrams.css")
+    return offline_page(title, lang, f"<main>\n{body}</main>", styles, scripts)
+
+
+def offline_page(
+    title: str, lang: Lang, body: str, styles: Sequence[str], scripts: Sequence[str]
+) -> str:
+    """`body` is HTML, `styles` are files of the skeleton, and `scripts` are source text."""
+    # In source text these can only stand in strings, patterns and comments.
+    scripts = [_ENDS_A_SCRIPT.sub(r"\\x3c", _as_printed(source)) for source in scripts]
     # Whatever the text holds, the browser then runs our scripts alone and requests nothing.
-    allowed = " ".join(map(_script_hash, scripts)) or "'none'"
+    allowed = " ".join(map(_script_hash, scripts))
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src {allowed}"
     lines = [
         "<!doctype html>",
@@ -38,8 +62,8 @@ def self_contained(markdown_text: str, title: str, lang: Lang, mermaid: Path | N
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{html.escape(title)}</title>",
         '<link rel="icon" href="data:,">',
-        f"<style>\n{skeleton_file('page.css')}{skeleton_file('assets/diagrams.css')}</style>",
-        f"<body>\n<main>\n{closed_up(parser.renderer.render(tokens, parser.options, {}))}</main>",
+        f"<style>\n{''.join(map(skeleton_file, styles))}</style>",
+        f"<body>\n{body}",
         *(f"<script>{script}</script>" for script in scripts),
         "</body>\n</html>\n",
     ]
@@ -51,15 +75,38 @@ def closed_up(markup: str) -> str:
     return _AFTER_A_CHINESE_STOP.sub(r"\1", markup)
 
 
-def _give_headings_ids(tokens: list[Token]) -> None:
-    """The anchors that a forge would give them, so that the report's own links work."""
-    seen: dict[str, int] = {}
+def heading_id(text: str) -> str:
+    """The anchor that a forge would give a heading, so that a report's own links work."""
+    return re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+
+
+def _give_headings_ids(tokens: list[Token]) -> list[_Heading]:
+    headings, seen = [], dict[str, int]()
     for opening, content in pairwise(tokens):
         if opening.type == "heading_open":
             text = "".join(c.content for c in content.children or () if c.type != "html_inline")
-            slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
-            opening.attrSet("id", f"{slug}-{seen[slug]}" if slug in seen else slug)
+            slug = heading_id(text)
+            headings.append(
+                _Heading(opening.tag, f"{slug}-{seen[slug]}" if slug in seen else slug, text)
+            )
+            opening.attrSet("id", headings[-1].id)
             seen[slug] = seen.get(slug, 0) + 1
+    return headings
+
+
+def _contents(headings: Sequence[_Heading], lang: Lang) -> str:
+    sections: list[list[str]] = []
+    for heading in headings:
+        link = f'<a href="#{heading.id}">{html.escape(heading.text)}</a>'
+        if heading.tag == "h2":
+            sections.append([link])
+        elif heading.tag == "h3" and sections:
+            sections[-1].append(f"<li>{link}</li>")
+    if len(sections) < _FEWEST_SECTIONS:
+        return ""
+    items = "".join(f"<li>{link}<ul>{''.join(parts)}</ul></li>" for link, *parts in sections)
+    title = word(message("site.site.contents"), lang)
+    return f'\n<nav class="contents" aria-label="{title}"><b>{title}</b><ul>{items}</ul></nav>'
 
 
 def _as_printed(source: str) -> str:

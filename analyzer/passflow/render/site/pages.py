@@ -1,35 +1,47 @@
 """The site's pages as Markdown, and its navigation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from msgspec.structs import replace
+import yaml  # type: ignore[import-untyped, unused-ignore]
 
-from passflow.graph.lineup import lineup
 from passflow.graph.order import strategy_order
 from passflow.history import History
 from passflow.lint import RULES
-from passflow.model import STAGES
+from passflow.model import message
 from passflow.progress import Progress, silent
 from passflow.reference import FIGURE_NAMES, Verification
 from passflow.render import escape
 from passflow.render.findings.common import summary
 from passflow.render.markdown import render
-from passflow.render.pen import Pen
 from passflow.render.site import state_map
 from passflow.render.site.addresses import Addresses
 from passflow.render.site.builder import Navigation, Pages
-from passflow.render.site.pen import BOOKS, SitePen
-from passflow.report import executed, site_states
-from passflow.report.atlas import Atlas
-from passflow.report.facts import Step
-from passflow.report.handovers import life
+from passflow.render.site.phrases import SitePhrases
+from passflow.render.wording import word
+from passflow.report import executed, site_order, site_pipeline, site_states
+from passflow.report.facts import Profile
 from passflow.report.profile import profile
-from passflow.report.site import Site, pipeline
+from passflow.report.site import Site
 from passflow.report.site_passes import pass_page
 from passflow.source.forge import Forge, Linker
 
 _LONGEST_TITLE = 60
+# For each template: the theme's side bars that its page does without, and its weight in a search.
+_LAYOUTS: dict[str, tuple[list[str], float]] = {
+    "home": (["navigation", "toc"], 0.2),
+    "passes": ([], 0.2),
+    "pass": ([], 3),
+    "strategy": (["toc"], 0.4),
+    "scenarios": (["toc"], 0.2),
+    "scenario": ([], 1),
+    "map": (["navigation", "toc"], 1),
+    "states": ([], 0.7),
+    "options": ([], 2),
+    "findings": (["navigation"], 0.5),
+    "verification": (["navigation"], 0.3),
+    "history": (["navigation"], 0.3),
+}
 
 
 def site_pages(
@@ -41,18 +53,16 @@ def site_pages(
 class _Writer:
     def __init__(self, site: Site, forge: Forge | None, place: Linker, progress: Progress) -> None:
         self._site, self._forge, self._progress = site, forge, progress
-        self._atlas = atlas = site.atlas
-        self._whole = Atlas(atlas.model, atlas.arch, everything=True)
-        self._states = site_states.written_states(atlas)
+        self._view = view = site.view
+        self._states = site_states.written_states(view)
         self._addresses = Addresses(
-            sorted(atlas.model.passes, key=atlas.time),
-            dict.fromkeys((*strategy_order(atlas.model), *atlas.model.strategies)),
+            sorted(view.model.passes, key=view.time),
+            dict.fromkeys((*strategy_order(view.model), *view.model.strategies)),
             {u.state.name: f"state/{kind}.md" for kind, uses in self._states.items() for u in uses},
-            atlas.model.options,
+            view.model.options,
             place,
         )
-        self._profiles = {name: profile(atlas, name) for name in self._addresses.passes}
-        self._words = Pen(site.lang, plain=True, books=BOOKS)
+        self._profiles = {name: profile(view, name) for name in self._addresses.passes}
         self._markdown: dict[str, str] = {}
 
     def pages(self) -> Pages:
@@ -62,127 +72,84 @@ class _Writer:
             "passes": self._passes(),
             "strategies": list(self._strategies()),
             "scenarios": list(self._scenarios()),
-            "state": [] if site.atlas.model.declared_only else list(self._state()),
+            "state": [] if site.view.model.declared_only else list(self._state()),
             "findings": self._findings(),
             "verification": self._verification(site.verification) if site.verification else [],
             "history": self._history(site.history) if site.history else [],
         }
-        navigation = [(self._say(f"nav.{key}"), to) for key, to in sections.items() if to]
-        name = self._say("site.sample" if site.origin.sample else "site.name")
+        navigation = [(self._say(f"site.nav.{key}"), to) for key, to in sections.items() if to]
+        name = self._say("site.site.sample" if site.origin.sample else "site.site.name")
         return Pages(name, site.lang, navigation, self._markdown)
 
-    def _say(self, key: str) -> str:
-        return str(self._words.t(key))
+    def _say(self, id: str) -> str:
+        return word(message(id), self._site.lang)
 
-    def _pen(self, path: str, about: object) -> SitePen:
-        return SitePen(self._site.lang, about, path, self._addresses, self._forge)
+    def _phrases(self, path: str, about: object) -> SitePhrases:
+        return SitePhrases(self._site.lang, about, path, self._addresses, self._forge)
 
-    def _write(self, path: str, template: str, about: object, **values: object) -> str:
-        """`about` holds all that the page may cite."""
-        pen = self._pen(path, about)
-        self._markdown[path] = render(f"site/{template}.md.j2", pen, site=self._site, **values)
+    def _write(self, path: str, template: str, tags: Sequence[str] = (), **values: object) -> str:
+        """A search finds the page by its `tags` too, which only the results show."""
+        hide, boost = _LAYOUTS[template]
+        meta = {"hide": hide, "search": {"boost": boost}, "tags": list(map(escape.line, tags))}
+        head = yaml.safe_dump({key: v for key, v in meta.items() if v}, allow_unicode=True)
+        body = render(
+            f"site/{template}.md.j2", self._phrases(path, values), site=self._site, **values
+        )
+        self._markdown[path] = f"---\n{head}---\n\n{body}"
         return path
 
     def _home(self) -> str:
-        atlas, lint = self._atlas, self._site.lint
-        serious = [found for found in lint.findings if found.severity != "note"]
+        lint = self._site.lint
         return self._write(
             "index.md",
             "home",
-            serious,
-            pipelines={a: pipeline(atlas, a) for group in atlas.arch_groups for a in group},
-            serious=serious,
-            flagged={name for f in serious if f.severity == "error" for name in f.passes[:1]},
+            compiles=site_pipeline.compiles(self._view, lint),
+            serious=site_pipeline.open_findings(lint),
             tally=summary(lint, self._site.lang),
         )
 
     def _passes(self) -> Navigation:
-        profiles, paths = self._profiles, self._addresses.passes
+        paths = self._addresses.passes
         for done, (name, path) in enumerate(paths.items()):
-            self._progress("Writing the pages", done, len(paths))
-            page = pass_page(self._site, name)
-            self._write(path, "pass", page, page=page)
+            self._progress(message("site.progress.pages"), done, len(paths))
+            page = pass_page(self._site, self._profiles[name])
+            self._write(path, "pass", list(_tags(page.profile)), page=page)
         groups = {
-            self._say(f"stage.{stage or 'unknown'}"): [
-                each for each in profiles.values() if each.positions and each.stage == stage
-            ]
-            for stage in (*STAGES, None)
+            self._say("site.passes.idle" if key == "idle" else f"report.stage.{key}"): members
+            for key, members in site_pipeline.passes_by_stage(self._profiles).items()
         }
-        groups[self._say("passes.idle")] = [p for p in profiles.values() if not p.positions]
-        groups = {title: members for title, members in groups.items() if members}
-        index = self._write("passes/index.md", "passes", profiles, groups=groups)
         return [
-            ("", index),
+            ("", self._write("passes/index.md", "passes", groups=groups)),
             *((title, [(p.name, paths[p.name]) for p in each]) for title, each in groups.items()),
         ]
 
     def _strategies(self) -> Iterator[tuple[str, str]]:
-        atlas, model = self._atlas, self._atlas.model
         paths = self._addresses.strategies
-        for name in sorted(paths, key=lambda name: name != model.default_strategy):
-            (listed,) = lineup(model, name, atlas.arch, 0).strategies
-            steps = [
-                Step(
-                    row.entry.name,
-                    row.stage,
-                    core=False,
-                    only=tuple(row.indices) if len(row.indices) < len(atlas.arches) else (),
-                    disabled=row.disabled,
-                )
-                for row in listed.rows
-                if not row.dropped
-            ]
-            sources = {row.entry.source for row in listed.rows}
-            broken = [found for found in atlas.violations if found.source in sources]
-            yield (
-                name,
-                self._write(
-                    paths[name],
-                    "strategy",
-                    (listed, broken, self._profiles),
-                    listed=listed,
-                    steps=steps,
-                    broken=broken,
-                    profiles=self._profiles,
-                    compile=strategy_order(model),
-                ),
-            )
+        for name in sorted(paths, key=lambda name: name != self._view.model.default_strategy):
+            page = site_pipeline.strategy_page(self._view, name)
+            yield name, self._write(paths[name], "strategy", page=page, profiles=self._profiles)
 
     def _scenarios(self) -> Iterator[tuple[str, str]]:
-        yield "", self._write("scenarios/index.md", "scenarios", ())
+        yield "", self._write("scenarios/index.md", "scenarios")
         for each in self._site.scenarios:
             if each.report:
-                path = f"scenarios/{each.slug}.md"
-                self._write(path, "scenario", each, scenario=each, report=each.report)
-                yield escape.clip(each.title, _LONGEST_TITLE), path
+                path, title = f"scenarios/{each.slug}.md", each.title
+                self._write(path, "scenario", each.aliases, title=title, report=each.report)
+                yield escape.clip(title, _LONGEST_TITLE), path
 
     def _state(self) -> Iterator[tuple[str, str]]:
-        atlas, path = self._atlas, "state/index.md"
-        rows, pen = site_states.state_map(atlas), self._pen(path, ())
-        stages = {name: atlas.model.passes[name].stage for name in atlas.order}
-        yield (
-            "",
-            self._write(
-                path,
-                "map",
-                (),
-                rows=rows,
-                picture=rows and state_map.state_map_svg(rows, stages, pen),
-                legend=state_map.legend(pen),
-                states=self._states,
-            ),
-        )
+        view, path = self._view, "state/index.md"
+        rows, fmt = site_states.state_map(view), self._phrases(path, ())
+        stages = {name: view.model.passes[name].stage for name in view.order}
+        table, legend = state_map.state_map(rows, stages, fmt), state_map.legend(fmt)
+        counts = {kind: len(uses) for kind, uses in self._states.items()}
+        yield "", self._write(path, "map", rows=rows, picture=table, legend=legend, counts=counts)
         for kind, uses in self._states.items():
-            lives = [life(self._whole, use) for use in uses]
-            owners = groupby(lives, lambda each: site_states.owner(each.state.name))
-            groups = {owner: list(same) for owner, same in owners}
-            path = self._write(f"state/{kind}.md", "states", lives, kind=kind, groups=groups)
-            yield self._say(f"kind.{kind}"), path
-        options = list(atlas.steering.values())
-        yield (
-            self._say("kind.config"),
-            self._write("state/options.md", "options", options, options=options),
-        )
+            groups = site_states.by_owner(view, uses)
+            path = self._write(f"state/{kind}.md", "states", kind=kind, groups=groups)
+            yield self._say(f"site.kind.{kind}"), path
+        path = self._write("state/options.md", "options", options=list(view.options.values()))
+        yield self._say("site.kind.config"), path
 
     def _findings(self) -> str:
         lint, history = self._site.lint, self._site.history
@@ -190,31 +157,23 @@ class _Writer:
             (each.violation.rule, each.violation.source): each
             for each in (history.origins if history else ())
         }
-        by_rule = {
-            rule: [found for found in lint.findings if found.rule == rule]
-            for rule in dict.fromkeys(found.rule for found in lint.findings)
-        }
         return self._write(
             "findings.md",
             "findings",
-            lint,
             tally=summary(lint, self._site.lang),
-            by_rule=by_rule,
+            by_rule=site_pipeline.findings_by_rule(lint),
+            accepted=lint.accepted,
             rules=RULES,
             origins=origins,
         )
 
     def _verification(self, found: Verification) -> str:
-        names = self._atlas.order
-        direct = tuple(tried for tried in found.experiments if not tried.indirect)
-        trial = executed.trial(self._whole, replace(found, experiments=direct), names, names)
+        names = self._view.order
         return self._write(
             "verification.md",
             "verification",
-            (),
-            trial=trial,
-            direct=direct,
-            hidden=[tried for tried in found.experiments if tried.indirect],
+            trial=executed.trial(self._view, found, names, names),
+            outcomes=site_order.outcomes(found.experiments),
             runs=found.runs,
             figure_names=FIGURE_NAMES,
         )
@@ -222,4 +181,11 @@ class _Writer:
     def _history(self, history: History) -> str:
         runs = groupby(history.events, lambda event: event.commit.date[:7])
         months = [(month, list(events)) for month, events in runs]
-        return self._write("history.md", "history", history.origins, months=months)
+        return self._write("history.md", "history", origins=history.origins, months=months)
+
+
+def _tags(found: Profile) -> Iterator[str]:
+    """Its dump folders, and what it does in both languages."""
+    yield from (f"{each.dump_folder} · {', '.join(each.arches)}" for each in found.positions)
+    ours = (purpose.text for purpose in found.purposes if not purpose.source)
+    yield from (said for text in ours for said in (text.en, text.zh) if said)

@@ -6,7 +6,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from passflow.errors import PassflowError
+from passflow.errors import PassflowError, system_reason
+from passflow.model import message
 
 LOOPBACK = "127.0.0.1"
 
@@ -35,6 +36,5 @@ def listen(folder: Path, port: int) -> ThreadingHTTPServer:
     try:
         return _Server((LOOPBACK, port), partial(_Handler, directory=str(folder.absolute())))
     except OSError as error:
-        raise PassflowError(
-            f"cannot listen on {LOOPBACK}:{port}: {error.strerror}. Choose another with --port."
-        ) from error
+        address, reason = f"{LOOPBACK}:{port}", system_reason(error)
+        raise PassflowError(message("site.error.listen", address=address, reason=reason)) from error
