@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 
 import pytest
@@ -11,15 +10,6 @@ from tests.helpers import commit, edit, git, write
 
 # Markup of every kind that a page is made of. It must reach the reader as these characters.
 MARKUP = '</title><img src=x> [a](b.md) ![c](d.png) {: onclick="e" } `f` | *g* {{ 7 }} </div> &lt;'
-
-_QUIET = (
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-)
 
 
 @pytest.fixture(scope="session")
@@ -51,21 +41,14 @@ def checkout_site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def checkout_report(checkout_site):
+    """One report of that checkout as a page of its own, in English."""
+    root, file = checkout_site.parent / "t", checkout_site.parent / "report.html"
+    asked = ["analyze", "graph partition", "--repo", str(root), "--format", "html"]
+    assert run([*asked, "-o", str(file)]) == 0
+    return file
+
+
+@pytest.fixture(scope="session")
 def markup():
     return MARKUP
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if program is None:
-        if os.environ.get("PASSFLOW_REQUIRE_BROWSER"):
-            pytest.fail("PASSFLOW_REQUIRE_BROWSER is set, but there is no chromium on PATH")
-        pytest.skip("no chromium on PATH, so the site is not tested in a browser")
-
-    from playwright.sync_api import sync_playwright
-
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with sync_playwright() as playwright:
-        flags = [*_QUIET, *(["--no-sandbox"] if is_root else [])]
-        yield playwright.chromium.launch(executable_path=program, args=flags)

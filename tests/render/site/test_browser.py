@@ -1,68 +1,7 @@
-import threading
-from contextlib import contextmanager
-from urllib.parse import unquote
-
-import pytest
-
 from passflow.knowledge import layout
 from passflow.render.site.page import self_contained
-from passflow.render.site.server import listen
 from tests.helpers import commit, edit
-
-SOURCES = "pre.diagram, code.language-mermaid"
-PICTURES = ".picture-view > svg:not(.state-map)"
-
-
-@contextmanager
-def watched(browser, home, **options):
-    """A page on which an error, or a request for anything outside `home`, fails the test."""
-    page, trouble = browser.new_page(**options), []
-
-    def route(request):
-        if request.request.url.startswith((home, "blob:")):
-            request.continue_()
-        else:
-            trouble.append(f"outside request: {request.request.url}")
-            request.abort()
-
-    page.route("**/*", route)
-    page.on("console", lambda said: said.type == "error" and trouble.append(said.text))
-    page.on("pageerror", lambda error: trouble.append(str(error)))
-    try:
-        yield page
-    finally:
-        page.close()
-        assert trouble == []
-
-
-@contextmanager
-def served(folder):
-    with listen(folder, 0) as server:
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
-            thread.join()
-
-
-def drawn(page, url):
-    """Open a page, and count its diagrams once they are all drawn."""
-    page.goto(url)
-    page.locator(SOURCES).first.wait_for(state="detached")
-    return page.locator(PICTURES).count()
-
-
-def search(page, url, query):
-    """The addresses of the first results."""
-    page.goto(url)
-    page.locator(".md-search__input").click()
-    page.keyboard.insert_text(query)
-    page.keyboard.press("End")  # the theme searches when a key is released
-    results = page.locator(".md-search-result__item > a")
-    results.first.wait_for()
-    return " ".join(results.evaluate_all("links => links.slice(0, 3).map(link => link.href)"))
+from tests.render.site.browsing import PICTURES, drawn, watched
 
 
 def test_every_diagram_is_drawn_from_files_and_every_page_fits_a_phone(browser, sample_site):
@@ -81,7 +20,7 @@ def test_a_pass_in_a_picture_leads_to_its_page(browser, sample_site):
         for start, link in (
             ("index.html", ".pipeline a:visible"),
             ("strategies/PVC2_OOO.html", "svg a"),
-            ("state/index.html", "svg a"),
+            ("state/index.html", ".state-map a"),
         ):
             drawn(page, (sample_site / start).as_uri())
             page.locator(link, has_text="NBufferMerge").click()
@@ -107,21 +46,6 @@ def test_a_diagram_is_enlarged_and_follows_the_theme(browser, checkout_site):
         page.keyboard.press("Escape")
         page.get_by_title("深色").click()
         page.locator(f".picture svg:not(#{light})").wait_for()
-
-
-@pytest.mark.parametrize("site", ["sample_site", "checkout_site"])
-def test_search_in_both_languages(browser, site, request):
-    with served(request.getfixturevalue(site)) as home, watched(browser, home) as page:
-        for query in ("partition", "GraphPartition", "切图"):
-            assert "passes/GraphPartition.html" in search(page, home, query), query
-        assert "h=切+图" in unquote(search(page, home, "切图"))  # the last character counts too
-        assert "state/options.html" in search(page, home, "sgPgLowerBound")
-
-
-def test_search_without_a_server(browser, sample_site):
-    with watched(browser, sample_site.as_uri()) as page:
-        start = (sample_site / "passes/AutoCast.html").as_uri()
-        assert "passes/GraphPartition.html" in search(page, start, "切图")
 
 
 def test_a_report_is_one_page_that_draws_its_own_diagrams(browser, cli, tmp_path):

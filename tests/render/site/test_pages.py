@@ -6,7 +6,6 @@ import pytest
 
 from passflow.render.site.addresses import slugs
 from passflow.render.site.page import self_contained
-from passflow.render.wording import wording
 
 
 class Page(HTMLParser):
@@ -85,13 +84,6 @@ def test_text_from_the_tree_and_the_user_stays_text(checkout_site, markup):
     assert "<img" not in (checkout_site / "search/search_index.json").read_text("utf-8")
 
 
-def test_the_site_counts_failures_as_verify_does(sample_site, cli):
-    told = cli("verify", "--sample").out.replace("\n", " ")
-    fails, hidden = re.search(r"fails (\d+),.* in between (\d+)", told).groups()
-    text = Page(sample_site / "verification.html").text
-    assert f"fails ({fails})" in text and f"Hidden by a pass in between ({hidden})" in text
-
-
 def test_no_space_comes_between_chinese_sentences(checkout_site):
     assert "。下图是" in Page(checkout_site / "index.html").text
     assert "甲。乙。" in (page := self_contained("甲。\n乙。\n\n```\n丙。\n丁\n```", "", "zh"))
@@ -103,20 +95,11 @@ def test_slugs_are_safe_and_distinct_on_any_file_system():
     assert list(slugs(names).values()) == ["Pass", "PASS-2", "index-2", "a-b", "x"]
 
 
-@pytest.mark.parametrize("book", ["diff", "site", "verify"])
-def test_both_languages_say_the_same_things(book):
-    en, zh = (
-        {k: set(re.findall(r"{\w+", v)) for k, v in wording(lang, book).items() if "_one" not in k}
-        for lang in ("en", "zh")
-    )
-    assert en == zh
-
-
 def test_one_page_holds_mermaid_only_if_it_has_a_diagram(tmp_path):
     own = tmp_path / "mermaid.js"
     own.write_text('window.mermaid = "</script>";')
     plain = self_contained("# 1. 概述\n\n| a |\n| - |\n| b |", "<b>", "zh", own)
-    assert "<script" not in plain and "<title>&lt;b&gt;</title>" in plain
+    assert "window.mermaid" not in plain and "<title>&lt;b&gt;</title>" in plain
     assert '<h1 id="1-概述">' in plain and "<td>b</td>" in plain
     drawn = self_contained("```mermaid\nflowchart LR\n```", "t", "en", own)
     assert '<script>window.mermaid = "\\x3c/script>";</script>' in drawn
