@@ -6,6 +6,7 @@ import pytest
 
 import passflow
 from passflow.cli.app import run
+from passflow.workspace import Workspace
 
 
 class Result(NamedTuple):
@@ -38,7 +39,7 @@ def cli(capsys):
 
 @pytest.fixture(scope="session")
 def sample_model():
-    return passflow.load_model(passflow.open_sample())
+    return Workspace(passflow.open_sample()).model()
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from passflow.api import load_model
     from passflow.errors import PassflowError
-    from passflow.extract.load import load_model
     from passflow.graph.order import effective_order
     from passflow.model import Model
     from passflow.source.locate import open_sample, open_tree
@@ -33,7 +33,7 @@ _HOMES = {
     "PassflowError": "errors",
     "Tree": "source.tree",
     "effective_order": "graph.order",
-    "load_model": "extract.load",
+    "load_model": "api",
     "open_sample": "source.locate",
     "open_tree": "source.locate",
 }

@@ -12,12 +12,17 @@ _WORDED = ("EACCES", "EISDIR", "ELOOP", "ENOENT", "ENOSPC", "ENOTDIR", "EROFS")
 class PassflowError(Exception):
     """The input cannot be analysed. The message says what was looked for and what to do."""
 
-    def __init__(self, message: Message | str) -> None:
+    def __init__(self, message: Message | str = "") -> None:
+        """passflow's own errors are messages. A Python caller may give plain text."""
         super().__init__(message)
         self.message = message
 
     def __str__(self) -> str:
         return english(self.message)
+
+    @property
+    def args(self) -> tuple[str]:  # type: ignore[override]
+        return (str(self),)
 
 
 def english(said: Message | str) -> str:

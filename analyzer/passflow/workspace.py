@@ -3,7 +3,7 @@
 Each reader is imported when its facts are first asked for, since a commit hook waits for imports.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -37,10 +37,18 @@ def _unwatched() -> AbstractContextManager[Progress]:
 class Workspace:
     """Each fact is read once. Without a `cache`, nothing outlasts the workspace."""
 
-    def __init__(self, tree: Tree, cache: Cache | None = None, watch: Watcher = _unwatched) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        cache: Cache | None = None,
+        watch: Watcher = _unwatched,
+        options: Mapping[str, str] | None = None,
+    ) -> None:
         self.tree = tree
         self.cache = cache or Cache()
         self._watch = watch
+        self.options = dict(options or {})
+        """The values, as JSON, that stand in for the defaults of these dotted keys."""
         self._models: dict[bool, Model] = {}
         self._prose: dict[tuple[Path, ...], Prose] = {}
 
@@ -66,7 +74,7 @@ class Workspace:
         """
 
         def fill(known: Model, into: Cache) -> None:
-            twin = Workspace(self.tree, into)
+            twin = Workspace(self.tree, into, options=self.options)
             twin._models[True] = known
             if ahead:
                 ahead(twin)
@@ -74,6 +82,7 @@ class Workspace:
         if declared not in self._models:
             if not declared and self.tree.left_out(layout.INTERFACE, layout.CPP_HEADERS):
                 raise self._without_ir("load.sparse.no_ir")
+            overrides: dict[str, Any] = {"options": self.options} if self.options else {}
             with self._watch() as progress:
                 model = load_model(
                     self.tree,
@@ -81,6 +90,7 @@ class Workspace:
                     cache=self.cache,
                     progress=progress,
                     meanwhile=meanwhile or fill,
+                    **overrides,
                 )
             if _lacks_the_ir(model):
                 raise self._without_ir("load.tree.no_ir")
@@ -128,6 +138,10 @@ class Workspace:
         """A result that depends on `key` and on passflow's own code alone, kept between runs."""
         return self.cache.memo(kind, key, shape, compute)
 
+    def with_options(self, options: Mapping[str, str]) -> "Workspace":
+        """The same tree, as it compiles with these options set."""
+        return Workspace(self.tree, self.cache, self._watch, self.options | dict(options))
+
     def at(self, rev: str) -> "Workspace":
         """The same checkout at another revision."""
         return self._beside(open_tree(self._checkout(), rev))
@@ -144,7 +158,7 @@ class Workspace:
         return None if commit is None else self.at(commit)
 
     def _beside(self, tree: Tree) -> "Workspace":
-        return Workspace(tree, self.cache, self._watch)
+        return Workspace(tree, self.cache, self._watch, self.options)
 
     def _checkout(self) -> Path:
         if self.tree.is_sample:

@@ -1,0 +1,70 @@
+"""Every command on a clone of the real PyPTO, if PYPTO_REPO names one. It is only read."""
+
+import json
+import os
+import re
+
+import pytest
+
+import passflow
+from passflow.cli.app import COMMANDS
+
+REPO = os.environ.get("PYPTO_REPO", "")
+pytestmark = pytest.mark.skipif(not REPO, reason="set PYPTO_REPO to a clone of CANN PyPTO")
+
+# The arguments, the statuses that any healthy tree may give, and a pass that the answer names.
+CALLS = {
+    "analyze": (("graph partition",), {0}, "GraphPartition"),
+    "order": ((), {0}, "OoOSchedule"),
+    "explain": (("AddAlloc", "OoOSchedule"), {0}, "AddAlloc"),
+    "lint": (("--all",), {0, 1}, ""),
+    "what-if": (("--drop", "AddAlloc"), {1}, "OoOSchedule"),
+    "diff": (("HEAD~200", "HEAD", "--declared"), {0}, ""),
+    "verify": (("--kernel", "add"), {0}, ""),
+    "export": ((), {0}, "InsertSync"),
+}
+
+
+def places(value):
+    if isinstance(value, dict) and value.keys() == {"file", "line"}:
+        yield value["file"], value["line"]
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from places(item)
+
+
+def test_no_command_is_left_out():
+    assert {*CALLS, "site"} == set(COMMANDS)
+
+
+@pytest.mark.parametrize("command", CALLS)
+def test_the_json_cites_lines_that_exist(cli, command):
+    args, statuses, name = CALLS[command]
+    result = cli(command, *args, "--repo", REPO, "--format", "json")
+    assert result.status in statuses, result.err
+    assert name in result.out
+    cited = set(places(json.loads(result.out)))
+    trees = [passflow.open_tree(REPO)]
+    if command == "diff":
+        trees.append(passflow.open_tree(REPO, args[0]))
+    lines = {file: max((t.read(file) or b"").count(b"\n") + 1 for t in trees) for file, _ in cited}
+    assert [(file, line) for file, line in cited if not 0 < line <= lines[file]] == []
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("command", [name for name in CALLS if name != "export"])
+def test_the_text_is_worded(cli, command, lang):
+    args, statuses, name = CALLS[command]
+    result = cli(command, *args, "--repo", REPO, "--lang", lang)
+    assert result.status in statuses, result.err
+    assert name in result.out
+    assert not re.search(r"\b(Message|Text|Place)\((id|en|file)=", result.out + result.err)
+    assert re.search("[一-鿿]" if lang == "zh" else "[a-z]+ [a-z]+", result.out)
+
+
+def test_the_site_has_a_page_for_each_pass(cli, tmp_path):
+    result = cli("site", "--repo", REPO, "--markdown", "-o", tmp_path)
+    assert result.status == 0, result.err
+    model = passflow.load_model(passflow.open_tree(REPO), declared=True)
+    pages = {path.stem for path in tmp_path.rglob("*.md")}
+    assert {name for name, found in model.passes.items() if found.registered} <= pages
