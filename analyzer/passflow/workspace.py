@@ -15,7 +15,7 @@ from passflow.knowledge import layout
 from passflow.model import Model
 from passflow.model.message import message
 from passflow.progress import Progress, silent
-from passflow.source.cache import Cache
+from passflow.source.cache import Cache, analyses_version
 from passflow.source.locate import open_staged, open_tree
 from passflow.source.tree import Tree
 
@@ -136,7 +136,7 @@ class Workspace:
 
     def memo(self, kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T:
         """A result that depends on `key` and on passflow's own code alone, kept between runs."""
-        return self.cache.memo(kind, key, shape, compute)
+        return self.cache.memo(kind, analyses_version() + key, shape, compute)
 
     def with_options(self, options: Mapping[str, str]) -> "Workspace":
         """The same tree, as it compiles with these options set."""

@@ -1,7 +1,11 @@
 import pytest
 
 from passflow.model import Place
+from passflow.source import cache as cache_module
 from passflow.source.cache import Cache
+from passflow.source.locate import open_sample
+from passflow.workspace import Workspace
+from tests.helpers import write
 
 FIRST, SECOND = Place("a.h", 1), Place("b.h", 2)
 
@@ -29,3 +33,27 @@ def test_a_cache_that_cannot_be_written_keeps_nothing(tmp_path):
     for cache in (Cache(), Cache(tmp_path / "file" / "below")):
         cache.put("place", "key", FIRST)
         assert cache.memo("place", "key", Place, lambda: SECOND) == SECOND
+
+
+@pytest.mark.parametrize(
+    ("changed", "facts_stay", "results_stay"),
+    [("extract/a.py", False, False), ("runs/a.py", True, False), ("render/a.py", True, True)],
+)
+def test_other_code_does_not_share_entries(
+    tmp_path, monkeypatch, changed, facts_stay, results_stay
+):
+    def remembered(value):
+        # Digests are taken once in a process, and this is to be a new one.
+        for name in ("_readers_version", "analyses_version"):
+            getattr(cache_module, name).cache_clear()
+        cache = Cache(tmp_path / "cache")
+        result = Workspace(open_sample(), cache).memo("result", "key", Place, lambda: value)
+        return cache.memo("fact", "key", Place, lambda: value), result
+
+    with monkeypatch.context() as patch:
+        patch.setattr(cache_module, "PACKAGE", write(tmp_path / "package", {changed: "old"}))
+        remembered(FIRST)
+        write(tmp_path / "package", {changed: "new"})
+        found = remembered(SECOND)
+    remembered(FIRST)
+    assert [value == FIRST for value in found] == [facts_stay, results_stay]

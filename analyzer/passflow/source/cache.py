@@ -5,14 +5,14 @@ import hashlib
 import os
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from passflow.resources import data_folder
+from passflow.resources import PACKAGE, data_folder
 from passflow.source.writing import replace_file
 
 T = TypeVar("T")
@@ -20,8 +20,10 @@ T = TypeVar("T")
 _CHECKSUM_BYTES = 4
 _DAY = 24 * 3600
 _KEPT_DAYS = 30
-_CACHE_NOTHING = {"__pycache__", "data", "cli", "render", "report", "lint", "runs", "topics"}
-"""Folders whose code computes no cached value."""
+_CODE_SUFFIXES = (".py", ".toml", ".scm")
+_READERS = ("cpp", "extract", "knowledge", "model", "source")
+"""The packages whose code computes the facts of a tree."""
+_NO_RESULTS = ("cli", "render", "data", "__pycache__")
 
 
 class Cache:
@@ -105,7 +107,7 @@ class Cache:
 
 
 def _entry_name(kind: str, key: str) -> str:
-    digest = hashlib.sha256(f"{_code_version()}\0{key}".encode(errors="backslashreplace"))
+    digest = hashlib.sha256(f"{_readers_version()}\0{key}".encode(errors="backslashreplace"))
     return f"{kind}-{digest.hexdigest()[:40]}.entry"
 
 
@@ -127,15 +129,29 @@ def _prune(entries: Path) -> None:
 
 
 @cache
-def _code_version() -> str:
-    """A digest of passflow itself: what another version computed is never trusted."""
-    digest = hashlib.sha256()
-    package = Path(__file__).parent.parent
-    for top in (package, data_folder("queries")):
+def _readers_version() -> str:
+    """A digest of the code that reads a tree: what another version computed is never trusted."""
+    modules = sorted(str(path) for path in PACKAGE.glob("*.py"))
+    return _digest([*modules, *_code_in(data_folder("queries"), *(PACKAGE / n for n in _READERS))])
+
+
+@cache
+def analyses_version() -> str:
+    """A digest of the other code that computes results. A commit hook need not wait for it."""
+    names = sorted(set(os.listdir(PACKAGE)).difference(_READERS, _NO_RESULTS))
+    return _digest(_code_in(*(PACKAGE / name for name in names)))
+
+
+def _code_in(*tops: Path) -> Iterator[str]:
+    for top in tops:
         for folder, subfolders, names in os.walk(top):
-            subfolders[:] = sorted(set(subfolders) - _CACHE_NOTHING)
-            for name in sorted(names):
-                if name.endswith((".py", ".toml", ".scm")):
-                    with open(os.path.join(folder, name), "rb") as file:
-                        digest.update(file.read())
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+            yield from (f"{folder}/{n}" for n in sorted(names) if n.endswith(_CODE_SUFFIXES))
+
+
+def _digest(files: Iterable[str]) -> str:
+    digest = hashlib.sha256()
+    for name in files:
+        with open(name, "rb", buffering=0) as file:
+            digest.update(file.read())
     return digest.hexdigest()

@@ -93,7 +93,7 @@ class FolderTree(Tree):
                 return None
             if status.st_size > limits.FILE_BYTES:
                 raise too_large(path)
-            with open(full, "rb") as file:
+            with open(full, "rb", buffering=0) as file:
                 return file.read()
         except OSError as error:
             if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
