@@ -8,3 +8,31 @@ REPORTING_VERBS = ("Log", "Print", "Dump")
 
 # The last parts of the keys of options that make a compile dump its graphs, handiest first.
 DUMP_OPTIONS = ("compile_debug_mode", "dump_pass_graph", "dump_graph")
+
+# How one gets from an operation to its tensors, and from a tensor to its operations.
+NEIGHBOURS = {
+    "iOperand": "input",
+    "oOperand": "output",
+    "producers_": "producer",
+    "consumers_": "consumer",
+}
+
+# Fields with which the IR keeps its own books. That a pass writes one says nothing of its work.
+BOOKKEEPING = (
+    "isDeleted_",
+    "sorted_",
+    "opPosition_",
+    "opPositionAfterOOO_",
+    "operationHash_",
+    "tensorMap_",
+    "function_",
+    "opcode_",
+    "opmagic",
+    "magic",
+    "producers_",
+    "consumers_",
+    "attributes",
+    "commentList_",
+    "paramConfigs_",
+)
+BOOKKEEPING_CLASSES = ("TensorMap", "HypercubeOverlapChecker", "HypercubeOverlapCheckerBlock")

@@ -5,8 +5,8 @@ What a formatter returns is markup. Whatever else is put into it is escaped on t
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Self, TypeVar
 
 from markupsafe import Markup
 from msgspec import Struct, structs
@@ -15,8 +15,13 @@ from passflow.model import Lang, Message, Place, Related, Text
 from passflow.model.message import place_in
 from passflow.render import escape
 from passflow.render.wording import phrase, pieces, wording
+from passflow.report.ranked import Ranked
+
+T = TypeVar("T")
 
 _CODE_SPAN = re.compile(r"`([^`]+)`")
+_HAN, _STOPS = "\u4e00-\u9fff", "，。；：、（）“”"
+_NEEDLESS_BLANK = re.compile(f"(?<=[{_HAN}])\0(?=[{_HAN}])|(?<=[{_STOPS}])\0|\0(?=[{_STOPS}])")
 _LEAVES = (str, int, type(None))
 
 
@@ -56,7 +61,7 @@ class Links(NamedTuple):
 class Formatter:
     """`about` is the data of the page: a file gets the shortest name that is unique in it.
 
-    With `everything`, no phrase shortens a list.
+    With `everything`, no phrase shortens a list. With `footnotes`, a citation is a number.
     """
 
     def __init__(
@@ -67,6 +72,7 @@ class Formatter:
         *,
         plain: bool = False,
         everything: bool = False,
+        footnotes: bool = False,
         books: tuple[str, ...] = ("report",),
     ) -> None:
         self.lang = lang
@@ -76,11 +82,17 @@ class Formatter:
         self._books = books
         self._short = short_names(set(_files_in(about)))
         self._cited: set[str] = set()
+        self._footnotes: dict[Place, int] | None = {} if footnotes else None
 
     def say(self, id: str, /, **values: object) -> Markup:
         """`message` and `word` in one, for a phrase that is markup and whose values may be."""
         filled = {name: self.text(value) for name, value in values.items()}
-        return self.markup(phrase(id, self.lang, values.get("n") == 1).format_map(filled))
+        text = phrase(id, self.lang, values.get("n") == 1)
+        if self.lang != "zh" or not filled:
+            return self.markup(text.format_map(filled))
+        # Chinese has a blank beside a Latin word, and a value may or may not be one.
+        text = text.replace(" {", "\0{").replace("} ", "}\0").format_map(filled)
+        return self.markup(_NEEDLESS_BLANK.sub("", text).replace("\0", " "))
 
     def t(self, key: str, /, **values: object) -> Markup:
         """`say` for an id without its catalogue. It goes when its last caller has moved."""
@@ -126,6 +138,39 @@ class Formatter:
         )
         return self.say("common.list.more", items=joined, n=more) if more else joined
 
+    def some(
+        self, ranked: Ranked[T], each: Callable[[T], object], separator: str = "comma"
+    ) -> Markup:
+        """A cut list within a sentence. Where it has kept its rest, a script can unfold that."""
+        if not ranked.rest:
+            return self.join(map(each, ranked.items), separator, ranked.more)
+        shown, rest = (
+            self.join(map(each, part), separator) for part in (ranked.items, ranked.rest)
+        )
+        gap = self.say(f"common.separator.{separator}") if shown else ""
+        return self.markup(f'{shown}<span class="rest" data-n="{ranked.more}">{gap}{rest}</span>')
+
+    def block(self, ranked: Ranked[T], whole: Callable[[Sequence[T]], object]) -> Markup:
+        """A cut list as a block of Markdown, which `whole` lays out, and its rest."""
+        shown = self.text(whole(ranked.items)) if ranked.items else ""
+        if ranked.rest:
+            rest = self.details(self.say("report.cut.folded", n=ranked.more), whole(ranked.rest))
+        else:
+            rest = self.say("report.cut.all", n=ranked.more) if ranked.more else self.markup()
+        return self.markup("\n\n").join(filter(None, (shown, rest)))
+
+    def bullets(self, items: Iterable[object]) -> Markup:
+        return self.markup("\n".join(f"- {self.text(item)}" for item in items if item))
+
+    def listing(self, ranked: Ranked[T], each: Callable[[T], object]) -> Markup:
+        return self.block(ranked, lambda items: self.bullets(map(each, items)))
+
+    def details(self, summary: Markup, body: object) -> Markup:
+        """`summary` is HTML, in which Markdown's escapes do not hold: give it our words only."""
+        return self.markup(
+            f"<details markdown>\n<summary>{summary}</summary>\n\n{self.text(body)}\n\n</details>"
+        )
+
     def name(self, name: str) -> Markup:
         """A pass."""
         return self._linked(self.text(name), self.links.pass_(name))
@@ -144,6 +189,8 @@ class Formatter:
     def place(self, place: Place | Related) -> Markup:
         self._cited.add(place.file)
         label = self.code(f"{self._short.get(place.file, place.file)}:{place.line}")
+        if self._footnotes is not None:
+            return label + self._footnote(place)
         return self._linked(label, self.links.place(Place(place.file, place.line)))
 
     def file(self, file: str) -> Markup:
@@ -153,8 +200,24 @@ class Formatter:
 
     def cited(self, claim: object, *places: Place | Related | None) -> Markup:
         """A claim, followed by those of its places that are known."""
+        if self._footnotes is not None:
+            marks = (self._footnote(place) for place in dict.fromkeys(places) if place)
+            return self.text(claim) + self.markup().join(marks)
         where = self.join(self.place(place) for place in dict.fromkeys(places) if place)
         return self.say("report.join.aside", main=claim, aside=where) if where else self.text(claim)
+
+    def _footnote(self, place: Place | Related) -> Markup:
+        numbers = self._footnotes if self._footnotes is not None else {}
+        number = numbers.setdefault(Place(place.file, place.line), len(numbers) + 1)
+        return self.markup(f"[^{number}]")
+
+    def footnotes(self) -> Markup:
+        """The definitions of the footnotes so far, each a full path."""
+        return self.markup("\n").join(
+            self.markup(f"[^{number}]: ")
+            + self._linked(self.code(str(place)), self.links.place(place))
+            for place, number in (self._footnotes or {}).items()
+        )
 
     def folders(self) -> dict[str, list[str]]:
         """The base names of the files that were cited so far, by folder."""

@@ -12,6 +12,7 @@ from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, 
 from passflow.render import escape
 from passflow.render.formatter import Formatter
 from passflow.render.wording import word_gap
+from passflow.report import purposes
 from passflow.report.facts import (
     Check,
     DefUse,
@@ -36,7 +37,6 @@ _LONGEST_VALUE = 40
 _SENTENCE_END = re.compile(r"(?<=[。；])|(?<!e\.g\.)(?<!i\.e\.)(?<=\.) ")
 _QUOTED_CODE = re.compile(r"`([^`]+)`")
 _SHORT_DESCRIPTION = 24
-_SHORTEST_PURPOSE = 32
 
 
 class Phrases(Formatter):
@@ -70,37 +70,19 @@ class Phrases(Formatter):
         return self.cited(text, purpose.source) if purpose.source else self.say(ours, text=text)
 
     def headline(self, profile: Profile, legend: bool = True) -> Markup:
-        """The tree's purpose if it is one telling line that the reader can read, else ours."""
-
-        def drawback(purpose: Purpose) -> tuple[bool, bool, bool, bool]:
-            text = self._readable(purpose)
-            poor = not self._tells(purpose, profile.name) or escape.width(text) > _ONE_LINE
-            ours, foreign = purpose.source is None, self.lang == "zh" and not purpose.text.zh
-            return not text, poor and not ours, ours, foreign
-
-        best = min(profile.purposes, key=drawback, default=None)
-        return (
-            self.purpose(best, 2 * _ONE_LINE, legend)
-            if best
-            else self.say("report.pass.no_purpose")
-        )
+        best = purposes.headline(profile, self.lang)
+        if best is None:
+            return self.say("report.pass.no_purpose")
+        return self.purpose(best, 2 * _ONE_LINE, legend)
 
     def worth_reading(self, profile: Profile) -> Sequence[Purpose]:
-        """The tree's purposes, and ours too unless one of them serves the reader."""
-        serving = [p for p in profile.purposes if p.source and self._tells(p, profile.name)]
-        return serving or profile.purposes
+        return purposes.worth_reading(profile, self.lang)
 
-    def _readable(self, purpose: Purpose) -> str:
-        """Those who read Chinese reports read English comments too, but not the reverse."""
-        return purpose.text.say("zh") if self.lang == "zh" else purpose.text.en
-
-    def _tells(self, purpose: Purpose, name: str) -> bool:
-        """Whether the reader can read it, and it does more than repeat the pass's name."""
-        text = self._readable(purpose)
-        return escape.width(text) >= _SHORTEST_PURPOSE and text.count(name) < 2
-
-    def arch_column(self, group: Sequence[str]) -> Markup:
-        return self.text(f"{group[0]}+{len(group) - 1}" if group[1:] else group[0])
+    def arch_column(self, group: Sequence[str], groups: Sequence[Sequence[str]] = ()) -> Markup:
+        """A column of architectures. The largest of several `groups` is "the others"."""
+        if len(group) <= 2 or any(len(g) >= len(group) and g != group for g in groups):
+            return self.join(group)
+        return self.say("report.pass.all_chips" if len(groups) == 1 else "report.pass.other_chips")
 
     def index(self, profile: Profile, arch: str) -> Markup:
         return self.text(next((p.index for p in profile.positions if arch in p.arches), "–"))
@@ -156,9 +138,13 @@ class Phrases(Formatter):
         return self.text(escape.clip(first.rstrip("；"), _ONE_LINE))
 
     def python(self, option: Option) -> Markup:
-        if option.python is None:
-            return self.say("report.option.closed")
-        return self.say("report.option.open", place=self.place(option.python))
+        """How to set an option; nothing where that is not known."""
+        if option.setter:
+            said = self.say("report.option.setter", call=self.code(option.setter.call))
+            return self.cited(said, option.setter.source)
+        if option.read_from_file:
+            return self.cited(self.say("report.option.file"), option.read_from_file)
+        return self.markup()
 
     def read_by(self, use: OptionUse, first: Iterable[str] = ()) -> Markup:
         wanted = set(first)
@@ -223,7 +209,7 @@ class Phrases(Formatter):
         return self.cited(self.name(touch.name), touch.access.source)
 
     def touches(self, ranked: Ranked[PassAccess]) -> Markup:
-        return self.join(map(self.touch, ranked.items), more=ranked.more)
+        return self.some(ranked, self.touch)
 
     def verb(self, access: Access) -> Markup:
         return self.say(
@@ -316,7 +302,7 @@ class Phrases(Formatter):
         return self.join(said, more=ranked.more)
 
     def files(self, ranked: Ranked[Place]) -> Markup:
-        return self.join((self.file(place.file) for place in ranked.items), more=ranked.more)
+        return self.some(ranked, lambda place: self.file(place.file))
 
     def unresolved(self, gap: Unresolved) -> Markup:
         what = word_gap(gap.what, self.lang)
@@ -370,9 +356,7 @@ class Phrases(Formatter):
         )
 
     def kernel(self, kernel: str, arches: Sequence[str]) -> Markup:
-        return self.say(
-            "report.model.kernel", kernel=self.code(kernel), arch=self.arch_column(arches)
-        )
+        return self.say("report.model.kernel", kernel=self.code(kernel), arch=self.join(arches[:1]))
 
     def effect(self, effect: PassEffect) -> Markup:
         if effect.changes:

@@ -27,6 +27,7 @@ from passflow.report.facts import (
     Stop,
 )
 from passflow.report.profile import options_of, profile
+from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
 from passflow.runs.facts import Run
 from passflow.topics import Selection, disagreements, statements
@@ -170,7 +171,7 @@ def _dependencies(
         # What a pass needs matters as much as the eighth pass that needs it.
         needs = [found for found in own if found.consumer == name and found.strength == "needs"]
         lists.append(sorted(own, key=lambda found: found not in (*own[:1], *needs[:1])))
-    return handovers.in_turn(lists)
+    return in_turn(lists)
 
 
 def _hazards(view: PipelineView, core: Sequence[str]) -> Ranked[Hazard]:
@@ -195,11 +196,9 @@ def _data_flow(
     view: PipelineView, made: list[list[Handover]], selection: Selection
 ) -> list[Handover]:
     core = selection.core
-    items = handovers.in_turn(
-        [[i for i in own if i.consumers or i.first or i.common] for own in made]
-    )
+    items = in_turn([[i for i in own if i.consumers or i.first or i.common] for own in made])
     taken: dict[tuple[str, str], Handover] = {}
-    for item in handovers.in_turn([handovers.inputs(view, name) for name in core]):
+    for item in in_turn([handovers.inputs(view, name) for name in core]):
         if item.producer.name not in core:
             key = item.producer.name, item.states[0]
             known_item = taken.setdefault(key, item)
@@ -220,16 +219,14 @@ def _chains(
 ) -> Ranked[DefUse]:
     """The fields and attributes that the question names, then those that the core writes."""
     written = [[item for item in own if item.producer.access.kind != "opcode"] for own in made]
-    items = handovers.in_turn(
-        [sorted(own, key=lambda i: not (i.first or i.common)) for own in written]
-    )
+    items = in_turn([sorted(own, key=lambda i: not (i.first or i.common)) for own in written])
     states = dict.fromkeys([*selection.states, *(item.states[0] for item in items)])
     best = view.cut((view.uses[s] for s in states if s in view.uses), _MOST_STATES)
-    return Ranked(tuple(handovers.def_use(view, use, names) for use in best.items), best.more)
+    return best.map(lambda use: handovers.def_use(view, use, names))
 
 
 def _quotes(said: dict[str, tuple[Statement, ...]], kind: str) -> list[Quote]:
-    return handovers.in_turn(
+    return in_turn(
         [[Quote(name, each) for each in own if each.kind == kind] for name, own in said.items()]
     )
 
@@ -270,8 +267,8 @@ def _caveats(
         other_violations=len(view.violations) - len(broken),
         disagreements=view.cut(wrong, _MOST_CAVEATS),
         embedded=tuple(each for each in view.embedded if each.guest in core or each.host in core),
-        unread=view.cut(handovers.in_turn(unread), _MOST_CAVEATS),
+        unread=view.cut(in_turn(unread), _MOST_CAVEATS),
         unresolved_entries=tuple(unresolved_declarations(model)),
-        unresolved_calls=view.cut(handovers.in_turn(by_file), _MOST_CAVEATS),
+        unresolved_calls=view.cut(in_turn(by_file), _MOST_CAVEATS),
         calls=sum(model.passes[name].calls for name in core),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from passflow.reference.results import Experiment, Verification
 from passflow.report.facts import Observed, PassRun, Ranked, Trial
-from passflow.report.handovers import in_turn
+from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
 from passflow.runs.facts import Run
 

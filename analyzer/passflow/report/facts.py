@@ -1,7 +1,6 @@
 """The parts of a report. Each says which kind of evidence it is."""
 
-from collections.abc import Iterable
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from passflow.graph.edges import Edge
 from passflow.graph.flows import Strength
@@ -24,30 +23,8 @@ from passflow.model import (
 )
 from passflow.model.prose import Disagreement, Statement
 from passflow.reference.results import Experiment, NotModelled, Outcome, PassEffect, Run
+from passflow.report.ranked import Ranked as Ranked
 from passflow.runs.facts import Change, Difference, Failure, PassTime
-
-T = TypeVar("T")
-
-
-class Ranked(Fact, Generic[T], frozen=True):
-    """The best of a list, and how many `more` were left out."""
-
-    items: tuple[T, ...] = ()
-    more: int = 0
-
-    @classmethod
-    def of(cls, ranked: Iterable[T], most: int | None) -> "Ranked[T]":
-        """Keep the first `most`; all of them for None."""
-        every = tuple(ranked)
-        kept = every[:most]
-        return cls(kept, len(every) - len(kept))
-
-    @property
-    def total(self) -> int:
-        return len(self.items) + self.more
-
-    def __bool__(self) -> bool:
-        return self.total > 0
 
 
 class Position(Fact, frozen=True):

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from itertools import zip_longest
-from typing import TypeVar
 
 from msgspec import structs
 
@@ -13,8 +11,6 @@ from passflow.knowledge.flow import DELETED_FLAG
 from passflow.model import Access
 from passflow.report.facts import DefUse, Handover, PassAccess, Ranked
 from passflow.report.view import BORROWED, PipelineView
-
-T = TypeVar("T")
 
 _LATER_WRITER = 0.3
 _NOT_NEEDED = 0.3
@@ -149,20 +145,13 @@ def def_use(view: PipelineView, use: StateUse, focus: Collection[str] = ()) -> D
     def kept(accesses: dict[str, Access], most: int) -> Ranked[PassAccess]:
         names = [name for name in accesses if view.runs_on(name)]
         names.sort(key=lambda name: (name != use.main, name not in focus, view.time(name)))
-        best = view.cut(names, most)
-        touches = (PassAccess(name, accesses[name]) for name in sorted(best.items, key=view.time))
-        return Ranked(tuple(touches), best.more)
+        return view.cut(names, most).sorted(view.time).map(lambda n: PassAccess(n, accesses[n]))
 
     writers = use.removers | use.originators
     # What is read before the state exists, or only by its one writer, is no use of it.
     start = view.time(use.main) if use.main else -1
     readers = {name: read for name, read in use.readers.items() if view.time(name) > start}
     return DefUse(use.state, use.main, kept(writers, _MOST_WRITERS), kept(readers, _MOST_READERS))
-
-
-def in_turn(lists: Sequence[Sequence[T]]) -> list[T]:
-    """The first of each list, then the second of each, so that every pass gets its say."""
-    return [item for row in zip_longest(*lists) for item in row if item is not None]
 
 
 life = def_use  # its former name, which goes when its last importer has moved

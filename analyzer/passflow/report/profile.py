@@ -55,7 +55,7 @@ def profile(view: PipelineView, name: str) -> Profile:
 
 
 def options_of(view: PipelineView, names: Sequence[str], borrowed: bool = True) -> list[OptionUse]:
-    """The options that these passes read: first those that Python sets, and that are theirs.
+    """The options that these passes read: first those with a setter of their own.
 
     Without `borrowed`, those that they read only inside a shared helper are left out.
     """
@@ -67,7 +67,11 @@ def options_of(view: PipelineView, names: Sequence[str], borrowed: bool = True) 
     def rank(use: OptionUse) -> tuple[bool, bool, int]:
         readers = [touch.name for touch in use.readers]
         ours = [names.index(name) for name in readers if name in names]
-        return use.option.python is None, 2 * len(ours) <= len(readers), min(ours)
+        return (
+            not (use.option.setter and use.option.setter.dedicated),
+            2 * len(ours) <= len(readers),
+            min(ours),
+        )
 
     read = (s for s in view.options.values() if any(map(reads, s.readers)))
     return sorted(read, key=rank)

@@ -36,16 +36,27 @@ _MANY_BORROWERS = 4
 
 
 class PipelineView:
-    """A model as seen on one architecture, or on all. With `everything`, no list is cut."""
+    """A model as seen on one architecture, or on all.
 
-    def __init__(self, model: Model, arch: str | None = None, *, everything: bool = False) -> None:
+    With `everything`, no list is cut. With `unfolds`, a list keeps what is cut from it.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        arch: str | None = None,
+        *,
+        everything: bool = False,
+        unfolds: bool = False,
+    ) -> None:
         self.model = model
         self.arch = arch
         self.arches = chosen_arches(model, arch)
         self.everything = everything
+        self.unfolds = unfolds
 
     def cut(self, ranked: Iterable[T], most: int) -> Ranked[T]:
-        return Ranked.of(ranked, None if self.everything else most)
+        return Ranked.of(ranked, None if self.everything else most, self.unfolds)
 
     @cached_property
     def arch_groups(self) -> tuple[tuple[str, ...], ...]:
@@ -194,8 +205,7 @@ class PipelineView:
         )
 
     def links(self, ranked: Iterable[Dependency], most: int) -> Ranked[Link]:
-        kept = self.cut(ranked, most)
-        return Ranked(tuple(map(self.link, kept.items)), kept.more)
+        return self.cut(ranked, most).map(self.link)
 
     @cached_property
     def options(self) -> dict[str, OptionUse]:
