@@ -14,7 +14,7 @@
 - id: passflow-all
   name: passflow (whole tree)
   description: Lint the whole pass pipeline, old findings included.
-  entry: passflow lint
+  entry: passflow lint --staged
   language: python
   pass_filenames: false
   always_run: true

@@ -44,11 +44,22 @@ runs:
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_BASE: ${{ inputs.base }}
+        PR_BASE: ${{ github.event.pull_request.base.sha }}
+        PR_HEAD: ${{ github.event.pull_request.head.sha }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_LANG: ${{ inputs.lang }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         lint=("$RUNNER_TEMP/passflow/bin/passflow" lint "--repo=$INPUT_PATH" "--lang=$INPUT_LANG")
+        # The event's base can be older than what is checked out, which then holds others' commits.
+        if [ -n "$INPUT_BASE" ] && [ "$INPUT_BASE" = "${PR_BASE:-}" ]; then
+          commit() { git -C "$INPUT_PATH" rev-parse --quiet --verify "$1^{commit}"; }
+          if merged=$(commit HEAD^2) && [ "$merged" = "${PR_HEAD:-}" ]; then
+            INPUT_BASE=$(commit HEAD^1)
+          elif target=$(commit "refs/remotes/origin/${GITHUB_BASE_REF:-}"); then
+            INPUT_BASE=$target
+          fi
+        fi
         if [ -n "$INPUT_BASE" ]; then
           lint+=("--base=$INPUT_BASE")
         fi
@@ -57,7 +68,9 @@ runs:
           false) ;;
           *) echo "::error::The input strict must be true or false."; exit 2 ;;
         esac
+        status=0
         if [ -n "$INPUT_SARIF_FILE" ]; then
-          "${lint[@]}" --format=sarif "--output=$INPUT_SARIF_FILE" || [ $? -eq 1 ]
+          "${lint[@]}" --format=sarif "--output=$INPUT_SARIF_FILE" || status=$?
         fi
         "${lint[@]}" --format=github
+        exit "$status"

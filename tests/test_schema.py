@@ -11,6 +11,7 @@ import msgspec
 import passflow
 from passflow.graph.order import Slot
 from passflow.model import Finding, Model
+from passflow.render.document import IN_BOTH_LANGUAGES
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -29,6 +30,9 @@ def schema():
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     found = msgspec.json.schema(Export)
     del found["$defs"]["Message"]
+    for shape in found["$defs"].values():
+        keys = shape.get("properties", {})
+        keys |= {f"{key}_zh": keys[key] for key in IN_BOTH_LANGUAGES if key in keys}
     return _as_printed(json.loads(json.dumps(dialect | found)))
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 import msgspec
 
 from passflow.errors import PassflowError, choose, unknown
-from passflow.model import Fact, Place
+from passflow.model import Fact, Message, Place, joined, message
 from passflow.source.tree import Tree
 
 OWN_FILE = "passflow.toml"
@@ -28,6 +28,8 @@ class Accepted(Fact, frozen=True):
     reason: str
     passes: tuple[str, ...] = ()
     file: str = ""
+    code: str = ""
+    """For `unresolved`: the line that could not be evaluated."""
 
 
 class Settings(Fact, frozen=True):
@@ -46,10 +48,8 @@ def load_settings(tree: Tree) -> Settings:
     """The tree's configuration, or the defaults."""
     if (text := tree.text(OWN_FILE)) is not None:
         return parse_settings(text, OWN_FILE)
-    if tree.commit is None and os.path.lexists(tree.root / OWN_FILE):
-        raise PassflowError(
-            f"{OWN_FILE} is not a plain file, and passflow follows no link. Replace it with one."
-        )
+    if tree.on_disk and os.path.lexists(tree.root / OWN_FILE):
+        raise PassflowError(message("settings.error.link", file=OWN_FILE))
     text = tree.text(SHARED_FILE)
     return parse_settings(text, SHARED_FILE) if text and "passflow" in text else Settings()
 
@@ -81,40 +81,35 @@ def parse_settings(text: str, file: str) -> Settings:
     if table is None:
         return Settings()
     try:
-        _refuse_unknown_keys(table, Settings)
+        _refuse_unknown_keys(table, Settings, file)
         if isinstance(table, dict):
             entries, levels = table.get("accept"), table.get("severity")
             for entry in entries if isinstance(entries, list) else ():
-                _refuse_unknown_keys(entry, Accepted)
+                _refuse_unknown_keys(entry, Accepted, file)
             if isinstance(levels, dict):
                 table["severity"] = {rule: _level(rule, level) for rule, level in levels.items()}
         settings = msgspec.convert(table, Settings)
     except (msgspec.ValidationError, PassflowError) as error:
-        said = str(error).replace("`$.", "`")
-        raise PassflowError(f"{file}: {said}{_example(said, file)}") from error
+        problem = _explained(error, file)
+        raise PassflowError(message("settings.error.in", file=file, problem=problem)) from error
     if blank := next((entry for entry in settings.accept if not entry.reason.strip()), None):
-        raise PassflowError(f"{file}: the accepted {blank.rule} has no reason. Say why it stays.")
+        raise PassflowError(message("settings.error.no_reason", file=file, rule=blank.rule))
     return settings
 
 
-def _example(problem: str, file: str) -> str:
-    """How to write the key that msgspec's message ends with."""
+def _explained(error: Exception, file: str) -> Message | str:
+    """With an example of how to write the key that msgspec's message ends with."""
+    if isinstance(error, PassflowError):
+        return error.message
+    problem = str(error).replace("`$.", "`")
+    key = re.search(r"at `(?:.*\.)?(accept|passes|exclude|severity)(?:\[\d+\])?`$", problem)
     prefix = "tool.passflow." if file.endswith(SHARED_FILE) else ""
-    if problem.startswith("unknown key 'tool'") and not prefix:
-        return f" Only {SHARED_FILE} needs `tool.passflow` before them."
-    examples = {
-        "accept": f'each entry under [[{prefix}accept]], with rule = "..." and reason = "..."',
-        "passes": 'passes = ["Name"]',
-        "exclude": 'exclude = ["path"]',
-        "severity": f'rule-name = "warning" under [{prefix}severity]',
-    }
-    key = re.search(r"at `(?:.*\.)?(\w+)(?:\[\d+\])?`$", problem)
-    return f". Write {examples[key[1]]}." if key and key[1] in examples else ""
+    return message(f"settings.example.{key[1]}", problem=problem, prefix=prefix) if key else problem
 
 
 def _level(rule: str, level: object) -> str:
     if rule in Settings.__struct_fields__:  # TOML puts all that follows `[severity]` into it
-        raise PassflowError(f"{rule!r} stands under [severity]. Move it above that line.")
+        raise PassflowError(message("settings.error.under_severity", key=repr(rule)))
     return choose("severity", str(level), get_args(Level))
 
 
@@ -125,23 +120,29 @@ def _table(text: str, file: str) -> Any:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise PassflowError(f"{file} is not valid TOML: {error}.{_culprit(text, error)}") from error
+        said = message("settings.error.toml", file=file, problem=str(error))
+        raise PassflowError(joined((said, *_culprit(text, error)), "sentence")) from error
     if not file.endswith(SHARED_FILE):
         return document
     tools = document.get("tool")
     return tools.get("passflow") if isinstance(tools, dict) else None
 
 
-def _culprit(text: str, error: Exception) -> str:
+def _culprit(text: str, error: Exception) -> list[Message]:
     """Name the character if it only looks like TOML's: an input method's quote, comma or space."""
     if not (at := re.search(r"line (\d+), column (\d+)", str(error))):
-        return ""
+        return []
     line, column = map(int, at.groups())
     char = "".join(text.split("\n")[line - 1 : line])[column - 1 : column]
-    return "" if char.isascii() else f" That is {char!r} (U+{ord(char):04X}): type it in ASCII."
+    if char.isascii():
+        return []
+    return [message("settings.error.not_ascii", char=repr(char), code=f"{ord(char):04X}")]
 
 
-def _refuse_unknown_keys(table: object, shape: type[Fact]) -> None:
+def _refuse_unknown_keys(table: object, shape: type[Fact], file: str) -> None:
     for key in table if isinstance(table, dict) else ():
         if key not in shape.__struct_fields__:
-            raise unknown("key", key, shape.__struct_fields__)
+            said = [unknown("key", key, shape.__struct_fields__).message]
+            if key == "tool" and not file.endswith(SHARED_FILE):
+                said.append(message("settings.error.prefix", file=SHARED_FILE))
+            raise PassflowError(joined(said, "sentence"))

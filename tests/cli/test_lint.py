@@ -87,7 +87,7 @@ def test_the_base_is_where_the_branch_began(sample_copy, new_since):
 def test_a_base_that_cannot_be_analysed_does_not_block_its_repair(cli, sample_copy):
     whole = (sample_copy / PASS_MANAGER).read_bytes()
     commit(write(sample_copy, {PASS_MANAGER: ""}))
-    write(sample_copy, {PASS_MANAGER: whole})
+    git(write(sample_copy, {PASS_MANAGER: whole}), "add", "--all")
     status, _, err = cli("lint", "--repo", sample_copy, "--hook", "--declared")
     assert status == 0
     assert "the base cannot be analysed" in err
@@ -151,7 +151,7 @@ def test_the_action_hands_its_inputs_to_the_shell_as_data(sample_copy, tmp_path)
     break_sequence(sample_copy)
     inputs = {"PATH": ".", "BASE": base, "STRICT": "false", "LANG": "en", "SARIF_FILE": "a b.sarif"}
     given = {f"INPUT_{name}": value for name, value in inputs.items()}
-    assert given.keys() == steps[-1]["env"].keys()
+    assert given.keys() <= steps[-1]["env"].keys()
     command = ["bash", "-eo", "pipefail", "-c", steps[-1]["run"]]
     env = os.environ | given | {"RUNNER_TEMP": str(tmp_path)}
     done = subprocess.run(command, cwd=sample_copy, env=env, capture_output=True, text=True)

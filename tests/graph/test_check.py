@@ -2,6 +2,7 @@ import pytest
 
 from passflow.graph.check import violations
 from passflow.model import Place
+from passflow.render.wording import word
 from tests.helpers import toy_model
 
 RULES = {
@@ -39,4 +40,4 @@ def test_a_finding_names_the_entry_and_the_rule():
     [finding] = violations(toy_model("X P Q X", RULES))
     assert finding.source == Place("manager.cpp", 11)
     assert [(related.file, related.line) for related in finding.related] == [("rules.cpp", 2)]
-    assert finding.message == "the sequence rule of P wants R after Q, but Main has X"
+    assert word(finding.message, "en") == "the sequence rule of P wants R after Q, but Main has X"

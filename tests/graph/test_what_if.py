@@ -7,6 +7,7 @@ import passflow
 from passflow.graph.edits import Candidate, disable, drop, move
 from passflow.graph.order import declared_order, with_disabled, with_order
 from passflow.graph.what_if import Judge, Range
+from passflow.render.wording import word
 from tests.graph.flow_models import flow_model
 from tests.renaming import rename_passes
 
@@ -32,7 +33,7 @@ def judge(model, order, arch=None):
 def test_verdicts(touches, order, verdict, reason):
     result = judge(flow_model(touches), order)
     assert result.verdict == verdict
-    assert reason in result.evidence[0].message
+    assert reason in word(result.evidence[0].message, "en")
     assert result.evidence[0].places
 
 

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from passflow.knowledge.layout import PASS_MANAGER
+from passflow.render.wording import word
 from tests.helpers import commit, edit, write
 from tests.lint.trees import break_sequence, entry, lint, move, of_rule
 
@@ -68,7 +69,7 @@ def test_an_inferred_finding_fails_only_with_strict(sample_copy):
     write(sample_copy, {"passflow.toml": 'severity = {undeclared-dependency = "error"}'})
     lenient = lint(sample_copy)
     assert not lenient.failed
-    assert "only with --strict" in lenient.notices[0].en
+    assert "only with --strict" in word(lenient.notices[0], "en")
     strict = lint(sample_copy, strict=True)
     assert strict.failed
     assert of_rule(strict, "undeclared-dependency")[0].severity == "error"

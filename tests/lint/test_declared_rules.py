@@ -4,6 +4,7 @@ from msgspec import structs
 from passflow.graph.order import with_disabled
 from passflow.knowledge.layout import PASS_MANAGER, PASS_TYPE, PASSES
 from passflow.model import Place, Unresolved
+from passflow.render.wording import word
 from tests.helpers import edit, toy_model
 from tests.lint.trees import check, entry, lint, of_rule, repairs
 
@@ -74,7 +75,7 @@ def test_a_fault_of_some_builds_only_is_a_warning_that_names_them():
     model = with_conditions(toy_model("A B", {"B": {"requires": ("A",)}}), "FAST", "")
     [found] = check("missing-prerequisite", model)
     assert found.severity == "warning"
-    assert found.message.endswith("when `!(FAST)`")
+    assert word(found.message, "en").endswith("when `!(FAST)`")
 
 
 def test_a_fault_of_every_build_stays_an_error():
@@ -82,22 +83,23 @@ def test_a_fault_of_every_build_stays_an_error():
     assert [found.severity for found in check("missing-prerequisite", model)] == ["error"]
 
 
-def test_a_partly_evaluated_strategy_is_neither_an_error_nor_clean(sample_copy):
+def test_a_partly_evaluated_strategy_gives_no_verdict(sample_copy):
     edit(sample_copy, PASS_MANAGER, entry("AUTO_CAST"), "        ChosenElsewhere(),\n")
     result = lint(sample_copy, declared=True)
     assert {(found.rule, found.severity) for found in result.findings} == {
-        ("unresolved", "warning"),
+        ("unresolved", "error"),
         ("missing-prerequisite", "warning"),
     }
     assert result.analysed.unresolved
-    assert not result.failed
-    assert lint(sample_copy, declared=True, strict=True).failed
+    assert (result.failed, result.blocking) == (True, 1)
 
 
 def test_a_rule_that_was_only_partly_read_gives_no_error():
     place = Place("rules.cpp", 3)
     rules = {"B": {"sequence": ("B", "C"), "sequence_source": place}}
-    model = toy_model("B A C", rules, unresolved=(Unresolved("a part of the rule", place),))
+    model = toy_model(
+        "B A C", rules, unresolved=(Unresolved("a part of the rule", place, rule=("B",)),)
+    )
     assert [found.severity for found in check("broken-sequence", model)] == ["warning"]
 
 
@@ -119,7 +121,7 @@ def test_a_rule_that_was_only_partly_read_gives_no_error():
 )
 def test_rules_that_no_order_meets(rules, words):
     [found] = check("unsatisfiable-rules", toy_model("A B C", rules))
-    assert words in found.message
+    assert words in word(found.message, "en")
 
 
 def test_a_cycle_is_cut_where_the_order_already_breaks_it():
@@ -143,7 +145,7 @@ def test_a_disabled_prerequisite():
 def test_a_prerequisite_for_fewer_architectures():
     rules = {"A": {"arches": ("NEW",)}, "B": {"requires": ("A",)}}
     [found] = check("inactive-prerequisite", toy_model("A B", rules))
-    assert found.message == "B requires A, which does not run on OLD"
+    assert word(found.message, "en") == "B requires A, which does not run on OLD"
     rules["B"]["arches"] = ("NEW",)
     assert check("inactive-prerequisite", toy_model("A B", rules)) == []
 
@@ -162,20 +164,20 @@ def test_a_prerequisite_for_fewer_architectures():
 def test_the_registry_disagrees_with_itself(sample_copy, file, old, new, words):
     edit(sample_copy, file, old, new)
     [found] = of_rule(lint(sample_copy, declared=True), "registry-mismatch")
-    assert words in found.message
+    assert words in word(found.message, "en")
     assert found.severity == "error"
     assert found.excerpt
 
 
-def test_a_class_that_is_not_found_may_only_be_out_of_sight(sample_copy):
+def test_a_registration_without_a_class_is_an_error(sample_copy):
     edit(sample_copy, PASS_MANAGER, "REG_PASS(AddAlloc);", "REG_PASS(AddAlloc); REG_PASS(Ghost);")
     [found] = of_rule(lint(sample_copy, declared=True), "registry-mismatch")
-    assert (found.passes, found.severity) == (("Ghost",), "warning")
+    assert (found.passes, found.severity) == (("Ghost",), "error")
 
 
 def test_dead_passes():
     classes = {"B": {"class_name": "B"}, "C": {"class_name": "C", "registered": False}}
-    assert [found.message for found in check("dead-pass", toy_model("A", classes))] == [
+    assert [word(found.message, "en") for found in check("dead-pass", toy_model("A", classes))] == [
         "B is registered, but in no strategy",
         "C is never registered",
     ]

@@ -1,7 +1,9 @@
 import pytest
 
 from passflow.graph.edits import disable, drop
+from passflow.lint import RULES
 from passflow.lint.rule import Context
+from passflow.render.wording import word
 from tests.graph.flow_models import flow_model
 from tests.lint.trees import add_rule, check, lint, of_rule, repairs
 
@@ -31,19 +33,19 @@ def test_early_reads_that_are_no_fault(touches, front_end):
 @pytest.mark.parametrize("switch_off", [drop, disable])
 def test_a_read_whose_writer_does_not_run(switch_off):
     [found] = check("read-before-write", switch_off(flow_model({"A": "+x", "B": "<x"}), "A"))
-    assert found.message == "B reads x, but A, which sets it, does not run"
+    assert word(found.message, "en") == "B reads x, but A, which sets it, does not run"
 
 
 def flips(before, after, passes=None, renamed=None):
     model = flow_model(after, passes)
-    return check("order-flip", model, base=Context(flow_model(before)), renamed=renamed)
+    return check("order-flip", model, base=Context(flow_model(before), RULES), renamed=renamed)
 
 
 def test_one_move_is_one_finding():
     before = {"A": "+x +y", "B": "<x", "C": "", "D": "<y"}
     [found] = flips(before, {name: before[name] for name in "BCDA"})
     assert found.passes == ("A", "B", "D")
-    assert "now runs after B and D" in found.message
+    assert "now runs after B and D" in word(found.message, "en")
 
 
 def test_a_flip_needs_a_writer_and_a_common_architecture():
@@ -60,8 +62,10 @@ def test_a_flip_is_seen_through_a_rename():
 
 def test_a_flip_advises_no_rule_that_contradicts_another():
     sides = ({"A": "+x", "B": "+x"}, {"B": "+x", "A": "+x"})
-    assert "declare B a prerequisite of A" in flips(*sides)[0].repairs[0].message
-    assert "declare" not in flips(*sides, {"B": {"requires": ("A",)}})[0].repairs[0].message
+    assert "declare B a prerequisite of A" in word(flips(*sides)[0].repairs[0].message, "en")
+    assert "declare" not in word(
+        flips(*sides, {"B": {"requires": ("A",)}})[0].repairs[0].message, "en"
+    )
 
 
 def test_a_dependency_is_undeclared_unless_the_rules_imply_it():
@@ -85,12 +89,12 @@ def test_the_line_to_add_removes_the_note(sample_copy):
 
 def test_a_flip_that_loses_needed_state_is_not_to_be_declared():
     [found] = flips({"A": "+x", "B": "<x"}, {"B": "<x", "Z": "?y +x"}, renamed={"A": "Z"})
-    assert found.message.endswith("B needs x from Z")
-    assert found.repairs[0].message.endswith("keep Z before B")
+    assert "B needs x from Z" in word(found.message, "en")
+    assert word(found.repairs[0].message, "en").endswith("keep Z before B")
     assert [(r.file, r.line) for r in found.related] == [("Z.cpp", 2), ("B.cpp", 1)]
 
 
 def test_a_flip_that_removes_state_too_early():
     before = {"A": "+x", "B": "<x", "C": "-x"}
     [found] = flips(before, {name: before[name] for name in "ACB"})
-    assert found.message.endswith("C removes x before B reads it")
+    assert word(found.message, "en").endswith("C would remove x before B reads it")

@@ -4,7 +4,9 @@ import shutil
 
 import passflow
 from passflow.lint import Base, run_lint
+from passflow.render.wording import word
 from passflow.settings import Accepted, Settings
+from passflow.workspace import Workspace
 from tests.helpers import edit, toy_model, write
 from tests.lint.trees import SCRIPT, break_sequence, lint, of_rule
 from tests.renaming import rename_passes
@@ -15,23 +17,28 @@ def sequenced(order):
 
 
 def broken(order, **options):
-    return of_rule(run_lint(passflow.open_sample(), sequenced(order), **options), "broken-sequence")
+    return of_rule(
+        run_lint(Workspace(passflow.open_sample()), sequenced(order), **options), "broken-sequence"
+    )
 
 
 def as_base(root, declared):
     tree = passflow.open_tree(root)
-    return Base(tree, passflow.load_model(tree, declared=declared))
+    return Base(Workspace(tree), passflow.load_model(tree, declared=declared))
 
 
 def test_a_further_break_of_a_broken_sequence_is_new():
-    base = Base(passflow.open_sample(), sequenced("A X B C Y"))
+    base = Base(Workspace(passflow.open_sample()), sequenced("A X B C Y"))
     [found] = broken("A X B Y C", base=base)
-    assert found.message.startswith("C no longer directly follows B; as before, ")
+    assert word(found.message, "en").startswith("C no longer directly follows B; as before, ")
     assert broken("Y A X B C", base=base) == []
 
 
 def test_a_sequence_that_is_partly_mended_is_not_new():
-    assert broken("A B Y C X", base=Base(passflow.open_sample(), sequenced("A X B Y C"))) == []
+    assert (
+        broken("A B Y C X", base=Base(Workspace(passflow.open_sample()), sequenced("A X B Y C")))
+        == []
+    )
 
 
 def test_an_accepted_sequence_comes_back_when_it_breaks_further():
@@ -47,8 +54,10 @@ def test_an_entry_is_to_be_renamed_with_its_pass(sample_copy):
     new = rename_passes(sample_copy, only={"GraphPartition"})["GraphPartition"]
     accepted = 'accept = [{rule = "broken-sequence", passes = ["GraphPartition"], reason = "x"}]'
     write(sample_copy, {"passflow.toml": accepted})
-    [found] = lint(sample_copy, True, base=base._replace(tree=passflow.open_sample())).findings
-    assert found.repairs[0].message == f"write {new} for GraphPartition in the entry"
+    [found] = lint(
+        sample_copy, True, base=base._replace(workspace=Workspace(passflow.open_sample()))
+    ).findings
+    assert word(found.repairs[0].message, "en") == f"write {new} for GraphPartition in the entry"
 
 
 def test_a_stale_list_points_at_its_new_fault(sample_copy, tmp_path):
@@ -60,4 +69,4 @@ def test_a_stale_list_points_at_its_new_fault(sample_copy, tmp_path):
     leave_out("InsertSync")
     [found] = of_rule(lint(sample_copy, base=base), "stale-pass-list")
     assert found.passes[0] == "InsertSync"
-    assert found.related[0].label == "InsertSync runs here"
+    assert word(found.related[0].label, "en") == "InsertSync runs here"

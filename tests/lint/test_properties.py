@@ -13,6 +13,8 @@ from passflow.knowledge.layout import CONFIG, PASS_MANAGER
 from passflow.lint import RULES, Base, run_lint
 from passflow.lint.repairs import apply
 from passflow.lint.rule import Context
+from passflow.render.wording import word
+from passflow.workspace import Workspace
 from tests.helpers import edit, write
 from tests.lint.trees import entry, lint, move
 from tests.renaming import rename_passes
@@ -44,12 +46,12 @@ def disturbed(model, seed):
 
 
 def faults(model, rules):
-    found = (f for name in rules for f in RULES[name].check(Context(model)))
+    found = (f for name in rules for f in RULES[name].check(Context(model, RULES)))
     return Counter((f.rule, fault) for f in found for fault in f.faults)
 
 
 def test_every_repair_removes_its_finding_and_adds_no_error(sample_model):
-    tree, tried = passflow.open_sample(), Counter()
+    tree, tried = Workspace(passflow.open_sample()), Counter()
     errors = [name for name, rule in RULES.items() if rule.severity == "error"]
     for seed in range(120):
         model = disturbed(sample_model, seed)
@@ -63,15 +65,15 @@ def test_every_repair_removes_its_finding_and_adds_no_error(sample_model):
                 assert broken[0] <= broken[1], (seed, repair)
                 tried[found.rule] += 1
             if found.rule in ("missing-prerequisite", "broken-sequence"):
-                assert found.repairs, (seed, found.message)
-            assert re.search("[\u4e00-\u9fff]", found.message_zh)
-            assert all(related.label_zh for related in found.related)
+                assert found.repairs, (seed, word(found.message, "en"))
+            assert re.search("[\u4e00-\u9fff]", word(found.message, "zh"))
+            assert all(word(related.label, "zh") for related in found.related)
     assert set(tried) == {name for name, rule in RULES.items() if rule.repair}
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_tree_against_itself_has_nothing_new(sample_model, seed):
-    tree, model = passflow.open_sample(), disturbed(sample_model, seed)
+    tree, model = Workspace(passflow.open_sample()), disturbed(sample_model, seed)
     result = run_lint(tree, model, base=Base(tree, model))
     assert result.findings == ()
     assert result.preexisting == len(run_lint(tree, model).findings)

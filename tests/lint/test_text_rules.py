@@ -11,6 +11,7 @@ from passflow.knowledge.layout import CONFIG, PASS_MANAGER
 from passflow.lint import RULES
 from passflow.lint.rule import Context
 from passflow.model.mention import Mentions
+from passflow.render.wording import word
 from passflow.source.cache import Cache
 from tests.helpers import commit, edit, write
 from tests.lint.trees import SCRIPT, lint, of_rule
@@ -37,7 +38,7 @@ def order(sample_model):
 def found_in(sample_model):
     def call(text, rule, file="docs/page.md"):
         mentions = Mentions((scan_text(file, text, frozenset(sample_model.passes)),))
-        return list(RULES[rule].check(Context(sample_model, mentions=mentions)))
+        return list(RULES[rule].check(Context(sample_model, RULES, mentions=mentions)))
 
     return call
 
@@ -80,7 +81,7 @@ def test_an_index_is_stale_only_if_no_architecture_has_it(found_in):
     text = "Pass_16_CodegenPreproc Pass_17_CodegenPreproc\nPass\\_03\\_AutoCast Pass_00_LoopUnroll"
     [found] = found_in(text, "stale-pass-index")
     assert (found.passes, found.source.line) == (("AutoCast",), 2)
-    assert found.repairs[0].message == "the index is 00"
+    assert word(found.repairs[0].message, "en") == "the index is 00"
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,10 @@ def test_a_python_class_may_resemble_a_pass(found_in):
 def test_a_misspelt_section_of_the_configuration_is_a_declared_fact(sample_copy):
     edit(sample_copy, CONFIG, '"GraphPartition": {', '"GraphPartitions": {')
     [found] = of_rule(lint(sample_copy, declared=True), "unknown-pass-name")
-    assert (found.source.file, found.repairs[0].message) == (CONFIG, "did you mean GraphPartition?")
+    assert (found.source.file, word(found.repairs[0].message, "en")) == (
+        CONFIG,
+        "did you mean GraphPartition?",
+    )
 
 
 def test_a_comparison_in_code(sample_copy):

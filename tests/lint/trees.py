@@ -4,7 +4,8 @@ import passflow
 from passflow.knowledge.layout import PASS_DEPENDENCY, PASS_MANAGER
 from passflow.lint import RULES, run_lint
 from passflow.lint.rule import Context
-from passflow.settings import load_settings
+from passflow.render.wording import word
+from passflow.workspace import Workspace
 from tests.helpers import edit
 
 SCRIPT = "tools/verifier/pass_compare.py"
@@ -33,9 +34,7 @@ def add_rule(root, line):
 
 def lint(root, declared=False, **options):
     tree = passflow.open_tree(root)
-    return run_lint(
-        tree, passflow.load_model(tree, declared=declared), load_settings(tree), **options
-    )
+    return run_lint(Workspace(tree), passflow.load_model(tree, declared=declared), **options)
 
 
 def of_rule(result, rule):
@@ -44,10 +43,12 @@ def of_rule(result, rule):
 
 def check(rule, model, **more):
     """What one rule finds in a model that has no tree."""
-    return list(RULES[rule].check(Context(model, **more)))
+    return list(RULES[rule].check(Context(model, RULES, **more)))
 
 
 def repairs(rule, model):
     return [
-        r.message for found in check(rule, model) for r in RULES[rule].repair(Context(model), found)
+        word(r.message, "en")
+        for found in check(rule, model)
+        for r in RULES[rule].repair(Context(model, RULES), found)
     ]

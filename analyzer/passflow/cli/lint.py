@@ -9,13 +9,13 @@ import msgspec
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, emit_json, emit_raw_json, notice
-from passflow.cli.workspace import Workspace, open_workspace
+from passflow.cli.output import emit, emit_json, emit_raw_json, language, notice
+from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
-from passflow.lint import Base, LintResult, run_lint
-from passflow.model import Lang, Model
-from passflow.settings import load_settings
-from passflow.source.cache import Cache
+from passflow.lint import Base, LintResult, is_unreadable, run_lint
+from passflow.model import Lang, Text, message
+from passflow.render.wording import word
+from passflow.workspace import Workspace
 
 EXAMPLES = (
     "passflow lint --repo path/to/pypto",
@@ -37,7 +37,13 @@ BaseOption = Annotated[
     typer.Option("--base", metavar="REV", help="Report only what is new since the merge base."),
 ]
 Hook = Annotated[
-    bool, typer.Option("--hook", help="Compare with HEAD, or use pre-commit's from- and to-ref.")
+    bool,
+    typer.Option(
+        "--hook", help="Compare what is staged with HEAD, or use pre-commit's from- and to-ref."
+    ),
+]
+Staged = Annotated[
+    bool, typer.Option("--staged", help="Read what the next commit will hold, not the work tree.")
 ]
 Strict = Annotated[
     bool, typer.Option("--strict", help="Fail on warnings too, inferred ones included.")
@@ -58,6 +64,7 @@ Format = Annotated[FindingFormat, typer.Option("--format", help="How to print th
 def command(
     base: BaseOption = None,
     hook: Hook = False,
+    staged: Staged = False,
     strict: Strict = False,
     show_all: ShowAll = False,
     accept: Accept = False,
@@ -73,58 +80,56 @@ def command(
 ) -> None:
     """Find broken rules, risky orders and stale copies of the pipeline.
 
-    Exit status: 1 if there is an error (with --strict, or a warning), else 0.
+    Exit status: 1 if there is an error (with --strict, or a warning); 2 if the default strategy
+    or the rules could not be checked; else 0.
     """
     if hook and base is None:
         base = os.environ.get("PRE_COMMIT_FROM_REF") or "HEAD"
         rev = rev or os.environ.get("PRE_COMMIT_TO_REF") or None
     if reason is not None and not accept:
-        raise PassflowError("--reason is what --accept records. Add --accept.")
+        raise PassflowError(message("settings.accept.reason_alone"))
     if accept and (sample or rev):
-        raise PassflowError("--accept writes to a checkout. Leave out --rev and --sample.")
-    workspace = open_workspace(repo, sample, rev, no_cache, fall_back=False)
-    tree, settings = workspace.tree, load_settings(workspace.tree)
+        raise PassflowError(message("settings.accept.no_checkout"))
+    # What --accept adds to is the file on disk, so that is the one to read.
+    from_index = (hook or staged) and not accept
+    workspace = open_workspace(repo, sample, rev, no_cache, fall_back=False, staged=from_index)
+    settings = workspace.settings
     earlier = None if base is None else _open_base(workspace, base, declared)
-
-    def scan_docs(known: Model, into: Cache) -> None:
-        from passflow.extract.mentions import read_mentions
-
-        read_mentions(tree, {*known.passes, *(earlier.model.passes if earlier else ())}, into)
-
-    model = workspace.model(declared, scan_docs)
-    result = run_lint(tree, model, settings, base=earlier, strict=strict, cache=workspace.cache)
-    language: Lang = "zh" if lang is options.Language.zh else "en"
-    for said in result.notices:
-        notice(f"note: {said.say(language)}")
-    if accept:
-        from passflow.lint.recording import record_accepted
-
-        chosen = [found for found in result.findings if show_all or found.severity != "note"]
-        file, count = record_accepted(tree, chosen, reason)
-        notice(f"accepted {count} more in {file}." if count else "there is nothing to accept.")
+    old_names = earlier.model.passes if earlier else {}
+    model = workspace.model(declared, ahead=lambda same: same.mentions(old_names))
+    result = run_lint(workspace, model, settings, base=earlier, strict=strict)
+    if accept and not is_unreadable(model):
+        _accept(workspace, result, reason, show_all)
         return
-    _print(workspace, result, output_format, language, show_all, output)
+    for gap in result.findings[: min(result.blocking, 1)]:
+        notice(message("lint.notice.blocked", place=gap.source, why=gap.message), "error")
+    for said in result.notices:
+        notice(said, "note")
+    _print(workspace, result, output_format, language(), show_all, output)
     if result.failed:
-        raise typer.Exit(1)
+        raise typer.Exit(2 if result.blocking else 1)
 
 
 def _open_base(workspace: Workspace, base: str, declared: bool) -> Base | None:
-    from passflow.source.history import merge_base
-    from passflow.source.locate import open_tree
-
-    tree = workspace.tree
-    if tree.is_sample:
-        raise PassflowError("the sample has no revisions. Leave out --base or --sample.")
-    commit = merge_base(tree.root, base, tree.commit)
-    if commit is None:
-        notice("note: this is the first commit, so every finding is new.")
+    earlier = workspace.base(base)
+    if earlier is None:
+        notice(message("lint.notice.first_commit"), "note")
         return None
     try:
-        earlier = Workspace(open_tree(tree.root, commit), workspace.cache)
-        return Base(earlier.tree, earlier.model(declared))
+        return Base(earlier, earlier.model(declared))
     except PassflowError as error:  # the change may be the one that mends it
-        notice(f"note: the base cannot be analysed, so every finding counts as new: {error}")
+        notice(message("lint.notice.bad_base", why=error.message), "note")
         return None
+
+
+def _accept(workspace: Workspace, result: LintResult, reason: str | None, notes: bool) -> None:
+    from passflow.lint.recording import record_accepted
+
+    if reason is None:
+        reason = word(message("settings.accept.default_reason"), language())
+    chosen = [found for found in result.findings if notes or found.severity != "note"]
+    file, count = record_accepted(workspace.tree, chosen, reason)
+    notice(message(f"settings.accept.{'done' if count else 'nothing'}", n=count, file=file))
 
 
 def _print(
@@ -136,7 +141,9 @@ def _print(
     output: options.Output,
 ) -> None:
     if output_format is FindingFormat.json:
-        emit_json(workspace.origin() | msgspec.structs.asdict(result), output)
+        notices = [Text(word(said, "en"), word(said, "zh")) for said in result.notices]
+        document = msgspec.structs.asdict(result) | {"notices": notices}
+        emit_json(workspace.origin() | document, output)
     elif output_format is FindingFormat.text:
         from passflow.render.findings.text import Look, render_text
 
@@ -148,7 +155,7 @@ def _print(
     elif output_format is FindingFormat.github:
         from passflow.render.findings.github import render_github
 
-        emit(render_github(result, lang, show_all), output)
+        emit(render_github(result, lang, show_all), output, utf8=True)
     elif output_format is FindingFormat.gitlab:
         from passflow.render.findings.gitlab import code_quality
 

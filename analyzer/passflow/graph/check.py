@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from passflow.model import Entry, Finding, Model, Pass, Related
+from passflow.model import Entry, Finding, Model, Pass, Related, joined, message
 
 MISSING_PREREQUISITE = "missing-prerequisite"
 BROKEN_SEQUENCE = "broken-sequence"
 REPEATED_PASS = "repeated-pass"
+
+BROKEN_RULE = message("check.label.broken_rule")
 
 
 def violations(model: Model) -> list[Finding]:
@@ -32,39 +34,40 @@ def check_strategy(model: Model, strategy: str) -> Iterator[Finding]:
             yield _missing(strategy, entry, rules, missing)
 
 
+def first_mismatch(sequence: Sequence[str], onward: Sequence[Entry]) -> int:
+    """How much of a sequence rule the entries match."""
+    astray = (i for i, name in enumerate(sequence) if i >= len(onward) or onward[i].name != name)
+    return next(astray, len(sequence))
+
+
 def _repeated(strategy: str, entry: Entry, first: Entry) -> Finding:
     return Finding(
         REPEATED_PASS,
         "error",
-        f"{entry.name} directly follows itself in {strategy}",
+        message("check.finding.repeated", name=entry.name, strategy=strategy),
         (entry.name,),
         entry.source,
-        (Related.at(first.source, "the entry before it"),),
-        f"{strategy} 中 {entry.name} 连续出现两次",
+        (Related.at(first.source, message("check.label.entry_before")),),
     )
 
 
 def _broken_sequence(strategy: str, entry: Entry, rules: Pass, onward: Sequence[Entry]) -> Finding:
-    at = next(
-        i for i, name in enumerate(rules.sequence) if i >= len(onward) or onward[i].name != name
+    at = first_mismatch(rules.sequence, onward)
+    wanted, found = rules.sequence[at], onward[at].name if at < len(onward) else ""
+    said = message(
+        "check.finding.sequence" if at else "check.finding.sequence_start",
+        name=entry.name,
+        wanted=wanted,
+        before=rules.sequence[at - 1],
+        but=message(f"check.but.{'has' if found else 'ends'}", strategy=strategy, found=found),
     )
-    wanted, found = rules.sequence[at], onward[at].name if at < len(onward) else None
-    after = (
-        (f" after {rules.sequence[at - 1]}", f" {rules.sequence[at - 1]} 之后")
-        if at
-        else ("", "开头")
-    )
-    but = (f"{strategy} has {found}", f"{strategy} 中却是 {found}")
-    if found is None:
-        but = (f"{strategy} ends there", f"{strategy} 却已结束")
     return Finding(
         BROKEN_SEQUENCE,
         "error",
-        f"the sequence rule of {entry.name} wants {wanted}{after[0]}, but {but[0]}",
+        said,
         tuple(dict.fromkeys(filter(None, (entry.name, wanted, found)))),
         entry.source,
-        (Related.at(rules.sequence_source or rules.source, "the rule that is broken"),),
-        f"{entry.name} 的连续顺序规则要求{after[1]}是 {wanted}，{but[1]}",
+        (Related.at(rules.sequence_source or rules.source, BROKEN_RULE),),
     )
 
 
@@ -72,9 +75,8 @@ def _missing(strategy: str, entry: Entry, rules: Pass, missing: list[str]) -> Fi
     return Finding(
         MISSING_PREREQUISITE,
         "error",
-        f"{entry.name} requires {', '.join(missing)} earlier in {strategy}",
+        message("check.finding.missing", name=entry.name, names=joined(missing), strategy=strategy),
         (entry.name, *missing),
         entry.source,
-        (Related.at(rules.requires_source or rules.source, "the rule that is broken"),),
-        f"{strategy} 中 {entry.name} 之前缺少前置 pass：{'、'.join(missing)}",
+        (Related.at(rules.requires_source or rules.source, BROKEN_RULE),),
     )

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from msgspec import structs
-
+from passflow.graph.check import BROKEN_RULE
 from passflow.graph.constraints import Constraint
 from passflow.graph.schedule import Occurrence, Schedule
 from passflow.graph.states import is_direct
-from passflow.model import STAGES, Access, Fact, Finding, Lang, Model, Related, Text
+from passflow.model import STAGES, Access, Fact, Finding, Message, Model, Related, Text
 
 Verdict = Literal["breaks", "risky", "safe"]
 
@@ -19,7 +18,6 @@ _DOES = {
     "use": Text("reads it", "在此读取"),
     "test": Text("tests for it", "在此判断"),
 }
-_LABELS_ZH = {"the rule that is broken": "被违反的规则", "the entry before it": "前一个条目"}
 
 
 class Evidence(Fact, frozen=True):
@@ -27,16 +25,12 @@ class Evidence(Fact, frozen=True):
 
     verdict: Verdict
     kind: Literal["declared", "inferred"]
-    message: str
-    message_zh: str
+    message: Message
     passes: tuple[str, ...]
     places: tuple[Related, ...]
     states: tuple[str, ...] = ()
     arches: tuple[str, ...] = ()
     """Empty where it holds for every architecture that was judged."""
-
-    def say(self, lang: Lang) -> str:
-        return self.message_zh if lang == "zh" else self.message
 
 
 def where_it_acts(name: str, access: Access) -> Related:
@@ -44,29 +38,30 @@ def where_it_acts(name: str, access: Access) -> Related:
     return Related.at(access.source, f"{name} {does.en}", f"{name} {does.zh}")
 
 
-def in_both_languages(related: Sequence[Related]) -> tuple[Related, ...]:
-    """The places of a violation of the declared rules."""
-    return tuple(
-        structs.replace(place, label_zh=place.label_zh or _LABELS_ZH.get(place.label, ""))
-        for place in related
-    )
+def _quoted(said: Text) -> Message:
+    return Message("common.form.quote", (("en", said.en), ("zh", said.zh)))
 
 
 def of_violation(found: Finding) -> Evidence:
-    places = (Related.at(found.source, "the entry", "策略条目"), *in_both_languages(found.related))
-    return Evidence("risky", "declared", found.message, found.message_zh, found.passes, places)
+    places = (Related.at(found.source, "the entry", "策略条目"), *found.related)
+    return Evidence("risky", "declared", found.message, found.passes, places)
 
 
 def of_link(model: Model, subject: str, before: str, name: str) -> Evidence:
     rules = model.passes[subject]
-    rule = Related.at(rules.sequence_source or rules.source, "the rule that is broken")
+    rule = Related.at(rules.sequence_source or rules.source, BROKEN_RULE)
     return Evidence(
         "risky",
         "declared",
-        f"{name} would not directly follow {before}, as the sequence rule of {subject} wants",
-        f"{name} 将不再紧跟在 {before} 之后，违反 {subject} 的连续顺序规则",
+        _quoted(
+            Text(
+                f"{name} would not directly follow {before}, "
+                f"as the sequence rule of {subject} wants",
+                f"{name} 将不再紧跟在 {before} 之后，违反 {subject} 的连续顺序规则",
+            )
+        ),
         tuple(dict.fromkeys((subject, name, before))),
-        in_both_languages([rule]),
+        (rule,),
     )
 
 
@@ -97,7 +92,7 @@ def of_constraints(broken: Sequence[Constraint], position: Mapping[str, int]) ->
     places = where_it_acts(first, top.first_access), where_it_acts(second, top.second_access)
     states = tuple(dict.fromkeys(constraint.state for constraint in broken))
     verdict: Verdict = "breaks" if top.breaking else "risky"
-    return Evidence(verdict, "inferred", said.en, said.zh, (first, second), places, states)
+    return Evidence(verdict, "inferred", _quoted(said), (first, second), places, states)
 
 
 def of_crossed_stages(model: Model, own: Schedule, order: Schedule) -> Iterator[Evidence]:
@@ -112,8 +107,13 @@ def of_crossed_stages(model: Model, own: Schedule, order: Schedule) -> Iterator[
                 yield Evidence(
                     "risky",
                     "declared",
-                    f"{name.name} would run after {other.name}, which belongs to a later stage",
-                    f"{name.name} 将排在 {other.name} 之后，而后者属于更靠后的阶段",
+                    _quoted(
+                        Text(
+                            f"{name.name} would run after {other.name}, "
+                            "which belongs to a later stage",
+                            f"{name.name} 将排在 {other.name} 之后，而后者属于更靠后的阶段",
+                        )
+                    ),
                     (name.name, other.name),
                     tuple(Related.at(model.passes[p.name].source, STAGES[rank[p]]) for p in pair),
                 )
@@ -127,8 +127,12 @@ def of_absence(model: Model, name: str) -> Evidence:
     return Evidence(
         "risky",
         "inferred" if makes_state else "declared",
-        f"{name} would not run, and code generation or performance may rely on its work",
-        f"{name} 将不会执行，而代码生成或性能可能依赖它的结果",
+        _quoted(
+            Text(
+                f"{name} would not run, and code generation or performance may rely on its work",
+                f"{name} 将不会执行，而代码生成或性能可能依赖它的结果",
+            )
+        ),
         (name,),
         (Related.at(found.entry_point or found.source, "its work", "它的实现"),),
     )
@@ -138,8 +142,12 @@ def of_newcomer(model: Model, name: str) -> Evidence:
     return Evidence(
         "risky",
         "declared",
-        f"{name} does not run in the tree's own order, so nothing shows where it is safe",
-        f"{name} 在现有顺序中不执行，无从判断放在哪里安全",
+        _quoted(
+            Text(
+                f"{name} does not run in the tree's own order, so nothing shows where it is safe",
+                f"{name} 在现有顺序中不执行，无从判断放在哪里安全",
+            )
+        ),
         (name,),
         (Related.at(model.passes[name].source, "the pass", "它的定义"),),
     )

@@ -12,7 +12,7 @@ from passflow.graph.evidence import Evidence, Verdict
 from passflow.graph.links import broken_links
 from passflow.graph.order import arch_groups, declared_order, effective_order, kept_entries
 from passflow.graph.schedule import Schedule, schedule
-from passflow.model import Fact, Finding, Model
+from passflow.model import Fact, Finding, Message, Model
 
 
 class Result(Fact, frozen=True):
@@ -60,7 +60,7 @@ class Judge:
 
     def judge(self, candidate: Candidate) -> Result:
         edited, broken = candidate.model, violations(candidate.model)
-        by_reason: dict[tuple[str, str], tuple[Evidence, tuple[str, ...]]] = {}
+        by_reason: dict[tuple[str, Message], tuple[Evidence, tuple[str, ...]]] = {}
         for group in self._groups:
             for item in self._evidence(group, schedule(edited, group[0])):
                 arches = by_reason.get((item.verdict, item.message), (item, ()))[1]

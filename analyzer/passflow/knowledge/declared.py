@@ -2,6 +2,7 @@
 
 REGISTER_PASS = "REG_PASS"
 REGISTER_STRATEGY = "RegisterStrategy"
+STRATEGY_TABLE = "strategies_"
 SET_ARCHES = "SetSupportedArches"
 
 PASS_BASE = "Pass"

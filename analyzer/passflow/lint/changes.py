@@ -7,9 +7,20 @@ from passflow.model import Finding
 
 
 def introduced(
+    findings: Sequence[Finding], before: Sequence[Finding], renamed: Mapping[str, str]
+) -> list[Finding]:
+    """The findings with a fault that `before` lacks, or has only as a doubt.
+
+    One that only shrank is not new.
+    """
+    errors, old_errors = ([f for f in side if f.severity == "error"] for side in (findings, before))
+    new = {*_gained(findings, before, renamed), *_gained(errors, old_errors, renamed)}
+    return [found for found in findings if found in new]
+
+
+def _gained(
     findings: Sequence[Finding], before: Iterable[Finding], renamed: Mapping[str, str]
 ) -> list[Finding]:
-    """The findings with a fault that `before` lacks. One that only shrank is not new."""
     old = Counter(
         (found.rule, renamed_fault(fault, renamed), file)
         for found in before

@@ -6,8 +6,9 @@ from functools import cache
 
 from msgspec import structs
 
-from passflow.model import Finding, Model, Place
+from passflow.model import Finding, Message, Model, Place
 from passflow.model.finding import Excerpt
+from passflow.model.message import names_in
 from passflow.source.tree import Tree
 
 _WIDEST = 160
@@ -22,19 +23,20 @@ def with_excerpts(findings: Iterable[Finding], tree: Tree, model: Model) -> list
     def lines(file: str) -> list[str]:
         return (tree.text(file) or "").split("\n")
 
-    def excerpt(place: Place, said: str, passes: Iterable[str]) -> Excerpt | None:
+    def excerpt(place: Place, passes: Iterable[str], *said: Message) -> Excerpt | None:
         if not 0 < place.line <= len(lines(place.file)):
             return None
-        names = [word for word in _WORD.findall(said) if not word.islower() or "_" in word]
+        named = " ".join(name for part in said for name in names_in(part))
+        names = [word for word in _WORD.findall(named) if not word.islower() or "_" in word]
         words = [w for name in (*passes, *names) for w in (enumerator.get(name), name) if w]
         return mark(lines(place.file)[place.line - 1], words)
 
     return [
         structs.replace(
             found,
-            excerpt=excerpt(found.source, found.message, found.passes[:1]),
+            excerpt=excerpt(found.source, found.passes[:1], found.message),
             related=tuple(
-                structs.replace(r, excerpt=excerpt(r.place, f"{r.label} {found.message}", ()))
+                structs.replace(r, excerpt=excerpt(r.place, (), r.label, found.message))
                 for r in found.related
             ),
         )

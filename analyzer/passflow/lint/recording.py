@@ -9,9 +9,10 @@ import tomlkit
 from msgspec import structs
 from tomlkit.exceptions import TOMLKitError
 
-from passflow.errors import PassflowError
-from passflow.lint.rules import unused_accept
-from passflow.model import Finding
+from passflow.errors import PassflowError, system_reason
+from passflow.lint.accepted import code_of
+from passflow.lint.rules import unresolved, unused_accept
+from passflow.model import Finding, message
 from passflow.settings import (
     SHARED_FILE,
     Accepted,
@@ -23,26 +24,20 @@ from passflow.source.text import decode, wide_or_marked_encoding
 from passflow.source.tree import Tree
 from passflow.source.writing import replace_file
 
-_DEFAULT_REASON = "Already there when it was accepted."
 
-
-def record_accepted(tree: Tree, findings: Iterable[Finding], reason: str | None) -> tuple[str, int]:
+def record_accepted(tree: Tree, findings: Iterable[Finding], reason: str) -> tuple[str, int]:
     """Returns the file and the number of new entries. It is written whole or not at all."""
-    if reason is not None and not reason.strip():
-        raise PassflowError("--reason is empty. Say why these findings stay.")
+    if not reason.strip():
+        raise PassflowError(message("settings.accept.empty_reason"))
     file, old = settings_file(tree), load_settings(tree)
     entries = tuple(
-        dict.fromkeys(
-            Accepted(found.rule, reason or _DEFAULT_REASON, found.passes, found.source.file)
-            for found in findings
-            if found.rule != unused_accept.RULE.name
-        )
+        dict.fromkeys(_entry(f, reason) for f in findings if f.rule != unused_accept.RULE.name)
     )
     if not entries:
         return file, 0
     path, wanted = tree.root / file, structs.replace(old, accept=(*old.accept, *entries))
     if os.path.lexists(path) and not os.access(path, os.W_OK):
-        raise PassflowError(f"cannot write {path}: it is read-only.")
+        raise PassflowError(message("settings.accept.read_only", path=str(path)))
     for data in _drafts(tree.read(file) or b"", file, entries):
         try:
             if parse_settings(decode(data), file) != wanted:
@@ -52,12 +47,16 @@ def record_accepted(tree: Tree, findings: Iterable[Finding], reason: str | None)
         try:
             replace_file(path, data)
         except OSError as error:
-            raise PassflowError(f"cannot write {path}: {error.strerror}.") from error
+            said = message("settings.accept.unwritable", path=str(path), why=system_reason(error))
+            raise PassflowError(said) from error
         return file, len(entries)
-    raise PassflowError(
-        f"cannot add to {file} without disturbing it, so it is unchanged. Save it as UTF-8, and "
-        "write its accepted findings as [[accept]] tables."
-    )
+    raise PassflowError(message("settings.accept.undisturbed", file=file))
+
+
+def _entry(found: Finding, reason: str) -> Accepted:
+    is_gap = found.rule == unresolved.RULE.name and not found.passes
+    code = code_of(found) if is_gap else ""
+    return Accepted(found.rule, reason, found.passes, found.source.file, code)
 
 
 def _drafts(data: bytes, file: str, entries: tuple[Accepted, ...]) -> Iterator[bytes]:
@@ -88,7 +87,8 @@ def _drafts(data: bytes, file: str, entries: tuple[Accepted, ...]) -> Iterator[b
 
 def _fields(entry: Accepted) -> dict[str, object]:
     fields = {"rule": entry.rule, "passes": list(entry.passes), "file": entry.file}
-    return {key: value for key, value in (fields | {"reason": entry.reason}).items() if value}
+    fields |= {"code": entry.code, "reason": entry.reason}
+    return {key: value for key, value in fields.items() if value}
 
 
 def _encoding(data: bytes) -> str:

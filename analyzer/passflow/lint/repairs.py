@@ -9,8 +9,15 @@ from msgspec import structs
 from passflow.graph.order import declared_order
 from passflow.knowledge import declared
 from passflow.lint.rule import Context
-from passflow.lint.wording import joined
-from passflow.model import Entry, Finding, Model, Override, Text
+from passflow.model import (
+    Entry,
+    Finding,
+    Message,
+    Model,
+    Override,
+    joined,
+    message,
+)
 from passflow.model.finding import Edit, Repair
 
 Edits = tuple[Edit, ...]
@@ -36,8 +43,7 @@ def smallest(context: Context, finding: Finding, candidates: Iterable[Edits]) ->
         after = _faults(edited, finding.rule)
         is_gone = all(after[fault] < before[fault] for fault in finding.faults)
         if is_gone and _adds_nothing(context, edited):
-            said = joined(_describe(context.model, edit) for edit in edits)
-            yield Repair(said.en, said.zh, edits)
+            yield Repair(joined((_describe(context.model, e) for e in edits), "clause"), edits)
             return
 
 
@@ -46,7 +52,7 @@ def is_harmless(context: Context, edits: Edits) -> bool:
 
 
 def _edited(context: Context, edits: Edits) -> Context:
-    edited = Context(apply(context.model, edits))
+    edited = Context(apply(context.model, edits), context.rules)
     if all(edit.action in ("requires", "sequence") for edit in edits):
         edited.uses = context.uses  # the order is the same, and so is the state flow
     return edited
@@ -57,10 +63,8 @@ def _adds_nothing(context: Context, edited: Context) -> bool:
 
 
 def _faults(context: Context, rule: str) -> Counter[str]:
-    from passflow.lint.registry import RULES  # which imports the rules that import this module
-
     if rule not in context.faults:
-        findings = RULES[rule].check(context)
+        findings = context.rules[rule].check(context)
         context.faults[rule] = Counter(fault for found in findings for fault in found.faults)
     return context.faults[rule]
 
@@ -107,39 +111,22 @@ def _reordered(entries: list[Entry], edit: Edit) -> tuple[Entry, ...]:
     return tuple(entries)
 
 
-def _describe(model: Model, edit: Edit) -> Text:
+def _describe(model: Model, edit: Edit) -> Message:
     name, strategy = edit.name, edit.strategy
     if edit.action == "remove":
         line = model.strategies[strategy].entries[edit.index].source.line
-        return Text(
-            f"remove {name} from {strategy} (line {line})",
-            f"从 {strategy} 中删除 {name}（第 {line} 行）",
-        )
+        return message("lint.edit.remove", name=name, strategy=strategy, line=str(line))
     if edit.action == "enable":
-        key = declared.DISABLE_KEY
-        return Text(f"set {key} to false for {name}", f"把 {name} 的 {key} 设为 false")
+        return message("lint.edit.enable", key=declared.DISABLE_KEY, name=name)
     if edit.action == "sequence":
         if not edit.passes:
-            return Text(f"delete the sequence rule of {name}", f"删除 {name} 的连续顺序规则")
-        return Text(
-            f"change the sequence rule of {name} to {', '.join(edit.passes)}",
-            f"把 {name} 的连续顺序规则改为 {'、'.join(edit.passes)}",
-        )
+            return message("lint.edit.delete_sequence", name=name)
+        return message("lint.edit.sequence", name=name, names=joined(edit.passes))
     if edit.action == "requires":
         old = model.passes[name].requires
         if added := [other for other in edit.passes if other not in old]:
-            return Text(
-                f"add {', '.join(added)} to the prerequisites of {name}",
-                f"把 {'、'.join(added)} 加入 {name} 的前置依赖",
-            )
-        gone = [other for other in old if other not in edit.passes]
-        return Text(
-            f"take {', '.join(gone)} out of the prerequisites of {name}",
-            f"从 {name} 的前置依赖中去掉 {'、'.join(gone)}",
-        )
-    is_there = name in declared_order(model, strategy)
-    side = "之后" if edit.action == "after" else "之前"
-    return Text(
-        f"{'move' if is_there else 'insert'} {name} directly {edit.action} {edit.passes[0]}",
-        f"把 {name} {'移' if is_there else '插入'}到 {edit.passes[0]} {side}（紧邻）",
-    )
+            return message("lint.edit.require", names=joined(added), name=name)
+        gone = (other for other in old if other not in edit.passes)
+        return message("lint.edit.unrequire", names=joined(gone), name=name)
+    verb = "move" if name in declared_order(model, strategy) else "insert"
+    return message(f"lint.edit.{verb}_{edit.action}", name=name, anchor=edit.passes[0])

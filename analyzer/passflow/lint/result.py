@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from passflow.model import Fact, Finding, Model, Text, Unresolved
-from passflow.source.tree import Tree
+from passflow.model import Fact, Finding, Message, Model, Unresolved
+from passflow.workspace import Workspace
 
 
 class Base(NamedTuple):
     """The tree that a change started from."""
 
-    tree: Tree
+    workspace: Workspace
     model: Model
 
 
@@ -40,4 +40,6 @@ class LintResult(Fact, frozen=True):
     preexisting: int = 0
     """Findings left out because the base has them too."""
     excluded: int = 0
-    notices: tuple[Text, ...] = ()
+    notices: tuple[Message, ...] = ()
+    blocking: int = 0
+    """How many findings, the first ones, are gaps that leave the run without a verdict."""

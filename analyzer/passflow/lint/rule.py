@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from passflow.graph.order import timeline
+from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.states import StateUse, state_uses
-from passflow.lint.wording import tidy
-from passflow.model import Finding, Model, Place, Related, Severity, Text
+from passflow.model import Finding, Message, Model, Place, Related, Severity, message
 from passflow.model.finding import Evidence, Repair
 from passflow.model.mention import Mentions
 from passflow.source.tree import Tree
@@ -20,12 +19,15 @@ class Context:
     def __init__(
         self,
         model: Model,
+        rules: Mapping[str, "Rule"],
         tree: Tree | None = None,
         mentions: Mentions | None = None,
         base: "Context | None" = None,
         renamed: Mapping[str, str] | None = None,
     ) -> None:
         self.model, self.tree, self.base = model, tree, base
+        self.rules = rules
+        """Every rule, since a repair for one must not break another."""
         self.mentions = mentions or Mentions()
         self.renamed = renamed or {}
         """From a pass's name in `base` to its name here."""
@@ -37,22 +39,23 @@ class Context:
         return state_uses(self.model)
 
     @cached_property
-    def position(self) -> dict[str, int]:
-        """Each pass's place in one whole compile."""
-        return {name: at for at, name in enumerate(timeline(self.model))}
+    def schedule(self) -> Schedule:
+        return schedule(self.model)
 
     def entry_place(self, name: str) -> Place:
         """Where a pass is first scheduled, or else defined."""
         entries = (e for strategy in self.model.strategies.values() for e in strategy.entries)
         return next((e.source for e in entries if e.name == name), self.model.passes[name].source)
 
+    def runs_here(self, name: str) -> Related:
+        return Related.at(self.entry_place(name), message("lint.label.runs_here", name=name))
+
 
 class Rule(NamedTuple):
+    """Its phrases are in the table of its name in the catalogue `lint`."""
+
     name: str
     severity: Severity
-    summary: Text
-    advice: str
-    """What to do about such findings in general, for tools that show a rule's help."""
     check: Callable[[Context], Iterable[Finding]]
     repair: Callable[[Context, Finding], Iterable[Repair]] | None = None
     """The search for repairs. It runs only for the findings that are reported."""
@@ -61,6 +64,15 @@ class Rule(NamedTuple):
     also_reads_text: bool = False
     """It finds more when docs and scripts are read."""
     needs_base: bool = False
+
+    @property
+    def summary(self) -> Message:
+        return message(f"lint.{self.name}.title")
+
+    @property
+    def advice(self) -> Message:
+        """What to do about such findings in general, for tools that show a rule's help."""
+        return message(f"lint.{self.name}.help")
 
     @property
     def reads_text(self) -> bool:
@@ -72,13 +84,13 @@ class Rule(NamedTuple):
 
     def finding(
         self,
-        message: Text,
+        said: Message,
         passes: Iterable[str],
         source: Place,
         *related: Related,
         faults: Iterable[str] = (),
         strategy: str = "",
-        advice: Text | None = None,
+        advice: Message | None = None,
         severity: Severity | None = None,
     ) -> Finding:
         """A finding of this rule. Without `faults`, its passes tell it from the others."""
@@ -86,13 +98,12 @@ class Rule(NamedTuple):
         return Finding(
             self.name,
             severity or self.severity,
-            message.en,
+            said,
             names,
             source,
             related,
-            tidy(message.zh),
             self.evidence,
             strategy,
             tuple(faults) or (" ".join((strategy, *names)).strip(),),
-            (Repair(advice.en, tidy(advice.zh)),) if advice else (),
+            (Repair(advice),) if advice else (),
         )

@@ -10,35 +10,35 @@ from passflow.graph.unresolved import unresolved_declarations
 from passflow.lint.accepted import covers
 from passflow.lint.changes import introduced
 from passflow.lint.excerpts import with_excerpts
+from passflow.lint.gaps import leaves_nothing
 from passflow.lint.registry import RULES
 from passflow.lint.result import Base, Coverage, LintResult
 from passflow.lint.rule import Context, Rule
-from passflow.lint.rules import unused_accept
-from passflow.model import Finding, Model, Text
+from passflow.lint.rules import unresolved, unused_accept
+from passflow.model import Finding, Message, Model, message
 from passflow.model.finding import SEVERITIES
 from passflow.model.mention import Mentions
 from passflow.settings import Settings, settings_file
-from passflow.source.cache import Cache
 from passflow.source.tree import Tree
+from passflow.workspace import Workspace
 
 _MOST_REPAIRED = 200
 
 
 def run_lint(
-    tree: Tree,
+    workspace: Workspace,
     model: Model,
     settings: Settings | None = None,
     *,
     base: Base | None = None,
     strict: bool = False,
-    cache: Cache | None = None,
 ) -> LintResult:
     """The findings of a tree, or with `base` those that are new since then.
 
     With a model of declared facts, only the rules that read nothing else run.
     """
-    settings = settings or Settings()
-    _check_rule_names(tree, settings)
+    settings = settings or workspace.settings
+    _check_rule_names(workspace.tree, settings)
     rules = [
         rule
         for rule in RULES.values()
@@ -46,59 +46,72 @@ def run_lint(
         and (rule.reads == "declarations" or not model.declared_only)
         and (base or not rule.needs_base)
     ]
-    context = _context(tree, model, base, cache or Cache(), rules)
-    everything = [found for rule in rules for found in rule.check(context)]
-    new, before = everything, None
-    if context.base:
-        before = [found for rule in rules for found in rule.check(context.base)]
-        new = introduced(everything, before, context.renamed)
-    kept = [found for found in new if not _is_excluded(found.source.file, settings)]
+    context = _context(workspace, model, base, rules)
+    everything = _findings(context, rules)
+    before = _findings(context.base, rules) if context.base else None
+    new = everything if before is None else introduced(everything, before, context.renamed)
+    wanted = [found for found in new if RULES[found.rule] in rules]
+    kept = [found for found in wanted if not _is_excluded(found.source.file, settings)]
     accepted = [f for f in kept if any(covers(entry, f) for entry in settings.accept)]
     shown = [found for found in kept if found not in accepted]
+    blocking = unresolved.blocking(context, settings, new, shown)
     if unused_accept.RULE in rules:
         shown += unused_accept.check_entries(context, settings, rules, everything, before)
-    shown = _in_order(_graded(found, settings, strict) for found in shown)
+    if is_unreadable(model):  # anything else would be said of a pipeline that is not the tree's
+        shown = []
+    shown = _in_order(_graded(f, settings, strict) for f in shown if f not in blocking)
     shown[:_MOST_REPAIRED] = [_repaired(context, found) for found in shown[:_MOST_REPAIRED]]
+    shown[:0] = blocking.values()
     failing = ("error", "warning") if strict else ("error",)
     return LintResult(
-        tuple(with_excerpts(shown, tree, model)),
+        tuple(with_excerpts(shown, workspace.tree, model)),
         _coverage(context),
         any(found.severity in failing for found in shown),
-        tuple(_in_order(accepted)),
-        base.tree.commit if base else None,
+        tuple(_in_order(found for found in accepted if found not in blocking)),
+        base.workspace.tree.commit if base else None,
         len(everything) - len(new),
-        len(new) - len(kept),
+        len(wanted) - len(kept),
         () if strict else _held_back(shown, settings),
+        len(blocking),
     )
 
 
-def _context(
-    tree: Tree, model: Model, base: Base | None, cache: Cache, rules: list[Rule]
-) -> Context:
-    def mentions(side: Tree) -> Mentions:
+def is_unreadable(model: Model) -> bool:
+    """Whether there is no default strategy or no rule to check, because of a gap."""
+    return any(leaves_nothing(model, gap) for gap in unresolved_declarations(model))
+
+
+def _findings(context: Context, rules: list[Rule]) -> list[Finding]:
+    """Gaps are looked for even with their rule switched off: they may stop the gate."""
+    running = dict.fromkeys((*rules, unresolved.RULE))
+    return [found for rule in running for found in rule.check(context)]
+
+
+def _context(workspace: Workspace, model: Model, base: Base | None, rules: list[Rule]) -> Context:
+    def mentions(side: Workspace) -> Mentions:
         if model.declared_only or not any(rule.reads_text for rule in rules):
             return Mentions()
-
-        from passflow.extract.mentions import read_mentions
-
         # The same names on both sides: they share the cache, and a removed pass is still seen.
-        return read_mentions(side, {*model.passes, *(base.model.passes if base else ())}, cache)
+        return side.mentions({*model.passes, *(base.model.passes if base else ())})
 
     if base is None:
-        return Context(model, tree, mentions(tree))
+        return Context(model, RULES, workspace.tree, mentions(workspace))
     renamed = {}
     if base.model.passes.keys() - model.passes.keys():
         from passflow.graph.renames import renames
 
         renamed = renames(base.model, model)
-    earlier = Context(base.model, base.tree, mentions(base.tree))
-    return Context(model, tree, mentions(tree), earlier, renamed)
+    earlier = Context(base.model, RULES, base.workspace.tree, mentions(base.workspace))
+    return Context(model, RULES, workspace.tree, mentions(workspace), earlier, renamed)
 
 
 def _check_rule_names(tree: Tree, settings: Settings) -> None:
     for name in (*settings.severity, *(entry.rule for entry in settings.accept)):
         if name not in RULES:
-            raise PassflowError(f"{settings_file(tree)}: {unknown('rule', name, RULES)}")
+            problem = unknown("rule", name, RULES).message
+            raise PassflowError(
+                message("settings.error.in", file=settings_file(tree), problem=problem)
+            )
 
 
 def _is_excluded(file: str, settings: Settings) -> bool:
@@ -122,13 +135,10 @@ def _graded(finding: Finding, settings: Settings, strict: bool) -> Finding:
     return structs.replace(finding, severity=wanted)
 
 
-def _held_back(findings: list[Finding], settings: Settings) -> tuple[Text, ...]:
+def _held_back(findings: list[Finding], settings: Settings) -> tuple[Message, ...]:
     inferred = dict.fromkeys(found.rule for found in findings if found.evidence == "inferred")
     return tuple(
-        Text(
-            f"{name} rests on inference, so it is an error only with --strict",
-            f"{name} 基于推断，只有加上 --strict 才算错误",
-        )
+        message("lint.notice.held_back", rule=name)
         for name in inferred
         if settings.severity.get(name) == "error"
     )

@@ -38,8 +38,18 @@ class Message(Fact, frozen=True):
     args: tuple[tuple[str, "str | int | Message | tuple[str | Message, ...]"], ...] = ()
 
 
-class Unresolved(Fact, frozen=True):
+Part = Literal["", "default", "rules", "names", "registrations", "body"]
+"""What a gap leaves in doubt: which strategy is the default, the dependency rules, the names of
+the passes, which passes are registered, or a pass's own code, which is missing or damaged."""
+
+
+class Unresolved(Fact, frozen=True, omit_defaults=True):
     """Something that passflow could not evaluate, and so makes no claim about."""
 
     what: Message | str
     source: Place
+    part: Part = ""
+    rule: tuple[str, ...] = ()
+    """A pass, then those of its prerequisites that may not hold; alone, its sequence may not."""
+    positions: tuple[int, ...] = ()
+    """If it only stands for more entries of a strategy: how many known ones come before them."""

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from passflow.model.basics import Fact, Lang, Place
+from passflow.model.basics import Fact, Message, Place
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -35,14 +35,10 @@ class Edit(Fact, frozen=True):
 class Repair(Fact, frozen=True):
     """What to do. With `edits`, it was tried on the model: the finding went and no error came."""
 
-    message: str
-    message_zh: str
+    message: Message
     edits: tuple[Edit, ...] = ()
     code: str = ""
     """A line to write."""
-
-    def say(self, lang: Lang) -> str:
-        return self.message_zh if lang == "zh" else self.message
 
 
 class Related(Fact, frozen=True):
@@ -50,16 +46,14 @@ class Related(Fact, frozen=True):
 
     file: str
     line: int
-    label: str
-    label_zh: str = ""
+    label: Message
     excerpt: Excerpt | None = None
 
     @classmethod
-    def at(cls, place: Place, label: str, label_zh: str = "") -> "Related":
-        return cls(place.file, place.line, label, label_zh)
-
-    def say(self, lang: Lang) -> str:
-        return self.label_zh if lang == "zh" and self.label_zh else self.label
+    def at(cls, place: Place, label: Message | str, label_zh: str = "") -> "Related":
+        if isinstance(label, str):
+            label = Message("common.form.quote", (("en", label), ("zh", label_zh)))
+        return cls(place.file, place.line, label)
 
     @property
     def place(self) -> Place:
@@ -71,11 +65,10 @@ class Finding(Fact, frozen=True):
 
     rule: str
     severity: Severity
-    message: str
+    message: Message
     passes: tuple[str, ...]
     source: Place
     related: tuple[Related, ...] = ()
-    message_zh: str = ""
     evidence: Evidence = "declared"
     strategy: str = ""
     faults: tuple[str, ...] = ()
@@ -83,6 +76,3 @@ class Finding(Fact, frozen=True):
     repairs: tuple[Repair, ...] = ()
     """Alternatives, the smallest first."""
     excerpt: Excerpt | None = None
-
-    def say(self, lang: Lang) -> str:
-        return self.message_zh if lang == "zh" and self.message_zh else self.message

@@ -1,6 +1,6 @@
 """Something to say, in no language yet. `render/wording.py` words it from the catalogues."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from passflow.model.basics import Message, Place, Text
 
@@ -30,6 +30,16 @@ def listed(items: Iterable[str | Message | Place], most: int = 0, last: str = "a
     if len(every) < 2:
         return joined(every)
     return joined((joined(every[:-1]), every[-1]), last)
+
+
+def names_in(said: Message) -> Iterator[str]:
+    """The texts that were put into a message, at any depth: names and code, but no place."""
+    for name, value in said.args if said.id != PLACE else ():
+        for item in value if isinstance(value, tuple) else (value,):
+            if isinstance(item, Message):
+                yield from names_in(item)
+            elif isinstance(item, str) and item and name != "by":
+                yield item
 
 
 def _plain(value: "str | int | Message | Place | Text") -> "str | int | Message":

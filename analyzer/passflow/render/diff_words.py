@@ -48,7 +48,7 @@ def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -
     said = {
         "gained": [new.finding(found) for found in diff.violations_gained],
         "mended": [
-            new.aside(f.say(new.lang), new.say("diff.phrase.old", place=old.place(f.source)))
+            new.aside(f.message, new.say("diff.phrase.old", place=old.place(f.source)))
             for f in diff.violations_mended
         ],
     }

@@ -7,6 +7,9 @@ import msgspec
 from passflow.model import Lang, Message, Text
 from passflow.render.wording import word
 
+IN_BOTH_LANGUAGES = ("message", "label")
+"""A message under one of these keys is given in English, and under `KEY_zh` in Chinese."""
+
 
 def document(data: object, lang: Lang) -> dict[str, Any]:
     """Each message, and each statement that exists in both languages, becomes a string."""
@@ -24,7 +27,13 @@ def _said(value: Any, lang: Lang, texts: bool) -> Any:
             return Text(**value).say(lang)
         if value.keys() == {"id", "args"}:
             return word(msgspec.convert(value, Message), lang)
-        return {key: _said(item, lang, texts) for key, item in value.items()}
+        said: dict[str, Any] = {}
+        for key, item in value.items():
+            if key in IN_BOTH_LANGUAGES and isinstance(item, dict) and "args" in item:
+                said |= {key: _said(item, "en", texts), f"{key}_zh": _said(item, "zh", texts)}
+            else:
+                said[key] = _said(item, lang, texts)
+        return said
     if isinstance(value, list | tuple):
         return [_said(item, lang, texts) for item in value]
     return value

@@ -197,7 +197,7 @@ class Phrases(Formatter):
         places += [
             self.say("report.caveat.rule", place=self.place(other)) for other in finding.related
         ]
-        return self.aside(finding.say(self.lang), *places)
+        return self.aside(finding.message, *places)
 
     def states(self, names: Sequence[str]) -> Markup:
         if self.everything:

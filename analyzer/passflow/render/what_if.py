@@ -7,7 +7,7 @@ from typing import NamedTuple
 from passflow.graph.evidence import Evidence, Verdict
 from passflow.graph.what_if import Freedom, Range, Result
 from passflow.model import Lang, Text, Unresolved
-from passflow.render.wording import word_gap
+from passflow.render.wording import word, word_gap
 
 _MOST_REASONS = 5
 _VERDICTS: tuple[Verdict, ...] = ("breaks", "risky", "safe")
@@ -106,7 +106,7 @@ def what_if_text(
 def _in_brief(result: Result, view: View) -> str:
     said = view.label(result)
     if result.evidence:
-        said = view.say("colon", said, result.evidence[0].say(view.lang))
+        said = view.say("colon", said, word(result.evidence[0].message, view.lang))
     verdict = view.say(result.verdict)
     width = len(verdict) * (1 if verdict.isascii() else 2)
     return f"{verdict}{' ' * (8 - width)}{said}"
@@ -130,9 +130,10 @@ def _in_full(result: Result, view: View) -> Iterator[str]:
 
 def _reason(item: Evidence, view: View) -> Iterator[str]:
     only = view.say("on", view.join(item.arches)) if item.arches else ""
-    yield f"  {view.say(item.verdict)} [{view.say(item.kind)}] {item.say(view.lang)}{only}"
+    said = word(item.message, view.lang)
+    yield f"  {view.say(item.verdict)} [{view.say(item.kind)}] {said}{only}"
     for related in item.places:
-        yield f"      {related.place}  {related.say(view.lang)}"
+        yield f"      {related.place}  {word(related.label, view.lang)}"
     if others := item.states[1:]:
         more = view.say("more", len(others) - 3) if others[3:] else ""
         yield f"      {view.say('also', view.join(others[:3]))}{more}"

@@ -53,7 +53,7 @@ def build_site(
     # First, while this process has one thread and may fork: NumPy starts more.
     past = read_history(workspace, progress) if history else None
     progress(message("site.progress.lint"), 0, 1)
-    lint = run_lint(workspace.tree, model, workspace.settings, cache=workspace.cache)
+    lint = run_lint(workspace, model)
     progress(message("site.progress.verify"), 0, 1)
     verification = verify_passes(model, None, view.arch, workspace) if verify else None
 

@@ -3,15 +3,21 @@ from msgspec import structs
 
 from passflow.lint import Coverage, LintResult
 from passflow.lint.excerpts import mark
-from passflow.model import Finding, Place, Related
+from passflow.model import Finding, Place, Related, message
+from passflow.model.message import QUOTE
 from passflow.render.findings.github import render_github
 from passflow.render.findings.gitlab import code_quality
 from passflow.render.findings.sarif import sarif_log
 from passflow.render.findings.text import Look, render_text
 from tests.lint.trees import break_sequence, lint
 
+
+def saying(en, zh=""):
+    return message(QUOTE, en=en, zh=zh)
+
+
 FINDING = Finding(
-    "dead-pass", "warning", "bad", ("A",), Place("a.cpp", 7), message_zh="有误", faults=("A",)
+    "dead-pass", "warning", saying("bad", "有误"), ("A",), Place("a.cpp", 7), faults=("A",)
 )
 
 
@@ -67,7 +73,7 @@ def test_chinese_needs_a_terminal_that_can_show_it():
 
 
 def test_only_passflow_colours_the_terminal():
-    found = structs.replace(FINDING, message="a\x1b[2J\nb", excerpt=mark("\x1b[2J", []))
+    found = structs.replace(FINDING, message=saying("a\x1b[2J\nb"), excerpt=mark("\x1b[2J", []))
     assert "\x1b" not in text_of(found)
     coloured = text_of(found, colour=True)
     assert "\x1b[1;33mwarning" in coloured
@@ -90,7 +96,9 @@ def test_many_notes_are_folded():
 
 
 def test_github_annotations_are_escaped():
-    found = structs.replace(FINDING, message="100%\n::error::x", source=Place("a,b:c.md", 2))
+    found = structs.replace(
+        FINDING, message=saying("100%\n::error::x"), source=Place("a,b:c.md", 2)
+    )
     assert render_github(result_of(found), "en", False).split("\n")[0] == (
         "::warning file=a%2Cb%3Ac.md,line=2,title=passflow dead-pass::100%25%0A::error::x"
     )
@@ -108,14 +116,18 @@ def test_gitlab_fingerprints_are_unique_and_survive_a_shift():
 
 
 def test_sarif():
-    related = (Related("文 档.md", 3, "here"),)
-    found = structs.replace(FINDING, message="{0} [a](1)", related=related)
+    related = (Related("文 档.md", 3, saying("here")),)
+    found = structs.replace(FINDING, message=saying("{0} [a](1)"), related=related)
     [run] = sarif_log(result_of(found), "en")["runs"]
     [result] = run["results"]
     rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
     assert rule["id"] == result["ruleId"] == "dead-pass"
     assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
-    assert result["message"]["text"] == r"{{0}} \[a\](1)"
+    assert result["message"]["text"].split("\n") == [r"{{0}} \[a\](1)", "[here](1)"]
+    assert result["relatedLocations"][0]["id"] == 1
     uri = result["relatedLocations"][0]["physicalLocation"]["artifactLocation"]["uri"]
     assert uri == "%E6%96%87%20%E6%A1%A3.md"
-    assert result["partialFingerprints"]
+    shifted = structs.replace(found, source=Place("a.cpp", 70))
+    first, second = sarif_log(result_of(shifted, found), "en")["runs"][0]["results"]
+    hashes = [r["partialFingerprints"]["primaryLocationLineHash"] for r in (result, first, second)]
+    assert hashes[0] == hashes[1] != hashes[2]

@@ -155,6 +155,7 @@ def _braces(m: Machine, node: Node) -> Value:
     for part in nodes:
         when = m.compiled_when(part)
         new = _choices(m, part) if part.type == "conditional_expression" else listed(m, [part])
+        new = new if node.has_error else [values.as_item(item) for item in new]
         items += [values.under(values.copied(item), () if when == own else when) for item in new]
     if len(items) == 2 and (in_range := variables.between(*items)) is not None:
         items = [values.copied(item) for item in in_range]

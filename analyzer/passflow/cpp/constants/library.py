@@ -39,6 +39,7 @@ class Call(NamedTuple):
 
     def one(self, given: list[Value]) -> Value:
         """The item that `emplace` makes of its arguments."""
+        given = [values.as_item(value) for value in given]
         return given[0] if len(given) == 1 else self.group(given)
 
 

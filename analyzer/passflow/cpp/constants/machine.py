@@ -207,5 +207,6 @@ class Machine:
 
 def mark(target: Items, why: Unknown) -> None:
     """Note in a list that it may not be complete."""
-    if not any(isinstance(item, Unknown) and item.report == why.report for item in target.items):
+    marks = ((item.report, item.in_place) for item in target.items if isinstance(item, Unknown))
+    if (why.report, why.in_place) not in marks:
         target.items.append(why)

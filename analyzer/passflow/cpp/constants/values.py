@@ -23,6 +23,8 @@ class Unknown(Value, eq=False):
     """What could not be evaluated. In a list it stands for any number of items."""
 
     what: Message | str
+    in_place: bool = False
+    """It was written as an item, so it says nothing against the other items of its list."""
 
     @property
     def report(self) -> Unresolved:
@@ -115,6 +117,10 @@ def identity(value: Value) -> Hashable:
 
 def key_of(item: Value) -> Value:
     return item.items[0] if isinstance(item, Items) and item.items else item
+
+
+def as_item(value: Value) -> Value:
+    return structs.replace(value, in_place=True) if isinstance(value, Unknown) else value
 
 
 def unknowns(value: Value) -> Iterator[Unknown]:

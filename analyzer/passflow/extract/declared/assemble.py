@@ -23,6 +23,7 @@ from passflow.extract.declared.rules import read_rules
 from passflow.extract.declared.stops import read_stops
 from passflow.knowledge import declared, layout
 from passflow.model import Entry, Message, Model, Pass, Strategy, Unresolved, joined, message
+from passflow.model.basics import Part
 
 _KEY_FILES = {
     layout.PASS_MANAGER: message("cpp.part.strategies"),
@@ -40,7 +41,7 @@ def assemble(sources: Sources) -> Model:
         with recursion_limit(sys.getrecursionlimit() + limits.NESTING * _FRAMES_PER_LEVEL):
             return _model(Program(sources))
     except RecursionError:
-        raise too_deep(message("cpp.part.pipeline", tree=sources.tree.describe())) from None
+        raise too_deep(message("cpp.part.pipeline", tree=sources.tree.name)) from None
 
 
 def _model(program: Program) -> Model:
@@ -72,9 +73,14 @@ def _model(program: Program) -> Model:
             passes[name], sequence=rule.passes, sequence_source=rule.source
         )
     default = _default_strategy(config, strategies, unresolved)
-    unresolved += (*registered.unresolved, *names.unresolved, *rules.unresolved, *config.unresolved)
-    unresolved += (item for found in damage.values() for item in found)
-    in_strategies = {item for strategy in strategies.values() for item in strategy.unresolved}
+    parts: dict[Part, list[Unresolved]] = {
+        "registrations": registered.unresolved,
+        "names": names.unresolved + damage[layout.PASS_TYPE],
+        "rules": rules.unresolved + damage[layout.PASS_DEPENDENCY],
+        "": registered.conditional + config.unresolved,
+    }
+    in_strategies = {(g.what, g.source) for each in strategies.values() for g in each.unresolved}
+    unresolved += (structs.replace(gap, part=part) for part, gaps in parts.items() for gap in gaps)
     running = (*layout.STRATEGIES_BEFORE, default, *layout.STRATEGIES_AFTER)
     return Model(
         strategies={
@@ -88,23 +94,29 @@ def _model(program: Program) -> Model:
         pass_defaults=config.defaults,
         overrides=config.overrides,
         stage_stops=tuple(stops),
-        unresolved=_in_order(item for item in unresolved if item not in in_strategies),
+        unresolved=_in_order(g for g in unresolved if (g.what, g.source) not in in_strategies),
     )
 
 
 def _strategy(listed: Items, names: Names, damage: list[Unresolved]) -> Strategy:
-    entries, unresolved = [], list(damage)
+    entries: list[Entry] = []
+    # Where each gap stands among the entries; None if it may have changed any of them.
+    gaps: dict[Unresolved, list[int | None]] = {gap: [None] for gap in damage}
     for item in listed.items:
         fields = item.items if isinstance(item, Items) else [item]
         entry = _entry(item, fields, listed.when, names)
-        entries += [entry] if entry else []
-        if unknown := [why.report for why in values.unknowns(item)]:
-            unresolved.append(unknown[-1])  # the pass comes last, and its identifier from it
+        if unknown := list(values.unknowns(item)):
+            why = unknown[-1]  # the pass comes last, and its identifier from it
+            gaps.setdefault(why.report, []).append(len(entries) if why.in_place else None)
         elif entry is None or len(fields) > 2:
-            what = message("declared.gap.not_an_entry")
-            unresolved.append(
-                Unresolved(what, (entry.source if entry else (fields or [item])[-1].place))
-            )
+            place = entry.source if entry else (fields or [item])[-1].place
+            gap = Unresolved(message("declared.gap.not_an_entry"), place)
+            gaps.setdefault(gap, []).append(len(entries))
+        entries += [entry] if entry else []
+    unresolved = (
+        gap if None in at else structs.replace(gap, positions=tuple(dict.fromkeys(at)))
+        for gap, at in gaps.items()
+    )
     return Strategy(tuple(entries), listed.place, _in_order(unresolved))
 
 
@@ -126,11 +138,15 @@ def _default_strategy(
     config: Config, strategies: dict[str, Strategy], unresolved: list[Unresolved]
 ) -> str:
     if config.strategy is not None and config.strategy in strategies:
+        default = strategies[config.strategy]
+        if not default.entries and not default.unresolved:
+            what = message("declared.gap.default_empty", name=config.strategy)
+            unresolved.append(Unresolved(what, default.source, "default"))
         return config.strategy
     longest = max(strategies, key=lambda name: len(strategies[name].entries))
     problem = "default_unregistered" if config.strategy else "default_unset"
     what = message(f"declared.gap.{problem}", name=repr(config.strategy), longest=longest)
-    unresolved.append(Unresolved(what, config.strategy_source))
+    unresolved.append(Unresolved(what, config.strategy_source, "default"))
     return longest
 
 
@@ -140,7 +156,7 @@ def _nothing_found(
     what, call = "no_strategy", declared.REGISTER_STRATEGY
     if not registered.passes:
         what, call = "no_pass", declared.REGISTER_PASS
-    tree = program.sources.tree.describe()
+    tree = program.sources.tree.name
     said = message(
         f"declared.error.{what}",
         tree=tree,
@@ -152,7 +168,7 @@ def _nothing_found(
 
 
 def _nothing_scheduled(program: Program, names: Names) -> PassflowError:
-    said = message("declared.error.no_entries", tree=program.sources.tree.describe())
+    said = message("declared.error.no_entries", tree=program.sources.tree.name)
     return _incomplete(said, names.unresolved)
 
 

@@ -13,6 +13,7 @@ from passflow.cpp.preprocess import all_of
 from passflow.cpp.syntax import Node, field, parts
 from passflow.cpp.units import Definition, Scope, Unit
 from passflow.extract.declared.files import may_register, pass_files
+from passflow.extract.declared.strategy_table import StrategyTable
 from passflow.knowledge import declared, layout
 from passflow.model import Place, Unresolved, message
 
@@ -30,13 +31,14 @@ class Registration(NamedTuple):
 class Registrations:
     def __init__(self, program: Program) -> None:
         self.passes: dict[str, Registration] = {}
-        self.strategies: dict[str, Items] = {}
-        """Each list has the place of the call that registers it."""
         self._conditions: dict[str, Value] = {}
         self._m = m = new_machine(program)
         m.hooks = {declared.REGISTER_PASS: self._pass, declared.REGISTER_STRATEGY: self._strategy}
-        self._start()
-        self.unresolved = m.doubts + [
+        self._table = StrategyTable(m, program.unit(layout.PASS_MANAGER))
+        self.strategies = self._table.strategies(self._start())
+        """Each list has the place of the call that registers it."""
+        self.unresolved = m.doubts
+        self.conditional = [
             Unresolved(
                 message("declared.gap.registered_if", name=name, when=all_of(*found.when)),
                 found.place,
@@ -45,8 +47,11 @@ class Registrations:
             if found.when
         ]
 
-    def _start(self) -> None:
-        """Run what C++ would: constructors and the initializers outside functions."""
+    def _start(self) -> list[Definition]:
+        """Run what C++ would: constructors and the initializers outside functions.
+
+        Returns all the code that was considered.
+        """
         m, sources = self._m, self._m.program.sources
         others = [p for p in pass_files(sources.tree) if may_register(sources, p)]
         units = [m.program.unit(path) for path in dict.fromkeys((layout.PASS_MANAGER, *others))]
@@ -77,6 +82,7 @@ class Registrations:
         for unit in units:
             if unit.root.has_error and (unit is units[0] or _has_sink(unit.code)):
                 self._report_errors(unit)
+        return list(code)
 
     def _run_loose(self, unit: Unit, names: set[str]) -> None:
         for scope, node in unit.loose:
@@ -137,7 +143,7 @@ class Registrations:
                 Unresolved(message("declared.gap.strategy_name", gap=why.what), why.place)
             )
             return why
-        name, value = given[0].text, values.copied(given[1])
+        value = values.copied(given[1])
         if not isinstance(value, Items):
             value = Items(
                 [value if isinstance(value, Unknown) else m.unknown(node)], place=value.place
@@ -145,13 +151,7 @@ class Registrations:
         listed = Items(value.items, place=m.place(node), when=values.joined(value.when, m.when))
         for doubt in (doubt for frame in m.frames for doubt in frame.doubts):
             mark(listed, Unknown(doubt.what, place=doubt.source))
-        if m.when and name in self.strategies:  # the later call replaces the list, if it runs
-            earlier = values.under(self.strategies[name], values.opposite(m.when))
-            either = values.merged(earlier, listed)
-            assert isinstance(either, Items)
-            listed = either
-        self.strategies[name] = listed
-        values.check_length(len(self.strategies), m.place(node))
+        self._table.register(given[0], listed)
         return listed
 
 

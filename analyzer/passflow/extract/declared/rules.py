@@ -14,7 +14,7 @@ from passflow.cpp.preprocess import all_of
 from passflow.cpp.units import Definition, Unit
 from passflow.extract.declared.names import Names
 from passflow.knowledge import declared, layout
-from passflow.model import Place, Unresolved, message
+from passflow.model import Message, Place, Unresolved, message
 
 
 class Rule(NamedTuple):
@@ -105,28 +105,34 @@ def _row(row: Value) -> tuple[Value, Value] | None:
 
 
 def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
-    rules.unresolved.extend(
-        Unresolved(message("declared.gap.rule", gap=why.what), why.place)
-        for why in values.unknowns(table)
-    )
     read: dict[str, Rule] = {}
+    # Each gap, with the pass whose rule it is in and the passes that it makes conditional.
+    gaps: list[tuple[Message, Place, tuple[str, ...]]] = []
     for row in table.items:
         key, listed = _row(row) or (row, row)
         subject = names.of(key)
+        gaps += (
+            (message("declared.gap.rule", gap=why.what), why.place, (subject,) if subject else ())
+            for why in values.unknowns(row)
+        )
         if subject is None or not isinstance(listed, Items):
             if not any(values.unknowns(row)) and any(map(_row, table.items)):
-                rules.unresolved.append(Unresolved(message("declared.gap.not_a_rule"), row.place))
+                gaps.append((message("declared.gap.not_a_rule"), row.place, ()))
             continue
-        passes = [names.of(item) for item in listed.items if not isinstance(item, Unknown)]
-        read.setdefault(subject, Rule(tuple(filter(None, passes)), key.place))
+        items = [(names.of(item), item) for item in listed.items if not isinstance(item, Unknown)]
+        read.setdefault(subject, Rule(tuple(found for found, _ in items if found), key.place))
         if when := values.joined(row.when, listed.when, *(item.when for item in listed.items)):
             what = message("declared.gap.rule_depends", name=subject, when=all_of(when[0]))
-            rules.unresolved.append(Unresolved(what, key.place))
-        if None in passes:
-            rules.unresolved.append(
-                Unresolved(message("declared.gap.rule_part", name=subject), key.place)
-            )
-    (rules.sequence if _is_sequence(name, read) else rules.requires).update(read)
+            unsure = (n for n, item in items if n and (row.when or listed.when or item.when))
+            gaps.append((what, key.place, (subject, *unsure)))
+        if not all(found for found, _ in items):
+            gaps.append((message("declared.gap.rule_part", name=subject), key.place, (subject,)))
+    is_sequence = _is_sequence(name, read)
+    (rules.sequence if is_sequence else rules.requires).update(read)
+    for what, place, passes in gaps:
+        # An unknown prerequisite takes none of the known ones away.
+        doubted = passes[:1] if is_sequence else passes if passes[1:] else ()
+        rules.unresolved.append(Unresolved(what, place, rule=doubted))
 
 
 def _is_sequence(name: str, table: dict[str, Rule]) -> bool:

@@ -50,7 +50,9 @@ def _link(
         if cls and entries and entries[0].facts.body:
             classes[name], reaches[name] = cls, reach(program, cls, entries)
         else:
-            missing = Unresolved(f"no body of {flow.ENTRY_POINT} was found", declared.source)
+            missing = Unresolved(
+                f"no body of {flow.ENTRY_POINT} was found", declared.source, "body"
+            )
             passes[name] = structs.replace(declared, unresolved=(missing,))
     scanned = front_end()
     general, names = general_routines(reaches, scanned), KeyNames(program)
@@ -79,7 +81,7 @@ def _unparsed(
         return ()
     bodies = b"".join(summary.function.facts.body for summary in reached.callers)
     return tuple(
-        Unresolved("code that could not be parsed", Place(path, line))
+        Unresolved("code that could not be parsed", Place(path, line), "body")
         for path, facts in damaged.items()
         if path in described.files or any(name.encode() in bodies for name in facts.maybe_lost)
         for line in facts.unparsed

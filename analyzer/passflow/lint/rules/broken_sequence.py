@@ -10,15 +10,19 @@ from passflow.graph.order import declared_order
 from passflow.lint.changes import renamed_fault
 from passflow.lint.repairs import Edits, apply, moves, smallest
 from passflow.lint.rule import Context, Rule
-from passflow.lint.upstream import upstream_findings
-from passflow.model import Finding, Model, Text
+from passflow.lint.violations import rule_violations
+from passflow.model import (
+    Finding,
+    Model,
+    message,
+)
 from passflow.model.finding import Edit, Repair
 
 
 def check(context: Context) -> Iterator[Finding]:
-    before = upstream_findings(context.base.model, BROKEN_SEQUENCE) if context.base else ()
+    before = rule_violations(context.base.model, BROKEN_SEQUENCE) if context.base else ()
     old = {renamed_fault(fault, context.renamed) for found in before for fault in found.faults}
-    for found in upstream_findings(context.model, BROKEN_SEQUENCE):
+    for found in rule_violations(context.model, BROKEN_SEQUENCE):
         first, *later = found.faults
         fresh = [fault.split(" ")[-1] for fault in later if fault not in old]
         yield _broken_further(context, found, fresh[0]) if fresh and first in old else found
@@ -28,11 +32,8 @@ def _broken_further(context: Context, found: Finding, name: str) -> Finding:
     """The first mismatch is older than the change, so say what the change did."""
     wanted = context.model.passes[found.passes[0]].sequence
     before = wanted[wanted.index(name, 1) - 1]
-    return structs.replace(
-        found,
-        message=f"{name} no longer directly follows {before}; as before, {found.message}",
-        message_zh=f"{name} 不再紧跟在 {before} 之后；原有问题：{found.message_zh}",
-    )
+    said = message("lint.broken-sequence.further", name=name, before=before, old=found.message)
+    return structs.replace(found, message=said)
 
 
 def repair(context: Context, finding: Finding) -> Iterator[Repair]:
@@ -70,11 +71,4 @@ def _orders(model: Model, strategy: str, wanted: tuple[str, ...]) -> Iterator[Ed
     yield gathered
 
 
-RULE = Rule(
-    BROKEN_SEQUENCE,
-    "error",
-    Text("A sequence rule does not match the strategy", "策略不符合连续顺序规则"),
-    "Restore the order that the rule states, or update the rule if the new order is meant.",
-    check,
-    repair,
-)
+RULE = Rule(BROKEN_SEQUENCE, "error", check, repair)

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from passflow.graph.unresolved import has_incomplete_strategy
 from passflow.lint.rule import Context, Rule
-from passflow.model import Finding, Text
+from passflow.model import (
+    Finding,
+    message,
+)
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -15,22 +18,10 @@ def check(context: Context) -> Iterator[Finding]:
     for name, found in model.passes.items():
         if name in scheduled or not found.class_name:
             continue
-        message = Text(f"{name} is never registered", f"{name} 从未注册")
+        said = message("lint.dead-pass.unregistered", name=name)
         if found.registered:
-            message = Text(
-                f"{name} is registered, but in no strategy", f"{name} 已注册，但不在任何策略中"
-            )
-        advice = Text(
-            "schedule it, or delete it if no other code uses the class",
-            "把它加入策略；若没有其他代码使用这个类，也可以删除",
-        )
-        yield RULE.finding(message, [name], found.source, advice=advice)
+            said = message("lint.dead-pass.unscheduled", name=name)
+        yield RULE.finding(said, [name], found.source, advice=message("lint.dead-pass.advice"))
 
 
-RULE = Rule(
-    "dead-pass",
-    "note",
-    Text("A pass is never registered or scheduled", "pass 从未注册或从未被调度"),
-    "Schedule the pass, or delete it if no other code uses the class.",
-    check,
-)
+RULE = Rule("dead-pass", "note", check)

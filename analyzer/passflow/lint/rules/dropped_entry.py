@@ -4,8 +4,13 @@ from collections.abc import Iterator
 
 from passflow.lint.rule import Context, Rule
 from passflow.lint.rules.repeated_pass import remove_entry
-from passflow.lint.upstream import exclude_each_other
-from passflow.model import Entry, Finding, Related, Text
+from passflow.lint.violations import exclude_each_other
+from passflow.model import (
+    Entry,
+    Finding,
+    Related,
+    message,
+)
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -15,26 +20,19 @@ def check(context: Context) -> Iterator[Finding]:
             twins = earlier.setdefault(entry.identifier, [])
             if first := next((e for e in twins if not exclude_each_other(e, entry)), None):
                 yield RULE.finding(
-                    Text(
-                        f"this entry of {entry.name} never runs: {name} already has the "
-                        f"identifier {entry.identifier}, and only the first is kept",
-                        f"{entry.name} 的这个条目不会执行：{name} 中已有标识符 "
-                        f"{entry.identifier}，注册时只保留第一个",
+                    message(
+                        "lint.dropped-entry.found",
+                        name=entry.name,
+                        strategy=name,
+                        identifier=entry.identifier,
                     ),
                     (entry.name, first.name),
                     entry.source,
-                    Related.at(first.source, "the entry that is kept", "被保留的条目"),
+                    Related.at(first.source, message("lint.dropped-entry.kept")),
                     strategy=name,
-                    advice=Text("give it an identifier of its own", "给它一个不同的标识符"),
+                    advice=message("lint.dropped-entry.advice"),
                 )
             twins.append(entry)
 
 
-RULE = Rule(
-    "dropped-entry",
-    "warning",
-    Text("An entry repeats an identifier and is dropped", "标识符重复的条目会被丢弃"),
-    "Remove the entry, or give it an identifier of its own if the pass should run twice.",
-    check,
-    remove_entry,
-)
+RULE = Rule("dropped-entry", "warning", check, remove_entry)

@@ -6,8 +6,14 @@ from passflow.graph.order import chosen_arches, is_disabled, kept_entries, runs_
 from passflow.knowledge import declared
 from passflow.lint.repairs import smallest
 from passflow.lint.rule import Context, Rule
-from passflow.lint.wording import listed
-from passflow.model import Entry, Finding, Model, Related, Text
+from passflow.model import (
+    Entry,
+    Finding,
+    Model,
+    Related,
+    listed,
+    message,
+)
 from passflow.model.finding import Edit, Repair
 
 
@@ -25,19 +31,18 @@ def check(context: Context) -> Iterator[Finding]:
 
 def _inactive(model: Model, strategy: str, entry: Entry, before: list[Entry]) -> Iterator[Finding]:
     name, needed, rules = entry.name, before[0].name, model.passes[entry.name]
-    rule = Related.at(rules.requires_source or rules.source, "the rule", "依赖规则")
+    rule = Related.at(rules.requires_source or rules.source, message("lint.label.rule"))
     arches = [arch for arch in chosen_arches(model) if runs_on(model, name, arch)]
     if arches and all(is_disabled(model, strategy, e.identifier) for e in before):
         switches = [
-            Related.at(override.source, f"{needed} is disabled here", f"{needed} 在这里被禁用")
+            Related.at(override.source, message("lint.inactive-prerequisite.switch", needed=needed))
             for override in model.overrides
             if (override.strategy, override.identifier) == (strategy, before[0].identifier)
             and declared.DISABLE_KEY in override.settings
         ]
         yield RULE.finding(
-            Text(
-                f"{name} requires {needed}, which is disabled in {strategy}",
-                f"{name} 依赖 {needed}，但后者在 {strategy} 中被禁用",
+            message(
+                "lint.inactive-prerequisite.disabled", name=name, needed=needed, strategy=strategy
             ),
             (name, needed),
             entry.source,
@@ -46,21 +51,17 @@ def _inactive(model: Model, strategy: str, entry: Entry, before: list[Entry]) ->
             strategy=strategy,
         )
     elif lacking := [arch for arch in arches if not runs_on(model, needed, arch)]:
-        where, limited = listed(lacking), model.passes[needed]
+        where, limited = listed(lacking, 4), model.passes[needed]
         yield RULE.finding(
-            Text(
-                f"{name} requires {needed}, which does not run on {where.en}",
-                f"{name} 依赖 {needed}，但后者在 {where.zh} 上不执行",
-            ),
+            message("lint.inactive-prerequisite.filtered", name=name, needed=needed, arches=where),
             (name, needed),
             entry.source,
-            Related.at(limited.arches_source or limited.source, "its architectures", "支持的架构"),
+            Related.at(limited.arches_source or limited.source, message("lint.label.arches")),
             rule,
             faults=(f"{strategy} {name} {needed} {arch}" for arch in lacking),
             strategy=strategy,
-            advice=Text(
-                f"let {needed} support {where.en}, or limit {name} in the same way",
-                f"让 {needed} 支持 {where.zh}，或对 {name} 做同样的架构限制",
+            advice=message(
+                "lint.inactive-prerequisite.advice", name=name, needed=needed, arches=where
             ),
         )
 
@@ -75,11 +76,4 @@ def repair(context: Context, finding: Finding) -> Iterator[Repair]:
     return smallest(context, finding, switches)
 
 
-RULE = Rule(
-    "inactive-prerequisite",
-    "warning",
-    Text("A prerequisite is disabled or filtered out", "前置 pass 被禁用或被架构过滤"),
-    "Let the prerequisite run wherever the pass that needs it runs.",
-    check,
-    repair,
-)
+RULE = Rule("inactive-prerequisite", "warning", check, repair)

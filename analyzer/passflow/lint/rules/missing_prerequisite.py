@@ -6,13 +6,16 @@ from passflow.graph.check import MISSING_PREREQUISITE
 from passflow.graph.order import declared_order
 from passflow.lint.repairs import Edits, moves, smallest
 from passflow.lint.rule import Context, Rule
-from passflow.lint.upstream import upstream_findings
-from passflow.model import Finding, Model, Text
+from passflow.lint.violations import rule_violations
+from passflow.model import (
+    Finding,
+    Model,
+)
 from passflow.model.finding import Edit, Repair
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return upstream_findings(context.model, MISSING_PREREQUISITE)
+    return rule_violations(context.model, MISSING_PREREQUISITE)
 
 
 def repair(context: Context, finding: Finding) -> Iterator[Repair]:
@@ -46,11 +49,4 @@ def _orders(model: Model, finding: Finding) -> Iterator[Edits]:
         yield tuple(Edit("before", name, (anchor,), strategy) for name in wanted if name != anchor)
 
 
-RULE = Rule(
-    MISSING_PREREQUISITE,
-    "error",
-    Text("A prerequisite is not earlier in the strategy", "前置 pass 没有排在策略的前面"),
-    "Schedule the prerequisite earlier, or take it out of the rule if it is no longer needed.",
-    check,
-    repair,
-)
+RULE = Rule(MISSING_PREREQUISITE, "error", check, repair)

@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 
 from passflow.graph.flows import is_needed
-from passflow.graph.order import chosen_arches, compile_order, declared_order
+from passflow.graph.order import declared_order, timeline
 from passflow.graph.states import StateUse, front_end_passes, is_direct
 from passflow.lint.repairs import moves, smallest
 from passflow.lint.rule import Context, Rule
-from passflow.lint.wording import listed
-from passflow.model import Access, Finding, Related, Text
+from passflow.model import (
+    Access,
+    Finding,
+    Related,
+    listed,
+    message,
+)
 from passflow.model.finding import Repair
 
 
@@ -16,12 +21,7 @@ def check(context: Context) -> Iterator[Finding]:
     model = context.model
     if model.declared_only:
         return
-    running = {
-        slot.name
-        for a in chosen_arches(model)
-        for slot in compile_order(model, a)
-        if not slot.disabled
-    }
+    running = context.schedule
     early, idle = front_end_passes(model), _idle_originators(context)
     found: dict[tuple[str, str], list[tuple[Access, Access]]] = {}
     for name, use in context.uses.items():
@@ -29,14 +29,14 @@ def check(context: Context) -> Iterator[Finding]:
         if use.state.front_end or not is_value:
             continue
         makers = {p: a for p, a in use.originators.items() if p not in early} | idle.get(name, {})
-        active = [maker for maker in makers if maker in running]
-        made_at = context.position[active[0]] if active else len(context.position)
-        too_soon = [reader for reader in use.readers if context.position[reader] < made_at]
+        active = sorted((maker for maker in makers if maker in running), key=running.first)
+        made_at = running.first(active[0]) if active else len(running)
+        too_soon = [r for r in use.readers if r in running and running.first(r) < made_at]
         # Where most passes ask whether it is set, being unset is one of its ordinary values.
         if not makers or 2 * sum(reader in use.testers for reader in too_soon) > len(too_soon):
             continue
         for reader in too_soon:
-            if reader in running - early and _takes_for_granted(use, reader):
+            if reader not in early and _takes_for_granted(use, reader):
                 maker = (active or list(makers))[0]
                 found.setdefault((reader, maker), []).append((use.users[reader], makers[maker]))
     for (reader, maker), accesses in found.items():
@@ -46,8 +46,9 @@ def check(context: Context) -> Iterator[Finding]:
 def _idle_originators(context: Context) -> dict[str, dict[str, Access]]:
     """What registered passes that no compile runs would originate."""
     found: dict[str, dict[str, Access]] = {}
+    scheduled = set(timeline(context.model))
     for name, idle in context.model.passes.items():
-        if idle.registered and name not in context.position:
+        if idle.registered and name not in scheduled:
             for access in filter(is_direct, idle.accesses):
                 if access.effect == "originate":
                     found.setdefault(access.state, {})[name] = access
@@ -63,23 +64,17 @@ def _finding(
 ) -> Finding:
     read, write = accesses[0]
     states = listed((access.state for access, _ in accesses), 3)
-    message = Text(
-        f"{reader} reads {states.en} before {maker}, the first pass to set it, has run",
-        f"{reader} 读取 {states.zh} 时，最先设置它的 {maker} 还没有执行",
-    )
-    advice = Text(f"run {reader} after {maker}", f"把 {reader} 排到 {maker} 之后")
+    said = message("lint.read-before-write.early", reader=reader, states=states, maker=maker)
+    advice = message("lint.read-before-write.move", reader=reader, maker=maker)
     if not runs:
-        message = Text(
-            f"{reader} reads {states.en}, but {maker}, which sets it, does not run",
-            f"{reader} 读取 {states.zh}，但设置它的 {maker} 不会执行",
-        )
-        advice = Text(f"let {maker} run before {reader}", f"让 {maker} 在 {reader} 之前执行")
+        said = message("lint.read-before-write.never", reader=reader, states=states, maker=maker)
+        advice = message("lint.read-before-write.enable", reader=reader, maker=maker)
     return RULE.finding(
-        message,
+        said,
         (reader, maker),
         read.source,
-        Related.at(write.source, f"set here, in {maker}", f"{maker} 在这里设置"),
-        Related.at(context.entry_place(reader), f"{reader} runs here", f"{reader} 在这里执行"),
+        Related.at(write.source, message("lint.label.set_here", name=maker)),
+        context.runs_here(reader),
         faults=(f"{reader} {access.state}" for access, _ in accesses),
         advice=advice,
     )
@@ -104,12 +99,4 @@ def repair(context: Context, finding: Finding) -> Iterator[Repair]:
     return iter(())
 
 
-RULE = Rule(
-    "read-before-write",
-    "warning",
-    Text("State is read before any pass has set it", "状态在被任何 pass 设置之前就被读取"),
-    "Run the reader after the pass that sets the state, or let it test whether the state is there.",
-    check,
-    repair,
-    reads="bodies",
-)
+RULE = Rule("read-before-write", "warning", check, repair, reads="bodies")

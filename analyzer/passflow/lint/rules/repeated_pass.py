@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from passflow.graph.check import REPEATED_PASS
 from passflow.lint.repairs import smallest
 from passflow.lint.rule import Context, Rule
-from passflow.lint.upstream import upstream_findings
-from passflow.model import Finding, Text
+from passflow.lint.violations import rule_violations
+from passflow.model import (
+    Finding,
+)
 from passflow.model.finding import Edit, Repair
 
 
 def check(context: Context) -> Iterator[Finding]:
-    return upstream_findings(context.model, REPEATED_PASS)
+    return rule_violations(context.model, REPEATED_PASS)
 
 
 def remove_entry(context: Context, finding: Finding) -> Iterator[Repair]:
@@ -25,11 +27,4 @@ def remove_entry(context: Context, finding: Finding) -> Iterator[Repair]:
     return smallest(context, finding, removals)
 
 
-RULE = Rule(
-    REPEATED_PASS,
-    "error",
-    Text("A pass directly follows itself", "同一个 pass 连续出现"),
-    "Remove the second entry.",
-    check,
-    remove_entry,
-)
+RULE = Rule(REPEATED_PASS, "error", check, remove_entry)

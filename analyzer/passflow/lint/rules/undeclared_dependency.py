@@ -5,14 +5,19 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from passflow.graph.edges import declared_edges
+from passflow.graph.edges import declared_dependencies
 from passflow.graph.flows import is_needed
 from passflow.graph.order import chosen_arches, declared_order, runs_on
 from passflow.graph.states import StateUse
 from passflow.lint.repairs import smallest
 from passflow.lint.rule import Context, Rule
-from passflow.lint.wording import listed
-from passflow.model import Finding, Model, Related, Text
+from passflow.model import (
+    Finding,
+    Model,
+    Related,
+    listed,
+    message,
+)
 from passflow.model.finding import Edit, Repair
 
 
@@ -24,7 +29,7 @@ def check(context: Context) -> Iterator[Finding]:
             for reader in use.users:
                 if reader != use.main and is_needed(use, reader):
                     needs.setdefault((reader, use.main), []).append(use)
-    edges = declared_edges(model)
+    edges = declared_dependencies(model)
     for (reader, maker), uses in needs.items():
         ahead = {reader}
         while more := {edge.before for edge in edges if edge.after in ahead} - ahead:
@@ -34,15 +39,11 @@ def check(context: Context) -> Iterator[Finding]:
         uses.sort(key=lambda use: -use.weight)
         states = listed((use.state.name for use in uses), 3)
         yield RULE.finding(
-            Text(
-                f"{reader} needs {states.en}, which only {maker} sets, "
-                "but no rule keeps them in that order",
-                f"{reader} 需要的 {states.zh} 只由 {maker} 设置，但没有规则保证二者的顺序",
-            ),
+            message("lint.undeclared-dependency.found", reader=reader, states=states, maker=maker),
             (reader, maker),
             uses[0].users[reader].source,
             Related.at(
-                uses[0].originators[maker].source, f"set here, in {maker}", f"{maker} 在这里设置"
+                uses[0].originators[maker].source, message("lint.label.set_here", name=maker)
             ),
         )
 
@@ -59,11 +60,13 @@ def _can_be_declared(model: Model, reader: str, maker: str) -> bool:
 
 
 def repair(context: Context, finding: Finding) -> Iterator[Repair]:
+    """A pass has one rule, which a second would replace, so the line holds all that it lacks."""
     reader, maker = finding.passes
-    model = context.model
-    edit = Edit("requires", reader, (*model.passes[reader].requires, maker))
-    for found in smallest(context, finding, [(edit,)]):
-        yield structs.replace(found, code=_rule_line(context, reader, edit.passes))
+    makers = [found.passes[1] for found in check(context) if found.passes[0] == reader]
+    old = context.model.passes[reader].requires
+    candidates = [(Edit("requires", reader, (*old, *new)),) for new in (makers, [maker])]
+    for found in smallest(context, finding, candidates):
+        yield structs.replace(found, code=_rule_line(context, reader, found.edits[0].passes))
 
 
 def _rule_line(context: Context, name: str, needed: tuple[str, ...]) -> str:
@@ -85,12 +88,4 @@ def _rule_line(context: Context, name: str, needed: tuple[str, ...]) -> str:
     return ""
 
 
-RULE = Rule(
-    "undeclared-dependency",
-    "note",
-    Text("No rule protects an order that the code needs", "代码依赖的顺序没有规则保护"),
-    "Declare the pass that sets the state a prerequisite of the pass that needs it.",
-    check,
-    repair,
-    reads="bodies",
-)
+RULE = Rule("undeclared-dependency", "note", check, repair, reads="bodies")

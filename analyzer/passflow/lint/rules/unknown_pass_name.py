@@ -6,7 +6,11 @@ from passflow.errors import closest
 from passflow.knowledge import lint as known
 from passflow.lint.copies import is_placeholder, nearest_order
 from passflow.lint.rule import Context, Rule
-from passflow.model import Finding, Place, Text
+from passflow.model import (
+    Finding,
+    Place,
+    message,
+)
 from passflow.model.mention import FileMentions, Name
 
 
@@ -49,13 +53,10 @@ def _overrides(context: Context) -> Iterator[Finding]:
             yield _finding(context, name, override.source, identifiers)
             continue
         yield RULE.finding(
-            Text(
-                f"{override.strategy} has no entry {name}, so these settings do nothing",
-                f"{override.strategy} 中没有 {name}，这些配置不会生效",
-            ),
+            message("lint.unknown-pass-name.no_entry", strategy=override.strategy, name=name),
             [name],
             override.source,
-            advice=Text("delete the section", "删除这段配置"),
+            advice=message("lint.unknown-pass-name.delete"),
         )
 
 
@@ -64,16 +65,14 @@ def _finding(context: Context, name: str, place: Place, names: set[str]) -> Find
     meant = context.renamed.get(name) if was_pass else closest(name, sorted(names))
     advice = None
     if meant and was_pass:
-        advice = Text(f"it is now called {meant}", f"它已改名为 {meant}")
+        advice = message("lint.unknown-pass-name.renamed", name=meant)
     elif meant:
-        advice = Text(f"did you mean {meant}?", f"是否应为 {meant}？")
+        advice = message("lint.label.guess", name=meant)
     is_doc = place.file.endswith(known.DOC_SUFFIXES) or (
         place.file.startswith(known.NOTE_FOLDERS) and not place.file.endswith((".py", ".sh"))
     )
     return RULE.finding(
-        Text(f"{name} is no longer a pass", f"{name} 已不再是 pass")
-        if was_pass
-        else Text(f"there is no pass called {name}", f"不存在名为 {name} 的 pass"),
+        message(f"lint.unknown-pass-name.{'gone' if was_pass else 'unknown'}", name=name),
         filter(None, (name, meant)),
         place,
         # Not a word of its own, so that the base's fault is not renamed along with the pass.
@@ -83,11 +82,4 @@ def _finding(context: Context, name: str, place: Place, names: set[str]) -> Find
     )
 
 
-RULE = Rule(
-    "unknown-pass-name",
-    "warning",
-    Text("A pass is misspelt or no longer exists", "pass 名称拼写有误或已不存在"),
-    "Correct the name, or delete the mention of a pass that has been removed.",
-    check,
-    also_reads_text=True,
-)
+RULE = Rule("unknown-pass-name", "warning", check, also_reads_text=True)

@@ -1,33 +1,102 @@
-"""A declaration that could not be evaluated, so that a clean result says less than it seems to."""
+"""Code that could not be evaluated, so that a clean result says less than it seems to."""
 
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from passflow.graph.unresolved import unresolved_declarations
+from passflow.lint.accepted import accepted_in, covers
+from passflow.lint.excerpts import with_excerpts
+from passflow.lint.gaps import is_essential, leaves_nothing, softens
 from passflow.lint.rule import Context, Rule
-from passflow.model import Finding, Text
-from passflow.render.wording import word_gap
+from passflow.model import Finding, Message, Model, Unresolved, joined, listed, message
+from passflow.model.finding import Repair
+from passflow.model.message import names_in
+from passflow.settings import Settings
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for gap in unresolved_declarations(context.model):
-        lists = [name for name, s in context.model.strategies.items() if gap in s.unresolved]
-        en, zh = word_gap(gap.what, "en"), word_gap(gap.what, "zh")
+    yield from (_finding(context, gap) for gap in unresolved_declarations(context.model))
+    yield from _bodies(context)
+
+
+def blocking(
+    context: Context, settings: Settings, new: list[Finding], shown: list[Finding]
+) -> dict[Finding, Finding]:
+    """The gaps that leave the gate without a verdict: each one's finding, and its error."""
+    model, errors = context.model, {}
+    gaps = unresolved_declarations(model)
+    # What is said of a whole file or of the default strategy may follow from another gap.
+    for gap in sorted(gaps, key=lambda gap: gap.part == "default" or gap.source.line == 1):
+        found = _finding(context, gap)
+        if leaves_nothing(model, gap):
+            advice = message("lint.unresolved.mend")
+        elif found in new and _stops(context, settings, gap, found, shown):
+            advice = message("lint.unresolved.mend_or_accept")
+        else:
+            continue
+        said = message("lint.unresolved.unchecked", gap=gap.what, subject=_subject(model, gap))
+        errors[found] = structs.replace(
+            found, severity="error", message=said, repairs=(Repair(advice),)
+        )
+    return errors
+
+
+def _stops(
+    context: Context, settings: Settings, gap: Unresolved, found: Finding, shown: list[Finding]
+) -> bool:
+    entries = [entry for entry in settings.accept if covers(entry, found)]
+    if any(entry.code for entry in entries):
+        return False
+    # An entry that quotes no code covers a whole file. It was not written for a later gap.
+    is_meant = any(entry not in accepted_in(context.base) for entry in entries)
+    return softens(gap, shown) or (is_essential(context.model, gap) and not is_meant)
+
+
+def _finding(context: Context, gap: Unresolved) -> Finding:
+    model = context.model
+    found = RULE.finding(
+        message("lint.unresolved.partly", subject=_subject(model, gap), gap=gap.what),
+        (),
+        gap.source,
+        faults=[f"{where} {_identity(gap)}" for where in _strategies(model, gap) or ["-"]],
+    )
+    # An accepted entry knows a gap by its line of code.
+    return with_excerpts([found], context.tree, model)[0] if context.tree else found
+
+
+def _bodies(context: Context) -> Iterator[Finding]:
+    """One finding for each file that is damaged, or whose definitions are missing."""
+    by_file: dict[str, dict[str, Unresolved]] = {}
+    for name in () if context.model.declared_only else context.schedule.runs:
+        described = context.model.passes[name]
+        for gap in described.unresolved:
+            if gap.part == "body" and described.class_name:
+                by_file.setdefault(gap.source.file, {}).setdefault(name, gap)
+    for gaps in by_file.values():
+        first = next(iter(gaps.values()))
         yield RULE.finding(
-            Text(
-                f"{', '.join(lists) or 'the pipeline'} is only partly checked; "
-                f"could not evaluate: {en}",
-                f"{'、'.join(lists) or '流水线'} 只检查了一部分；无法求值：{zh}",
-            ),
-            (),
-            gap.source,
-            faults=[en],
+            message("lint.unresolved.body", names=listed(gaps, 4), gap=first.what),
+            gaps,
+            first.source,
+            faults=[f"{name} body" for name in gaps],
+            advice=message("lint.unresolved.restore"),
         )
 
 
-RULE = Rule(
-    "unresolved",
-    "warning",
-    Text("A declaration could not be evaluated", "有声明无法求值"),
-    "Check this part by hand, or write it with constants that can be read without running it.",
-    check,
-)
+def _strategies(model: Model, gap: Unresolved) -> list[str]:
+    return [name for name, strategy in model.strategies.items() if gap in strategy.unresolved]
+
+
+def _subject(model: Model, gap: Unresolved) -> Message:
+    if names := _strategies(model, gap):
+        return joined(names)
+    return message("lint.unresolved.rules" if gap.part == "rules" else "lint.unresolved.pipeline")
+
+
+def _identity(gap: Unresolved) -> str:
+    what = gap.what
+    return what if isinstance(what, str) else " ".join((what.id, *names_in(what)))
+
+
+RULE = Rule("unresolved", "warning", check)

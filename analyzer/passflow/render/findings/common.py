@@ -5,95 +5,62 @@ from collections import Counter
 from collections.abc import Iterable
 
 from passflow.lint import LintResult
-from passflow.model import Finding, Lang
+from passflow.model import Finding, Lang, Message, joined, message
 from passflow.model.finding import SEVERITIES, Repair
-
-SEVERITY_ZH = {"error": "错误", "warning": "警告", "note": "提示"}
-
-
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+from passflow.render.wording import word
 
 
 def summary(result: LintResult, lang: Lang) -> str:
     """One line: what was found, what was left out, and how much was analysed."""
-    return _summary_zh(result) if lang == "zh" else _summary_en(result)
-
-
-def _summary_en(result: LintResult) -> str:
-    seen, tally = result.analysed, Counter(found.severity for found in result.findings)
-    found = ", ".join(count(tally[s], s) for s in SEVERITIES if tally[s]) or "No findings"
-    if result.base:
-        found += f" new since {result.base[:9]}"
-    aside = ", ".join(
-        f"{number} {what}"
-        for number, what in zip(_left_out(result), ("older", "accepted", "excluded"), strict=True)
-        if number
-    )
-    read = [
-        count(seen.strategies, "strategy", "strategies"),
-        count(seen.passes, "pass", "passes"),
-        count(seen.declared_rules, "rule"),
-    ]
-    if not seen.declared_only:
-        read += [count(seen.states, "state"), count(seen.files, "file")]
-    gaps = [
-        count(number, what)
-        for number, what in zip(_gaps(result), ("declaration", "call", "file"), strict=True)
-        if number
-    ]
-    return (
-        f"{found}{f' ({aside})' if aside else ''}. Analysed {', '.join(read)}"
-        f"{' (declared facts only)' if seen.declared_only else ''}; "
-        f"{'unresolved: ' + ', '.join(gaps) if gaps else 'nothing unresolved'}."
-    )
-
-
-def _summary_zh(result: LintResult) -> str:
-    seen, tally = result.analysed, Counter(found.severity for found in result.findings)
-    found = "、".join(f"{tally[s]} 个{SEVERITY_ZH[s]}" for s in SEVERITIES if tally[s])
-    if result.base:
-        found = f"相对 {result.base[:9]} " + (f"新增 {found}" if found else "没有新增问题")
-    aside = "，".join(
-        f"{what} {number} 个"
-        for number, what in zip(_left_out(result), ("原有", "已接受", "已排除"), strict=True)
-        if number
-    )
-    read = f"{seen.strategies} 个策略、{seen.passes} 个 pass、{seen.declared_rules} 条规则"
-    read += "（仅声明）" if seen.declared_only else f"、{seen.states} 项状态、{seen.files} 个文件"
-    gaps = "、".join(
-        f"{number} {what}"
-        for number, what in zip(_gaps(result), ("处声明", "处调用", "个文件"), strict=True)
-        if number
-    )
-    return (
-        f"{found or '未发现问题'}{f'（{aside}）' if aside else ''}。已分析 {read}；"
-        f"{'未能解析 ' + gaps if gaps else '全部解析成功'}。"
-    )
-
-
-def _left_out(result: LintResult) -> tuple[int, int, int]:
-    return result.preexisting, len(result.accepted), result.excluded
-
-
-def _gaps(result: LintResult) -> tuple[int, int, int]:
     seen = result.analysed
-    return len(seen.unresolved), seen.unresolved_calls, len(seen.skipped_files)
+    counts = {"strategies": seen.strategies, "passes": seen.passes, "rules": seen.declared_rules}
+    if seen.declared_only:
+        read = message("findings.summary.declared", read=_counted(counts))
+    else:
+        read = _counted(counts | {"states": seen.states, "files": seen.files})
+    gaps = message("findings.summary.resolved")
+    if unread := _some(
+        declarations=len(seen.unresolved),
+        calls=seen.unresolved_calls,
+        files=len(seen.skipped_files),
+    ):
+        gaps = message("findings.summary.unresolved", gaps=unread)
+    return word(message("findings.summary.line", found=_found(result), read=read, gaps=gaps), lang)
+
+
+def _found(result: LintResult) -> Message:
+    tally, base = Counter(found.severity for found in result.findings), (result.base or "")[:9]
+    found = _some(**{severity: tally[severity] for severity in SEVERITIES})
+    if found is None:
+        found = message(f"findings.summary.{'none_since' if base else 'none'}", base=base)
+    elif result.blocking:
+        found = message("findings.summary.blocked", found=found)
+    elif base:
+        found = message("findings.summary.since", found=found, base=base)
+    aside = _some(older=result.preexisting, accepted=len(result.accepted), excluded=result.excluded)
+    return message("findings.summary.aside", found=found, aside=aside) if aside else found
+
+
+def _counted(counts: dict[str, int]) -> Message:
+    return joined(message(f"findings.count.{what}", n=n) for what, n in counts.items())
+
+
+def _some(**counts: int) -> Message | None:
+    """The counts that are not zero, if any."""
+    some = {what: n for what, n in counts.items() if n}
+    return _counted(some) if some else None
 
 
 def repair_line(repair: Repair, is_first: bool, lang: Lang) -> str:
     """A repair that was tried on the model is a fix; any other is help."""
-    if lang == "zh":
-        head = ("修复" if is_first else "或者") + "（已验证）" if repair.edits else "建议"
-        return f"{head}：{repair.message_zh}"
-    head = ("fix" if is_first else "or") + " (checked)" if repair.edits else "help"
-    return f"{head}: {repair.message}"
+    kind = "help" if not repair.edits else "fix" if is_first else "or"
+    return word(message(f"findings.repair.{kind}", repair=repair.message), lang)
 
 
 def details(finding: Finding, lang: Lang, places: bool = True) -> list[str]:
     """The message, the other places and the repairs, a line each."""
-    lines = [finding.say(lang)]
-    lines += [f"{related.place}: {related.say(lang)}" for related in finding.related if places]
+    lines = [word(finding.message, lang)]
+    lines += [f"{other.place}: {word(other.label, lang)}" for other in finding.related if places]
     for at, repair in enumerate(finding.repairs):
         lines += filter(None, (repair_line(repair, at == 0, lang), repair.code))
     return lines

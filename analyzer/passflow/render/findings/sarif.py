@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 import passflow
 from passflow.lint import RULES, LintResult
-from passflow.model import Finding, Lang, Place
+from passflow.model import Finding, Lang, Place, message
 from passflow.render.findings.common import details, fingerprints, summary
+from passflow.render.wording import word
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -19,9 +20,13 @@ def sarif_log(result: LintResult, lang: Lang) -> Json:
     rules = [
         {
             "id": rule.name,
-            "shortDescription": {"text": rule.summary.say(lang)},
-            "fullDescription": {"text": f"{rule.summary.en}. {rule.advice}"},
-            "help": {"text": rule.advice},
+            "shortDescription": {"text": word(rule.summary, lang)},
+            "fullDescription": {
+                "text": word(
+                    message("findings.text.described", title=rule.summary, help=rule.advice), lang
+                )
+            },
+            "help": {"text": word(rule.advice, lang)},
             "defaultConfiguration": {"level": rule.severity},
             "properties": {"tags": [rule.evidence]},
         }
@@ -30,7 +35,9 @@ def sarif_log(result: LintResult, lang: Lang) -> Json:
     closing = {"level": "note", "message": _message(summary(result, lang))}
     run = {
         "tool": {"driver": {"name": "passflow", "version": passflow.__version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": [closing]}],
+        "invocations": [
+            {"executionSuccessful": not result.blocking, "toolExecutionNotifications": [closing]}
+        ],
         "results": [
             _result(found, fingerprint, lang)
             for found, fingerprint in zip(
@@ -42,23 +49,37 @@ def sarif_log(result: LintResult, lang: Lang) -> Json:
 
 
 def _result(finding: Finding, fingerprint: str, lang: Lang) -> Json:
+    said, *repairs = map(_escaped, details(finding, lang, places=False))
+    # GitHub shows a related place only if the message links to it.
+    links = [
+        f"[{_escaped(word(related.label, lang))}]({at})"
+        for at, related in enumerate(finding.related, 1)
+    ]
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
         "level": finding.severity,
-        "message": _message("\n".join(details(finding, lang, places=False))),
+        "message": {"text": "\n".join((said, *links, *repairs))},
         "locations": [_location(finding.source)],
         "relatedLocations": [
-            _location(related.place) | {"id": at, "message": _message(related.say(lang))}
+            _location(related.place) | {"id": at, "message": _message(word(related.label, lang))}
             for at, related in enumerate(finding.related, 1)
         ],
-        "partialFingerprints": {"passflow/v1": fingerprint},
+        # GitHub reads only the second.
+        "partialFingerprints": {
+            "passflow/v1": fingerprint,
+            "primaryLocationLineHash": f"{fingerprint[:16]}:1",
+        },
     }
 
 
 def _message(text: str) -> Json:
+    return {"text": _escaped(text)}
+
+
+def _escaped(text: str) -> str:
     """In a SARIF message, brackets make links and braces make placeholders."""
-    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]]", r"\\\g<0>", text))}
+    return re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]\\]", r"\\\g<0>", text))
 
 
 def _location(place: Place) -> Json:

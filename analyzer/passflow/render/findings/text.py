@@ -5,9 +5,10 @@ import unicodedata
 from typing import NamedTuple
 
 from passflow.lint import RULES, LintResult
-from passflow.model import Finding, Lang, Place
+from passflow.model import Finding, Lang, Place, message
 from passflow.model.finding import Excerpt
-from passflow.render.findings.common import SEVERITY_ZH, count, repair_line, summary
+from passflow.render.findings.common import repair_line, summary
+from passflow.render.wording import word
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;32", "frame": "1;34", "bold": "1"}
 _MOST_UNFOLDED = 3
@@ -46,10 +47,10 @@ def render_text(result: LintResult, lang: Lang, show_all: bool, look: Look) -> s
 
 def _finding(finding: Finding, lang: Lang, look: Look) -> list[str]:
     gutter = len(str(max((finding.source.line, *(r.line for r in finding.related)))))
-    message = finding.say(lang)
+    said = finding.message
     if finding.evidence == "inferred":
-        message += "（推断）" if lang == "zh" else " (inferred)"
-    lines = [_heading(finding, lang, look) + look.paint(f": {message}", "bold")]
+        said = message("findings.text.inferred", finding=said)
+    lines = [_heading(finding, lang, look) + look.paint(f": {word(said, lang)}", "bold")]
 
     def snippet(place: Place, excerpt: Excerpt | None, label: str | None) -> None:
         arrow, mark, role = (
@@ -70,17 +71,17 @@ def _finding(finding: Finding, lang: Lang, look: Look) -> list[str]:
 
     snippet(finding.source, finding.excerpt, None)
     for related in finding.related:
-        snippet(related.place, related.excerpt, related.say(lang))
+        snippet(related.place, related.excerpt, word(related.label, lang))
     for at, repair in enumerate(finding.repairs):
-        said = look.safe(repair_line(repair, at == 0, lang))
-        lines.append(f"{'':{gutter}} {look.paint('=', 'frame')} {said}")
+        line = look.safe(repair_line(repair, at == 0, lang))
+        lines.append(f"{'':{gutter}} {look.paint('=', 'frame')} {line}")
         if repair.code:
             lines.append(f"{'':{gutter}}     {look.safe(repair.code)}")
     return lines
 
 
 def _heading(finding: Finding, lang: Lang, look: Look) -> str:
-    level = SEVERITY_ZH[finding.severity] if lang == "zh" else finding.severity
+    level = word(message(f"findings.severity.{finding.severity}"), lang)
     return look.paint(f"{level}[{finding.rule}]", finding.severity)
 
 
@@ -91,11 +92,9 @@ def _folded(notes: list[Finding], lang: Lang, look: Look) -> list[str]:
         if group := [found for found in notes if found.rule == name]:
             subjects = list(dict.fromkeys(name for found in group for name in found.passes[:1]))
             some = ", ".join(subjects[:3]) + (", ..." if len(subjects) > 3 else "")
-            said = f" x{len(group)}: {rule.summary.say(lang)}" + (f" ({some})" if some else "")
+            said = f" x{len(group)}: {word(rule.summary, lang)}" + (f" ({some})" if some else "")
             lines.append(_heading(group[0], lang, look) + look.safe(said))
-    if lang == "zh":
-        return [*lines, look.safe(f"加上 --all 可查看这 {len(notes)} 条提示的详情。")]
-    return [*lines, f"--all shows these {count(len(notes), 'note')} in full."]
+    return [*lines, look.safe(word(message("findings.text.folded", n=len(notes)), lang))]
 
 
 def _width(text: str) -> int:

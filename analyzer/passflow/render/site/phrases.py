@@ -114,7 +114,7 @@ class SitePhrases(Phrases):
         places = self.join(map(self.place, item.places))
         only = item.arches and self.say("site.site.on", arches=self.join(item.arches))
         kind = self.say(f"site.findings.{item.kind}")
-        return self.aside(item.say(self.lang), kind, only, places)
+        return self.aside(item.message, kind, only, places)
 
     def tallied(self, each: Outcome) -> Markup:
         return self.aside(self.heading(self.outcome(each.outcome)), len(each.experiments))
