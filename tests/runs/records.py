@@ -38,6 +38,30 @@ def op(magic, opcode, **fields):
     return {"opmagic": magic, "opcode": opcode, "subgraphid": -1} | fields
 
 
+def flow(magic, opcode, inputs=(), outputs=(), **fields):
+    return op(magic, opcode, ioperands=list(inputs), ooperands=list(outputs), **fields)
+
+
+def tensor(magic, **fields):
+    return {"magic": magic, "shape": [4, 8]} | fields
+
+
+def program(*operations, tensors=(), **fields):
+    """A dump with every tensor that its operations use."""
+    used = [t for each in operations for t in each["ioperands"] + each["ooperands"]]
+    rows = {magic: tensor(magic) for magic in used} | {row["magic"]: row for row in tensors}
+    return graph(operations, rows.values(), **fields)
+
+
+def dump_states(root, start, steps, function="F_1"):
+    """Passes in a row: {name: the graph after it}. None skips a pass, "" changes nothing."""
+    for index, (name, after) in enumerate(steps.items()):
+        if after is not None:
+            dump(root, index, name, start, after or start, function)
+            start = after or start
+    return root
+
+
 def graph(operations=(), tensors=(), magic=1, **fields):
     function = {"funcmagic": magic, "operations": list(operations), "tensors": list(tensors)}
     return json.dumps({"functions": [function | fields]})

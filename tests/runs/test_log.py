@@ -10,7 +10,9 @@ from msgspec import structs
 
 from passflow.errors import PassflowError
 from passflow.render.wording import word
-from passflow.runs import log, log_text, observe
+from passflow.runs import observe
+from passflow.runs.logs import reader
+from passflow.runs.logs import text as log_text
 from tests.helpers import write
 from tests.runs.records import apply, fail, line, plan, ran, runtime, skip
 
@@ -88,7 +90,7 @@ def test_the_files_of_one_process_continue_each_other(model, tmp_path):
 @pytest.mark.parametrize("kind", ["functions", "one line"])
 def test_memory_does_not_grow_with_the_log(model, tmp_path, monkeypatch, kind):
     monkeypatch.setattr(log_text, "CHUNK_BYTES", 1 << 15)
-    monkeypatch.setattr(log, "_MOST_AT_ONCE", 16)
+    monkeypatch.setattr(reader, "_MOST_AT_ONCE", 16)
     text = "".join(ran(ORDER, f"F_{i}", thread=i) for i in range(1500))
     write(tmp_path, {"a.log": text if kind == "functions" else "x" * len(text) + ran(ORDER)})
     told = []

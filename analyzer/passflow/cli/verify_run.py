@@ -19,6 +19,7 @@ def check_run(
     """Print what the compile did. The status is 1 if it failed or ran another order."""
     from passflow.render.run import BAR_CHARACTERS, run_text
     from passflow.render.run_phrases import in_both_languages
+    from passflow.render.wording import word
     from passflow.runs import observe
 
     model = workspace.model(declared)
@@ -27,7 +28,9 @@ def check_run(
     if as_json:
         emit_json({**workspace.origin(), **in_both_languages(run)})
     else:
-        emit(run_text(run, workspace.tree.describe(), lang, blocks=_can_print(BAR_CHARACTERS)))
+        emit(
+            run_text(run, word(workspace.tree.name, lang), lang, blocks=_can_print(BAR_CHARACTERS))
+        )
     if run.failed_in or not run.agrees:
         return 1
     return 0 if run.complete else 2

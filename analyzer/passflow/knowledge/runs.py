@@ -45,16 +45,43 @@ DUMP_FILE = re.compile(
 """`rest` is the pass's identifier and the function's name, joined by an underscore."""
 
 # The tables of a dumped function, and the key that identifies a row in each.
-OPERATIONS = "operations"
-TABLES = {OPERATIONS: "opmagic", "tensors": "magic", "rawtensors": "rawmagic"}
+OPERATIONS, TENSORS, RAW_TENSORS = "operations", "tensors", "rawtensors"
+TABLES = {OPERATIONS: "opmagic", TENSORS: "magic", RAW_TENSORS: "rawmagic"}
 FUNCTION = "function"
 FUNCTION_ID = "funcmagic"
-OPCODE = "opcode"
-ATTRIBUTES = "op_attr"
-NESTED = ("mem_type",)
+FUNCTION_NAME = "func_magicname"
+NESTED = ("op_attr", "mem_type")
 """Keys whose own keys are separate fields."""
 
-ROW_NAMES = {OPERATIONS: "op", "tensors": "tensor", "rawtensors": "rawtensor", FUNCTION: FUNCTION}
+ROW_NAMES = {OPERATIONS: "op", TENSORS: "tensor", RAW_TENSORS: "rawtensor", FUNCTION: FUNCTION}
+
+# Fields, under their row's name and their key.
+OPCODE = "op.opcode"
+ATTRIBUTES = "op.op_attr"
+INPUTS, OUTPUTS = "op.ioperands", "op.ooperands"
+RAW_TENSOR = "tensor.rawtensor"
+MEMORY_ID = "tensor.mem_id"
+MEMORY_TYPE = "tensor.mem_type.asis"
+GRAPH_TYPE, LEAF_GRAPH = "function.graphtype", 3
+TENSOR_LABEL = ("rawtensor.symbol", "rawtensor.datatype", "tensor.shape", MEMORY_TYPE)
+REFERENCES = {INPUTS: TENSORS, OUTPUTS: TENSORS, RAW_TENSOR: RAW_TENSORS}
+"""The fields that hold magics, and of which table."""
+
+# The first members of two enums. Those after them have changed places between releases.
+_MEMORY_TYPES = (
+    *("UB", "L1", "L0A", "L0B", "L0C", "FIX", "FIX_QUANT_PRE", "FIX_RELU_PRE", "FIX_RELU_POST"),
+    *("FIX_QUANT_POST", "FIX_ELT_ANTIQ", "FIX_MTE2_ANTIQ", "BT", "L2", "L3", "DEVICE_DDR"),
+    *("HOST1", "FAR1", "FAR2", "WORKSPACE", "VECTOR_REG", "L0AMX", "L0BMX"),
+)
+_DATA_TYPES = (
+    *("INT4", "INT8", "INT16", "INT32", "INT64", "FP8", "FP16", "FP32", "BF16", "HF4", "HF8"),
+    *("UINT8", "UINT16", "UINT32", "UINT64", "BOOL", "DOUBLE"),
+)
+ENUMERATORS = {
+    MEMORY_TYPE: _MEMORY_TYPES,
+    "tensor.mem_type.tobe": _MEMORY_TYPES,
+    "rawtensor.datatype": _DATA_TYPES,
+}
 
 # Copies of other keys, counters, hashes, source positions, and values worked out while dumping.
 NOT_STATE = frozenset(

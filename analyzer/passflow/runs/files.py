@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
-from passflow.errors import PassflowError
+from passflow.errors import PassflowError, system_reason
 from passflow.knowledge import runs as known
 from passflow.model import message
 
@@ -78,7 +78,7 @@ def unpacked(path: Path) -> Iterator[IO[bytes]]:
 
 
 def cannot_read(path: object, error: OSError) -> PassflowError:
-    why = error.strerror or str(error)
+    why = system_reason(error)
     return PassflowError(message("runs.error.cannot_read", path=str(path), why=why))
 
 

@@ -12,11 +12,11 @@ from passflow.model import Message, Model, joined, message
 from passflow.progress import Progress, silent
 from passflow.runs.causes import causes
 from passflow.runs.changes import compare_dumps
-from passflow.runs.dumps import dumped_orders, group_dumps
+from passflow.runs.dumps.names import dumped_orders
 from passflow.runs.facts import Change, Failure, Order, Run
-from passflow.runs.files import find_files
-from passflow.runs.log import Log, LoggedError, read_logs
-from passflow.runs.orders import listings_of, match_order
+from passflow.runs.logs.reader import Log, LoggedError
+from passflow.runs.orders import match_order
+from passflow.runs.reading import dump_pairs, open_run
 from passflow.runs.recorded import FUNCTIONS_NAMED, RecordedOrder
 
 _MOST_EXPLAINED = 10
@@ -26,10 +26,8 @@ _BROKEN = ("failed", "crashed")
 def observe(model: Model, path: Path, arch: str | None = None, progress: Progress = silent) -> Run:
     """Read a PyPTO log, a dump folder, or a folder that holds both, against `model`."""
     chosen_arches(model, arch)  # refuse a wrong name before the long read
-    files, listings = find_files(path), listings_of(model)
-    log = read_logs(files, listings, progress)
-    steps = group_dumps(files, listings)
-    logged, dumped = log.orders(), dumped_orders(files, steps, listings)
+    files, log, sequences = open_run(model, path, progress)
+    logged, dumped = log.orders(), dumped_orders(files, sequences)
     if not (logged or dumped):
         raise _no_pass_lines(path, log)
 
@@ -46,16 +44,15 @@ def observe(model: Model, path: Path, arch: str | None = None, progress: Progres
         orders += [order for order in from_dumps if order.ending in _BROKEN]
     orders = _arranged(model, orders)
 
-    position = {name: i for i, name in enumerate(n for order in orders for n in order.passes)}
-    steps.sort(key=lambda step: (position.get(step.name, len(position)), step.index))
-    compared = compare_dumps(model, files, steps, progress)
     arches = [a for a in chosen_arches(model, arch) if all(a in o.arches for o in orders)]
+    pairs = dump_pairs(files, [dumps for sequence in sequences for dumps in sequence], progress)
+    compared = compare_dumps(model, pairs, arches[-1] if arches else None)
     cut = any(order.ending == "cut" for order in orders)
     if not arches:
         notes.append(message("runs.note.several_arches"))
     if logged and cut and not log.times():
         notes.append(message("runs.note.no_times"))
-    if log.times() and steps:
+    if log.times() and sequences:
         notes.append(message("runs.note.times_with_dumps"))
 
     failures = _failures(model, orders, log)

@@ -1,7 +1,7 @@
 """From a log's events to pass orders and times, in memory that does not grow with the log."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ from passflow.model import Place, message
 from passflow.progress import Progress
 from passflow.runs.facts import Ending, PassTime
 from passflow.runs.files import RunFiles
+from passflow.runs.logs.scan import Event, scan
 from passflow.runs.recorded import Listings, RecordedOrder, merged, shape_of
-from passflow.runs.scan import Event, scan
 from passflow.source.text import decode_line
 
 MOST_ORDERS = 500
@@ -61,10 +61,13 @@ class LoggedError(NamedTuple):
 class Log:
     """Everything that the logs of a compile say."""
 
-    def __init__(self, listings: Listings) -> None:
+    def __init__(self, listings: Listings, dumped: Collection[str]) -> None:
         self.files: dict[str, None] = {}
         """Those with a pass line."""
         self.no_codegen = False
+        self.function_times: dict[tuple[str, str], int] = {}
+        """By pass and function, for the functions that were `dumped`."""
+        self._dumped = {function.encode(): function for function in dumped}
         # Skips and failures are logged at levels that leave out every other line.
         self.skipped: dict[str, None] = {}
         self.failures: dict[str, LoggedError] = {}
@@ -203,6 +206,8 @@ class Log:
             time = self._times.setdefault(name, [0, 0])
             time[0] += int(microseconds)
             time[1] += 1
+            if function in self._dumped:
+                self.function_times[name, self._dumped[function]] = int(microseconds)
 
     def _skip_or_fail(self, event: Event, file: str) -> None:
         name = self._name(event.groups[0])
@@ -275,15 +280,19 @@ def _messages(errors: Iterable[bytes]) -> tuple[str, ...]:
     return tuple(known.ERROR_PREFIX.sub(r"\1 ", decode_line(line)).strip() for line in errors)
 
 
-def read_logs(files: RunFiles, listings: Listings, progress: Progress) -> Log:
-    log = Log(listings)
+def read_logs(
+    files: RunFiles, listings: Listings, progress: Progress, dumped: Collection[str] = ()
+) -> Log:
+    log = Log(listings, dumped)
     total = sum(path.stat().st_size for process in files.logs for path in process)
     done = 0
 
     def advance(size: int) -> None:
         nonlocal done
         done += size
-        progress("Reading the log", done, max(total, done))  # a pipe or an archive has more
+        progress(
+            message("runs.progress.log"), done, max(total, done)
+        )  # a pipe or an archive has more
 
     for process in files.logs:
         for path in process:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from passflow.knowledge import runs as known
-from passflow.runs.log_text import read_text
+from passflow.runs.logs.text import read_text
 
 _PREFIX_BYTES = 400
 _MOST_THREADS = 64

@@ -1,6 +1,7 @@
 """What the names of dump files say: which pass ran on which function, under which index."""
 
 import filecmp
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -22,8 +23,13 @@ class PassDumps:
     before: list[Path] = field(default_factory=list)
     after: list[Path] = field(default_factory=list)
 
+    @property
+    def top(self) -> Path:
+        """A pass's folder lies in its compile's or its strategy's, unless the files were moved."""
+        return self.folder.parent if known.PASS_FOLDER.fullmatch(self.folder.name) else self.folder
 
-def group_dumps(files: RunFiles, listings: Listings) -> list[PassDumps]:
+
+def _by_pass(files: RunFiles, listings: Listings) -> list[PassDumps]:
     steps: dict[tuple[Path, int, str], PassDumps] = {}
     for path in files.dumps:
         if parts := known.DUMP_FILE.fullmatch(path.name):
@@ -45,22 +51,32 @@ def _split(rest: str, folder: str, listings: Listings) -> tuple[str, str]:
     return name, rest[len(name) + 1 :]
 
 
-def dumped_orders(
-    files: RunFiles, steps: list[PassDumps], listings: Listings
-) -> list[RecordedOrder]:
+def dump_sequences(
+    files: RunFiles, listings: Listings, strategies: Sequence[str]
+) -> list[list[PassDumps]]:
+    """One for each function and strategy. `strategies` are in the order in which they run."""
     by_function: dict[tuple[Path, str], list[PassDumps]] = {}
-    for step in sorted(steps, key=lambda step: step.index):
-        # A pass's folder lies in its compile's or its strategy's, unless the files were moved.
-        in_own_folder = known.PASS_FOLDER.fullmatch(step.folder.name)
-        top = step.folder.parent if in_own_folder else step.folder
-        by_function.setdefault((top, step.function), []).append(step)
+    for dumps in sorted(_by_pass(files, listings), key=lambda dumps: dumps.index):
+        by_function.setdefault((dumps.top, dumps.function), []).append(dumps)
+
+    def turn(sequence: list[PassDumps]) -> tuple[Path, int, int, str]:
+        first = sequence[0]
+        listed_in = (at for at, s in enumerate(strategies) if s in listings.get(first.name, ()))
+        magic = first.function.rpartition("_")[2]
+        number = int(magic) if magic.isdecimal() else 0
+        return first.top, next(listed_in, len(strategies)), number, first.function
+
+    found = (run for together in by_function.values() for run in _by_strategy(together, listings))
+    return sorted(found, key=turn)
+
+
+def dumped_orders(files: RunFiles, sequences: list[list[PassDumps]]) -> list[RecordedOrder]:
     orders: dict[RecordedOrder, RecordedOrder] = {}
-    for (top, _), together in by_function.items():
-        named = known.STRATEGY_FOLDER.fullmatch(top.name)
-        for run in _by_strategy(together, listings):
-            recorded = _recorded(files, run, readable(named[1]) if named else "")
-            shape = shape_of(recorded)
-            orders[shape] = merged(orders[shape], recorded) if shape in orders else recorded
+    for sequence in sequences:
+        named = known.STRATEGY_FOLDER.fullmatch(sequence[0].top.name)
+        recorded = _recorded(files, sequence, readable(named[1]) if named else "")
+        shape = shape_of(recorded)
+        orders[shape] = merged(orders[shape], recorded) if shape in orders else recorded
     return list(orders.values())
 
 

@@ -1,0 +1,1 @@
+"""The graphs that a compile dumps around each pass, and what differs between two."""

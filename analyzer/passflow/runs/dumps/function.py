@@ -1,0 +1,101 @@
+"""One function of a graph, indexed for walking, and its rows as people read them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import msgspec
+
+from passflow.knowledge import runs as known
+from passflow.runs.diff_facts import Node, NodeKind, NodeState
+from passflow.runs.dumps.graph import Graph, Row
+
+NodeId = tuple[NodeKind, int]
+
+_LONGEST_VALUE = 72
+_LEAD_IN = 16
+
+
+@dataclass
+class Function:
+    own: Row
+    operations: dict[int, Row] = field(default_factory=dict)
+    """In the order of the dump, which in a scheduled leaf is the order of execution."""
+    tensors: dict[int, Row] = field(default_factory=dict)
+    raw: dict[int, Row] = field(default_factory=dict)
+
+    @cached_property
+    def producers(self) -> dict[int, list[int]]:
+        return self._users(known.OUTPUTS)
+
+    @cached_property
+    def consumers(self) -> dict[int, list[int]]:
+        return self._users(known.INPUTS)
+
+    def rows(self, kind: NodeKind) -> dict[int, Row]:
+        return self.operations if kind == "op" else self.tensors
+
+    def row(self, node: NodeId) -> Row | None:
+        return self.rows(node[0]).get(node[1])
+
+    def raw_of(self, tensor: Row) -> Row:
+        return self.raw.get(tensor.get(known.RAW_TENSOR, -1)) or Row()
+
+    def neighbours(self, node: NodeId) -> list[NodeId]:
+        """An operation's results and operands, or a tensor's producers and consumers."""
+        kind, magic = node
+        if kind == "tensor":
+            return [
+                ("op", op) for op in self.producers.get(magic, []) + self.consumers.get(magic, [])
+            ]
+        row = self.operations.get(magic) or Row()
+        return [("tensor", t) for t in row.get(known.OUTPUTS, []) + row.get(known.INPUTS, [])]
+
+    def node(self, node: NodeId, state: NodeState = "same") -> Node:
+        kind, magic = node
+        row = self.rows(kind)[magic]
+        if kind == "op":
+            inputs, outputs = (tuple(row.get(key, ())) for key in (known.INPUTS, known.OUTPUTS))
+            opcode = row[known.OPCODE]
+            return Node(kind, magic, opcode, state, opcode, inputs, outputs, script=row.script)
+        held = self.raw_of(row) | row
+        parts = (shown(key, held[key]) for key in known.TENSOR_LABEL if key in held)
+        return Node(kind, magic, " ".join(parts), state)
+
+    def _users(self, key: str) -> dict[int, list[int]]:
+        users: dict[int, list[int]] = {}
+        for magic, row in self.operations.items():
+            for tensor in dict.fromkeys(row.get(key, ())):
+                users.setdefault(tensor, []).append(magic)
+        return users
+
+
+def functions_of(graph: Graph) -> dict[int, Function]:
+    """By magic. The function that the passes were applied to comes first."""
+    found: dict[int, Function] = {}
+    for (owner, table, magic), row in graph.items():
+        if table == known.FUNCTION:
+            found[owner] = Function(row)
+        elif table == known.RAW_TENSORS:
+            found[owner].raw[magic] = row
+        else:
+            found[owner].rows("op" if table == known.OPERATIONS else "tensor")[magic] = row
+    return found
+
+
+def shown(key: str, value: object) -> str:
+    """A field's value, with an enumerator under its name."""
+    names = known.ENUMERATORS.get(key, ())
+    if type(value) is int and 0 <= value < len(names):
+        return names[value]
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def shown_apart(key: str, *values: object) -> list[str | None]:
+    """Values of one field, cut down to where they differ. None stays None."""
+    texts = [None if value is None else shown(key, value) for value in values]
+    present = [text for text in texts if text is not None]
+    common = next((i for i, at in enumerate(zip(*present, strict=False)) if len(set(at)) > 1), None)
+    start = min(map(len, present)) if common is None and len(present) > 1 else common or 0
+    start = start - _LEAD_IN if start > _LONGEST_VALUE - _LEAD_IN else 0
+    end = start + _LONGEST_VALUE
+    return [t and "..." * (start > 0) + t[start:end] + "..." * (len(t) > end) for t in texts]
