@@ -22,7 +22,13 @@ def flow_model(touches, passes=None, front_end=()):
     facts = {
         name: {
             "accesses": tuple(
-                Access(word[1:], kinds[word[1:]], *_EFFECTS[word[0]], Place(f"{name}.cpp", line))
+                Access(
+                    word[1:],
+                    kinds[word[1:]],
+                    *_EFFECTS[word[0]],
+                    Place(f"{name}.cpp", line),
+                    sites=words.split().count(word),
+                )
                 for line, word in enumerate(words.split(), 1)
             )
         }

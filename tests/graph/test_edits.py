@@ -6,6 +6,7 @@ from passflow.cli.changes import candidates
 from passflow.errors import PassflowError
 from passflow.graph.order import declared_order, effective_order
 from passflow.model import Entry, Enumerator, Place, Strategy
+from passflow.render.wording import word
 from tests.helpers import toy_model
 
 
@@ -47,7 +48,7 @@ def test_no_option_gives_no_candidate(model):
 )
 def test_edits(model, options, label, expected):
     (candidate,) = candidates(model, **options)
-    assert (candidate.label, lists(candidate)) == (label, expected)
+    assert (word(candidate.label, "en"), lists(candidate)) == (label, expected)
 
 
 def test_a_disabled_pass_keeps_its_index(model):
@@ -81,7 +82,7 @@ def test_orders_as_people_save_them(model, tmp_path, encoding):
     file = tmp_path / "orders.txt"
     file.write_bytes(' gamma ，Alpha,\r\n\r\n# 注释\r\n"Beta",Beta、late\r\n'.encode(encoding))
     found = candidates(model, orders=file)
-    assert [(c.label, lists(c)[0]) for c in found] == [
+    assert [(word(c.label, "en"), lists(c)[0]) for c in found] == [
         ("orders.txt:1", "Gamma Alpha"),
         ("orders.txt:4", "Beta Beta Late"),
     ]

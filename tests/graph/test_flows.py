@@ -46,7 +46,7 @@ def test_passes_that_share_no_architecture_hand_over_nothing():
 
 
 def test_an_opcode_belongs_to_the_pass_that_specialises_in_making_them():
-    model = flow_model({"A": "+OP_OUT", "B": "+OP_OUT +OP_IN", "C": "?OP_OUT"})
+    model = flow_model({"A": "+OP_OUT", "B": "+OP_OUT +OP_OUT", "C": "?OP_OUT"})
     assert state_uses(model)["OP_OUT"].main == "B"
 
 

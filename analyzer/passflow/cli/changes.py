@@ -10,7 +10,7 @@ from passflow.graph import edits
 from passflow.graph.edits import Candidate
 from passflow.graph.order import with_disabled
 from passflow.graph.orders_file import read_orders
-from passflow.model import Model, Text, message
+from passflow.model import Model, joined, message
 from passflow.source.text import read_user_file
 
 Drop = Annotated[
@@ -74,18 +74,15 @@ def candidates(
     if moved:
         anchor = edits.entry_or_pass_named(model, anchors[0])
         model = edits.move(model, moved[0], anchor, after=bool(after))
-        side = Text("after", "之后") if after else Text("before", "之前")
-        labels.append(
-            Text(f"move {moved[0]} {side.en} {anchor}", f"把 {moved[0]} 移到 {anchor} {side.zh}")
-        )
+        side = "edits.label.after" if after else "edits.label.before"
+        labels.append(message(side, name=moved[0], anchor=anchor))
     for name in dropped:
         model = edits.drop(model, name)
-        labels.append(Text(f"drop {name}", f"删除 {name}"))
+        labels.append(message("edits.label.drop", name=name))
     for name in disabled:
         model = edits.disable(model, name)
-        labels.append(Text(f"disable {name}", f"禁用 {name}"))
-    english, chinese = ", ".join(said.en for said in labels), "，".join(said.zh for said in labels)
-    return [Candidate(english, model, chinese)] if labels else []
+        labels.append(message("edits.label.disable", name=name))
+    return [Candidate(joined(labels), model)] if labels else []
 
 
 def _passes(model: Model, names: list[str] | None) -> list[str]:

@@ -88,7 +88,7 @@ def command(
         End(old, before.tree.commit, Links(linker(before.tree, forge))),
         End(new, after.tree.commit, Links(linker(after.tree, forge))),
     )
-    emit(diff_markdown(diff, *ends, language(), show_all), output)
+    emit(diff_markdown(diff, *ends, language(), show_all), output, utf8=True)
 
 
 def _split_range(old: str, new: str | None) -> tuple[str, str | None, bool]:

@@ -12,13 +12,14 @@ from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import Candidate, pass_named
 from passflow.graph.unresolved import unresolved_declarations
-from passflow.model import Lang, Text, message
+from passflow.model import Lang, message
 from passflow.render.verification import (
     listings_text,
     orders_text,
     verification_document,
     verification_text,
 )
+from passflow.render.wording import word
 
 EXAMPLES = (
     "passflow verify --repo path/to/pypto",
@@ -103,7 +104,7 @@ def command(
             candidates[0].model, shown, arch, kernels=kernels, stage=stage
         )
 
-    labelled = [(each.label, found) for each, found in zip(candidates, results, strict=True)]
+    labelled = [(word(c.label, "en"), found) for c, found in zip(candidates, results, strict=True)]
     if as_json:
         found = verification_document(labelled, listings)
         emit_json(workspace.origin() | found | {"unresolved": unresolved})
@@ -111,7 +112,7 @@ def command(
         emit(orders_text(labelled, language))
     else:
         tree = None if workspace.tree.is_sample else workspace.tree.describe()
-        change = Text(candidates[0].label, candidates[0].label_zh).say(language)
+        change = word(candidates[0].label, language)
         text = verification_text(results[0], tree, change, language, stage)
         emit(f"{listings_text(listings, language)}\n\n{text}" if listings else text)
     if any(found.outcome != "ok" for found in results):

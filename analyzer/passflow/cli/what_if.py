@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from passflow.cli import changes, options
-from passflow.cli.output import emit, emit_json
+from passflow.cli.output import emit, emit_json, language
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import entry_or_pass_named
 from passflow.graph.unresolved import unresolved_declarations
 from passflow.graph.what_if import Judge
-from passflow.model import Lang
+from passflow.model import message
 from passflow.render.what_if import View, what_if_text
 
 EXAMPLES = (
@@ -44,7 +44,7 @@ def command(
     With --move alone, show where that pass can stand. The status is 1 if an order breaks.
     """
     if not (drop or disable or move or before or after or orders):
-        raise PassflowError("say what to judge: --drop, --disable, --move or --orders.")
+        raise PassflowError(message("what_if.error.nothing"))
     workspace = open_workspace(repo, sample, rev, no_cache)
     model = workspace.model(declared)
     range_only = bool(
@@ -59,13 +59,12 @@ def command(
     subjects = move or [*(drop or ()), *(disable or ())]
     freedom = judge.freedom(entry_or_pass_named(model, subjects[0])) if len(subjects) == 1 else None
     if freedom is None and range_only:
-        raise PassflowError(f"{subjects[0]} is in no strategy. Add --before or --after to try it.")
+        raise PassflowError(message("what_if.error.unscheduled", name=subjects[0]))
     if output_format is options.TextOrJson.json:
         limits = {"declared_only": declared, "unresolved": unresolved}
         emit_json(workspace.origin() | {"results": results, "range": freedom} | limits)
     else:
-        language: Lang = "zh" if lang is options.Language.zh else "en"
-        view = View(language, whole, declared, workspace.tree.is_sample)
+        view = View(language(), whole, declared, workspace.tree.is_sample)
         emit(what_if_text(results, freedom, unresolved, view))
     if any(result.verdict == "breaks" for result in results):
         raise typer.Exit(1)

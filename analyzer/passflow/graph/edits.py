@@ -10,9 +10,8 @@ from passflow.model import Entry, Fact, Message, Model, message
 class Candidate(Fact, frozen=True):
     """A pipeline to judge, and what to call it."""
 
-    label: str
+    label: Message | str
     model: Model
-    label_zh: str = ""
 
 
 def pass_named(model: Model, name: str) -> str:

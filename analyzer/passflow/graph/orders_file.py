@@ -7,7 +7,7 @@ from passflow import limits
 from passflow.errors import PassflowError
 from passflow.graph.edits import Candidate, entry_or_pass_named
 from passflow.graph.order import with_order
-from passflow.model import Model, message
+from passflow.model import Model, Place, joined, message
 
 _SEPARATOR = re.compile("[,，、;；\t|]|-+>|→")
 _COMMENT = re.compile("#.*|//.*")
@@ -51,7 +51,7 @@ def read_orders(model: Model, text: str, file: str) -> list[Candidate]:
                 said = message("edits.orders.at", file=file, line=number, what=error.message)
                 raise PassflowError(said) from None
         edited = with_order(model, model.default_strategy, passes)
-        candidates.append(Candidate(f"{file}:{order[0][0]}", edited))
+        candidates.append(Candidate(joined([Place(file, order[0][0])]), edited))
     return candidates
 
 

@@ -1,16 +1,12 @@
 """Who does what to each piece of shared state, over one whole compile."""
 
 import math
-from collections import Counter
 
 from passflow.graph.memo import per_model
 from passflow.graph.order import declared_order, timeline
-from passflow.knowledge import layout
+from passflow.knowledge import layout, ordering
 from passflow.model import Access, Fact, Model, State
 
-_DOMINANCE = 3
-"""A pass that sets a state at this many times the sites of any other is its main originator."""
-_DOMINANT_SITES = 12
 _MANY_ORIGINATORS = 8
 """State that more passes than this originate is common property: being first means nothing."""
 
@@ -55,12 +51,6 @@ def state_uses(model: Model) -> dict[str, StateUse]:
             if access.mode == "write" or access.effect != "copy":
                 groups.setdefault(access.state, {}).setdefault(access.effect, {})[name] = access
     early = front_end_passes(model)
-    opcodes_made = Counter(
-        name
-        for by_effect in groups.values()
-        for name, access in by_effect.get("originate", {}).items()
-        if access.kind == "opcode"
-    )
     uses = {}
     for name in sorted(groups):
         by_effect = groups[name]
@@ -76,7 +66,7 @@ def state_uses(model: Model) -> dict[str, StateUse]:
             removers=by_effect.get("remove", {}),
             users=by_effect.get("use", {}),
             testers=by_effect.get("test", {}),
-            main=_main_originator(state, makers, opcodes_made),
+            main=_main_originator(state, makers),
             weight=_weight(state, len(makers), len(touching), len(order)),
         )
     return uses
@@ -88,21 +78,22 @@ def front_end_passes(model: Model) -> set[str]:
     return {name for strategy in before for name in declared_order(model, strategy)}
 
 
-def _main_originator(
-    state: State, originators: dict[str, Access], opcodes_made: Counter[str]
-) -> str | None:
+def starts_unset(state: State) -> bool:
+    """Whether its initial value says that nobody has decided it yet."""
+    return state.name != ordering.OPCODE_FIELD and bool(ordering.UNSET.fullmatch(state.initial))
+
+
+def _main_originator(state: State, originators: dict[str, Access]) -> str | None:
     if state.kind == "config" or not originators:
         return None
-    if state.front_end is None and len(originators) <= _MANY_ORIGINATORS:
-        first, *later = originators
-        # A pass that makes one such operation in passing does not own the opcode.
-        if state.kind == "opcode" and later:
-            return max(originators, key=lambda name: opcodes_made[name] >= 2 * opcodes_made[first])
-        return first
-    # Others fill in some values, yet one pass may decide nearly all of them.
-    first, *later = sorted(originators, key=lambda name: -originators[name].sites)
-    rival = max((originators[name].sites for name in later), default=1)
-    return first if originators[first].sites >= max(_DOMINANCE * rival, _DOMINANT_SITES) else None
+    busiest = max(originators, key=lambda name: originators[name].sites)
+    if state.front_end is not None:
+        # The front end fills in some values, and leaves the rest for a pass to decide.
+        return busiest if starts_unset(state) else None
+    if len(originators) > _MANY_ORIGINATORS:
+        return None
+    # A pass that makes one such operation in passing does not own the opcode.
+    return busiest if state.kind == "opcode" else next(iter(originators))
 
 
 def _weight(state: State, originators: int, touching: int, passes: int) -> float:

@@ -16,14 +16,13 @@ from passflow.model import Fact, Finding, Message, Model
 
 
 class Result(Fact, frozen=True):
-    label: str
+    label: Message | str
     verdict: Verdict
     violations: tuple[Finding, ...]
     """Of the declared rules: all of them, the tree's own too."""
     effective: tuple[str, ...]
     """The passes of the default strategy that would run, on any of the architectures."""
     evidence: tuple[Evidence, ...]
-    label_zh: str = ""
 
 
 class Range(Fact, frozen=True):
@@ -76,14 +75,7 @@ class Judge:
         evidence.sort(key=lambda item: item.verdict != "breaks")
         verdict = evidence[0].verdict if evidence else "safe"
         effective = self._effective(edited)
-        return Result(
-            candidate.label,
-            verdict,
-            tuple(broken),
-            effective,
-            tuple(evidence),
-            candidate.label_zh or candidate.label,
-        )
+        return Result(candidate.label, verdict, tuple(broken), effective, tuple(evidence))
 
     def freedom(self, name: str) -> Freedom | None:
         """None for a pass that no strategy lists."""

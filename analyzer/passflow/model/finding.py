@@ -50,9 +50,7 @@ class Related(Fact, frozen=True):
     excerpt: Excerpt | None = None
 
     @classmethod
-    def at(cls, place: Place, label: Message | str, label_zh: str = "") -> "Related":
-        if isinstance(label, str):
-            label = Message("common.form.quote", (("en", label), ("zh", label_zh)))
+    def at(cls, place: Place, label: Message) -> "Related":
         return cls(place.file, place.line, label)
 
     @property
