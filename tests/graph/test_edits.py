@@ -113,6 +113,7 @@ def test_bad_orders(model, tmp_path, text, message):
         "Gamma\nAlpha\n\nBeta\n",
         "{\n  PassName::THIRD,  // was last\n  PassName::ALPHA,\n  PassName::BETA,\n};\n",
         "Gamma;Alpha;Beta\r",
+        "```csv\nＧａｍｍａ；Alpha，Beta\n```\n",
         "Gamma\tAlpha\tBeta",
         "Gamma -> Alpha → Beta",
     ],

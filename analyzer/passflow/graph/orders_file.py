@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from unicodedata import normalize
 
 from passflow import limits
 from passflow.errors import PassflowError
@@ -9,10 +10,10 @@ from passflow.graph.edits import Candidate, entry_or_pass_named
 from passflow.graph.order import with_order
 from passflow.model import Model, Place, joined, message
 
-_SEPARATOR = re.compile("[,，、;；\t|]|-+>|→")
-_COMMENT = re.compile("#.*|//.*")
+_SEPARATOR = re.compile("[,、;\t|]|-+>|→")
+_COMMENT = re.compile("(#|//|```).*")
 # Spreadsheets quote their cells, C++ lists have braces, and joined files have a byte order mark.
-_PADDING = " \r\u3000\xa0\u200b\ufeff\"'“”‘’{}[]"
+_PADDING = " \r\u200b\ufeff\"'“”‘’{}[]"
 _LONGEST_NAME = 200
 
 _Line = tuple[int, list[str]]
@@ -56,7 +57,8 @@ def read_orders(model: Model, text: str, file: str) -> list[Candidate]:
 
 
 def _names(line: str) -> list[str]:
-    cells = _SEPARATOR.split(_COMMENT.sub("", line))
+    # A Chinese keyboard gives full-width commas and letters.
+    cells = _SEPARATOR.split(_COMMENT.sub("", normalize("NFKC", line)))
     return [name for cell in cells if (name := cell.strip(_PADDING))]
 
 
