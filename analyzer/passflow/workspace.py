@@ -3,7 +3,7 @@
 Each reader is imported when its facts are first asked for, since a commit hook waits for imports.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ from passflow.source.tree import Tree
 if TYPE_CHECKING:
     from passflow.model.mention import Mentions
     from passflow.model.prose import Prose
+    from passflow.model.unit_test import UnitTestFile
     from passflow.settings import Settings
 
 T = TypeVar("T")
@@ -110,6 +111,12 @@ class Workspace:
         from passflow.extract.mentions import read_mentions
 
         return read_mentions(self.tree, {*self._any_model().passes, *also}, self.cache)
+
+    def unit_tests(self, words: Set[str]) -> "dict[str, UnitTestFile]":
+        """What the test files use, of those that have one of these names or header stems."""
+        from passflow.extract.unit_tests import read_unit_tests
+
+        return read_unit_tests(self.tree, self.cache, words)
 
     def code(self, file: str) -> str:
         """A C++ file without its comments and dead branches. Every line keeps its number."""

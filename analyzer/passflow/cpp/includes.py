@@ -16,6 +16,16 @@ def written_includes(source: bytes) -> list[str]:
     return [decode(name) for name in _INCLUDE.findall(source)]
 
 
+def include_lines(text: str) -> dict[str, int]:
+    """The same, each with its line. One in a `//` comment is left out."""
+    source = text.encode(errors="replace")
+    return {
+        decode(found[1]): source.count(b"\n", 0, found.start()) + 1
+        for found in _INCLUDE.finditer(source)
+        if not source[source.rfind(b"\n", 0, found.start()) + 1 : found.start()].strip()
+    }
+
+
 def find_header(
     name: str, includer: str, roots: Iterable[str], exists: Callable[[str], bool]
 ) -> str | None:
