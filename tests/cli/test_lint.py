@@ -159,3 +159,27 @@ def test_the_action_hands_its_inputs_to_the_shell_as_data(sample_copy, tmp_path)
     assert done.stdout.startswith(f"::error file={PASS_MANAGER},")
     sarif = json.loads((sample_copy / "a b.sarif").read_text())
     assert sarif["runs"][0]["results"][0]["ruleId"] == "broken-sequence"
+
+
+@pytest.mark.parametrize("checkout", ["merge", "head"])
+def test_the_action_does_not_blame_a_pull_request_for_its_target(sample_copy, tmp_path, checkout):
+    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
+    (tmp_path / "passflow").mkdir()
+    (tmp_path / "passflow/bin").symlink_to(Path(sys.executable).parent)
+    stale = commit(sample_copy)
+    topic = commit(write(sample_copy, {"notes.txt": "harmless"}))
+    git(sample_copy, "checkout", "--detach", stale)
+    break_sequence(sample_copy)
+    target = commit(sample_copy)
+    git(sample_copy, "merge", "--no-edit", topic)
+    if checkout == "head":
+        topic = git(sample_copy, "rev-parse", "HEAD")
+        git(sample_copy, "update-ref", "refs/remotes/origin/main", target)
+    inputs = {"PATH": ".", "BASE": stale, "STRICT": "false", "LANG": "en", "SARIF_FILE": ""}
+    env = os.environ | {f"INPUT_{name}": value for name, value in inputs.items()}
+    env |= {"PR_BASE": stale, "PR_HEAD": topic, "GITHUB_BASE_REF": "main"}
+    env |= {"RUNNER_TEMP": str(tmp_path)}
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    done = subprocess.run(command, cwd=sample_copy, env=env, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert done.stdout.startswith(f"No findings new since {target[:9]}")

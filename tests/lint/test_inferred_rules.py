@@ -98,3 +98,8 @@ def test_a_flip_that_removes_state_too_early():
     before = {"A": "+x", "B": "<x", "C": "-x"}
     [found] = flips(before, {name: before[name] for name in "ACB"})
     assert word(found.message, "en").endswith("C would remove x before B reads it")
+
+
+def test_the_repairs_for_one_pass_give_its_whole_rule():
+    model = flow_model({"A": "+x", "B": "+y", "C": "<x <y"})
+    assert repairs("undeclared-dependency", model) == ["add A, B to the prerequisites of C"] * 2

@@ -188,5 +188,5 @@ def test_the_fast_path_imports_nothing_heavy(tmp_path, monkeypatch):
 
 
 def test_strategies_without_a_single_pass_are_no_success():
-    with pytest.raises(PassflowError, match=r"no pass in any strategy.*pass_type.h:1: the enum"):
+    with pytest.raises(PassflowError, match=r"pass_type.h:1: .*the enum.*no pass in any strategy"):
         sample_with(lambda path, text: b"", [layout.PASS_TYPE])

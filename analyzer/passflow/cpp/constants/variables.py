@@ -77,7 +77,7 @@ def declare(m: Machine, declaration: Node, declarator: Node) -> Slot:
     if (
         initial
         and syntax.layer(declarator, "reference_declarator")
-        and (slot := locate(m, initial))
+        and (slot := locate(m, initial) or _returned_reference(m, initial))
     ):
         return structs.replace(slot, constant=constant or slot.constant)
     array = syntax.layer(declarator, "array_declarator")
@@ -95,6 +95,20 @@ def declare(m: Machine, declaration: Node, declarator: Node) -> Slot:
         _fill_array(m, value, declaration, array, kind)
     is_literal = initial is not None and value.place == m.place(initial)
     return Slot([value], 0, constant, m.when, is_literal)
+
+
+def _returned_reference(m: Machine, node: Node) -> Slot | None:
+    """What a reference to the result of a call stands for: not a copy."""
+    if node.type != "call_expression":
+        return None
+    name, arguments = syntax.callee(node), parts(field(node, "arguments"))
+    owner = locate(m, field(field(node, "function"), "argument"))
+    if owner and isinstance(owner.value, Items):
+        if name == "at" and len(arguments) == 1:
+            return item(m, owner, m.value(arguments[0]), node, create=False)
+        if name in ("front", "back") and (items := owner.value.items):
+            return Slot(items, 0 if name == "front" else len(items) - 1, owner.constant, owner.when)
+    return Slot([m.value(node)], when=m.when)
 
 
 def bind(m: Machine, declarator: Node | None, slot: Slot) -> None:

@@ -174,7 +174,7 @@ def _nothing_scheduled(program: Program, names: Names) -> PassflowError:
 
 def _incomplete(said: Message, gaps: list[Unresolved]) -> PassflowError:
     cause = [message("declared.error.cause", place=gap.source, gap=gap.what) for gap in gaps[:1]]
-    return PassflowError(joined((said, *cause, message("declared.error.check")), "sentence"))
+    return PassflowError(joined((*cause, said, message("declared.error.check")), "sentence"))
 
 
 def _in_order(items: Iterable[Unresolved]) -> tuple[Unresolved, ...]:

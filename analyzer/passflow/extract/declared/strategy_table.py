@@ -55,6 +55,11 @@ class StrategyTable:
         assert isinstance(table, Items)
         found: dict[str, Items] = {}
         doubts = [why for function in functions for why in self._later_edits(function)]
+        doubts += (
+            Unknown(doubt.what, place=doubt.source)
+            for doubt in self._m.doubts
+            if self.name and self.name in self._line(doubt.source)
+        )
         for row in table.items:
             key, listed = values.key_of(row), _list_in(row)
             if isinstance(key, String) and listed:
@@ -66,6 +71,11 @@ class StrategyTable:
             for why in doubts:
                 mark(listed, Unknown(why.what, place=why.place))
         return found
+
+    def _line(self, place: Place) -> str:
+        return "".join(
+            self._m.program.unit(place.file).code.split("\n")[place.line - 1 : place.line]
+        )
 
     def _later_edits(self, function: Definition) -> Iterable[Unknown]:
         """Plain writes in a function that its file calls, though not from the constructor."""

@@ -55,11 +55,12 @@ def _stops(
 
 def _finding(context: Context, gap: Unresolved) -> Finding:
     model = context.model
+    lists = _strategies(model, gap) or ["-"]
     found = RULE.finding(
-        message("lint.unresolved.partly", subject=_subject(model, gap), gap=gap.what),
+        message("lint.unresolved.partly", subject=_subject(model, gap), gap=gap.what, n=len(lists)),
         (),
         gap.source,
-        faults=[f"{where} {_identity(gap)}" for where in _strategies(model, gap) or ["-"]],
+        faults=[f"{where} {_identity(gap)}" for where in lists],
     )
     # An accepted entry knows a gap by its line of code.
     return with_excerpts([found], context.tree, model)[0] if context.tree else found
@@ -73,7 +74,11 @@ def _bodies(context: Context) -> Iterator[Finding]:
         for gap in described.unresolved:
             if gap.part == "body" and described.class_name:
                 by_file.setdefault(gap.source.file, {}).setdefault(name, gap)
-    for gaps in by_file.values():
+    for file, every in by_file.items():
+        # A damaged file may have lost what any pass calls, but it is first that of its own passes.
+        gaps = {
+            n: gap for n, gap in every.items() if file in context.model.passes[n].files
+        } or every
         first = next(iter(gaps.values()))
         yield RULE.finding(
             message("lint.unresolved.body", names=listed(gaps, 4), gap=first.what),
