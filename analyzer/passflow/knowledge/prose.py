@@ -4,8 +4,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-STAGE_OPTION = "compile_stage"
-
 # Folders under the passes folder that serve every pass alike.
 PLUMBING_FOLDERS = ("pass_interface", "pass_mgr", "pass_log")
 # The macro whose value each log line of a file carries.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from passflow.graph.states import state_uses
-from passflow.knowledge import prose
+from passflow.knowledge import declared, prose
 from passflow.model import Access, Model, Place, message
 from passflow.model.words import words
 from passflow.topics.corpus import Corpus
@@ -25,7 +25,7 @@ def fold(name: str) -> str:
 def of_option(key: str, corpus: Corpus) -> list[Chosen]:
     """Its readers, and the passes that the docs name beside it; those that are both come first."""
     short = key.rpartition(".")[2]
-    if short == prose.STAGE_OPTION:
+    if short == declared.STAGE_OPTION:
         return list(_stage_stops(corpus))
     documented = corpus.documented(short)
     readers = corpus.steered.get(key, {})
@@ -47,7 +47,7 @@ def of_option(key: str, corpus: Corpus) -> list[Chosen]:
 def _stage_stops(corpus: Corpus) -> Iterator[Chosen]:
     for stop in corpus.model.stage_stops:
         if stop.identifier in corpus.passes:
-            setting = f"{prose.STAGE_OPTION}={stop.stage}"
+            setting = f"{declared.STAGE_OPTION}={stop.stage}"
             key = "topics.named.stop_before" if stop.before else "topics.named.stop_after"
             yield core(stop.identifier, message(key, setting=setting), stop.source)
 

@@ -38,7 +38,7 @@ def pass_sources(tree: Tree) -> Sources:
 
 def require(sources: Sources, path: str, holds: Message) -> None:
     if not sources.exists(path):
-        tree = sources.tree.describe()
+        tree = sources.tree.name
         raise PassflowError(message("cpp.error.no_file", tree=tree, file=path, holds=holds))
 
 
