@@ -61,6 +61,7 @@ def _model(program: Program) -> Model:
         raise _nothing_scheduled(program, names)
     rules = read_rules(program, names)
     stops, unresolved = read_stops(program, strategies, names)
+    arches = classes.real_arches(program)  # while the survey is still at work
     passes = dict(declared_passes(program, registered.passes, survey(), unresolved))
     for name, place in names.used.items():
         passes.setdefault(name, Pass(False, place))
@@ -89,7 +90,7 @@ def _model(program: Program) -> Model:
         passes=dict(sorted(passes.items())),
         default_strategy=default,
         default_strategy_source=config.strategy_source if default == config.strategy else None,
-        arches=classes.real_arches(program),
+        arches=arches,
         enumerators=names.enumerators,
         pass_defaults=config.defaults,
         overrides=config.overrides,
