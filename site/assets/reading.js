@@ -82,9 +82,9 @@
   }
 
   // Paper neither unfolds nor scrolls.
-  let opened = [];
+  const opened = [];
   addEventListener("beforeprint", () => {
-    opened = [...content.querySelectorAll("details:not([open])")];
+    opened.push(...content.querySelectorAll("details:not([open])"));
     for (const details of opened) details.open = true;
     for (const table of tables) {
       table.toggleAttribute("data-measured", true);

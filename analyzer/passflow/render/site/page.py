@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 
 from passflow.model import Lang, message
 from passflow.render.site.assets import mermaid_script, skeleton_file, words_script
@@ -30,8 +31,18 @@ class _Heading(NamedTuple):
 
 def self_contained(markdown_text: str, title: str, lang: Lang, mermaid: Path | None = None) -> str:
     """A Markdown report as a page. `mermaid` names another copy of that script."""
-    parser = MarkdownIt("commonmark").enable("table")
+    parser = MarkdownIt("commonmark").enable("table").use(footnote_plugin, inline=False)
     tokens = parser.parse(markdown_text)
+    notes = _footnotes(tokens)
+
+    def cite(_: object, inline: Sequence[Token], at: int, *__: object) -> str:
+        number = inline[at].meta["id"] + 1
+        text, address = notes[number - 1]
+        target, tip = html.escape(address or f"#fn{number}"), html.escape(text)
+        return f'<sup><a href="{target}" title="{tip}">[{number}]</a></sup>'
+
+    parser.add_render_rule("footnote_ref", cite)
+    parser.add_render_rule("footnote_anchor", lambda *_: "")
     contents = _contents(_give_headings_ids(tokens), lang)
     body = closed_up(parser.renderer.render(tokens, parser.options, {}))
     scripts = [
@@ -78,6 +89,17 @@ def closed_up(markup: str) -> str:
 def heading_id(text: str) -> str:
     """The anchor that a forge would give a heading, so that a report's own links work."""
     return re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+
+
+def _footnotes(tokens: Sequence[Token]) -> list[tuple[str, str]]:
+    """The text of each, and its address if it is one link: its mark then leads straight there."""
+    notes = []
+    for at, token in enumerate(tokens):
+        if token.type == "footnote_open":
+            parts = (tokens[at + 2].children or []) if at + 2 < len(tokens) else []
+            links = [str(part.attrs["href"]) for part in parts if part.type == "link_open"]
+            notes.append(("".join(p.content for p in parts), links[0] if len(links) == 1 else ""))
+    return notes
 
 
 def _give_headings_ids(tokens: list[Token]) -> list[_Heading]:
