@@ -6,7 +6,7 @@
   const ZOOM_STEP = 1.25;
   const ownAddress = document.currentScript.src;
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  const diagrams = [];
+  let diagrams = [];
   let drawn = 0;
   let drawing = Promise.resolve();
 
@@ -102,6 +102,7 @@
       },
     });
     for (const diagram of diagrams.filter((each) => each.dark !== dark)) {
+      if (!diagram.view.isConnected) continue; // the viewer has moved on
       diagram.dark = dark;
       try {
         diagram.view.innerHTML = (await mermaid.render(`diagram-${drawn++}`, diagram.text)).svg;
@@ -117,17 +118,18 @@
   }
 
   function draw() {
-    drawing = drawing.then(drawAll).catch(console.error);
+    if (diagrams.length) drawing = drawing.then(drawAll).catch(console.error);
+    return drawing;
   }
 
-  for (const code of document.querySelectorAll("pre.diagram > code, pre > code.language-mermaid")) {
-    diagrams.push({ text: code.textContent, view: frame(code.parentElement) });
-  }
-  if (diagrams.length) {
-    draw();
-    prefersDark.addEventListener("change", draw);
-    new MutationObserver(draw).observe(document.body, {
-      attributeFilter: ["data-md-color-scheme"],
-    });
-  }
+  passflow.drawDiagrams = (root) => {
+    diagrams = diagrams.filter((each) => each.view.isConnected);
+    for (const code of root.querySelectorAll("pre.diagram > code, pre > code.language-mermaid")) {
+      diagrams.push({ text: code.textContent, view: frame(code.parentElement) });
+    }
+    return draw();
+  };
+  passflow.drawDiagrams(document);
+  prefersDark.addEventListener("change", draw);
+  new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
 })();

@@ -58,7 +58,7 @@
   }
 
   // What is wider than the page scrolls, and says so.
-  const hints = new Map();
+  const hints = new WeakMap();
   const widths = new ResizeObserver((changes) => {
     for (const { target } of changes) {
       const scroller = target.closest(".scroller");

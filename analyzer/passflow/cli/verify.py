@@ -1,5 +1,6 @@
 """`passflow verify`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -26,8 +27,22 @@ EXAMPLES = (
     "passflow verify --move GlobalMemoryReuse --before MixSubgraphSplit",
     "passflow verify --kernel add --arch DAV_3510 --print-after InsertSync",
     "passflow verify --run path/to/output",
+    "passflow verify --run path/to/output --format html -o compile.html",
 )
 
+
+class VerifyFormat(StrEnum):
+    text = "text"
+    json = "json"
+    html = "html"
+
+
+Format = Annotated[
+    VerifyFormat, typer.Option("--format", help="With --run, html is a viewer of each pass's work.")
+]
+Output = Annotated[
+    Path | None, typer.Option("-o", "--output", metavar="FILE", help="Where to write the viewer.")
+]
 Kernels = Annotated[
     list[str] | None,
     typer.Option("--kernel", metavar="NAME", help="Run this kernel. Repeatable. Default: all."),
@@ -61,7 +76,8 @@ def command(
     rev: options.Rev = None,
     declared: options.Declared = False,
     lang: options.LangOption = None,
-    output_format: options.Format = options.TextOrJson.text,
+    output_format: Format = VerifyFormat.text,
+    output: Output = None,
     no_cache: options.NoCache = False,
 ) -> None:
     """Run the tree's pass order on the reference pipeline, a small model on the host.
@@ -69,7 +85,9 @@ def command(
     Each dependency is then broken by one move, to show what it protects. A changed order is
     only run. With --run, check a real compile against the tree instead.
     """
-    as_json = output_format is options.TextOrJson.json
+    as_json, as_html = output_format is VerifyFormat.json, output_format is VerifyFormat.html
+    if (as_html and run is None) or (output and not as_html):
+        raise PassflowError(message("viewer.error.options"))
     edited = bool(drop or disable or move or before or after or orders)
     if run is not None and (edited or kernel or print_after or stage):
         raise PassflowError(message("reference.error.run_options"))
@@ -78,8 +96,10 @@ def command(
     language: Lang = "zh" if lang is options.Language.zh else "en"
     workspace = open_workspace(repo, sample, rev, no_cache)
     if run is not None:
-        from passflow.cli.verify_run import check_run
+        from passflow.cli.verify_run import check_run, view_run
 
+        if as_html:
+            raise typer.Exit(view_run(workspace, run, arch, declared, language, output))
         raise typer.Exit(check_run(workspace, run, arch, declared, language, as_json))
 
     only_run, kernels = edited or print_after is not None, kernel or ()

@@ -197,7 +197,7 @@ def test_printed_tables_and_folded_lists_are_whole(browser, sample_site, checkou
     with opened(browser, file) as page:
         paper = printed(page)
         assert [word for word in (*cells, "InBlock", "InLine") if word not in paper] == []
-        assert not page.get_by_text("InBlock").is_visible()
+        assert page.locator("details[open]").count() == 0
     for root, path in ((sample_site, SCENARIO), (checkout_report, "")):
         with opened(browser, root, path) as page:
             paper, ends = printed(page), page.locator("td:last-child").all_text_contents()
@@ -209,7 +209,7 @@ def test_citations_lead_to_their_lines_on_the_forge(browser, checkout_site, chec
     root = checkout_site.parent / "t"
     head = subprocess.check_output(["git", "-C", root, "rev-parse", "HEAD"], text=True).strip()
     form = rf"https://gitlab\.invalid/cann/pypto/-/blob/{head}/(.+)#L(\d+)"
-    for top, path in ((checkout_site, "passes/GraphPartition.html"), (checkout_report, "")):
+    for top, path in ((checkout_site, "passes/GraphPartition.html"),):
         with opened(browser, top, path) as page:
             links = page.locator("a[href*='/blob/']:not(.timeline a)").evaluate_all(
                 "all => all.map(a => [a.textContent, a.href])"

@@ -34,7 +34,7 @@ def test_parts_of_names_and_both_languages(browser, site, request):
     with served(request.getfixturevalue(site)) as home, watched(browser, home) as page:
         page.goto(home)
         for query, first in {
-            "l1copy": "L1CopyInReuseMerge",
+            "buffermer": "NBufferMerge",
             "partition": "GraphPartition",
             "GRAPH_PARTITION": "GraphPartition",
             "insert sync": "InsertSync",

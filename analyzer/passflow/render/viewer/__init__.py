@@ -1,0 +1,1 @@
+"""A real compile as one page: `verify --run PATH --format html`."""
