@@ -5,10 +5,10 @@ import msgspec
 import pytest
 
 from passflow.graph.flows import Dependency
-from passflow.graph.hazards import Hazard
+from passflow.graph.hazards import AntiDependency
 from passflow.graph.order import with_disabled
 from passflow.model import Override, Place, StageStop
-from passflow.reference import Change, verify_changes, verify_passes
+from passflow.reference import Change, verify_changes, verify_order, verify_passes
 from passflow.source.cache import Cache
 from tests.helpers import toy_model
 from tests.reference.orders import ORDER, without
@@ -24,7 +24,11 @@ RULES = {
 }
 
 
+SWITCHES = {"operation.combine_axis": True, "global.pass.enable_vf": True}
+
+
 def model_of(names, rules=RULES, **facts):
+    facts.setdefault("switches", SWITCHES)
     return toy_model(" ".join(names), rules, arches=("DAV_1", "DAV_2", "DAV_3510"), **facts)
 
 
@@ -92,8 +96,9 @@ def test_a_rule_that_the_order_already_breaks(found):
 
 
 def test_no_modelled_pass_is_an_identity(found):
-    # The scheduler leaves no alloc behind; test_pipeline shows RemoveAlloc at work before it.
-    assert [effect.name for effect in found.effects if not effect.rewrites] == ["RemoveAlloc"]
+    # Earlier passes leave these two no work; test_pipeline gives them some.
+    idle = [effect.name for effect in found.effects if not effect.rewrites]
+    assert idle == ["InsertOpForViewAssemble", "RemoveAlloc"]
     assert [effect.name for effect in found.effects] == ORDER
 
 
@@ -135,9 +140,21 @@ def test_a_stage_stop_leaves_a_graph_to_evaluate():
 
 def test_checks_run_where_the_configuration_asks():
     switch = Override("Main", "SubgraphToFunction", Place("config.json", 1), {"pre_check": True})
-    for overrides, outcome in (((), "wrong-result"), ((switch,), "fails")):
+    for overrides, failed_in in (((), None), ((switch,), "SubgraphToFunction")):
         model = with_disabled(model_of(ORDER, {}, overrides=overrides), ["PreGraphProcess"])
-        assert verify_passes(model, [], "DAV_1", kernels=["gated"]).outcome == outcome
+        assert verify_passes(model, [], "DAV_1", kernels=["gated"]).trouble.failed_in == failed_in
+
+
+def test_a_pass_that_the_configuration_switches_off_does_nothing():
+    for switches, kernels in ((SWITCHES, ("softmax",)), ({"operation.combine_axis": False}, ())):
+        model = model_of(ORDER, {}, switches=switches)
+        (effect,) = verify_passes(model, ["AxisCombine"], "DAV_1", kernels=["softmax"]).effects
+        assert effect.rewrites == kernels
+
+
+def test_one_order(model):
+    found = verify_order(model, with_disabled(model, ["AddAlloc"]), "DAV_1")
+    assert (found.outcome, found.trouble.failed_in) == ("fails", "OoOSchedule")
 
 
 def test_a_change_that_the_model_cannot_see(model):
@@ -165,10 +182,10 @@ def test_only_inferred_needs_are_tested(model, monkeypatch):
 def test_an_order_that_only_a_later_rewrite_imposes_is_tested(model, monkeypatch):
     place = Place("a.cpp", 1)
     inferred = [
-        Hazard("MixSubgraphSplit", "GlobalMemoryReuse", False, ("s",), place, place, True),
-        Hazard("InsertSync", "GlobalMemoryReuse", False, ("t",), place, place, False),
+        AntiDependency("MixSubgraphSplit", "GlobalMemoryReuse", False, ("s",), place, place, True),
+        AntiDependency("InsertSync", "GlobalMemoryReuse", False, ("t",), place, place, False),
     ]
-    monkeypatch.setattr("passflow.graph.hazards.hazards", lambda model: inferred)
+    monkeypatch.setattr("passflow.graph.hazards.anti_dependencies", lambda model: inferred)
     full = msgspec.structs.replace(model, declared_only=False)
     (tried,) = verify_passes(full, ["GlobalMemoryReuse"], kernels=["diamond"]).experiments
     assert (tried.producer, tried.outcome) == ("MixSubgraphSplit", "wrong-result")

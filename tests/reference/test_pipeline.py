@@ -2,6 +2,7 @@ import ast
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from passflow.reference import catalog, passes
@@ -33,15 +34,15 @@ def test_random_shapes(kernel, coupled):
 @CHIPS
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_every_graph_pass_keeps_the_values(kernel, coupled):
-    compiler = RUNNER.compiler(kernel, Chip(coupled))
-    for end in range(ORDER.index("SubgraphToFunction") + 1):
+    compiler = RUNNER.manager(kernel, Chip(coupled))
+    for end in range(1, ORDER.index("SubgraphToFunction") + 1):
         verdict, _ = compiler.run(steps(ORDER[:end]), stopped=True)
         assert verdict[0] == "ok", ORDER[:end]
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_without_flags_the_pipes_race(kernel):
-    assert run(without("InsertSync"), kernel).outcome == "wrong-result"
+    assert run(without("InsertSync", "TuneSyncForVF"), kernel).outcome == "wrong-result"
 
 
 def test_reusing_global_memory_before_mixed_leaves_are_split():
@@ -56,21 +57,49 @@ def test_reusing_global_memory_before_mixed_leaves_are_split():
         (without("AutoCast"), "mix", None, "no bf16 add"),
         (without("InferMemoryConflict"), "relayout", "ReplaceTensor", "caller owns both"),
         (without("ExpandFunction"), "matmul", "GenerateMoveOp", "from DDR to L0A"),
-        (without("AssignMemoryType"), "matmul", "PreGraphProcess", "not in L0C"),
+        (without("AssignMemoryType"), "matmul", "SubgraphToFunction", "no memory type"),
         (without("ProcessAtomic"), "split_k", "OoOSchedule", "reduce_acc"),
         (without("GraphPartition"), "add", "L1CopyInReuseMerge", "no subgraph"),
         (without("IntraSubgraphAdapter"), "residual", "SubgraphToFunction", "crosses"),
-        (without("GenerateMoveOp"), "matmul", "PreGraphProcess", "out of L0C"),
+        (without("GenerateMoveOp"), "softmax", "SubgraphToFunction", "shares"),
         (without("SubgraphToFunction"), "add", "InferParamIndex", "no root function"),
         (without("InferParamIndex"), "dynamic", None, "x_rows"),
         (without("AddAlloc"), "add", "OoOSchedule", "no alloc"),
-        (without("OoOSchedule"), "add", "InsertSync", "no address"),
+        (without("OoOSchedule"), "add", "TuneTileOpSeqForVF", "no address"),
+        (without("InsertSync"), "add", "TuneSyncForVF", "no flags"),
+        (without("PreGraphProcess"), "matmul", None, "without the shape of the matmul"),
+        (without("PadLocalBuffer"), "unaligned", None, "multiples of 32 bytes"),
+        (without("SplitRawTensor"), "spill", "OoOSchedule", "does not fit in UB"),
+        (
+            moved("RemoveRedundantOp", "AssignMemoryType"),
+            "gated",
+            "OoOSchedule",
+            "in UB, but it is in DDR",
+        ),
+        (
+            moved("AssignMemoryType", "GraphPartition"),
+            "concat",
+            "InsertOpForViewAssemble",
+            "no memory type",
+        ),
+        (
+            moved("SplitLargeFanoutTensor", "RemoveRedundantOp"),
+            "parts",
+            "GenerateMoveOp",
+            "no memory type",
+        ),
+        (moved("DuplicateOp", "GenerateMoveOp"), "softmax", "PreGraphProcess", "no subgraph"),
         (without("CodegenPreproc"), "add", None, "no parameter"),
         (moved("RemoveAlloc", "OoOSchedule"), "add", "OoOSchedule", "no alloc"),
         (moved("AddAlloc", "SrcDstBufferMerge"), "add", "OoOSchedule", "2 allocs"),
         (moved("ReplaceTensor", "GenerateMoveOp"), "add", "SubgraphToFunction", "shares"),
-        (moved("GenerateMoveOp", "NBufferMerge"), "matmul", "L1CopyInReuseMerge", "copy_in"),
-        (moved("DuplicateOp", "AddAlloc"), "add", "DuplicateOp", "leaf functions"),
+        (
+            moved("GenerateMoveOp", "NBufferMerge"),
+            "matmul",
+            "L1CopyInReuseMerge",
+            "copy_in has none",
+        ),
+        (moved("DuplicateOp", "AddAlloc"), "add", "OoOSchedule", "no dependence orders"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -86,7 +115,13 @@ def test_no_core_runs_a_mixed_leaf():
 
 
 @pytest.mark.parametrize(
-    ("name", "kernel"), [("InferDynShape", "dynamic"), ("PreGraphProcess", "gated")]
+    ("name", "kernel"),
+    [
+        ("InferDynShape", "dynamic"),
+        ("InferTensorFormat", "conv"),
+        ("RemoveUnalignedReshape", "unaligned"),
+        ("ReplaceTensor", "scatter"),
+    ],
 )
 def test_silent_damage(name, kernel):
     assert run(without(name), kernel).outcome == "wrong-result"
@@ -111,6 +146,10 @@ def test_a_pre_check_finds_the_damage_earlier():
         ("ReplaceTensor", "matmul", "peak_bytes"),
         ("SrcDstBufferMerge", "add", "peak_bytes"),
         ("GlobalMemoryReuse", "diamond", "workspace_bytes"),
+        ("RemoveUndrivenView", "parts", "subgraphs"),
+        ("DynAttrToStatic", "conv", "parameters"),
+        ("TuneTileOpSeqForVF", "mix", "vector_runs"),
+        ("TuneSyncForVF", "mix", "vector_runs"),
     ],
 )
 def test_an_optimisation_pays(name, kernel, figure):
@@ -142,6 +181,46 @@ def test_on_chip_memory_is_bounded():
     (outcome, failed_in, why), _ = compiler.run(steps(without("ExpandFunction")))
     assert (outcome, failed_in) == ("fails", "OoOSchedule")
     assert "does not fit in UB" in why.en
+
+
+def test_what_does_not_fit_is_spilled_and_loaded_again():
+    figures = run(ORDER, "spill").figures
+    tile, tiles = 32 * 128 * 4, 3
+    # Five tiles are live where four fit: one more store and load than the input and output need.
+    assert (figures["peak_bytes"], figures["ddr_bytes"]) == (4 * tile, tiles * 4 * tile)
+
+
+def test_dead_code_elimination_after_scheduling_does_no_harm():
+    assert run(moved("CommonOperationEliminate", "InsertSync"), "add").outcome == "ok"
+
+
+def test_a_last_use_that_is_marked_before_scheduling_may_not_be_the_last():
+    def forked(k):
+        k.vector_tile = (8, 8)
+        e = k.vector("exp", k.input("x", (8, 8)))
+        k.output("y", k.vector("add", k.vector("exp", e), k.vector("mul", e, e)))
+        return lambda x: {"y": np.exp(np.exp(x)) + np.exp(2 * x)}
+
+    manager = PassManager(build(forked, Chip()))
+    orders = (ORDER, moved("LastUseMark", "AddAlloc"))
+    assert [manager.run(steps(order))[0][0] for order in orders] == ["ok", "wrong-result"]
+
+
+def test_a_shifted_slice_gets_a_copy_from_either_of_two_passes():
+    def shifted(k):
+        k.vector_tile = (8, 64)
+        lower = k.view(k.input("x", (16, 16)), (8, 0), (8, 16))
+        k.output("y", k.vector("rowsum", k.stack(lower, k.vector("exp", lower))))
+        return lambda x: {"y": np.vstack([x[8:], np.exp(x[8:])]).sum(-1, keepdims=True)}
+
+    manager = PassManager(build(shifted, Chip()))
+    first, second = "InferDiscontinuousInput", "InsertOpForViewAssemble"
+    copies = []
+    for dropped in ((first,), (second,), (first, second)):
+        verdict, last = manager.run(steps(without("SplitLargeFanoutTensor", *dropped)))
+        assert verdict[0] == "ok"
+        copies.append(last.figures["copies"])
+    assert copies[0] == copies[1] == copies[2] + 2
 
 
 def test_any_order_ends_in_a_verdict():

@@ -121,6 +121,8 @@ class Model(Fact, frozen=True):
     enumerators: dict[str, Enumerator] = {}
     pass_defaults: dict[str, bool] = {}
     """The switches of every entry that has no override, with keys in lower case."""
+    switches: dict[str, bool] = {}
+    """Each option of the configuration that is true or false, by its dotted key."""
     overrides: tuple[Override, ...] = ()
     stage_stops: tuple[StageStop, ...] = ()
     unresolved: tuple[Unresolved, ...] = ()

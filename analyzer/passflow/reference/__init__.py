@@ -3,7 +3,7 @@
 Importing this package is cheap. NumPy and the passes load only when something must be run.
 """
 
-from passflow.reference.entry import ir_after, verify_changes, verify_passes
+from passflow.reference.entry import ir_after, verify_changes, verify_order, verify_passes
 from passflow.reference.results import (
     FIGURE_NAMES,
     NOTICE,
@@ -11,8 +11,10 @@ from passflow.reference.results import (
     Change,
     Experiment,
     Listing,
+    Node,
     NotModelled,
     PassEffect,
+    Picture,
     Run,
     Verification,
     listed,
@@ -25,12 +27,15 @@ __all__ = [
     "Change",
     "Experiment",
     "Listing",
+    "Node",
     "NotModelled",
     "PassEffect",
+    "Picture",
     "Run",
     "Verification",
     "ir_after",
     "listed",
     "verify_changes",
+    "verify_order",
     "verify_passes",
 ]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from passflow.reference.ir import READS_PART, WRITES_PART, DType, Op, Shape
+from passflow.reference.ir import ELEMENTWISE, READS_PART, WRITES_PART, DType, Op, Shape
 
 Array = NDArray[Any]
 
@@ -22,6 +22,8 @@ _COMPUTE: dict[str, Callable[..., Array]] = {
     "rowmax": lambda x: x.max(-1, keepdims=True),
     "rowsum": lambda x: x.sum(-1, keepdims=True),
     "matmul": lambda a, b, total=0: a @ b + total,
+    "brcb": lambda column: column,
+    "trans_data": np.transpose,
     "reduce_acc": lambda first, *rest: sum(rest, first),
 }
 
@@ -40,10 +42,16 @@ def decode(stored: Array) -> Array:
 
 def apply(op: Op, ins: list[Array], out: Array, dtype: DType, rows: int | None = None) -> None:
     """Execute an operation on stored values. With `rows`, only so many of them are written."""
+    if op.code == "scatter":  # it writes the chosen rows, and no others
+        chosen = np.nan_to_num(decode(ins[1])[:, 0]).clip(0, len(out) - 1).astype(int)
+        out[chosen] = ins[2]
+        return
     if op.code in READS_PART:
-        ins = [ins[0][_part(op.offset, out.shape)]]
+        ins = [ins[0][_part(op.at, out.shape)]]
     elif op.code in WRITES_PART:
-        out = out[_part(op.offset, ins[0].shape)]
+        out = out[_part(op.at, ins[0].shape)]
+    elif op.code in ELEMENTWISE:  # a narrower operand repeats one value in each row
+        ins = [each if each.shape[-1] == out.shape[-1] else each[..., :1] for each in ins]
     values = [decode(stored) for stored in ins]
     result = _COMPUTE[op.code](*values) if op.code in _COMPUTE else values[0].reshape(out.shape)
     if op.atomic:

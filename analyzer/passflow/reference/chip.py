@@ -15,7 +15,9 @@ CAPACITY: dict[Memory, int] = {
     "L0C": 32 << 10,
 }
 ALIGNMENT = 32
+"""A block: the bytes at whose multiples every buffer, and every row in UB, must start."""
 VECTOR_CORES = 2
+MATMUL_OPERANDS: tuple[Memory, ...] = ("L0A", "L0B", "L0C")
 
 PIPES: dict[Path, str] = {
     ("DDR", "UB"): "vector.load",
@@ -30,6 +32,12 @@ PIPES: dict[Path, str] = {
 """The DMA pipe, named core.unit, that serves each path between two memories."""
 
 _BETWEEN_CORES = (("L0C", "UB"), ("UB", "L1"))
+
+
+def padded(width: int, item_bytes: int) -> int:
+    """The elements in the whole blocks that a row of this width needs."""
+    block = ALIGNMENT // item_bytes
+    return -(-width // block) * block
 
 
 class Chip(Fact, frozen=True):

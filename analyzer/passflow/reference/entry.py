@@ -56,6 +56,11 @@ def verify_changes(
     return [runner.compare(plan_for(each, arch, stage), own, own_runs) for each in changed]
 
 
+def verify_order(model: Model, changed: Model, arch: str | None = None) -> Verification:
+    """One edited model's order. For several, `verify_changes` shares the work between them."""
+    return verify_changes(model, [changed], arch)[0]
+
+
 def ir_after(
     model: Model, name: str, arch: str | None = None, *, kernels: Sequence[str] = (), stage: int = 0
 ) -> list[Listing]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from passflow.model import Message, message
 from passflow.reference import catalog
 from passflow.reference.plan import Dependency, PassSpec, Plan, Target
-from passflow.reference.results import NO_MODEL, Change, Experiment, Reason, Run, costlier, listed
+from passflow.reference.results import Change, Experiment, Reason, Run, costlier, listed
 from passflow.reference.runner import Runner
 
 Pair = tuple[str, str]
@@ -40,7 +40,7 @@ def _experiment(
     result = partial(Experiment, producer, consumer, claim.kinds)
     for name in (producer, consumer):
         if name not in catalog.MODULES:
-            why = message("reference.text.label", label=name, text=NO_MODEL)
+            why = message("reference.text.label", label=name, text=catalog.why_not_modelled(name))
             return result("not-modelled", Reason.of(why))
 
     longest = max((target.steps for target, _ in runs), key=len)
@@ -108,14 +108,17 @@ def _change(claim: Dependency, delay: bool) -> Reason:
 def _moved(
     steps: Sequence[PassSpec], claim: Dependency, delay: bool, short: bool = False
 ) -> tuple[PassSpec, ...]:
-    """With `delay` the producer goes just after the consumer; else that goes just before it."""
+    """With `delay` the producer goes just after the consumer; else that goes just before it.
+
+    Of a producer that runs several times, every run before the consumer's first is delayed.
+    """
     names = [step.name for step in steps]
     early, late = names.index(claim.producer), names.index(claim.consumer)
-    moved = list(steps)
     if delay:
-        moved.insert(late - short, moved.pop(early))
-    else:
-        moved.insert(early + short, moved.pop(late))
+        passed = steps[: late + 1 - short]
+        return (*sorted(passed, key=lambda s: s.name == claim.producer), *steps[len(passed) :])
+    moved = list(steps)
+    moved.insert(early + short, moved.pop(late))
     return tuple(moved)
 
 

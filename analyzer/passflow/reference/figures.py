@@ -1,6 +1,10 @@
 """Count what a program costs, at whatever stage it is."""
 
+from itertools import groupby
+from math import prod
+
 from passflow.reference.ir import LAYOUT, TRANSFERS, Flag, Op, Program
+from passflow.reference.leaves import is_vector
 from passflow.reference.results import Figures
 
 
@@ -20,6 +24,9 @@ def measure(program: Program) -> Figures:
         "flags": sum(isinstance(item, Flag) for task in program.tasks for item in task.body),
         "dynamic_tensors": len({op.out for op in ops if program[op.out].valid}),
         "parameters": sum(len(task.scalars) + len(task.pointers) for task in program.tasks),
+        "vector_runs": sum(
+            vector for task in program.tasks for vector, _ in groupby(task.body, is_vector)
+        ),
         "task_edges": sum(len(task.after) for task in program.tasks),
     }
 
@@ -34,7 +41,11 @@ def _ddr_bytes(program: Program, op: Op) -> int:
     source, result = program[op.ins[0]], program[op.out]
     if source.memory is None or result.memory is None:
         return 0
-    return min(source.bytes, result.bytes) * [source.memory, result.memory].count("DDR")
+    return (
+        min(prod(source.shape), prod(result.shape))
+        * source.item_bytes
+        * [source.memory, result.memory].count("DDR")
+    )
 
 
 def _footprint(program: Program, ops: list[Op]) -> int:

@@ -3,7 +3,7 @@
 Operations and tensors are immutable, so a copy of a program is cheap and two can be compared.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from math import prod
 from typing import Any, Literal
@@ -16,14 +16,18 @@ from passflow.reference.chip import Chip, Memory
 
 Shape = tuple[int, ...]
 DType = Literal["fp32", "fp16", "bf16"]
+Format = Literal["ND", "FRACTAL_Z"]
 
+ARITHMETIC = frozenset({"add", "sub", "mul", "div", "exp", "rowmax", "rowsum"})
 ELEMENTWISE = frozenset({"add", "sub", "mul", "div", "exp", "cast", "copy"})
-VECTOR = ELEMENTWISE | {"rowmax", "rowsum"}
+VECTOR = ARITHMETIC | ELEMENTWISE | {"brcb", "scatter", "trans_data"}
 # A view reads the part of its operand at `offset`; an assemble writes that part of its result.
-LAYOUT = frozenset({"view", "assemble", "reshape"})
+# An assemble_ssa also takes, as a second operand, a view of what it overwrites.
+ASSEMBLES = frozenset({"assemble", "assemble_ssa"})
+LAYOUT = ASSEMBLES | {"view", "reshape"}
 TRANSFERS = frozenset({"copy_in", "move", "copy_out"})
 READS_PART = frozenset({"view", "copy_in", "move"})
-WRITES_PART = frozenset({"assemble", "copy_out"})
+WRITES_PART = ASSEMBLES | {"copy_out"}
 
 
 class InvalidIRError(Exception):
@@ -40,11 +44,13 @@ class Value(Struct, frozen=True, gc=False, cache_hash=True):
     """The base of all that a program is made of."""
 
 
-class Rows(Value, frozen=True):
+class ValidRows(Value, frozen=True):
     """Only the rows before `symbol - first` hold data. The symbol gets its value at launch."""
 
     symbol: str
     first: int = 0
+    known: int | None = None
+    """The symbol's value, if every launch passes the same."""
 
 
 class Tensor(Value, frozen=True):
@@ -53,12 +59,26 @@ class Tensor(Value, frozen=True):
     memory: Memory | None = None
     role: Literal["input", "output"] | None = None
     name: str = ""
-    valid: Rows | None = None
-    home: tuple[int, int] | None = None
+    valid: ValidRows | None = None
+    raw: Shape = ()
+    """The shape of the storage in whose corner it lies on chip, if that is larger than itself."""
+    format: Format = "ND"
+    alias: tuple[int, int] | None = None
     """The tensor whose storage this one shares, and the byte at which it starts there."""
     address: int | None = None
     zeroed: bool = False
     """Cleared before the first task starts."""
+    linked: bool = True
+    """It knows its producers and consumers. The scheduler finds dependences by nothing else."""
+
+    @property
+    def raw_shape(self) -> Shape:
+        return self.raw or self.shape
+
+    @property
+    def strided(self) -> Shape:
+        """Its rows with the gaps between them."""
+        return (self.shape[0], *self.raw[1:]) if self.raw else self.shape
 
     @property
     def item_bytes(self) -> int:
@@ -66,7 +86,7 @@ class Tensor(Value, frozen=True):
 
     @property
     def bytes(self) -> int:
-        return prod(self.shape) * self.item_bytes
+        return prod(self.raw_shape) * self.item_bytes
 
 
 class Op(Value, frozen=True):
@@ -76,13 +96,28 @@ class Op(Value, frozen=True):
     ins: tuple[int, ...]
     out: int
     offset: Shape = ()
+    """Of a view or an assemble."""
+    dma: Shape = ()
+    """Of a copy: the offset in the descriptor that its pipe is given."""
     tile: Shape = ()
     """The tile shape that the kernel asks for; of a matmul, (m, k, n)."""
     split_k: bool = False
     to: Memory | None = None
     """The memory that a view's result must be in."""
+    format: Format = "ND"
+    """The format in which a matmul reads its right operand."""
     atomic: bool = False
+    fractal: Shape = ()
+    """Of a copy out of L0C: the matmul's (m, n), by which it undoes the cube's block layout."""
     subgraph: int | None = None
+    last_use: tuple[int, ...] = ()
+    """Operands that nothing reads again, so that the vector unit need not keep them."""
+    loop: int | None = None
+    """Vector operations with the same number run in one loop over their outer axes."""
+
+    @property
+    def at(self) -> Shape:
+        return self.dma or self.offset
 
     def __str__(self) -> str:
         return f"%{self.out} = {self.code}"
@@ -107,6 +142,8 @@ class Task(Value, frozen=True):
     scalars: tuple[str, ...] = ()
     pointers: tuple[int, ...] = ()
     """With `scalars`, the leaf's parameters: all that it can reach outside its core."""
+    constants: tuple[tuple[str, int], ...] = ()
+    """Symbols whose values are compiled in."""
 
     @property
     def ops(self) -> list[Op]:
@@ -143,10 +180,10 @@ class Program:
         return old
 
     def storage(self, tensor: int) -> tuple[int, int]:
-        """The buffer (a tensor with no home) that holds this tensor, and its first byte there."""
+        """The buffer (a tensor with no alias) that holds this tensor, and its first byte there."""
         start = 0
-        while home := self.tensors[tensor].home:
-            tensor, start = home[0], start + home[1]
+        while alias := self.tensors[tensor].alias:
+            tensor, start = alias[0], start + alias[1]
         return tensor, start
 
     def buffer(self, tensor: int) -> int:
@@ -156,6 +193,9 @@ class Program:
         yield from self.ops
         for task in self.tasks:
             yield from task.ops
+
+    def set_body(self, task: int, body: Iterable[Op | Flag]) -> None:
+        self.tasks[task] = replace(self.tasks[task], body=tuple(body))
 
     def copy(self) -> "Program":
         return Program(self.chip, self.tensors[:], self.ops[:], self.tasks[:])

@@ -68,7 +68,8 @@ def dynamic(k: Builder, rows: int = 32, columns: int = 16) -> Formula:
     """The number of rows is known only at launch. The rest of the output must stay untouched."""
     k.vector_tile = (8, 64)
     used = rows * 2 // 3
-    k.output("y", k.vector("exp", k.input("x", (rows, columns), rows=used)))
+    x = k.input("x", (rows, columns), valid=k.valid_rows("x_rows", used))
+    k.output("y", k.vector("exp", x))
     return lambda x: {"y": np.where(np.arange(rows)[:, None] < used, np.exp(x), np.nan)}
 
 
@@ -121,6 +122,78 @@ def diamond(k: Builder, rows: int = 16, columns: int = 16) -> Formula:
     return lambda x, a, b, u, v: {"y": ((a @ b) * np.exp(x)) @ v @ (a @ b @ u)}
 
 
+def parts(k: Builder, rows: int = 16, columns: int = 16) -> Formula:
+    """A tensor is written in small parts, and read in larger ones."""
+    k.vector_tile = (4, 64)
+    shape = (rows, columns)
+    upper, lower = k.vector("exp", k.input("a", shape)), k.vector("exp", k.input("b", shape))
+    both = k.write({(0, 0): upper, (rows, 0): lower}, (2 * rows, columns))
+    k.vector_tile = (8, 64)
+    k.output("y", k.vector("rowsum", both))
+    return lambda a, b: {"y": np.exp(np.vstack([a, b])).sum(-1, keepdims=True)}
+
+
+def scatter(k: Builder, rows: int = 6, columns: int = 16) -> Formula:
+    """Some rows of a cache are replaced in place. Each tensor is a single tile."""
+    chosen = list(range(0, rows, 4))
+    cache, new = k.input("cache", (rows, columns)), k.input("new", (len(chosen), columns))
+    k.output("y", k.scatter(cache, k.indices("at", chosen), new))
+
+    def formula(cache: Array, at: Array, new: Array) -> dict[str, Array]:
+        updated = cache.copy()
+        updated[chosen] = new
+        return {"y": updated}
+
+    return formula
+
+
+def concat(k: Builder, rows: int = 8, columns: int = 16) -> Formula:
+    """Rotary embedding's shape: part of each row is changed, and joined to the rest again."""
+    k.vector_tile = (8, 64)
+    x = k.input("x", (rows, 2 * columns))
+    turned = k.vector("exp", k.view(x, (0, 0), (rows, columns)))
+    k.output("y", k.concat(k.view(x, (0, columns), (rows, columns)), turned))
+    return lambda x: {"y": np.hstack([x[:, columns:], np.exp(x[:, :columns])])}
+
+
+def repeat(k: Builder, rows: int = 8, columns: int = 16) -> Formula:
+    """One product, in another shape, fills both halves of the result."""
+    k.cube_tile = (16, 64, 64)
+    product = k.matmul(k.input("x", (rows, columns)), k.input("w", (columns, 16)))
+    half = k.reshape(product, (2 * rows, 8))
+    k.output("y", k.stack(half, half))
+    return lambda x, w: {"y": np.vstack([(x @ w).reshape(-1, 8)] * 2)}
+
+
+def unaligned(k: Builder, rows: int = 3, columns: int = 10) -> Formula:
+    """Rows that fill no whole block, and a reshape of them."""
+    k.vector_tile = (64, 64)
+    turned = k.reshape(k.vector("exp", k.input("x", (rows, columns))), (columns, rows))
+    k.output("y", k.vector("add", turned, turned))
+    return lambda x: {"y": 2 * np.exp(x).reshape(columns, rows)}
+
+
+def spill(k: Builder, rows: int = 96, columns: int = 128) -> Formula:
+    """The whole is larger than UB, and so are the tiles that one core needs at once."""
+    k.vector_tile = (32, 128)
+    powers = [k.vector("exp", k.input("x", (rows, columns)))]
+    while len(powers) < 5:
+        powers.append(k.vector("mul", powers[-1], powers[-1]))
+    total = powers.pop()
+    while powers:
+        total = k.vector("add", powers.pop(), total)
+    k.output("y", total)
+    return lambda x: {"y": np.sum([np.exp(x * 2**power) for power in range(5)], axis=0)}
+
+
+def conv(k: Builder, rows: int = 16, columns: int = 16) -> Formula:
+    """A 1x1 convolution. The pixel count arrives at launch, but is always the same."""
+    k.cube_tile = (16, 64, 64)
+    pixels = k.input("x", (rows, columns), valid=k.valid_rows("pixels", rows, constant=True))
+    k.output("y", k.conv(pixels, k.input("w", (columns, columns))))
+    return lambda x, w: {"y": x @ w.T}
+
+
 def _softmax_graph(k: Builder, x: int) -> int:
     e = k.vector("exp", k.vector("sub", x, k.vector("rowmax", x)))
     return k.vector("div", e, k.vector("rowsum", e))
@@ -145,5 +218,12 @@ _ALL = (
     retile,
     residual,
     diamond,
+    parts,
+    scatter,
+    concat,
+    repeat,
+    unaligned,
+    spill,
+    conv,
 )
 KERNELS: dict[str, Callable[..., Formula]] = {kernel.__name__: kernel for kernel in _ALL}

@@ -1,9 +1,15 @@
 """What the block graph passes and the machine share: pipes, addresses and task order."""
 
+from collections.abc import Iterable
+from itertools import repeat
+
 from msgspec.structs import replace
 
-from passflow.reference.chip import ALIGNMENT, PIPES
+from passflow.reference.chip import ALIGNMENT, MATMUL_OPERANDS, PIPES, Memory
 from passflow.reference.ir import LAYOUT, TRANSFERS, VECTOR, Flag, InvalidIRError, Op, Program, Task
+
+Span = tuple[object, int, int]
+"""A memory (in DDR, a buffer), and a range of bytes in it."""
 
 
 def leaves(program: Program) -> list[Task]:
@@ -17,19 +23,38 @@ def pipe_of(program: Program, item: Op | Flag) -> str:
     if isinstance(item, Flag):
         return item.pipe
     if item.code in VECTOR:
+        _require_memories(program, item, repeat("UB"), "UB")
         return "vector.compute"
     if item.code == "matmul":
+        _require_memories(program, item, MATMUL_OPERANDS, "L0C")
         return "cube.compute"
     if item.code not in TRANSFERS and item.code not in LAYOUT:
         raise InvalidIRError("no_pipe", op=item)
     source, target = program[item.ins[0]].memory, program[item.out].memory
-    if source and target and item.code in TRANSFERS:
+    if source and target and item.code in TRANSFERS and (source, target) in PIPES:
         return PIPES[source, target]
     if source == target == "UB":
         return "vector.compute"
     if source == target == "DDR":
         return "vector.load"
     raise InvalidIRError("not_a_copy", op=item, source=source, target=target)
+
+
+def _require_memories(program: Program, op: Op, ins: Iterable[Memory], out: Memory) -> None:
+    for tensor, needed in (*zip(op.ins, ins, strict=False), (op.out, out)):
+        if (memory := program[tensor].memory) != needed:
+            raise InvalidIRError("wrong_memory", op=op, tensor=tensor, memory=memory, needed=needed)
+
+
+def span_of(program: Program, tensor: int) -> Span:
+    if program[tensor].memory == "DDR":
+        return program.buffer(tensor), 0, 1
+    start = address_of(program, tensor)
+    return program[tensor].memory, start, start + program[tensor].bytes
+
+
+def is_vector(item: Op | Flag) -> bool:
+    return item.code in VECTOR
 
 
 def address_of(program: Program, tensor: int) -> int:

@@ -78,7 +78,7 @@ class PassManager:
         return self._seen.setdefault(program.key(), Snapshot(program))
 
     def _apply(self, step: PassSpec, before: Snapshot) -> Snapshot | Reason:
-        if step.name not in catalog.MODULES:
+        if step.name not in catalog.MODULES or not step.acts:
             return before
         module = import_module(f"passflow.reference.passes.{catalog.MODULES[step.name]}")
         program = before.program.copy()

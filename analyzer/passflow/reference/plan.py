@@ -1,6 +1,7 @@
 """From a model to what the reference pipeline is asked to do. Results depend on nothing else."""
 
 from passflow.graph.order import chosen_arches, compile_order, runs_on, switch
+from passflow.graph.schedule import Schedule
 from passflow.model import Fact, Model
 from passflow.reference import catalog
 from passflow.reference.chip import Chip
@@ -11,6 +12,8 @@ class PassSpec(Fact, frozen=True):
     name: str
     pre_check: bool = False
     post_check: bool = False
+    acts: bool = True
+    """False if an option of the tree makes it return at once."""
 
 
 class Target(Fact, frozen=True):
@@ -66,9 +69,9 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
                 slot.name,
                 switch(model, slot.strategy, slot.identifier, "pre_check"),
                 switch(model, slot.strategy, slot.identifier, "post_check"),
+                _acts(model, slot.name),
             )
-            for slot in compile_order(model, name, stage)
-            if not slot.disabled
+            for slot in Schedule(compile_order(model, name, stage)).slots.values()
         )
         groups.setdefault((chip, steps), []).append(name)
     present = {module for name, module in catalog.MODULES.items() if name in model.passes}
@@ -77,6 +80,11 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
         tuple(name for name, module in catalog.MODULES.items() if module not in present),
         stopped=stage > 0,
     )
+
+
+def _acts(model: Model, name: str) -> bool:
+    keys = catalog.SWITCHES.get(name)
+    return keys is None or any(model.switches.get(key, False) for key in keys)
 
 
 def dependencies_of(model: Model) -> tuple[Dependency, ...]:
@@ -95,12 +103,12 @@ def dependencies_of(model: Model) -> tuple[Dependency, ...]:
             claim(*pair, "sequence")
     if not model.declared_only:
         from passflow.graph.flows import dependencies
-        from passflow.graph.hazards import hazards
+        from passflow.graph.hazards import anti_dependencies
 
         for dependency in dependencies(model):
             if dependency.strength == "needs":
                 claim(dependency.producer, dependency.consumer, "inferred")
-        for hazard in hazards(model):
-            if hazard.particular:
-                claim(hazard.first, hazard.second, "inferred")
+        for anti in anti_dependencies(model):
+            if anti.particular:
+                claim(anti.first, anti.second, "inferred")
     return tuple(Dependency(*pair, tuple(found)) for pair, found in kinds.items())

@@ -2,9 +2,7 @@
 
 from typing import Literal, get_args
 
-from msgspec import field
-
-from passflow.model import Fact, Lang, Message, Text, joined, message
+from passflow.model import Fact, Lang, Message, Place, joined, message
 
 
 class Reason(Message, frozen=True):
@@ -29,10 +27,10 @@ class Reason(Message, frozen=True):
 
 
 NOTICE = Reason.of(message("reference.result.notice"))
-NO_MODEL = Reason.of(message("reference.result.no_model"))
 
 Outcome = Literal["ok", "fails", "wrong-result", "not-applicable"]
 Finding = Literal["fails", "wrong-result", "costlier", "no-effect", "indirect", "not-modelled"]
+NodeState = Literal["same", "created", "deleted", "converted", "changed"]
 Kind = Literal["prerequisite", "sequence", "inferred"]
 
 WORDS = {
@@ -42,7 +40,15 @@ WORDS = {
 
 COSTS = ("operations", "subgraphs", "ddr_bytes", "peak_bytes", "workspace_bytes")
 """The figures by which one finished program is costlier than another."""
-_COUNTS = ("buffers", "copies", "flags", "dynamic_tensors", "parameters", "task_edges")
+_COUNTS = (
+    "buffers",
+    "copies",
+    "flags",
+    "dynamic_tensors",
+    "parameters",
+    "vector_runs",
+    "task_edges",
+)
 FIGURE_NAMES = {name: message(f"reference.figure.{name}") for name in (*COSTS, *_COUNTS)}
 
 Figures = dict[str, int]
@@ -109,6 +115,44 @@ class Experiment(Fact, frozen=True):
         return self.kinds != ("inferred",)
 
 
+class Node(Fact, frozen=True, omit_defaults=True):
+    """An operation or a tensor. It has the same `kind` and `id` on both sides of a pass."""
+
+    kind: Literal["op", "tensor"]
+    id: int
+    label: str
+    """PyPTO's opcode; or a tensor's name, type, shape and memory."""
+    state: NodeState = "same"
+    note: str = ""
+    """The fields that the pass changes, as they are on this side: `subgraph=1`."""
+    inputs: tuple[int, ...] = ()
+    outputs: tuple[int, ...] = ()
+
+
+class Picture(Fact, frozen=True):
+    """Part of one kernel's IR, before and after a pass."""
+
+    kernel: str
+    arches: tuple[str, ...]
+    before: tuple[Node, ...]
+    after: tuple[Node, ...]
+    ordered: bool = False
+    """Each side is a list of instructions in their order, without tensors."""
+    more: int = 0
+    """How many further operations of the graph were edited."""
+
+
+class Drift(Fact, frozen=True):
+    """A rewrite that only the model of a pass makes, or only its C++."""
+
+    name: str
+    only_in: Literal["model", "tree"]
+    action: Literal["adds", "deletes"]
+    opcode: str
+    source: Place
+    """The line that does it; where the tree does not, the pass."""
+
+
 class PassEffect(Fact, frozen=True):
     """A pass's figures before and after, on the kernel where it changes them most."""
 
@@ -119,6 +163,8 @@ class PassEffect(Fact, frozen=True):
     """Only the figures that differ."""
     rewrites: tuple[str, ...]
     """The kernels whose IR it changes at all."""
+    picture: Picture | None = None
+    """On one of those kernels."""
 
 
 class NotModelled(Fact, frozen=True):
@@ -148,7 +194,9 @@ class Verification(Fact, frozen=True):
     effects: tuple[PassEffect, ...] = ()
     blind: bool = False
     """The order was changed, but only in passes that are not modelled."""
-    notice: Text = field(default_factory=lambda: Text(NOTICE.en, NOTICE.zh))
+    notice: Reason = NOTICE
+    drift: tuple[Drift, ...] | None = None
+    """Where the models differ from the passes' C++. None if that was not read."""
 
     @property
     def trouble(self) -> Run | None:

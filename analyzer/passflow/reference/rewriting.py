@@ -6,7 +6,8 @@ from math import prod
 
 from msgspec.structs import replace
 
-from passflow.reference.ir import WRITES_PART, InvalidIRError, Op, Program, Shape
+from passflow.reference.chip import Memory
+from passflow.reference.ir import WRITES_PART, Op, Program, Shape, Tensor, origin
 
 
 def producers(ops: Iterable[Op]) -> defaultdict[int, list[Op]]:
@@ -31,14 +32,15 @@ def reading(op: Op, instead: dict[int, int]) -> Op:
     return replace(op, ins=tuple(instead.get(tensor, tensor) for tensor in op.ins))
 
 
-def require_graph(program: Program) -> None:
-    if program.tasks:
-        raise InvalidIRError("in_leaves")
-
-
 def remove_dead_ops(program: Program) -> None:
-    """Delete the operations that no output depends on."""
-    require_graph(program)
+    """Delete the operations that no output depends on.
+
+    The search stays in this function. Operations that have moved into leaf functions so look
+    dead, and their tensors forget them.
+    """
+    for task in program.tasks:
+        for op in task.ops:
+            program.update(op.out, linked=False)
     needed: set[int] = set()
     for op in reversed(program.rewrite()):
         if op.out in needed or program[op.out].role == "output":
@@ -59,6 +61,17 @@ def merge_equal(program: Program, wanted: Callable[[Op], bool]) -> None:
                 instead[op.out] = kept
                 continue
         program.ops.append(op)
+
+
+def through(program: Program, op: Op, *memories: Memory) -> Op:
+    """The operation, reading a copy of its first operand that went through these memories."""
+    tensor = op.ins[0]
+    shape, dtype = program[tensor].shape, program[tensor].dtype
+    for memory in memories:
+        code = "assemble" if memory == "DDR" else "view"
+        copy = Tensor(shape, dtype, memory)
+        tensor = program.emit(code, (tensor,), copy, offset=origin(shape), subgraph=op.subgraph)
+    return reading(op, {op.ins[0]: tensor})
 
 
 def flat_start(whole: Shape, offset: Shape, part: Shape) -> int | None:

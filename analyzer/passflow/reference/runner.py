@@ -9,12 +9,13 @@ from passflow.model import joined, message
 from passflow.reference import catalog
 from passflow.reference.builder import build
 from passflow.reference.chip import Chip
+from passflow.reference.ir import Program
 from passflow.reference.kernels import KERNELS
 from passflow.reference.pass_manager import PassManager
+from passflow.reference.pictures import picture
 from passflow.reference.plan import Plan, Target
 from passflow.reference.printing import show
 from passflow.reference.results import (
-    NO_MODEL,
     Listing,
     NotModelled,
     Outcome,
@@ -32,7 +33,7 @@ _MOST_REMEMBERED = 2_000
 
 
 class Runner:
-    """Keeps its compilers, so that a later order costs only what differs from earlier ones."""
+    """Keeps its pass managers, so that a later order costs only what differs from earlier ones."""
 
     def __init__(self, kernels: Sequence[str] = ()) -> None:
         try:
@@ -42,12 +43,12 @@ class Runner:
                 message("reference.error.kernel", unknown=error.message, kernels=joined(KERNELS))
             ) from None
         self.kernels = list(dict.fromkeys(chosen))
-        self._compilers: dict[tuple[str, Chip], PassManager] = {}
+        self._managers: dict[tuple[str, Chip], PassManager] = {}
 
-    def compiler(self, kernel: str, chip: Chip) -> PassManager:
-        known = self._compilers.get((kernel, chip))
+    def manager(self, kernel: str, chip: Chip) -> PassManager:
+        known = self._managers.get((kernel, chip))
         if known is None or known.remembered > _MOST_REMEMBERED:
-            known = self._compilers[kernel, chip] = PassManager(build(KERNELS[kernel], chip))
+            known = self._managers[kernel, chip] = PassManager(build(KERNELS[kernel], chip))
         return known
 
     def run(self, plan: Plan, target: Target, kernel: str) -> Run:
@@ -55,7 +56,7 @@ class Runner:
         if lacking := [name for name in needs if name in plan.absent]:
             why = Reason.of(message("reference.result.lacking", passes=joined(lacking)))
             return Run(kernel, target.arches, "not-applicable", why=why)
-        verdict, last = self.compiler(kernel, target.chip).run(target.steps, plan.stopped)
+        verdict, last = self.manager(kernel, target.chip).run(target.steps, plan.stopped)
         return Run(kernel, target.arches, *verdict, {} if verdict[0] == "fails" else last.figures)
 
     def verify(self, plan: Plan) -> Verification:
@@ -86,26 +87,35 @@ class Runner:
 
     def effects(self, plan: Plan, passes: Sequence[str]) -> tuple[PassEffect, ...]:
         seen: dict[str, list[PassEffect]] = {name: [] for name in passes if name in catalog.MODULES}
+        examples: dict[str, tuple[str, tuple[str, ...], Program, Program]] = {}
         for target, run in self.sound_runs(plan):
-            compiler = self.compiler(run.kernel, target.chip)
-            before = compiler.start
-            for step, after in compiler.trace(target.steps):
+            manager = self.manager(run.kernel, target.chip)
+            before = manager.start
+            for step, after in manager.trace(target.steps):
                 assert not isinstance(after, Reason)
                 if step.name in seen:
                     rewrites = () if after is before else (run.kernel,)
                     moved = changes(before.figures, after.figures) if rewrites else ()
-                    seen[step.name].append(
-                        PassEffect(step.name, run.kernel, target.arches, moved, rewrites)
-                    )
+                    where = (run.kernel, target.arches)
+                    seen[step.name].append(PassEffect(step.name, *where, moved, rewrites))
+                    known = examples.get(step.name, ("",))[0]
+                    better = known != run.kernel == catalog.SHOWN_ON.get(step.name)
+                    if rewrites and (better or not known):
+                        examples[step.name] = (*where, before.program, after.program)
                 before = after
-        return tuple(_clearest(effects) for effects in seen.values() if effects)
+        pictures = {name: picture(*example) for name, example in examples.items()}
+        return tuple(
+            replace(_clearest(effects), picture=pictures.get(name))
+            for name, effects in seen.items()
+            if effects
+        )
 
     def listings(self, plan: Plan, after: str) -> list[Listing]:
         found = []
         for target in plan.targets:
             for kernel in self.kernels if after in target.passes else ():
                 steps = target.steps[: target.passes.index(after) + 1]
-                *_, (_, last) = self.compiler(kernel, target.chip).trace(steps)
+                *_, (_, last) = self.manager(kernel, target.chip).trace(steps)
                 text = last if isinstance(last, Reason) else show(last.program)
                 found.append(Listing(kernel, target.arches, after, text, after in catalog.MODULES))
         if not found:
@@ -115,7 +125,9 @@ class Runner:
 
 def _not_modelled(names: list[str]) -> tuple[NotModelled, ...]:
     return tuple(
-        NotModelled(name, NO_MODEL) for name in dict.fromkeys(names) if name not in catalog.MODULES
+        NotModelled(name, catalog.why_not_modelled(name))
+        for name in dict.fromkeys(names)
+        if name not in catalog.MODULES
     )
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from passflow.model import Lang, Message, Text, joined, message
 from passflow.reference import NOTICE, WORDS, Experiment, Listing, Run, Verification, listed
-from passflow.reference.results import Finding
+from passflow.reference.results import Finding, Picture
 from passflow.render.document import document
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import word
@@ -22,14 +22,14 @@ def verification_document(
 ) -> dict[str, Any]:
     """Each reason is given in both languages."""
 
-    def worded(value: Any) -> Any:
+    def bilingual(value: Any) -> Any:
         if isinstance(value, Message):
             return Text(word(value, "en"), word(value, "zh"))
-        if isinstance(value, msgspec.Struct):
-            return {key: worded(item) for key, item in msgspec.structs.asdict(value).items()}
-        return [worded(item) for item in value] if isinstance(value, tuple) else value
+        if isinstance(value, msgspec.Struct) and not isinstance(value, Picture):
+            return {key: bilingual(item) for key, item in msgspec.structs.asdict(value).items()}
+        return [bilingual(item) for item in value] if isinstance(value, tuple) else value
 
-    results = [{"label": label, **worded(found)} for label, found in labelled]
+    results = [{"label": label, **bilingual(found)} for label, found in labelled]
     return {"results": results, **document({"ir": listings}, "en")}
 
 
@@ -45,7 +45,10 @@ def verification_text(
         for outcome in get_args(Finding)
         if (group := [each for each in found.experiments if each.outcome == outcome])
     }
-    lines = [word(_label(title, _verdict(found)), lang)]
+    verdict = _verdict(found)
+    if verdict == WORDS["ok"] and found.not_modelled:
+        verdict = _text("except", verdict=verdict, n=len(found.not_modelled))
+    lines = [word(_label(title, verdict), lang)]
     if found.blind:
         lines += _wrap(_text("blind"), lang, "! ")
     if groups:
@@ -134,8 +137,11 @@ def _experiment(experiment: Experiment, lang: Lang) -> Iterator[str]:
 
 
 def _skipped(results: Sequence[Verification], lang: Lang) -> list[str]:
-    names = dict.fromkeys(skipped.name for found in results for skipped in found.not_modelled)
-    return ["", *_wrap(_text("skipped", passes=joined(names)), lang)] if names else []
+    by_reason: dict[Message, dict[str, None]] = {}
+    for skipped in (each for found in results for each in found.not_modelled):
+        by_reason.setdefault(skipped.why, {})[skipped.name] = None
+    lines = (_text("skipped", passes=joined(names), why=why) for why, names in by_reason.items())
+    return [part for line in lines for part in ("", *_wrap(line, lang))]
 
 
 def _where(kernel: str, arches: tuple[str, ...]) -> str:

@@ -93,6 +93,7 @@ def _model(program: Program) -> Model:
         arches=arches,
         enumerators=names.enumerators,
         pass_defaults=config.defaults,
+        switches=config.switches,
         overrides=config.overrides,
         stage_stops=tuple(stops),
         unresolved=_in_order(g for g in unresolved if (g.what, g.source) not in in_strategies),

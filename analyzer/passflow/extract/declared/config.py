@@ -1,5 +1,6 @@
 """What the configuration says of the pipeline: the default strategy, and each pass's switches."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from passflow.errors import PassflowError
@@ -14,6 +15,7 @@ class Config(NamedTuple):
     defaults: dict[str, bool]
     overrides: tuple[Override, ...]
     unresolved: list[Unresolved]
+    switches: dict[str, bool]
 
 
 class _Section(NamedTuple):
@@ -62,7 +64,16 @@ def read_config(text: str) -> Config:
         defaults,
         tuple(overrides),
         unresolved,
+        dict(_booleans(top)),
     )
+
+
+def _booleans(section: _Section) -> Iterator[tuple[str, bool]]:
+    pending = [section]
+    for each in pending:
+        pending += (part for _, part in each.parts())
+        if isinstance(each.value, bool):
+            yield ".".join(map(str, each.path)).lower(), each.value
 
 
 def _switches(

@@ -1,7 +1,5 @@
 """Declare each on-chip buffer of a leaf function with an alloc, for the scheduler to place."""
 
-from msgspec.structs import replace
-
 from passflow.reference.ir import Op, Program
 from passflow.reference.leaves import leaves
 
@@ -10,4 +8,4 @@ def run(program: Program) -> None:
     for index, task in enumerate(leaves(program)):
         buffers = dict.fromkeys(program.buffer(op.out) for op in task.ops)
         allocs = [Op("alloc", (), buffer) for buffer in buffers if program[buffer].memory != "DDR"]
-        program.tasks[index] = replace(task, body=(*allocs, *task.body))
+        program.set_body(index, (*allocs, *task.body))

@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from passflow.reference.chip import Memory
+from passflow.reference.chip import MATMUL_OPERANDS, Memory
 from passflow.reference.ir import VECTOR, InvalidIRError, Op, Program, Tensor, origin
-from passflow.reference.rewriting import require_graph
-
-_MATMUL_OPERANDS: tuple[Memory, ...] = ("L0A", "L0B", "L0C")
 
 
 def run(program: Program) -> None:
-    require_graph(program)
+    made = {op.out for op in program.ops}
+    for tensor in {tensor for op in program.ops for tensor in (*op.ins, op.out)}:
+        if program[tensor].role or tensor not in made:
+            program.update(tensor, memory="DDR")
     wished: dict[int, Memory] = {}
     for op in reversed(program.ops):
         for position, tensor in enumerate(op.ins):
@@ -44,7 +44,7 @@ def post_check(program: Program) -> None:
 
 def _operand_memory(op: Op, position: int, result: Memory | None) -> Memory | None:
     if op.code == "matmul":
-        return _MATMUL_OPERANDS[position]
+        return MATMUL_OPERANDS[position]
     if op.code == "reshape":
         return result
     return "UB" if op.code in VECTOR else None
@@ -70,9 +70,12 @@ def _direct(program: Program, tensor: int, target: Memory) -> bool:
 def _bring(
     program: Program, tensor: int, target: Memory, copies: dict[tuple[int, Memory], int]
 ) -> int:
-    """The tensor's value in `target`, by way of DDR if there is no direct path."""
+    """The tensor's value in `target`, by way of DDR if there is no direct path.
+
+    An input stays where the caller put it: the front end has given it the views that load it.
+    """
     source = program[tensor]
-    if source.memory == target:
+    if source.memory == target or source.role == "input":
         return tensor
     if (tensor, target) not in copies:
         nearer = tensor

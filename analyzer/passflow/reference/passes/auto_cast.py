@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from passflow.reference.ir import VECTOR, Op, Program, Tensor
+from passflow.reference.ir import ARITHMETIC, Op, Program, Tensor
 from passflow.reference.rewriting import reading
 
 
 def run(program: Program) -> None:
     for op in program.rewrite():
-        if op.code not in VECTOR or op.code in ("cast", "copy") or program[op.out].dtype != "bf16":
+        if op.code not in ARITHMETIC or program[op.out].dtype != "bf16":
             program.ops.append(op)
             continue
         widened = {

@@ -13,7 +13,7 @@ def run(program: Program) -> None:
         for tensor in dict.fromkeys(op.ins):
             if tensor in views and tensor in taken:
                 twin = program.add(program[tensor])
-                program.ops.append(replace(views[tensor], out=twin, subgraph=op.subgraph))
+                program.ops.append(replace(views[tensor], out=twin, subgraph=None))
                 op = reading(op, {tensor: twin})
             taken.add(tensor)
         program.ops.append(op)

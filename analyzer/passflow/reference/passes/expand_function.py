@@ -1,14 +1,15 @@
 """Tensor graph to tile graph: repeat each operation for every tile of its result.
 
 A tile's operands are views of the whole tensors, and its result is assembled into the whole.
-Where the producer made exactly the tile that is wanted, that is used directly.
+Where the producer made exactly the tile that is wanted, that is used directly. A vector
+tile lies in the storage of its whole tensor, until a later pass gives it its own.
 """
 
 from collections.abc import Iterator
 from itertools import product
 
 from passflow.reference.chip import Memory
-from passflow.reference.ir import TRANSFERS, InvalidIRError, Op, Program, Shape, Tensor
+from passflow.reference.ir import Op, Program, Shape, Tensor
 from passflow.reference.rewriting import remove_dead_ops
 
 Tiles = dict[tuple[int, Shape, Shape], int]
@@ -18,8 +19,6 @@ Tiles = dict[tuple[int, Shape, Shape], int]
 def run(program: Program) -> None:
     tiles: Tiles = {}
     for op in program.rewrite():
-        if op.code in TRANSFERS:
-            raise InvalidIRError("not_tileable", op=op)
         if not op.tile:
             program.ops.append(op)
         elif op.code != "matmul":
@@ -52,7 +51,8 @@ def _vector(program: Program, op: Op, tiles: Tiles) -> None:
             if (tensor, at, size) not in tiles:
                 tiles[tensor, at, size] = _view(program, tensor, at, size)
             ins.append(tiles[tensor, at, size])
-        tile = program.emit(op.code, tuple(ins), Tensor(shape, whole.dtype))
+        raw = () if shape == whole.shape else whole.shape
+        tile = program.emit(op.code, tuple(ins), Tensor(shape, whole.dtype, raw=raw))
         program.ops.append(Op("assemble", (tile,), op.out, offset))
         tiles[op.out, offset, shape] = tile
 

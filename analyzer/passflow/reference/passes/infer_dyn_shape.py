@@ -1,6 +1,8 @@
 """Carry the inputs' run-time row counts forward to every tile."""
 
-from passflow.reference.ir import READS_PART, WRITES_PART, Program, Rows
+from msgspec.structs import replace
+
+from passflow.reference.ir import READS_PART, WRITES_PART, Program
 
 
 def run(program: Program) -> None:
@@ -11,7 +13,7 @@ def run(program: Program) -> None:
         if valid is None or op.code == "reshape":
             continue
         if op.code in READS_PART:
-            valid = Rows(valid.symbol, valid.first + op.offset[0])
+            valid = replace(valid, first=valid.first + op.at[0])
         elif op.code in WRITES_PART:
-            valid = Rows(valid.symbol, valid.first - op.offset[0])
+            valid = replace(valid, first=valid.first - op.at[0])
         program.update(op.out, valid=valid)

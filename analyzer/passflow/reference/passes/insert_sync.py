@@ -2,18 +2,13 @@
 
 from collections import defaultdict
 
-from msgspec.structs import replace
-
 from passflow.reference.ir import Flag, Op, Program
-from passflow.reference.leaves import address_of, leaves, pipe_of
-
-Span = tuple[object, int, int]
-"""A memory (in DDR, a buffer), and a range of bytes in it."""
+from passflow.reference.leaves import leaves, pipe_of, span_of
 
 
 def run(program: Program) -> None:
     for index, task in enumerate(leaves(program)):
-        program.tasks[index] = replace(task, body=_synchronised(program, task.ops))
+        program.set_body(index, _synchronised(program, task.ops))
 
 
 def _synchronised(program: Program, ops: list[Op]) -> tuple[Op | Flag, ...]:
@@ -26,7 +21,7 @@ def _synchronised(program: Program, ops: list[Op]) -> tuple[Op | Flag, ...]:
     for at, op in enumerate(ops):
         latest: dict[str, int] = {}
         for tensor in (*op.ins, op.out):
-            memory, start, end = _span(program, tensor)
+            memory, start, end = span_of(program, tensor)
             writes = tensor == op.out
             for other, their_start, their_end, wrote in touched[memory]:
                 if (writes or wrote) and start < their_end and their_start < end:
@@ -42,10 +37,3 @@ def _synchronised(program: Program, ops: list[Op]) -> tuple[Op | Flag, ...]:
     for at, op in enumerate(ops):
         body += (*waits[at], op, *sets[at])
     return tuple(body)
-
-
-def _span(program: Program, tensor: int) -> Span:
-    if program[tensor].memory == "DDR":
-        return program.buffer(tensor), 0, 1
-    start = address_of(program, tensor)
-    return program[tensor].memory, start, start + program[tensor].bytes

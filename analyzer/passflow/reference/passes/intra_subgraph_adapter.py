@@ -30,7 +30,7 @@ def _store(program: Program, tensor: int, subgraph: int | None) -> int:
 def _load(program: Program, stored: int, like: Tensor, reader: Op) -> int:
     if reader.code == "view":  # it can be the load itself
         return stored
-    local = Tensor(like.shape, like.dtype, like.memory)
+    local = Tensor(like.shape, like.dtype, like.memory, raw=like.raw)
     return program.emit(
         "view", (stored,), local, offset=origin(like.shape), subgraph=reader.subgraph
     )

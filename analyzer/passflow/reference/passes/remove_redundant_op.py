@@ -1,4 +1,4 @@
-"""Delete each view, reshape and cast whose result is its operand over again."""
+"""Delete each view, reshape, cast and copy whose result is its operand over again."""
 
 from passflow.reference.ir import Op, Program
 from passflow.reference.rewriting import reading, remove_dead_ops
@@ -18,7 +18,7 @@ def run(program: Program) -> None:
 def _changes_nothing(program: Program, op: Op) -> bool:
     source, result = program[op.ins[0]], program[op.out]
     return (
-        op.code in ("view", "reshape", "cast")
+        op.code in ("view", "reshape", "cast", "copy")
         and not (op.to or result.role)
         and (source.shape, source.dtype, source.memory)
         == (result.shape, result.dtype, result.memory)

@@ -1,31 +1,60 @@
-"""Let a view that lies within one tile of a large tensor read that tile.
+"""Let a view of a large tensor read only the tiles that it covers.
 
-It then waits for one producer rather than for all, and its data can stay on chip.
+It then waits for those producers rather than for all. If it lies within one tile, its data can
+stay on chip; several tiles are assembled into a smaller tensor.
 """
 
+from math import prod
 from operator import sub
 
 from msgspec.structs import replace
 
-from passflow.reference.ir import Op, Program
+from passflow.reference.ir import Op, Program, Shape, Tensor, origin
 from passflow.reference.rewriting import producers, remove_dead_ops
+
+Box = tuple[Shape, Shape]
+"""An offset and a shape."""
 
 
 def run(program: Program) -> None:
     made_by = producers(program.ops)
+    regrouped: dict[tuple[int, Box], int] = {}
     for op in program.rewrite():
-        if op.code == "view":
-            for piece in made_by[op.ins[0]]:
-                if piece.code == "assemble" and not piece.atomic and _holds(program, piece, op):
-                    op = replace(op, ins=piece.ins, offset=tuple(map(sub, op.offset, piece.offset)))
-                    break
+        pieces = made_by[op.ins[0]]
+        if op.code == "view" and all(
+            each.code == "assemble" and not each.atomic for each in pieces
+        ):
+            op = _narrowed(program, op, pieces, regrouped)
         program.ops.append(op)
     remove_dead_ops(program)
 
 
-def _holds(program: Program, piece: Op, view: Op) -> bool:
-    written, read = program[piece.ins[0]], program[view.out]
-    axes = zip(piece.offset, written.shape, view.offset, read.shape, strict=True)
-    return written.memory == read.memory and all(
-        start <= at and at + size <= start + length for start, length, at, size in axes
-    )
+def _narrowed(
+    program: Program, view: Op, pieces: list[Op], regrouped: dict[tuple[int, Box], int]
+) -> Op:
+    read = program[view.out]
+    wanted, covered = (view.offset, read.shape), []
+    for piece in pieces:
+        written = program[piece.ins[0]]
+        if _within(wanted, (piece.offset, written.shape)) and written.memory == read.memory:
+            return replace(view, ins=piece.ins, offset=_relative(view, piece))
+        if _within((piece.offset, written.shape), wanted):
+            covered.append(piece)
+    filled = sum(prod(program[piece.ins[0]].shape) for piece in covered)
+    if not 1 < len(covered) < len(pieces) or filled != prod(read.shape):
+        return view
+    if (key := (view.ins[0], wanted)) not in regrouped:
+        smaller = regrouped[key] = program.add(Tensor(read.shape, read.dtype))
+        program.ops += (
+            Op("assemble", each.ins, smaller, _relative(each, view)) for each in covered
+        )
+    return replace(view, ins=(regrouped[key],), offset=origin(read.shape))
+
+
+def _within(inner: Box, outer: Box) -> bool:
+    axes = zip(*inner, *outer, strict=True)
+    return all(start <= at and at + size <= start + length for at, size, start, length in axes)
+
+
+def _relative(op: Op, to: Op) -> Shape:
+    return tuple(map(sub, op.offset, to.offset))

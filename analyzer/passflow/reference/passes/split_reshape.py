@@ -1,5 +1,7 @@
 """Reshape tile by tile, so that the tiles need not meet in one large tensor first."""
 
+from math import prod
+
 from msgspec.structs import replace
 
 from passflow.reference.ir import Op, Program
@@ -25,5 +27,5 @@ def _same_elements(program: Program, piece: Op, view: Op) -> bool:
     return (
         start is not None
         and start == flat_start(program[view.ins[0]].shape, view.offset, read.shape)
-        and (written.bytes, written.memory) == (read.bytes, read.memory)
+        and (prod(written.shape), written.memory) == (prod(read.shape), read.memory)
     )

@@ -2,21 +2,19 @@
 
 from passflow.reference.ir import InvalidIRError, Program, Task
 from passflow.reference.leaves import link
-from passflow.reference.rewriting import require_graph
 from passflow.reference.subgraphs import feeders, members
 
 
 def run(program: Program) -> None:
-    require_graph(program)
     subgraphs = members(program)
     owner = {op.out: op.subgraph for op in program.ops}
     for op in program.rewrite():
         for tensor in (*op.ins, op.out):
             _check_storage(program, tensor)
             memory = program[tensor].memory
-            if memory != "DDR" and owner[tensor] != op.subgraph:
+            if memory != "DDR" and owner.get(tensor) != op.subgraph:
                 raise InvalidIRError("crosses", tensor=tensor, memory=memory)
-    program.tasks = [Task(tuple(subgraphs[number]), number) for number in sorted(subgraphs)]
+    program.tasks += [Task(tuple(subgraphs[number]), number) for number in sorted(subgraphs)]
     link(program)
 
 

@@ -1,0 +1,57 @@
+import pytest
+
+from passflow.reference.chip import Chip
+from passflow.reference.plan import Plan, Target
+from tests.reference.orders import ORDER, RUNNER, steps
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    plan = Plan(tuple(Target((str(c),), Chip(c), steps(ORDER)) for c in (False, True)))
+    return {each.name: each.picture for each in RUNNER.effects(plan, ORDER) if each.rewrites}
+
+
+def marked(side):
+    return [(node.label, node.state) for node in side if node.kind == "op" and node.state != "same"]
+
+
+def test_every_picture_is_small_closed_and_shows_a_change(pictures):
+    for name, picture in pictures.items():
+        assert picture.before != picture.after, name
+        assert any(node.state != "same" for node in (*picture.before, *picture.after)), name
+        for side in (picture.before, picture.after):
+            assert len({(node.kind, node.id) for node in side}) == len(side) <= 14, name
+            tensors = {node.id for node in side if node.kind == "tensor"}
+            assert all({*node.inputs, *node.outputs} <= tensors for node in side), name
+
+
+def test_a_conversion_keeps_its_node(pictures):
+    picture = pictures["GenerateMoveOp"]
+    before, after = (
+        {node.id: node.label for node in side if node.state == "converted"}
+        for side in (picture.before, picture.after)
+    )
+    assert {(before[id], after[id]) for id in before} == {
+        ("VIEW", "COPY_IN"),
+        ("ASSEMBLE", "COPY_OUT"),
+    }
+
+
+def test_an_operation_between_new_casts_is_rewired_not_replaced(pictures):
+    assert marked(pictures["AutoCast"].before) == [("ADD", "changed")]
+    assert marked(pictures["AutoCast"].after) == [
+        ("CAST", "created"),
+        ("ADD", "changed"),
+        ("CAST", "created"),
+    ]
+
+
+def test_a_changed_field_is_noted(pictures):
+    picture = pictures["GraphPartition"]
+    assert (picture.before[0].note, picture.after[0].note) == ("", "subgraph=0")
+
+
+def test_flags_are_shown_in_a_list(pictures):
+    picture = pictures["InsertSync"]
+    assert picture.ordered
+    assert set(marked(picture.after)) == {("SYNC_SRC", "created"), ("SYNC_DST", "created")}
