@@ -25,7 +25,7 @@ def test_the_text_says_what_ran_and_what_did_not(cli):
     assert out.startswith("The order of the bundled sample: ok, without the one pass that is not modelled\nDependencies, each broken by one")
     assert "These results come from" in out
     assert "OoOSchedule -> InsertSync  (declared prerequisite)" in out
-    assert "Not modelled, and so not verified: LoopUnroll, DynAttrToStatic" in out
+    assert "Not modelled, and so not verified: LoopUnroll (idle unless an option is set)" in out
 
 
 def test_chinese(cli):
