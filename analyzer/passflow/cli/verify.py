@@ -112,8 +112,8 @@ def command(
         models = (candidate.model for candidate in candidates)
         results = reference.verify_changes(model, models, arch, kernels=kernels, stage=stage)
     else:
-        cache = workspace.cache
-        results = [reference.verify_passes(model, None, arch, cache, kernels=kernels, stage=stage)]
+        own = reference.verify_passes(model, None, arch, workspace, kernels=kernels, stage=stage)
+        results = [own]
     if (trouble := results[0].trouble) and trouble.outcome == "not-applicable" and trouble.why:
         raise PassflowError(
             message("reference.error.nothing", kernel=trouble.kernel, why=trouble.why)
@@ -124,7 +124,8 @@ def command(
             candidates[0].model, shown, arch, kernels=kernels, stage=stage
         )
 
-    labelled = [(word(c.label, "en"), found) for c, found in zip(candidates, results, strict=True)]
+    labels = (word(each.label, "en" if as_json else language) for each in candidates)
+    labelled = list(zip(labels, results, strict=True))
     if as_json:
         found = verification_document(labelled, listings)
         emit_json(workspace.origin() | found | {"unresolved": unresolved})
