@@ -122,6 +122,14 @@ def test_an_unknown_prerequisite_excuses_no_known_one(tree):
     assert tree.lint("--base", "HEAD").status == 1
 
 
+def test_an_old_gap_cannot_be_moved_to_where_it_hides_the_break(tree):
+    tree.change(LAST, LAST + PICK)
+    commit(tree.root)
+    tree.change(PICK, "")
+    tree.change(FIRST, PICK)
+    assert tree.lint("--base", "HEAD").status == 2
+
+
 def test_a_doubt_that_becomes_certain_is_new(tree):
     tree.change(FIRST, PICK)
     commit(tree.root)

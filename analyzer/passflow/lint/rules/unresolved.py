@@ -31,7 +31,9 @@ def blocking(
         found = _finding(context, gap)
         if leaves_nothing(model, gap):
             advice = message("lint.unresolved.mend")
-        elif found in new and _stops(context, settings, gap, found, shown):
+        elif (found in new and _stops(context, settings, gap, found, shown)) or (
+            softens(gap, shown) and _has_moved_up(context, gap)
+        ):
             advice = message("lint.unresolved.mend_or_accept")
         else:
             continue
@@ -51,6 +53,19 @@ def _stops(
     # An entry that quotes no code covers a whole file. It was not written for a later gap.
     is_meant = any(entry not in accepted_in(context.base) for entry in entries)
     return softens(gap, shown) or (is_essential(context.model, gap) and not is_meant)
+
+
+def _has_moved_up(context: Context, gap: Unresolved) -> bool:
+    """Whether an old gap now stands before a pass that it followed, and so excuses more."""
+    for name in _strategies(context.model, gap) if gap.positions else ():
+        now = context.model.strategies[name]
+        was = context.base.model.strategies.get(name) if context.base else None
+        old = [g for g in was.unresolved if g.what == gap.what] if was else []
+        if was and old and all(other.positions for other in old):
+            ahead = was.entries[: min(other.positions[0] for other in old)]
+            if {e.name for e in ahead} & {e.name for e in now.entries[gap.positions[0] :]}:
+                return True
+    return False
 
 
 def _finding(context: Context, gap: Unresolved) -> Finding:
