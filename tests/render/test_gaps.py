@@ -1,15 +1,16 @@
 import pytest
 
-from passflow.model import Place, Unresolved
+from passflow.model import Place, Unresolved, message
 from passflow.render.phrases import Phrases
+
+RULE = message("declared.gap.rule_depends", name="A", when="*p")
 
 
 @pytest.mark.parametrize(
     ("lang", "what", "said"),
     [
-        ("en", "the call `Extra(*p)`", "the call `Extra(*p)` (`a.cpp:3`)"),
-        ("zh", "the call `a has no b`", "调用 `a has no b`（`a.cpp:3`）"),
-        ("zh", "the constructor of A: the macro M", "A 的构造函数：宏 M（`a.cpp:3`）"),
+        ("en", RULE, "the rule of A depends on `*p` (`a.cpp:3`)"),
+        ("zh", RULE, "A 的依赖规则取决于 `*p`（`a.cpp:3`）"),
         ("zh", "`a + b`", "`a + b`（`a.cpp:3`）"),
     ],
 )

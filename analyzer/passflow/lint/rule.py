@@ -7,7 +7,17 @@ from typing import Literal, NamedTuple
 
 from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.states import StateUse, state_uses
-from passflow.model import Finding, Message, Model, Place, Related, Severity, message
+from passflow.model import (
+    Finding,
+    Message,
+    Model,
+    Place,
+    Related,
+    Severity,
+    joined,
+    listed,
+    message,
+)
 from passflow.model.finding import Evidence, Repair
 from passflow.model.mention import Mentions
 from passflow.source.tree import Tree
@@ -107,3 +117,11 @@ class Rule(NamedTuple):
             tuple(faults) or (" ".join((strategy, *names)).strip(),),
             (Repair(advice),) if advice else (),
         )
+
+
+def abridged(names: Iterable[str], most: int) -> Message:
+    """A list that may be cut, in a form that can stand in the middle of a sentence."""
+    every = list(dict.fromkeys(names))
+    if len(every) <= most:
+        return listed(every)
+    return message("lint.list.more", items=joined(every[: most - 1]), n=len(every) - most + 1)

@@ -47,6 +47,7 @@ class Unresolved(Fact, frozen=True, omit_defaults=True):
     """Something that passflow could not evaluate, and so makes no claim about."""
 
     what: Message | str
+    """The Python API hands it out worded in English."""
     source: Place
     part: Part = ""
     rule: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unreso
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
 from passflow.render import escape
 from passflow.render.formatter import Formatter
-from passflow.render.wording import word_gap
+from passflow.render.wording import word
 from passflow.report import purposes
 from passflow.report.facts import (
     Check,
@@ -305,7 +305,7 @@ class Phrases(Formatter):
         return self.some(ranked, lambda place: self.file(place.file))
 
     def unresolved(self, gap: Unresolved) -> Markup:
-        what = word_gap(gap.what, self.lang)
+        what = word(gap.what, self.lang)
         parts = _QUOTED_CODE.split(escape.clip(what, _ONE_LINE))
         said = (self.code(part) if at % 2 else self.text(part) for at, part in enumerate(parts))
         return self.cited(self.markup(" ").join(filter(None, said)), gap.source)

@@ -8,7 +8,7 @@ from passflow.graph.evidence import VERDICTS, Evidence
 from passflow.graph.what_if import Freedom, Range, Result
 from passflow.model import Lang, Message, Unresolved, joined, listed, message
 from passflow.render.terminal import padding
-from passflow.render.wording import word, word_gap
+from passflow.render.wording import word
 
 _MOST_REASONS = 5
 _MOST_STATES = 4
@@ -43,7 +43,7 @@ def what_if_text(
     if freedom is not None:
         blocks.append("\n".join(_freedom(freedom, view)))
     if unresolved:
-        gaps = (f"  {gap.source}  {word_gap(gap.what, view.lang)}" for gap in unresolved)
+        gaps = (f"  {gap.source}  {word(gap.what, view.lang)}" for gap in unresolved)
         blocks.append("\n".join((view.say("what_if.text.unresolved"), *gaps)))
     if view.declared:
         blocks.append(view.say("what_if.text.declared_only"))

@@ -6,7 +6,6 @@ from functools import cache
 from itertools import groupby
 from string import Formatter
 
-from passflow.knowledge.gaps import in_chinese
 from passflow.model import Lang, Message, Place, Text
 from passflow.model.message import PLACE, QUOTE, place_in
 from passflow.resources import data_folder
@@ -52,10 +51,6 @@ def _tokens(said: Message | str, lang: Lang) -> Iterator[str | Place]:
 @cache
 def _parsed(text: str) -> list[tuple[str, str | None, str | None, str | None]]:
     return list(Formatter().parse(text))
-
-
-def word_gap(what: Message | str, lang: Lang) -> str:
-    return in_chinese(what) if lang == "zh" and isinstance(what, str) else word(what, lang)
 
 
 def phrase(id: str, lang: Lang, one: bool = False) -> str:

@@ -7,6 +7,7 @@ from passflow.extract.flow.frame import NONE, accesses_of
 from passflow.extract.flow.summary import FIELD, Event, Site
 from passflow.extract.flow.values import PartWrite
 from passflow.knowledge import layout
+from passflow.render.wording import word
 from tests.extract.flow.snippets import effects, work
 
 PAINT = "a.Paint(1);"
@@ -14,7 +15,7 @@ PAINTED = {"write originate"}
 
 
 def gaps(found):
-    return [gap.what for gap in found.unresolved]
+    return [word(gap.what, "en") for gap in found.unresolved]
 
 
 def steps(pattern, count):

@@ -16,7 +16,7 @@ from passflow.extract.flow.reach import Reach, reach
 from passflow.extract.flow.states import KeyNames, describe_states
 from passflow.extract.flow.symbols import Named
 from passflow.knowledge import flow
-from passflow.model import Model, Pass, Place, Unresolved
+from passflow.model import Model, Pass, Place, Unresolved, message
 from passflow.progress import Progress
 
 # A summary waits for its callees, so the stack grows with the longest chain of calls.
@@ -51,7 +51,7 @@ def _link(
             classes[name], reaches[name] = cls, reach(program, cls, entries)
         else:
             missing = Unresolved(
-                f"no body of {flow.ENTRY_POINT} was found", declared.source, "body"
+                message("declared.gap.no_body", name=flow.ENTRY_POINT), declared.source, "body"
             )
             passes[name] = structs.replace(declared, unresolved=(missing,))
     scanned = front_end()
@@ -81,7 +81,7 @@ def _unparsed(
         return ()
     bodies = b"".join(summary.function.facts.body for summary in reached.callers)
     return tuple(
-        Unresolved("code that could not be parsed", Place(path, line), "body")
+        Unresolved(message("declared.gap.unparsed"), Place(path, line), "body")
         for path, facts in damaged.items()
         if path in described.files or any(name.encode() in bodies for name in facts.maybe_lost)
         for line in facts.unparsed

@@ -6,12 +6,11 @@ from passflow.graph.flows import is_needed
 from passflow.graph.order import declared_order, timeline
 from passflow.graph.states import StateUse, front_end_passes, is_direct
 from passflow.lint.repairs import moves, smallest
-from passflow.lint.rule import Context, Rule
+from passflow.lint.rule import Context, Rule, abridged
 from passflow.model import (
     Access,
     Finding,
     Related,
-    listed,
     message,
 )
 from passflow.model.finding import Repair
@@ -63,7 +62,7 @@ def _finding(
     context: Context, reader: str, maker: str, accesses: list[tuple[Access, Access]], runs: bool
 ) -> Finding:
     read, write = accesses[0]
-    states = listed((access.state for access, _ in accesses), 3)
+    states = abridged((access.state for access, _ in accesses), 3)
     said = message("lint.read-before-write.early", reader=reader, states=states, maker=maker)
     advice = message("lint.read-before-write.move", reader=reader, maker=maker)
     if not runs:

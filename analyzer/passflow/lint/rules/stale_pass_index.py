@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from passflow.graph.order import arch_groups, effective_order
-from passflow.lint.rule import Context, Rule
+from passflow.lint.rule import Context, Rule, abridged
 from passflow.model import (
     Finding,
     Place,
     joined,
-    listed,
     message,
 )
 
@@ -27,7 +26,7 @@ def check(context: Context) -> Iterator[Finding]:
                 continue
             name, written = dump.text, f"Pass_{dump.number:02d}_{dump.text}"
             real = [
-                message("lint.stale-pass-index.on", index=f"{at:02d}", arches=listed(arches, 3))
+                message("lint.stale-pass-index.on", index=f"{at:02d}", arches=abridged(arches, 3))
                 for at, arches in indices[name].items()
             ]
             advice = message("lint.stale-pass-index.each", indices=joined(real, "clause"))

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from passflow.lint.copies import Drift, nearest_order
-from passflow.lint.rule import Context, Rule
+from passflow.lint.rule import Context, Rule, abridged
 from passflow.model import (
     Finding,
     Message,
     Place,
     joined,
-    listed,
     message,
 )
 from passflow.model.mention import Name
@@ -34,7 +33,7 @@ def _finding(context: Context, file: str, items: tuple[Name, ...], drift: Drift)
         "misnumbered": [item.text for item, _ in drift.misnumbered],
     }
     how = [
-        message(f"lint.stale-pass-list.{kind}", names=listed(names, 4))
+        message(f"lint.stale-pass-list.{kind}", names=abridged(names, 4))
         for kind, names in wrong.items()
         if names
     ]
@@ -81,7 +80,7 @@ def _advice(drift: Drift, items: tuple[Name, ...]) -> Message:
     said = joined(steps, "clause")
     if not drift.arches:
         return said
-    return message("lint.stale-pass-list.to_match", arches=listed(drift.arches, 3), steps=said)
+    return message("lint.stale-pass-list.to_match", arches=abridged(drift.arches, 3), steps=said)
 
 
 RULE = Rule("stale-pass-list", "warning", check, reads="text")

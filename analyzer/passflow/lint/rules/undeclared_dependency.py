@@ -10,12 +10,11 @@ from passflow.graph.flows import is_needed
 from passflow.graph.order import chosen_arches, declared_order, runs_on
 from passflow.graph.states import StateUse
 from passflow.lint.repairs import smallest
-from passflow.lint.rule import Context, Rule
+from passflow.lint.rule import Context, Rule, abridged
 from passflow.model import (
     Finding,
     Model,
     Related,
-    listed,
     message,
 )
 from passflow.model.finding import Edit, Repair
@@ -37,7 +36,7 @@ def check(context: Context) -> Iterator[Finding]:
         if maker in ahead or not _can_be_declared(model, reader, maker):
             continue
         uses.sort(key=lambda use: -use.weight)
-        states = listed((use.state.name for use in uses), 3)
+        states = abridged((use.state.name for use in uses), 3)
         yield RULE.finding(
             message("lint.undeclared-dependency.found", reader=reader, states=states, maker=maker),
             (reader, maker),
