@@ -18,11 +18,12 @@ from passflow.model import (
 
 def check(context: Context) -> Iterator[Finding]:
     model = context.model
+    users = _users(model)
     # What seems to be missing may be in the part that was not read.
     names = [gap for gap in model.unresolved if gap.part == "names"]
     registrations = [gap for gap in model.unresolved if gap.part == "registrations"]
-    yield from (softened(found, names) for found in _enumerators(model))
-    yield from (softened(found, names + registrations) for found in _unregistered(model))
+    yield from (softened(found, names) for found in _enumerators(model, users))
+    yield from (softened(found, names + registrations) for found in _unregistered(model, users))
     yield from _classes(model)
 
 
@@ -30,20 +31,20 @@ def _users(model: Model) -> dict[str, list[Related]]:
     """Each name that a strategy or a rule uses, and where."""
     users: dict[str, list[Related]] = {}
     for name, strategy in model.strategies.items():
+        label = message("lint.label.schedules", strategy=name)
         for entry in strategy.entries:
-            use = Related.at(entry.source, message("lint.label.schedules", strategy=name))
-            users.setdefault(entry.name, []).append(use)
+            users.setdefault(entry.name, []).append(Related.at(entry.source, label))
+    label = message("lint.label.named_by_rule")
     for name, found in model.passes.items():
         rules = ((found.requires, found.requires_source), (found.sequence, found.sequence_source))
         for names, place in rules:
             for other in dict.fromkeys((name, *names)) if names else ():
-                use = Related.at(place or found.source, message("lint.label.named_by_rule"))
-                users.setdefault(other, []).append(use)
+                users.setdefault(other, []).append(Related.at(place or found.source, label))
     return users
 
 
-def _enumerators(model: Model) -> Iterator[Finding]:
-    users, first = _users(model), dict[str, str]()
+def _enumerators(model: Model, users: dict[str, list[Related]]) -> Iterator[Finding]:
+    first: dict[str, str] = {}
     for key, member in model.enumerators.items():
         name = member.name or key
         used = users.get(name, [])
@@ -79,10 +80,10 @@ def _enumerators(model: Model) -> Iterator[Finding]:
             )
 
 
-def _unregistered(model: Model) -> Iterator[Finding]:
+def _unregistered(model: Model, users: dict[str, list[Related]]) -> Iterator[Finding]:
     mapped = {m.name: m.name_source for m in model.enumerators.values() if m.name}
     orphans = [n for n, found in model.passes.items() if found.registered and n not in mapped]
-    for name, (use, *others) in _users(model).items():
+    for name, (use, *others) in users.items():
         found = model.passes[name]
         if found.registered or (name in model.enumerators and name not in mapped):
             continue
