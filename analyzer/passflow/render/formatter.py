@@ -6,6 +6,7 @@ What a formatter returns is markup. Whatever else is put into it is escaped on t
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from textwrap import indent
 from typing import Any, NamedTuple, Self, TypeVar
 
 from markupsafe import Markup
@@ -16,12 +17,14 @@ from passflow.model.message import place_in
 from passflow.render import escape
 from passflow.render.wording import phrase, pieces, wording
 from passflow.report.ranked import Ranked
+from passflow.report.vocabulary import meaning
 
 T = TypeVar("T")
 
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _HAN, _STOPS = "\u4e00-\u9fff", "，。；：、（）“”"
 _NEEDLESS_BLANK = re.compile(f"(?<=[{_HAN}])\0(?=[{_HAN}])|(?<=[{_STOPS}])\0|\0(?=[{_STOPS}])")
+_WIDEST_PADDED = 32
 _LEAVES = (str, int, type(None))
 
 
@@ -81,7 +84,9 @@ class Formatter:
         self.markup: type[Markup] = Plain if plain else Markdown
         self._books = books
         self._short = short_names(set(_files_in(about)))
+        self.is_plain = plain
         self._cited: set[str] = set()
+        self._introduced: set[str] = set()
         self._footnotes: dict[Place, int] | None = {} if footnotes else None
 
     def say(self, id: str, /, **values: object) -> Markup:
@@ -114,7 +119,7 @@ class Formatter:
     def _piece(self, piece: str | Place) -> Markup:
         if isinstance(piece, Place):
             return self.place(piece)
-        if self.markup is Plain:
+        if self.is_plain:
             return self._spaced(piece)
         parts = enumerate(_CODE_SPAN.split(piece))
         return self.markup().join(self.code(p) if at % 2 else self._spaced(p) for at, p in parts)
@@ -126,9 +131,7 @@ class Formatter:
         return self.markup(f"{before}{self.markup.escape(text)}{after}")
 
     def code(self, text: str) -> Markup:
-        return self.markup(
-            escape.line(text) if self.markup is Plain else escape.markdown_code(text)
-        )
+        return self.markup(escape.line(text) if self.is_plain else escape.markdown_code(text))
 
     def join(self, items: Iterable[object], separator: str = "comma", more: int = 0) -> Markup:
         """`separator` is a key of the common catalogue's table. Empty items are left out."""
@@ -156,8 +159,29 @@ class Formatter:
         if ranked.rest:
             rest = self.details(self.say("report.cut.folded", n=ranked.more), whole(ranked.rest))
         else:
-            rest = self.say("report.cut.all", n=ranked.more) if ranked.more else self.markup()
-        return self.markup("\n\n").join(filter(None, (shown, rest)))
+            key = "all_plain" if self.is_plain else "all"
+            rest = self.say(f"report.cut.{key}", n=ranked.more) if ranked.more else self.markup()
+        return self.paragraphs([shown, rest])
+
+    def paragraphs(self, blocks: Iterable[object]) -> Markup:
+        gap = self.markup("\n" if self.is_plain else "\n\n")
+        return gap.join(self.text(block) for block in blocks if block)
+
+    def bold(self, text: object) -> Markup:
+        return self.text(text) if self.is_plain else self.say("report.join.bold", text=text)
+
+    def labelled(self, label: Markup, body: Markup) -> Markup:
+        """A block under a small heading."""
+        if self.is_plain:
+            return self.markup(f"{label}\n{indent(body, '  ')}")
+        return self.paragraphs([self.bold(label), body])
+
+    def table(self, head: Markup, rows: Iterable[Sequence[object]]) -> Markup:
+        """`head` has its cells between `|`. A terminal gets a line for each row, and no head."""
+        cells = [[self.text(cell) for cell in row] for row in rows]
+        if self.is_plain:
+            return self.bullets(self.say("report.join.colon").join(row) for row in cells)
+        return aligned([head.split("|"), *cells])
 
     def bullets(self, items: Iterable[object]) -> Markup:
         return self.markup("\n".join(f"- {self.text(item)}" for item in items if item))
@@ -167,6 +191,8 @@ class Formatter:
 
     def details(self, summary: Markup, body: object) -> Markup:
         """`summary` is HTML, in which Markdown's escapes do not hold: give it our words only."""
+        if self.is_plain:
+            return self.labelled(summary, self.text(body))
         return self.markup(
             f"<details markdown>\n<summary>{summary}</summary>\n\n{self.text(body)}\n\n</details>"
         )
@@ -182,6 +208,15 @@ class Formatter:
 
     def state(self, name: str) -> Markup:
         return self._linked(self.code(name.removeprefix("Opcode::")), self.links.state(name))
+
+    def noun(self, state: str) -> Markup:
+        """A state by what it means. Its C++ name follows the first time."""
+        if (words := meaning(state)) is None:
+            return self.state(state)
+        if state in self._introduced:
+            return self._linked(self.text(words), self.links.state(state))
+        self._introduced.add(state)
+        return self.say("report.join.aside", main=words, aside=self.state(state))
 
     def option(self, key: str) -> Markup:
         return self._linked(self.code(key), self.links.option(key))
@@ -228,6 +263,20 @@ class Formatter:
 
     def _linked(self, label: Markup, url: str | None) -> Markup:
         return self.markup(f"[{label}]({escape.markdown_target(url)})") if url else label
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Markdown:
+    """Finished cells, the first row the head, as a table that lines up in a terminal too."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [min(max(map(escape.width, c)), _WIDEST_PADDED) for c in zip(*cells, strict=True)]
+    widths[-1] = 0  # the longest cells come last, where padding would only make lines wrap
+    cells.insert(1, ["-" * max(width, 3) for width in widths])
+
+    def padded(row: list[str]) -> str:
+        filled = (c + " " * (w - escape.width(c)) for c, w in zip(row, widths, strict=True))
+        return f"| {' | '.join(filled)} |"
+
+    return Markdown("\n".join(map(padded, cells)))
 
 
 def short_names(files: Iterable[str]) -> dict[str, str]:

@@ -12,13 +12,13 @@ from typing import Any
 import jinja2
 
 from passflow.render import diagrams, escape, summary
-from passflow.render.formatter import Links, Markdown
+from passflow.render.description import description
+from passflow.render.formatter import Links, Markdown, aligned
 from passflow.render.phrases import Phrases
 from passflow.report.facts import Report
 from passflow.resources import data_folder
 
 _LONGEST_TITLE = 100
-_WIDEST_PADDED = 48
 
 
 def render_report(report: Report, links: Links | None = None) -> str:
@@ -55,22 +55,19 @@ def environment() -> jinja2.Environment:
         optimized=False,  # folding constants takes longer than it saves
     )
     env.filters |= {"table": table, "mermaid": mermaid, "bullets": bullets, "each": _each}
-    env.globals |= {"diagrams": diagrams, "summary": summary, "all": summary.SHOW_ALL}
+    env.globals |= {
+        "diagrams": diagrams,
+        "summary": summary,
+        "description": description,
+        "all": summary.SHOW_ALL,
+    }
     return env
 
 
 def table(rows: str) -> Markdown:
     """Lines of cells between `|`, the first the head, as a table that lines up in a terminal."""
     cells = [[cell.strip() for cell in row.split("|")] for row in str(rows).splitlines() if row]
-    widths = [min(max(map(escape.width, c)), _WIDEST_PADDED) for c in zip(*cells, strict=True)]
-    widths[-1] = 0  # the longest cells come last, where padding would only make lines wrap
-    cells.insert(1, ["-" * max(width, 3) for width in widths])
-
-    def padded(row: list[str]) -> str:
-        filled = (c + " " * (w - escape.width(c)) for c, w in zip(row, widths, strict=True))
-        return f"| {' | '.join(filled)} |\n"
-
-    return Markdown("".join(map(padded, cells)))
+    return aligned(cells) + Markdown("\n")
 
 
 def mermaid(sources: list[str]) -> Markdown:

@@ -24,6 +24,7 @@ from passflow.graph.order import (
 )
 from passflow.graph.states import StateUse, state_uses
 from passflow.model import Finding, Model
+from passflow.model.condition import Condition
 from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Ranked, Rule
 from passflow.topics.steering import steered_passes
 
@@ -54,6 +55,7 @@ class PipelineView:
         self.arches = chosen_arches(model, arch)
         self.everything = everything
         self.unfolds = unfolds
+        self._runs_on: dict[str, set[str]] = {}
 
     def cut(self, ranked: Iterable[T], most: int) -> Ranked[T]:
         return Ranked.of(ranked, None if self.everything else most, self.unfolds)
@@ -68,7 +70,17 @@ class PipelineView:
         return [name for name in timeline(self.model) if self.runs_on(name)]
 
     def runs_on(self, name: str) -> set[str]:
-        return {arch for arch in self.arches if runs_on(self.model, name, arch)}
+        if name not in self._runs_on:
+            self._runs_on[name] = {a for a in self.arches if runs_on(self.model, name, a)}
+        return self._runs_on[name]
+
+    def runs_by_default(self, name: str, when: Condition) -> bool:
+        """Whether code of this pass runs on a chosen chip with the options as they stand."""
+        return any(map(when.is_default, self.runs_on(name) or self.arches))
+
+    def can_run(self, name: str, when: Condition) -> bool:
+        """Whether it does with any options."""
+        return any(map(when.is_possible, self.runs_on(name) or self.arches))
 
     def time(self, name: str) -> int:
         """A key that sorts passes as a compile runs them, and the others last."""
