@@ -15,7 +15,7 @@ from msgspec import Struct, structs
 from passflow.model import Lang, Message, Place, Related, Text
 from passflow.model.message import place_in
 from passflow.render import escape
-from passflow.render.wording import phrase, pieces, wording
+from passflow.render.wording import phrase, pieces
 from passflow.report.ranked import Ranked
 from passflow.report.vocabulary import meaning
 
@@ -76,13 +76,11 @@ class Formatter:
         plain: bool = False,
         everything: bool = False,
         footnotes: bool = False,
-        books: tuple[str, ...] = ("report",),
     ) -> None:
         self.lang = lang
         self.everything = everything
         self.links = links or Links()
         self.markup: type[Markup] = Plain if plain else Markdown
-        self._books = books
         self._short = short_names(set(_files_in(about)))
         self.is_plain = plain
         self._cited: set[str] = set()
@@ -98,13 +96,6 @@ class Formatter:
         # Chinese has a blank beside a Latin word, and a value may or may not be one.
         text = text.replace(" {", "\0{").replace("} ", "}\0").format_map(filled)
         return self.markup(_NEEDLESS_BLANK.sub("", text).replace("\0", " "))
-
-    def t(self, key: str, /, **values: object) -> Markup:
-        """`say` for an id without its catalogue. It goes when its last caller has moved."""
-        if key in ("join.list", "join.clause", "join.sentence", "join.arrow"):
-            return self.say(f"common.separator.{key[5:].replace('list', 'comma')}")
-        book = next(book for book in reversed(self._books) if key in wording(self.lang, book))
-        return self.say(f"{book}.{key}", **values)
 
     def text(self, value: object) -> Markup:
         """Anything as markup. In a message, a place becomes a citation and `this` becomes code."""
@@ -135,7 +126,6 @@ class Formatter:
 
     def join(self, items: Iterable[object], separator: str = "comma", more: int = 0) -> Markup:
         """`separator` is a key of the common catalogue's table. Empty items are left out."""
-        separator = "comma" if separator == "list" else separator
         joined = self.say(f"common.separator.{separator}").join(
             self.text(item) for item in items if item
         )

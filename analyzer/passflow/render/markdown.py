@@ -34,11 +34,7 @@ def report_title(report: Report) -> str:
 
 def render(template: str, fmt: Phrases, **values: object) -> str:
     """A template of `report_templates/`. It imports macros `with context`."""
-    text = (
-        environment()
-        .get_template(template)
-        .render(fmt=fmt, say=fmt.say, pen=fmt, t=fmt.t, **values)
-    )
+    text = environment().get_template(template).render(fmt=fmt, say=fmt.say, **values)
     return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
 
 

@@ -290,9 +290,3 @@ class Report(Fact, frozen=True):
     @property
     def context(self) -> tuple[Member, ...]:
         return tuple(member for member in self.passes if member.role == "context")
-
-
-# Former names. They go when their last importer has moved.
-Step = FlowNode
-Steering = OptionUse
-Touch = PassAccess

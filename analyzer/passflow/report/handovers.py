@@ -152,6 +152,3 @@ def def_use(view: PipelineView, use: StateUse, focus: Collection[str] = ()) -> D
     start = view.time(use.main) if use.main else -1
     readers = {name: read for name, read in use.readers.items() if view.time(name) > start}
     return DefUse(use.state, use.main, kept(writers, _MOST_WRITERS), kept(readers, _MOST_READERS))
-
-
-life = def_use  # its former name, which goes when its last importer has moved

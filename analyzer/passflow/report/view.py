@@ -234,11 +234,6 @@ class PipelineView:
             for key, option in self.model.options.items()
         }
 
-    @property
-    def steering(self) -> dict[str, OptionUse]:
-        """The former name of `options`. It goes when its last caller has moved."""
-        return self.options
-
     @cached_property
     def embedded(self) -> list[Embedded]:
         return [
