@@ -1,0 +1,118 @@
+"""A small graph before and after a pass: from a real compile, else the model, else a rule."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from passflow.model import Fact
+from passflow.report.transforms import Transform
+from passflow.report.vocabulary import member_of
+
+if TYPE_CHECKING:
+    from passflow.runs.diff_facts import FieldChange, Hunk, Node, PassDiff
+
+Mark = Literal["same", "added", "removed", "changed"]
+Key = tuple[str, int]
+
+_MOST_BOXES = 7
+_MOST_FIELDS = 2
+_MARKS: dict[str, Mark] = {"same": "same", "created": "added", "deleted": "removed"}
+
+
+class Box(Fact, frozen=True):
+    id: str
+    label: str
+    mark: Mark = "same"
+    notes: tuple[str, ...] = ()
+    tensor: bool = False
+
+
+class Side(Fact, frozen=True):
+    boxes: tuple[Box, ...]
+    arrows: tuple[tuple[str, str], ...]
+
+
+class Picture(Fact, frozen=True):
+    origin: Literal["run", "model", "rule"]
+    before: Side
+    after: Side
+    of: str = ""
+    """The function of the run, or the kernel of the model."""
+    arch: str = ""
+
+
+def of_run(diffs: Iterable["PassDiff"]) -> dict[str, Picture]:
+    """For each pass, a part of the most telling hunk of the first function that it changes."""
+    found: dict[str, Picture] = {}
+    for diff in diffs:
+        if diff.hunks and diff.name not in found:
+            hunk = diff.hunks[0]
+            kept = _excerpt(hunk)
+            sides = (_side(hunk, kept, before) for before in (True, False))
+            found[diff.name] = Picture("run", next(sides), next(sides), diff.function)
+    return found
+
+
+def _arrows(nodes: Sequence["Node"]) -> list[tuple[Key, Key]]:
+    arrows: list[tuple[Key, Key]] = []
+    for node in nodes:
+        arrows += [(("tensor", tensor), ("op", node.id)) for tensor in node.inputs]
+        arrows += [(("op", node.id), ("tensor", tensor)) for tensor in node.outputs]
+        arrows += [(("op", node.follows), ("op", node.id))] if node.follows is not None else []
+    return arrows
+
+
+def _excerpt(hunk: "Hunk") -> set[Key]:
+    """The nodes around the first edit, edited ones first."""
+    edited = [(edit.kind, edit.id) for edit in hunk.edits]
+    arrows = _arrows(hunk.before) + _arrows(hunk.after)
+    kept: list[Key] = [*edited[:1]] or [(hunk.after[0].kind, hunk.after[0].id)]
+    while len(kept) < _MOST_BOXES:
+        near = [b for key in kept for pair in arrows if key in pair for b in pair if b not in kept]
+        if not near:
+            break
+        kept.append(min(near, key=lambda key: key not in edited))
+    return set(kept)
+
+
+def _side(hunk: "Hunk", kept: set[Key], before: bool) -> Side:
+    fields = {(edit.kind, edit.id): edit.fields for edit in hunk.edits}
+    nodes = [n for n in (hunk.before if before else hunk.after) if (n.kind, n.id) in kept]
+    boxes = tuple(
+        Box(
+            f"{node.kind}{node.id}",
+            node.label,
+            _MARKS.get(node.state, "changed"),
+            _notes(fields.get((node.kind, node.id), ()), before) if node.state == "changed" else (),
+            node.kind == "tensor",
+        )
+        for node in nodes
+    )
+    ids = {box.id for box in boxes}
+    pairs = (("{}{}".format(*a), "{}{}".format(*b)) for a, b in _arrows(nodes))
+    return Side(boxes, tuple(pair for pair in dict.fromkeys(pairs) if ids.issuperset(pair)))
+
+
+def _notes(fields: Sequence["FieldChange"], before: bool) -> tuple[str, ...]:
+    """The values of the fields that are quickest to read."""
+    shortest = sorted(fields, key=lambda f: len(f.before or "") + len(f.after or ""))
+    values = ((f.name, f.before if before else f.after) for f in shortest[:_MOST_FIELDS])
+    return tuple(f"{name.rpartition('.')[2]} = {value}" for name, value in values if value)
+
+
+def of_rules(rules: Sequence[Transform]) -> Picture | None:
+    """The first rule that converts or deletes a known opcode, between any two neighbours."""
+    rule = next((r for r in rules if r.opcodes and r.action in ("converts", "deletes")), None)
+    if rule is None:
+        return None
+    mark: Mark = "changed" if rule.results else "removed"
+    before, after = (
+        tuple(Box("op", member_of(opcode), mark) for opcode in opcodes[:1])
+        for opcodes in (rule.opcodes, rule.results)
+    )
+    return Picture("rule", _between(before), _between(after))
+
+
+def _between(middle: tuple[Box, ...]) -> Side:
+    """Where the operation is gone, the rule does not tell how its neighbours are joined."""
+    boxes = (Box("in", "…"), *middle, Box("out", "…"))
+    return Side(boxes, (("in", "op"), ("op", "out")) if middle else ())
