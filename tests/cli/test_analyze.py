@@ -6,6 +6,7 @@ import sys
 import markdown
 import pytest
 from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
 
 import passflow
 from passflow.knowledge import layout
@@ -19,6 +20,12 @@ PARTITION = f"{layout.PASSES}/tile_graph_pass/graph_partition/graph_partition"
 
 def sections(text):
     return dict(enumerate(re.split(r"^## \d+\. ", text, flags=re.MULTILINE)))
+
+
+def cited(text):
+    """The report with each footnote's place in its stead."""
+    notes = dict(re.findall(r"^(\[\^\d+\]): `(?:\S+/)?(\S+)`$", text, re.MULTILINE))
+    return re.sub(r"\[\^\d+\]", lambda mark: f"<{notes[mark[0]]}>", text)
 
 
 @pytest.fixture
@@ -48,6 +55,7 @@ def test_the_language_follows_the_question(report):
 def test_github_and_mkdocs_see_the_same_twelve_sections(report, lang, extra):
     text = report("--lang", lang, *extra, question="GraphPartition MixSubgraphSplit")
     assert re.findall(r"^## (\d+)\.", text, re.MULTILINE) == [str(n) for n in range(1, 13)]
+    text = re.sub(r"(?m)^\[\^.*|\[\^\d+\]|</?(details|summary).*", "", text)
     pages = (
         MarkdownIt("commonmark").enable("table").render(text),
         markdown.markdown(text, extensions=["tables", "fenced_code"]),
@@ -58,7 +66,7 @@ def test_github_and_mkdocs_see_the_same_twelve_sections(report, lang, extra):
 
 
 def test_the_purpose_in_the_tree_beats_ours_unless_it_cannot_be_read(report):
-    chinese, english = (sections(report("--no-verify", "--lang", x))[2] for x in ("zh", "en"))
+    chinese, english = (cited(report("--no-verify", "--lang", x)) for x in ("zh", "en"))
     assert re.search(r"GraphPartition.*graph_partition.h:5", chinese)
     assert re.search(r"NBufferMerge.*n_buffer_merge.h:5", chinese)
     assert re.search(r"NBufferMerge.*†", english)
@@ -72,15 +80,10 @@ def test_every_pass_has_a_report(report, sample_model):
 
 def test_every_citation_can_be_opened(report):
     text, tree = report("--all"), passflow.open_sample()
-    paths = [
-        folder + name
-        for folder, names in re.findall(r"^- `(\S+/)`: (.*)", sections(text)[12], re.MULTILINE)
-        for name in re.findall(r"`(.+?)`", names)
-    ]
-    citations = re.findall(r"`([\w/.-]+):(\d+)`", text)
-    assert len(citations) > 50
-    for short, line in citations:
-        (path,) = (path for path in paths if path.endswith("/" + short))
+    notes = re.findall(r"^\[\^(\d+)\]: `(\S+):(\d+)`$", text, re.MULTILINE)
+    assert len(notes) > 25
+    assert {number for number, *_ in notes} == set(re.findall(r"(?<!\n)\[\^(\d+)\]", text))
+    for _, path, line in notes:
         assert tree.text(path).splitlines()[int(line) - 1].strip()
 
 
@@ -113,19 +116,16 @@ def test_declared_says_what_it_skips(report):
 
 def test_a_broken_sequence_shows_with_both_places(report, sample_copy):
     edit(sample_copy, layout.PASS_MANAGER, "PassName::N_BUFFER_MERGE,", "")
-    found = sections(report("--no-verify", repo=sample_copy))
-    for number in (1, 10):
-        assert re.search(
-            r"wants NBufferMerge.*entry `pass_manager.cpp:\d+`; rule `pass_dependency.cpp:\d+`",
-            found[number],
-        )
+    found = sections(cited(report("--no-verify", repo=sample_copy)))
+    assert "breaks a rule of GraphPartition ([section 10](#10-caveats))" in found[1]
+    assert re.search(r"wants NBufferMerge.*<pass_manager.cpp:\d+><pass_dependency.cpp", found[10])
     assert '==>|"broken"|' in found[4]
     assert "sample" not in found[0]
 
 
 def test_a_pass_that_the_architecture_lacks_is_not_shown_at_work(report):
     found = sections(report("--arch", "DAV_2201", "--no-verify", question="MixSubgraphSplit"))
-    assert "**None of this runs** in an ordinary compile on DAV_2201." in found[1]
+    assert "**None of this runs in an ordinary compile on DAV_2201.**" in found[1]
     assert "MixSubgraphSplit" not in found[3] + found[5]
     assert "supports only DAV_3510" in found[10]
 
@@ -133,10 +133,10 @@ def test_a_pass_that_the_architecture_lacks_is_not_shown_at_work(report):
 def test_the_question_and_the_tree_stay_text(report, sample_copy):
     edit(sample_copy, f"{PARTITION}.h", "into subgraphs", "into <b>[sub](x)</b> | *graphs*")
     text = report("--no-verify", repo=sample_copy, question="GraphPartition <i>\x1b\n# `x`")
-    page = MarkdownIt("commonmark").enable("table").render(text)
+    page = MarkdownIt("commonmark").enable("table").use(footnote_plugin).render(text)
     assert "GraphPartition &lt;i&gt;? # `x`</h1>" in page
     assert "&lt;b&gt;[sub](x)&lt;/b&gt; | *graphs*" in page
-    assert not re.search("<(a|b|i)[ >]", page)
+    assert not re.search('<(b|i)[ >]|<a href="(?!#)', page)
 
 
 def test_a_revision_is_named(report, sample_copy):
@@ -159,7 +159,7 @@ def test_a_real_compile_stands_beside_the_model(report, sample_model, tmp_path):
 def test_further_docs_are_quoted(report, tmp_path):
     sentence = "GraphPartition reduces the number of tasks, which improves scheduling."
     write(tmp_path, {"ours.md": f"# Notes\n\n{sentence}\n"})
-    assert f"“{sentence}” (`ours.md:3`)" in sections(report("--docs", tmp_path, "--no-verify"))[8]
+    assert f"“{sentence}”<ours.md:3>" in sections(cited(report("--docs", tmp_path)))[8]
 
 
 def test_html_is_one_page_with_the_named_mermaid(report, tmp_path):
@@ -200,7 +200,7 @@ def test_a_warm_report_loads_no_heavy_library(report):
 def test_a_pass_that_changes_what_an_earlier_one_reads_is_on_the_first_screen(report):
     found = sections(report("--no-verify", question="GlobalMemoryReuse"))
     assert "(inferred, no rule): InsertSync before GlobalMemoryReuse." in found[1]
-    assert re.search(r"InsertSync reads `LogicalTensor::memoryrange`.* then rewrites", found[4])
+    assert re.search(r"InsertSync\S* reads the on-chip buffer.* then rewrites", found[4])
 
 
 def test_an_unresolved_entry_is_on_the_first_screen(report, sample_copy):

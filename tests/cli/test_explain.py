@@ -165,4 +165,4 @@ def test_a_chip_stands_for_its_architecture(explain, chip, arch):
 def test_a_reader_precedes_the_pass_that_rewrites_its_state(explain):
     text = explain("InsertSync", "GlobalMemoryReuse")
     assert "the later pass changes what the earlier one reads" in text
-    assert "InsertSync reads LogicalTensor::memoryrange" in text
+    assert "reads the on-chip buffer (LogicalTensor::memoryrange)" in text

@@ -14,12 +14,13 @@ from passflow.model import Lang, joined, message
 from passflow.workspace import Workspace
 
 if TYPE_CHECKING:
-    from passflow.report.facts import Report
+    from passflow.report.contents import Report
     from passflow.topics import Selection
 
 EXAMPLES = (
     "passflow analyze 'graph partition' --repo path/to/pypto",
     "passflow analyze 切图合图 --arch DAV_3510 -o report.md",
+    "passflow analyze 'VF fusion on A5' --brief --set enable_vf=false",
     "passflow analyze 'memory reuse' --run path/to/output --format html -o report.html",
 )
 
@@ -48,6 +49,13 @@ RealRun = Annotated[
     typer.Option("--run", metavar="PATH", help="Add what a real compile's log or dumps show."),
 ]
 Everything = Annotated[bool, typer.Option("--all", help="Cut no list short.")]
+Brief = Annotated[
+    bool, typer.Option("--brief", help="Only the answer: about 40 lines, or short JSON.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Assume this value of an option. Repeatable."),
+]
 Mermaid = Annotated[
     Path | None,
     typer.Option("--mermaid", metavar="FILE", help="The mermaid script to put into an HTML page."),
@@ -60,6 +68,8 @@ def command(
     output_format: Format = ReportFormat.markdown,
     output: options.Output = None,
     everything: Everything = False,
+    brief: Brief = False,
+    settings: Settings = None,
     docs: Docs = None,
     no_verify: NoVerify = False,
     run: RealRun = None,
@@ -86,24 +96,39 @@ def command(
         raise PassflowError(message("report.error.mermaid"))
     if docs and declared:
         raise PassflowError(message("report.error.docs"))
+    if settings and declared:
+        raise PassflowError(message("report.error.set_declared"))
+    if brief and (everything or output_format is ReportFormat.html):
+        raise PassflowError(message("report.error.brief"))
     language: Lang = language_of(question) if lang is None else "zh" if lang == "zh" else "en"
     use_language(language)
     workspace = open_workspace(repo, sample, rev, no_cache)
     model = workspace.model(declared, ahead=lambda spare: spare.prose(docs or ()))
+    if settings:
+        from passflow.cli.overrides import overrides
+
+        workspace = workspace.with_options(overrides(settings, model.options))
+        model = workspace.model()
     selection = select_passes(question, workspace, model, docs=docs or (), arch=arch)
     arch = selection.arch
-    view = PipelineView(model, arch, everything=everything)
+    view = PipelineView(
+        model, arch, everything=everything, unfolds=output_format is ReportFormat.html
+    )
     if not selection.core:
         _no_match(selection, workspace, language, output_format is ReportFormat.json, output)
         raise typer.Exit(1)
 
-    verification = observed = None
+    verification = observed = dumped = None
     if run is not None:
+        from passflow.report.pictures import of_run
         from passflow.runs import observe
+        from passflow.runs.diffs import pass_diffs
 
         with progress_bar() as progress:
             observed = observe(model, run, arch, progress)
-    if not (no_verify or declared):
+            if not brief:
+                dumped = of_run(pass_diffs(model, run, selection.core, progress, arch))
+    if not (no_verify or declared or brief):
         from passflow.reference import verify_passes
 
         verification = verify_passes(model, selection.core, arch, workspace)
@@ -115,8 +140,25 @@ def command(
         docs=docs or (),
         verification=verification,
         run=observed,
+        dumped=dumped,
     )
-    _write(report, workspace, output_format, output, mermaid)
+    if brief:
+        _write_brief(report, workspace, output_format is ReportFormat.json, output)
+    else:
+        _write(report, workspace, output_format, output, mermaid)
+
+
+def _write_brief(
+    report: "Report", workspace: Workspace, as_json: bool, output: Path | None
+) -> None:
+    from passflow.render.brief import brief_document, brief_text
+    from passflow.report.brief import brief
+    from passflow.report.build import source_files
+
+    if as_json:
+        emit_json(workspace.origin() | brief_document(brief(report)), output)
+    else:
+        emit(brief_text(brief(report), source_files(workspace)), output)
 
 
 def _write(
@@ -134,12 +176,17 @@ def _write(
 
     from passflow.render.markdown import render_report, report_title
 
-    text = render_report(report)
-    if output_format is ReportFormat.html:
-        from passflow.render.site.page import self_contained
+    if output_format is ReportFormat.markdown:
+        emit(render_report(report), output)
+        return
 
-        text = self_contained(text, report_title(report), report.lang, mermaid)
-    emit(text, output)
+    from passflow.render.formatter import Links
+    from passflow.render.site.page import self_contained
+    from passflow.source.forge import find_forge, linker
+
+    tree = workspace.tree
+    text = render_report(report, Links(linker(tree, find_forge(tree, workspace.settings.forge))))
+    emit(self_contained(text, report_title(report), report.lang, mermaid), output, utf8=True)
 
 
 def _no_match(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from markupsafe import Markup
 
@@ -31,7 +32,7 @@ def description_parts(
     """(label, body) of when, before, rules, steps, requires, refuses and after, if not empty."""
     writer = _Writer(found, fmt)
     parts: dict[str, Callable[[], Markup]] = {
-        "when": writer.triggers,
+        "when": lambda: triggers([found], fmt),
         "before": lambda: fmt.listing(found.before, writer.before),
         "rules": writer.rules,
         "steps": lambda: fmt.block(found.steps, writer.steps),
@@ -43,8 +44,31 @@ def description_parts(
     return [(fmt.say(f"pass.label.{key}"), body) for key, body in bodies if body]
 
 
-def triggers(found: Description, fmt: Phrases) -> Markup:
-    return _Writer(found, fmt).triggers()
+def triggers(found: Sequence[Description], fmt: Phrases) -> Markup:
+    """The paths of these passes in one table, and those of other options in a folded one."""
+    head = fmt.say("pass.path.head_named" if found[1:] else "pass.path.head")
+
+    def table(parts: list[Ranked[Path]]) -> Markup:
+        rows = Ranked.chained(
+            part.map(partial(_named_row, each, fmt, bool(found[1:])))
+            for each, part in zip(found, parts, strict=True)
+        )
+        return fmt.block(rows, lambda some: fmt.table(head, (row() for row in some)))
+
+    usual, others = table([d.paths for d in found]), table([d.other_paths for d in found])
+    if usual and others:
+        others = fmt.details(fmt.say("pass.path.others"), others)
+    return fmt.paragraphs([usual, others])
+
+
+def _named_row(
+    found: Description, fmt: Phrases, named: bool, path: Path
+) -> Callable[[], list[Markup]]:
+    return lambda: [fmt.name(found.name)] * named + _Writer(found, fmt).path(path)
+
+
+def refusal_line(refusal: Refusal, found: Description, fmt: Phrases) -> Markup:
+    return _Writer(found, fmt).refusal(refusal)
 
 
 def rule_line(rule: Transform, found: Description, fmt: Phrases) -> Markup:
@@ -62,17 +86,6 @@ class _Writer:
 
     def function(self, name: str) -> Markup:
         return self.fmt.code(name.rpartition("::")[2])
-
-    def triggers(self) -> Markup:
-        fmt, found = self.fmt, self.found
-
-        def table(some: Sequence[Path]) -> Markup:
-            return fmt.table(self.say("pass.path.head"), map(self.path, some))
-
-        usual, others = (fmt.block(each, table) for each in (found.paths, found.other_paths))
-        if usual and others:
-            others = fmt.details(self.say("pass.path.others"), others)
-        return fmt.paragraphs([usual, others])
 
     def path(self, path: Path) -> list[Markup]:
         fmt = self.fmt

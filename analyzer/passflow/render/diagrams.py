@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeVar
 
 from passflow.graph.edges import Edge
 from passflow.render import escape
-from passflow.render.formatter import Formatter
-from passflow.report.facts import DefUse, FlowNode, Link
+from passflow.render.formatter import Formatter, Markdown
+from passflow.report.facts import FlowNode, Link
+from passflow.report.vocabulary import meaning, member_of
 
 T = TypeVar("T")
 
@@ -21,10 +22,9 @@ _TALLEST_COLUMN = 12
 _WIDEST_ROW = 3
 _MOST_COLUMNS = 5
 _MOST_EDGES = 24
-_MOST_CHAINS = 3
 _LONGEST_LABEL = 40
 
-_COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8}}}%%'
+COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8}}}%%'
 _CORE = "classDef core fill:#3b82f644,stroke:#3b82f6,stroke-width:2px"
 _OTHER = "classDef other fill:#8881,stroke:#888"
 
@@ -46,11 +46,11 @@ def flow_diagrams(steps: Sequence[FlowNode], fmt: Formatter) -> list[str]:
 
 
 def _flow(columns: Sequence[Sequence[FlowNode]], fmt: Formatter) -> Iterator[str]:
-    yield from (_COMPACT, "flowchart LR")
+    yield from (COMPACT, "flowchart LR")
     nodes: dict[str, str] = {}
     for at, column in enumerate(columns):
         stage = fmt.say(f"report.stage.{column[0].stage or 'unknown'}")
-        yield from (f'  subgraph s{at}["{_label(stage)}"]', "    direction TB")
+        yield from (f'  subgraph s{at}["{label(stage)}"]', "    direction TB")
         # An edge that left its column would make mermaid lay the column on its side.
         for row, step in enumerate(column):
             arrow = f"p{len(nodes) - 1} {_onward(step, fmt)} " if row else ""
@@ -60,8 +60,8 @@ def _flow(columns: Sequence[Sequence[FlowNode]], fmt: Formatter) -> Iterator[str
                 [fmt.say("report.diagram.only", arches=", ".join(step.only))] if step.only else []
             )
             notes += [fmt.say("report.diagram.disabled")] if step.disabled else []
-            label = "<br>".join(map(_label, [step.name, *notes]))
-            yield f'    {arrow}{node}["{label}"]:::{"core" if step.core else "other"}'
+            text = "<br>".join(map(label, [step.name, *notes]))
+            yield f'    {arrow}{node}["{text}"]:::{"core" if step.core else "other"}'
         yield from ("  end", f"  style s{at} fill:none,stroke:#8888")
     for at, column in enumerate(columns[1:]):
         yield f"  s{at} {_onward(column[0], fmt)} s{at + 1}"
@@ -70,7 +70,7 @@ def _flow(columns: Sequence[Sequence[FlowNode]], fmt: Formatter) -> Iterator[str
 
 
 def _onward(step: FlowNode, fmt: Formatter) -> str:
-    return f'-->|"{_label(fmt.say("report.diagram.gap", n=step.gap))}"|' if step.gap else "-->"
+    return f'-->|"{label(fmt.say("report.diagram.gap", n=step.gap))}"|' if step.gap else "-->"
 
 
 def rule_diagrams(
@@ -85,7 +85,7 @@ def rule_diagrams(
         line = "==>" if edge.kind == "sequence" else "-->"
         if edge in broken:
             arrows.append(
-                _Arrow(*pair, f'{line}|"{_label(fmt.say("report.diagram.broken"))}"|', red=True)
+                _Arrow(*pair, f'{line}|"{label(fmt.say("report.diagram.broken"))}"|', red=True)
             )
         elif edge.kind == "sequence" or not _is_implied(pair, by_pair):
             arrows.append(_Arrow(*pair, line))
@@ -94,10 +94,12 @@ def rule_diagrams(
 
 def link_diagrams(links: Iterable[Link], core: Collection[str], fmt: Formatter) -> list[str]:
     """Inferred dependencies as dotted arrows, each with the state that it hands over."""
-    arrows = [
-        _Arrow(link.producer, link.consumer, f'-.->|"{_label(link.states[0].rpartition(":")[2])}"|')
-        for link in links
-    ]
+
+    def carried(link: Link) -> str:
+        words = meaning(link.states[0])
+        return label(words.say(fmt.lang) if words else member_of(link.states[0]))
+
+    arrows = [_Arrow(link.producer, link.consumer, f'-.->|"{carried(link)}"|') for link in links]
     return ["\n".join(_graph(part, core, fmt)) for part in _even_parts(arrows, _MOST_EDGES)]
 
 
@@ -110,14 +112,14 @@ def _is_implied(pair: tuple[str, str], pairs: Collection[tuple[str, str]]) -> bo
 
 
 def _graph(arrows: Sequence[_Arrow], core: Collection[str], fmt: Formatter) -> Iterator[str]:
-    yield from (_COMPACT, f"flowchart {_direction(arrows)}")
+    yield from (COMPACT, f"flowchart {_direction(arrows)}")
     ids: dict[str, str] = {}
 
     def node(name: str) -> str:
         if name in ids:
             return ids[name]
         ids[name] = f"p{len(ids)}"
-        return f'{ids[name]}["{_label(name)}"]:::{"core" if name in core else "other"}'
+        return f'{ids[name]}["{label(name)}"]:::{"core" if name in core else "other"}'
 
     for arrow in arrows:
         yield f"  {node(arrow.before)} {arrow.line} {node(arrow.after)}"
@@ -137,43 +139,17 @@ def _direction(arrows: Sequence[_Arrow]) -> str:
     return "LR" if max(rows.values()) > max(_WIDEST_ROW, len(rows)) else "TB"
 
 
-def state_diagrams(chains: Sequence[DefUse], fmt: Formatter) -> list[str]:
-    """Each state from its initial value, through its writers, to its readers."""
-    return ["\n".join(_states(part, fmt)) for part in _even_parts(chains, _MOST_CHAINS)]
-
-
-def _states(chains: Sequence[DefUse], fmt: Formatter) -> Iterator[str]:
-    yield "stateDiagram-v2"
-    for at, chain in enumerate(chains):
-        state = chain.state
-        start = state.initial or fmt.say(
-            "report.diagram.front_end" if state.front_end else "report.diagram.unset"
-        )
-        yield f'  state "{_label(state.name)}" as s{at} {{'
-        yield f'    state "{_label(start)}" as s{at}_0'
-        last = f"s{at}_0"
-        for step, touch in enumerate(chain.writers.items, 1):
-            key = "first" if touch.name == chain.main else touch.access.effect
-            yield f'    state "{_label(fmt.say(f"report.diagram.{key}"))}" as s{at}_{step}'
-            yield f"    {last} --> s{at}_{step}: {escape.mermaid(touch.name, quoted=False)}"
-            last = f"s{at}_{step}"
-        readers = fmt.say(
-            "report.diagram.read" if chain.readers else "report.diagram.unread",
-            n=chain.readers.total,
-        )
-        others = _label(fmt.say("report.diagram.writers", n=chain.writers.more))
-        yield f'    state "{_label(readers)}" as s{at}_end'
-        yield f"    {last} --> s{at}_end" + (f": {others}" if chain.writers.more else "")
-        yield "  }"
-
-
 def _clicks(nodes: dict[str, str], fmt: Formatter) -> Iterator[str]:
     for node, name in nodes.items():
         if url := fmt.links.pass_(name):
             yield f'  click {node} "{escape.markdown_target(url)}"'
 
 
-def _label(text: str) -> str:
+def fenced(sources: Iterable[str]) -> Markdown:
+    return Markdown("\n\n".join(f"```mermaid\n{source}\n```" for source in sources))
+
+
+def label(text: str) -> str:
     return escape.mermaid(escape.clip(str(text), _LONGEST_LABEL))
 
 

@@ -199,11 +199,11 @@ class Formatter:
     def state(self, name: str) -> Markup:
         return self._linked(self.code(name.removeprefix("Opcode::")), self.links.state(name))
 
-    def noun(self, state: str) -> Markup:
-        """A state by what it means. Its C++ name follows the first time."""
+    def noun(self, state: str, again: bool = False) -> Markup:
+        """A state by what it means. Its C++ name follows the first time, or `again`."""
         if (words := meaning(state)) is None:
             return self.state(state)
-        if state in self._introduced:
+        if state in self._introduced and not again:
             return self._linked(self.text(words), self.links.state(state))
         self._introduced.add(state)
         return self.say("report.join.aside", main=words, aside=self.state(state))

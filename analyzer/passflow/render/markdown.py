@@ -6,23 +6,24 @@ the formatter made it. They join with `fmt.join`: jinja's `join` and `~` would e
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import jinja2
 
-from passflow.render import diagrams, escape, summary
+from passflow.render import diagrams, escape, overview, sections, summary
 from passflow.render.description import description
 from passflow.render.formatter import Links, Markdown, aligned
 from passflow.render.phrases import Phrases
-from passflow.report.facts import Report
+from passflow.render.pictures import picture
+from passflow.report.contents import Report
 from passflow.resources import data_folder
 
 _LONGEST_TITLE = 100
 
 
 def render_report(report: Report, links: Links | None = None) -> str:
-    fmt = Phrases(report.lang, report, links, everything=report.everything)
+    fmt = Phrases(report.lang, report, links, everything=report.everything, footnotes=True)
     return render("report.md.j2", fmt, report=report, title=report_title(report))
 
 
@@ -50,12 +51,15 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
         optimized=False,  # folding constants takes longer than it saves
     )
-    env.filters |= {"table": table, "mermaid": mermaid, "bullets": bullets, "each": _each}
+    env.filters |= {"table": table, "mermaid": diagrams.fenced, "bullets": bullets, "each": _each}
     env.globals |= {
-        "diagrams": diagrams,
-        "summary": summary,
         "description": description,
-        "all": summary.SHOW_ALL,
+        "diagrams": diagrams,
+        "overview": overview,
+        "picture": picture,
+        "sections": sections,
+        "summary": summary,
+        "worded": partial,
     }
     return env
 
@@ -64,10 +68,6 @@ def table(rows: str) -> Markdown:
     """Lines of cells between `|`, the first the head, as a table that lines up in a terminal."""
     cells = [[cell.strip() for cell in row.split("|")] for row in str(rows).splitlines() if row]
     return aligned(cells) + Markdown("\n")
-
-
-def mermaid(sources: list[str]) -> Markdown:
-    return Markdown("\n\n".join(f"```mermaid\n{source}\n```" for source in sources))
 
 
 def bullets(items: Iterable[object]) -> Markdown:

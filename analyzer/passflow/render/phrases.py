@@ -29,7 +29,6 @@ from passflow.report.facts import (
     Ranked,
     Rule,
 )
-from passflow.report.handovers import is_deletion
 
 _ONE_LINE = 130
 _LONGEST_QUOTE = 360
@@ -146,16 +145,19 @@ class Phrases(Formatter):
             return self.cited(self.say("report.option.file"), option.read_from_file)
         return self.markup()
 
-    def read_by(self, use: OptionUse, first: Iterable[str] = ()) -> Markup:
-        wanted = set(first)
-        readers = sorted(use.readers, key=lambda touch: touch.name not in wanted)
-        if not readers:
-            return self.say("report.option.unread")
-        most = min(sum(touch.name in wanted for touch in readers) or 2, 2)
-        return self.say(
-            "report.option.read_by",
-            passes=self.touches(Ranked.of(readers, None if self.everything else most)),
-        )
+    def option_use(self, use: OptionUse, passes: Sequence[str]) -> Markup:
+        """An option, its meaning, which of `passes` read it, and how to set it."""
+        option = use.option
+        meaning = self.cited(self.description(option), option.description_source)
+        readers = self.join(self.touch(each) for each in use.readers if each.name in passes)
+        setter = self.python(option)
+        said = [
+            option.description and meaning,
+            readers and self.say("report.option.read_by", passes=readers),
+            setter and self.say("report.join.stop", text=setter),
+        ]
+        setting = self.cited(self.default(option), option.source)
+        return self.say("report.join.label", label=setting, text=self.join(said, "sentence"))
 
     def rule(self, rule: Rule) -> Markup:
         passes = self.names(rule.passes, "arrow" if rule.kind == "sequence" else "comma")
@@ -193,11 +195,7 @@ class Phrases(Formatter):
         return self.join(self.cited(self.name(rule.owner), rule.source) for rule in asking)
 
     def finding(self, finding: Finding) -> Markup:
-        places = [self.say("report.caveat.entry", place=self.place(finding.source))]
-        places += [
-            self.say("report.caveat.rule", place=self.place(other)) for other in finding.related
-        ]
-        return self.aside(finding.message, *places)
+        return self.cited(finding.message, finding.source, *finding.related)
 
     def states(self, names: Sequence[str]) -> Markup:
         if self.everything:
@@ -216,19 +214,8 @@ class Phrases(Formatter):
             f"report.{'opcode' if access.kind == 'opcode' else 'effect'}.{access.effect}"
         )
 
-    def change(self, item: Handover) -> Markup:
-        access = item.producer.access
-        kind = "opcode" if access.kind == "opcode" else "first" if item.first else "later"
-        kind = "deletes" if is_deletion(access.state) else kind
-        return self.cited(self.say(f"report.flow.{kind}"), access.source)
-
-    def consumers(self, item: Handover, first: Iterable[str] = ()) -> Markup:
-        """One reader with its place, one of `first` if possible, and a count of the others."""
-        wanted = set(first)
-        readers = sorted(item.consumers, key=lambda touch: touch.name not in wanted)
-        return self.touches(Ranked.of(readers, None if self.everything else 1)) or self.say(
-            "report.flow.common" if item.common else "report.flow.no_reader"
-        )
+    def readers(self, item: Handover) -> Markup:
+        return self.touches(Ranked.of(item.consumers, 3)) or self.say("report.flow.no_reader")
 
     def taken(self, item: Handover) -> Markup:
         read = item.consumers[0].access.source
@@ -261,11 +248,9 @@ class Phrases(Formatter):
     def hazard(self, hazard: Hazard) -> Markup:
         return self.say(
             "report.hazard.removes" if hazard.removes else "report.hazard.rewrites",
-            first=self.name(hazard.first),
-            second=self.name(hazard.second),
-            states=self.states(hazard.states),
-            read=self.place(hazard.read),
-            write=self.place(hazard.write),
+            first=self.cited(self.name(hazard.first), hazard.read),
+            second=self.cited(self.name(hazard.second), hazard.write),
+            states=self.noun(hazard.states[0]),
         )
 
     def initial(self, chain: DefUse) -> Markup:

@@ -1,130 +1,14 @@
-"""The sentences of a report whose choice of words depends on what there is to say."""
+"""A report's last sections: how to watch a compile, the caveats, and what was executed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from markupsafe import Markup
 
 from passflow.knowledge import runs as known
+from passflow.reference.results import Experiment
 from passflow.render.phrases import Phrases
-from passflow.report.facts import Member, Observed, Profile, Report, Trial
-
-SHOW_ALL = "passflow analyze … --all"
-
-
-def answer(report: Report, fmt: Phrases) -> Markup:
-    core = [fmt.say("report.join.bold", text=fmt.name(member.name)) for member in report.core]
-    said = fmt.say("report.overview.answer", n=len(core), passes=fmt.join(core, "arrow"))
-    if any(step.core for step in report.flow):
-        return said
-    arches = fmt.join(arch for group in report.arch_groups for arch in group)
-    return fmt.join([said, fmt.say("report.overview.idle", arches=arches)], "sentence")
-
-
-def overview(report: Report, fmt: Phrases) -> Iterator[Markup]:
-    lead = next(member.profile for member in report.passes if member.name == report.lead)
-    yield from (fmt.say("report.overview.note", text=note) for note in report.notes)
-    if lead.purposes:
-        yield fmt.say(
-            "report.overview.goal",
-            name=fmt.name(lead.name),
-            purpose=fmt.headline(lead, legend=False),
-        )
-    yield fmt.say("report.overview.trigger", text=_triggers(report, fmt))
-    stages = dict.fromkeys(member.profile.stage for member in report.core)
-    scope = fmt.say(
-        "report.overview.scope",
-        n=sum(step.core for step in report.flow),
-        total=report.scheduled,
-        stages=fmt.join(map(fmt.stage, stages)),
-    )
-    context = fmt.names(member.name for member in report.context)
-    yield fmt.join(
-        [scope, context and fmt.say("report.overview.context", passes=context)], "sentence"
-    )
-    for finding in report.caveats.violations:
-        yield fmt.say("report.overview.broken", finding=fmt.finding(finding))
-    if gaps := report.caveats.unresolved_entries:
-        yield fmt.say("report.overview.unresolved", n=len(gaps))
-    if telling := [found for found in report.hazards.items if found.particular]:
-        pairs = (
-            fmt.say(
-                "report.hazard.pair", first=fmt.name(found.first), second=fmt.name(found.second)
-            )
-            for found in telling
-        )
-        yield fmt.say("report.overview.hazards", pairs=fmt.join(pairs, "clause"))
-    if trial := report.verification:
-        yield _host_model(trial, fmt)
-    if report.run:
-        yield fmt.say("report.overview.run", summary=report.run.summary)
-
-
-def _host_model(trial: Trial, fmt: Phrases) -> Markup:
-    if trial.outcome != "ok":
-        outcome, run = fmt.outcome(trial.outcome), trial.trouble
-        said = fmt.aside(outcome, fmt.kernel(run.kernel, run.arches)) if run else outcome
-        return fmt.say("report.overview.model_trouble", outcome=said)
-    tried = sum(n for word, n in trial.counts.items() if word != "not-modelled")
-    key = "report.overview.model" if tried else "report.overview.model_untried"
-    return fmt.say(key, n=tried, harmful=trial.confirmed)
-
-
-def _triggers(report: Report, fmt: Phrases) -> Markup:
-    profiles = [member.profile for member in report.core]
-    entries = {p.strategy: p.source for each in profiles[::-1] for p in each.positions[:1]}
-    strategies = fmt.join(
-        fmt.cited(fmt.code(name), at) for name, at in sorted(entries.items(), key=lambda e: e[1])
-    )
-    arches = [arch for group in report.arch_groups for arch in group]
-    by_arches: dict[tuple[str, ...], list[str]] = {}
-    for each in profiles:
-        running = tuple(arch for arch in arches if arch not in each.absent_on)
-        by_arches.setdefault(running, []).append(each.name)
-    said = [strategies and fmt.say("report.overview.strategies", strategies=strategies)]
-    for running, names in by_arches.items():
-        everywhere = arches[1:] and len(running) == len(arches)
-        key = "nowhere" if not running else "everywhere" if everywhere else "some"
-        key = "only" if key == "some" and len(running) < len(arches) else key
-        who = fmt.names(names) if len(by_arches) > 1 or not running else ""
-        if not (everywhere and who):
-            where = fmt.say(f"report.overview.{key}", arches=fmt.join(running or arches))
-            said.append(fmt.say("report.overview.who", passes=who, where=where) if who else where)
-    if off := [each.name for each in profiles if any(p.disabled for p in each.positions[:1])]:
-        said.append(fmt.say("report.overview.disabled", passes=fmt.names(off)))
-    if not (report.options or report.declared_only):
-        said.append(fmt.say("report.overview.no_options"))
-    return fmt.join(said, "clause")
-
-
-def legend(members: Sequence[Member], groups: Sequence[Sequence[str]], fmt: Phrases) -> Markup:
-    """How to read the table of passes."""
-    said = [fmt.say("report.pass.indices")]
-    said += [
-        fmt.say("report.pass.group", column=fmt.arch_column(group), arches=fmt.join(group))
-        for group in groups
-        if group[1:]
-    ]
-    by_strategy: dict[str, list[str]] = {}
-    for member in members:
-        for position in member.profile.positions[:1]:
-            by_strategy.setdefault(position.strategy, []).append(member.name)
-    usual = max(by_strategy, key=lambda name: len(by_strategy[name]), default=None)
-    said += [
-        fmt.say("report.pass.strategy", passes=fmt.names(names), strategy=fmt.code(strategy))
-        for strategy, names in by_strategy.items()
-        if strategy != usual
-    ]
-    if any(purpose.source is None for member in members for purpose in member.profile.purposes):
-        said.append(fmt.say("report.pass.ours_legend"))
-    return fmt.join(said, "sentence")
-
-
-def order(report: Report, fmt: Phrases) -> Markup:
-    said: list[object] = []
-    for step in report.flow:
-        name = fmt.name(step.name)
-        said += [step.gap and "…", fmt.say("report.join.bold", text=name) if step.core else name]
-    return fmt.say("report.order.line", passes=fmt.join(said, "arrow"))
+from passflow.report.contents import Report
+from passflow.report.facts import Member, Observed, Profile, Trial
 
 
 def pass_facts(
@@ -179,12 +63,12 @@ def pass_facts(
 
 def watching(report: Report, fmt: Phrases) -> Iterator[Markup]:
     """How to see these passes at work in a real compile."""
-    if report.dump_options:
+    if any(o.key.rpartition(".")[2] in known.DUMP_OPTION for o in report.dump_options[:1]):
+        said = fmt.say("report.watch.dump", call=fmt.code(known.DUMP_OPTION))
+        yield fmt.cited(said, report.dump_options[0].source)
+    elif report.dump_options:
         options = fmt.join(fmt.cited(fmt.default(o), o.source) for o in report.dump_options)
-        handiest = report.dump_options[0]
-        callable_ = handiest.python and handiest.key.rpartition(".")[2] in known.DUMP_OPTION
-        call = callable_ and fmt.say("report.watch.dump", call=fmt.code(known.DUMP_OPTION))
-        yield fmt.join([call, fmt.say("report.watch.others", options=options)], "sentence")
+        yield fmt.say("report.watch.others", options=options)
     by_folders: dict[Markup, list[str]] = {}
     for group in report.arch_groups:
         found = (
@@ -201,8 +85,7 @@ def watching(report: Report, fmt: Phrases) -> Iterator[Markup]:
         yield fmt.say(
             "report.watch.stop_before" if each.stop.before else "report.watch.stop_after",
             stage=each.stop.stage,
-            name=each.stop.identifier,
-            place=fmt.place(each.stop.source),
+            name=fmt.cited(each.stop.identifier, each.stop.source),
             passes=fmt.names(each.unreached),
         )
     yield fmt.say("report.watch.log", level=fmt.code(known.LOG_LEVEL))
@@ -212,52 +95,42 @@ def caveats(report: Report, fmt: Phrases) -> Iterator[Markup]:
     found = report.caveats
     for finding in found.violations:
         yield fmt.say("report.caveat.broken", finding=fmt.finding(finding))
-    if not found.violations:
-        yield fmt.say("report.caveat.kept")
-    if found.other_violations:
-        yield fmt.say("report.caveat.elsewhere", n=found.other_violations)
-    filtered: dict[tuple[str, ...], list[Markup]] = {}
+    for profile in (member.profile for member in report.core):
+        if not profile.positions:
+            yield fmt.say(
+                "report.caveat.filter", name=fmt.name(profile.name), text=fmt.absence(profile)
+            )
     for profile in (member.profile for member in report.passes):
-        if profile.positions and profile.arches and profile.absent_on:
-            named = fmt.cited(fmt.name(profile.name), profile.arches_source)
-            filtered.setdefault(profile.absent_on, []).append(named)
-        elif absent := fmt.absence(profile):
-            yield fmt.say("report.caveat.filter", name=fmt.name(profile.name), text=absent)
         for position in profile.positions[:1]:
             if position.disabled or position.condition:
                 text = fmt.cited(fmt.position(position), position.source)
                 yield fmt.say("report.caveat.filter", name=fmt.name(profile.name), text=text)
-    for arches, passes in filtered.items():
-        yield fmt.say("report.caveat.arches", passes=fmt.join(passes), arches=fmt.join(arches))
-    for wrong in found.disagreements.items:
-        yield fmt.say(
-            "report.caveat.docs",
-            text=wrong.text,
-            doc=fmt.place(wrong.doc),
-            code=fmt.place(wrong.code),
-        )
-    if found.disagreements.more:
-        yield fmt.say(
-            "report.caveat.more_docs", n=found.disagreements.more, command=fmt.code(SHOW_ALL)
-        )
     for guest in dict.fromkeys(each.guest for each in found.embedded):
         hosts = (
             fmt.cited(fmt.name(e.host), e.call.source) for e in found.embedded if e.guest == guest
         )
         yield fmt.say("report.caveat.hosts", guest=fmt.name(guest), hosts=fmt.join(hosts))
-    if found.unread:
-        states = (
-            fmt.cited(fmt.states(i.states), i.producer.access.source) for i in found.unread.items
+    if found.disagreements:
+        wrong = fmt.some(
+            found.disagreements, lambda d: fmt.cited(d.text, d.doc, d.code), "sentence"
         )
-        yield fmt.say("report.caveat.unread", states=fmt.join(states, more=found.unread.more))
+        yield fmt.say("report.caveat.docs", text=wrong)
     if found.unresolved_entries:
         gaps = fmt.join(map(fmt.unresolved, found.unresolved_entries), "clause")
         yield fmt.say("report.caveat.entries", n=len(found.unresolved_entries), gaps=gaps)
     if calls := found.unresolved_calls:
-        gaps = fmt.join((fmt.place(call.source) for call in calls.items), more=calls.more)
+        gaps = fmt.some(calls, lambda call: fmt.place(call.source))
         yield fmt.say("report.caveat.calls", n=calls.total, calls=found.calls, gaps=gaps)
-    elif not report.declared_only:
-        yield fmt.say("report.caveat.resolved", calls=found.calls)
+
+
+def experiment(tried: Experiment, fmt: Phrases) -> Markup:
+    head = fmt.say(
+        "report.model.declared" if tried.declared else "report.model.inferred",
+        producer=fmt.name(tried.producer),
+        consumer=fmt.name(tried.consumer),
+        outcome=fmt.outcome(tried.outcome),
+    )
+    return fmt.join([head, fmt.experiment(tried)], "sentence")
 
 
 def baseline(trial: Trial, fmt: Phrases) -> Markup:

@@ -1,10 +1,9 @@
 """From the passes that a question selects to the report on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from passflow.graph.flows import Dependency
 from passflow.graph.hazards import Hazard
 from passflow.graph.order import compile_order
 from passflow.graph.unresolved import unresolved_declarations
@@ -13,7 +12,9 @@ from passflow.knowledge import report as known
 from passflow.model import Lang, Option, Place
 from passflow.model.prose import Disagreement, Prose, Statement
 from passflow.reference.results import Verification
-from passflow.report import executed, handovers
+from passflow.report import executed, handovers, ordering, pictures
+from passflow.report.contents import Report
+from passflow.report.description import Description, describe
 from passflow.report.facts import (
     Caveats,
     DefUse,
@@ -23,12 +24,13 @@ from passflow.report.facts import (
     Origin,
     Quote,
     Ranked,
-    Report,
     Stop,
 )
+from passflow.report.pictures import Picture
 from passflow.report.profile import options_of, profile
 from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
+from passflow.report.vocabulary import is_bookkeeping
 from passflow.runs.facts import Run
 from passflow.topics import Selection, disagreements, statements
 from passflow.workspace import Workspace
@@ -37,8 +39,9 @@ _MOST_OPTIONS = 5
 _MOST_LINKS = 8
 _MOST_HAZARDS = 3
 _MOST_ITEMS = 8
+_MOST_UNTRACED = 5
 _MOST_STATES = 3
-_MOST_QUOTES = 4
+_MOST_QUOTES = 3
 _MOST_CAVEATS = 3
 _MOST_FILES = 4
 _INPUTS_EVERY = 3
@@ -54,8 +57,9 @@ def build_report(
     docs: Sequence[Path] = (),
     verification: Verification | None = None,
     run: Run | None = None,
+    dumped: Mapping[str, Picture] | None = None,
 ) -> Report:
-    """The report on a selection that has at least one core pass."""
+    """The report on a selection that has at least one core pass. `dumped` comes from `run`."""
     model, core = view.model, selection.core
     chosen = [c for c in selection.passes if c.role == "core" or view.runs_on(c.name)]
     chosen.sort(key=lambda each: view.time(each.name))
@@ -75,6 +79,16 @@ def build_report(
         if {edge.before, edge.after}.intersection(core)
         or (edge.kind == "sequence" and edge.owner in sequences)
     )
+    members = tuple(Member(c.name, c.role, c.why, c.source, profile(view, c.name)) for c in chosen)
+    descriptions = {
+        m.name: describe(view, m.name, m.profile)
+        for m in members
+        if m.role == "core" and view.runs_on(m.name) and not model.declared_only
+    }
+    dependencies = ordering.dependencies(view, core, names)
+    data_flow = _data_flow(view, made, selection)
+    states = _chains(view, made, selection, names)
+    traced = {chain.state.name for chain in states.items}
     return Report(
         question=selection.question,
         lang=lang or selection.lang,
@@ -85,18 +99,16 @@ def build_report(
         arch_groups=view.arch_groups,
         scheduled=len(view.order),
         lead=core[0],
-        passes=tuple(
-            Member(c.name, c.role, c.why, c.source, profile(view, c.name)) for c in chosen
-        ),
+        passes=members,
         options=view.cut(options + shared, min(len(options), _MOST_OPTIONS)),
         flow=flow_nodes(view, names, core),
         rules=rules,
         edges=edges,
         broken_edges=tuple(edge for edge in edges if view.is_broken(edge)),
-        links=view.links(_dependencies(view, core, names), _MOST_LINKS),
+        links=view.links(dependencies, _MOST_LINKS),
         hazards=_hazards(view, core),
-        data_flow=view.cut(_data_flow(view, made, selection), _MOST_ITEMS),
-        states=_chains(view, made, selection, names),
+        data_flow=view.cut(data_flow, _MOST_ITEMS),
+        states=states,
         value=view.cut(_quotes(said, "value"), _MOST_QUOTES),
         uses=view.cut(_quotes(said, "use"), _MOST_QUOTES),
         dump_options=_dump_options(view),
@@ -105,7 +117,21 @@ def build_report(
         verification=executed.trial(view, verification, core, names) if verification else None,
         run=executed.observed(view, run, names) if run else None,
         files={name: files_of(view, name) for name in names if name in core},
+        settings=tuple(model.options[key] for key in workspace.options),
+        reasons=ordering.reasons(view, dependencies),
+        untraced=view.cut((i for i in data_flow if traced.isdisjoint(i.states)), _MOST_UNTRACED),
+        descriptions=descriptions,
+        pictures=_pictures(descriptions, dumped or {}),
     )
+
+
+def _pictures(
+    descriptions: Mapping[str, Description], dumped: Mapping[str, Picture]
+) -> dict[str, Picture]:
+    drawn = (
+        (n, dumped.get(n) or pictures.of_rules(d.rules.items)) for n, d in descriptions.items()
+    )
+    return {name: picture for name, picture in drawn if picture}
 
 
 def origin_of(workspace: Workspace) -> Origin:
@@ -154,26 +180,6 @@ def files_of(view: PipelineView, name: str) -> Ranked[Place]:
     return view.cut((Place(file, 1) for file in dict.fromkeys([home, *others])), _MOST_FILES)
 
 
-def _dependencies(
-    view: PipelineView, core: Sequence[str], names: Sequence[str]
-) -> list[Dependency]:
-    """Those within the report first. Each core pass gets its turn."""
-    lists = []
-    for at, name in enumerate(core):
-        own = [
-            found
-            for found in view.dependencies
-            if name in (pair := {found.producer, found.consumer})
-            and pair.isdisjoint(core[:at])
-            and view.is_telling(found)
-        ]
-        own.sort(key=lambda d: -max(map(view.worth, d.flows)) * _closeness(d, core, names))
-        # What a pass needs matters as much as the eighth pass that needs it.
-        needs = [found for found in own if found.consumer == name and found.strength == "needs"]
-        lists.append(sorted(own, key=lambda found: found not in (*own[:1], *needs[:1])))
-    return in_turn(lists)
-
-
 def _hazards(view: PipelineView, core: Sequence[str]) -> Ranked[Hazard]:
     """Those that an edit of one strategy can run into without a warning."""
     unguarded = [
@@ -184,12 +190,6 @@ def _hazards(view: PipelineView, core: Sequence[str]) -> Ranked[Hazard]:
         and found.second not in view.ruled_after(found.first)
     ]
     return view.cut(unguarded, min(_MOST_HAZARDS, sum(found.particular for found in unguarded)))
-
-
-def _closeness(found: Dependency, core: Sequence[str], names: Sequence[str]) -> float:
-    ends = (found.producer, found.consumer)
-    within = 6 if all(n in core for n in ends) else 3 if all(n in names for n in ends) else 1
-    return within * (2 if found.strength == "needs" else 1)
 
 
 def _data_flow(
@@ -221,7 +221,11 @@ def _chains(
     written = [[item for item in own if item.producer.access.kind != "opcode"] for own in made]
     items = in_turn([sorted(own, key=lambda i: not (i.first or i.common)) for own in written])
     states = dict.fromkeys([*selection.states, *(item.states[0] for item in items)])
-    best = view.cut((view.uses[s] for s in states if s in view.uses), _MOST_STATES)
+    uses = (view.uses[s] for s in states if s in view.uses)
+    telling = (
+        u for u in uses if u.state.name in selection.states or not is_bookkeeping(u.state.name)
+    )
+    best = view.cut(telling, max(_MOST_STATES, len(selection.states)))
     return best.map(lambda use: handovers.def_use(view, use, names))
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from passflow.reference.results import Experiment, Verification
-from passflow.report.facts import Observed, PassRun, Ranked, Trial
+from passflow.report.facts import Observed, PassRun, Trial
 from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
 from passflow.runs.facts import Run
 
 _TELLING_FIRST = ("wrong-result", "fails", "costlier", "no-effect", "not-modelled")
-_MOST_EXPERIMENTS = 6
+_MOST_EXPERIMENTS = 4
 _MOST_CHANGES = 4
 
 
@@ -29,12 +29,11 @@ def trial(
             min(core.index(name) if name in core else len(core) for name in pair),
         )
 
-    counts = Counter("indirect" if t.indirect else t.outcome for t in found.experiments)
+    counts = Counter(t.outcome for t in found.experiments)
     run = sorted((tried for tried in found.experiments if tried.change), key=rank)
     *harmful, harmless, _ = ([t for t in run if t.outcome == word] for word in _TELLING_FIRST)
     # Six failures of one kind say less than a few of each kind.
     best = view.cut([*in_turn(harmful), *harmless], _MOST_EXPERIMENTS)
-    shown = sorted(best.items, key=lambda tried: _TELLING_FIRST.index(tried.outcome))
     return Trial(
         notice=found.notice,
         outcome=found.outcome,
@@ -42,7 +41,7 @@ def trial(
         trouble=found.trouble,
         counts={word: counts[word] for word in (*_TELLING_FIRST, "indirect") if counts[word]},
         confirmed=sum(not tried.indirect for same in harmful for tried in same),
-        experiments=Ranked(tuple(shown), best.more),
+        experiments=best.sorted(lambda tried: _TELLING_FIRST.index(tried.outcome)),
         effects={effect.name: effect for effect in found.effects},
         not_modelled=found.not_modelled,
     )

@@ -2,15 +2,12 @@
 
 from typing import Literal
 
-from passflow.graph.edges import Edge
 from passflow.graph.flows import Strength
-from passflow.graph.hazards import Hazard
 from passflow.model import (
     Access,
     Call,
     Fact,
     Finding,
-    Lang,
     Message,
     Option,
     Place,
@@ -244,49 +241,3 @@ class Origin(Fact, frozen=True):
     revision: str | None = None
     head: str | None = None
     """For files on disk, the commit that is checked out; they may differ from it."""
-
-
-class Report(Fact, frozen=True):
-    question: str
-    lang: Lang
-    origin: Origin
-    declared_only: bool
-    everything: bool
-    """No list was cut."""
-    notes: tuple[Message, ...]
-    arch_groups: tuple[tuple[str, ...], ...]
-    """The chosen architectures, grouped by the passes that they run."""
-    scheduled: int
-    """How many passes a whole compile has on any of them."""
-    lead: str
-    """The pass that fits the question best."""
-    passes: tuple[Member, ...]
-    """In the order of the compile."""
-    options: Ranked[OptionUse]
-    flow: tuple[FlowNode, ...]
-    rules: tuple[Rule, ...]
-    edges: tuple[Edge, ...]
-    broken_edges: tuple[Edge, ...]
-    """Those of `edges` that a strategy does not keep."""
-    links: Ranked[Link]
-    hazards: Ranked[Hazard]
-    """Those of core passes that no rule guards against."""
-    data_flow: Ranked[Handover]
-    states: Ranked[DefUse]
-    value: Ranked[Quote]
-    uses: Ranked[Quote]
-    dump_options: tuple[Option, ...]
-    stops: tuple[Stop, ...]
-    caveats: Caveats
-    verification: Trial | None
-    run: Observed | None
-    files: dict[str, Ranked[Place]]
-    """For each core pass, the files that hold most of its code."""
-
-    @property
-    def core(self) -> tuple[Member, ...]:
-        return tuple(member for member in self.passes if member.role == "core")
-
-    @property
-    def context(self) -> tuple[Member, ...]:
-        return tuple(member for member in self.passes if member.role == "context")

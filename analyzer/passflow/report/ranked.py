@@ -27,6 +27,14 @@ class Ranked(Fact, Generic[T], frozen=True):
         kept = every[:most]
         return cls(kept, len(every) - len(kept), every[len(kept) :] if keep else UNSET)
 
+    @classmethod
+    def chained(cls, parts: "Iterable[Ranked[T]]") -> "Ranked[T]":
+        """The best of each, one after another."""
+        every = list(parts)
+        rest = tuple(item for part in every for item in part.rest or ())
+        items = tuple(item for part in every for item in part.items)
+        return cls(items, sum(part.more for part in every), rest or UNSET)
+
     def map(self, change: Callable[[T], U]) -> "Ranked[U]":
         rest = tuple(map(change, self.rest)) if self.rest else UNSET
         return Ranked(tuple(map(change, self.items)), self.more, rest)

@@ -13,7 +13,8 @@ from passflow.model import Fact, Lang, Text, message
 from passflow.progress import Progress, silent
 from passflow.reference import Verification, verify_passes
 from passflow.report.build import build_report, origin_of
-from passflow.report.facts import Origin, Report
+from passflow.report.contents import Report
+from passflow.report.facts import Origin
 from passflow.report.view import PipelineView
 from passflow.topics import select_passes
 from passflow.workspace import Workspace

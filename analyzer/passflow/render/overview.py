@@ -1,0 +1,162 @@
+"""A report's first screen and its table of passes."""
+
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from passflow.knowledge.declared import CHIPS
+from passflow.render import description
+from passflow.render.phrases import Phrases
+from passflow.report.contents import Report
+from passflow.report.description import Description
+from passflow.report.facts import Member, Trial
+
+SECTIONS = (
+    "overview",
+    "passes",
+    "flow",
+    "dependencies",
+    "data",
+    "states",
+    "each",
+    "value",
+    "uses",
+    "caveats",
+    "verification",
+    "files",
+)
+
+
+def heading(key: str, fmt: Phrases) -> Markup:
+    return fmt.markup(f"{SECTIONS.index(key) + 1}. ") + fmt.say(f"report.title.{key}")
+
+
+def section(key: str, fmt: Phrases) -> Markup:
+    """A link to a section, by the anchor that forges give its heading."""
+    anchor = str(heading(key, fmt)).lower().replace(".", "").replace(" ", "-")
+    return fmt.say("report.title.link", n=SECTIONS.index(key) + 1, anchor=anchor)
+
+
+def answer(report: Report, fmt: Phrases) -> Markup:
+    core = [fmt.bold(fmt.name(member.name)) for member in report.core]
+    said = fmt.say("report.overview.answer", n=len(core), passes=fmt.join(core, "arrow"))
+    if any(node.core for node in report.flow):
+        return said
+    arches = fmt.join(arch for group in report.arch_groups for arch in group)
+    return fmt.join([said, fmt.bold(fmt.say("report.overview.idle", arches=arches))], "sentence")
+
+
+def notes(report: Report, fmt: Phrases) -> Iterator[Markup]:
+    yield from map(fmt.text, report.notes)
+    if report.settings:
+        settings = fmt.join(map(fmt.default, report.settings))
+        yield fmt.say("report.overview.settings", settings=settings)
+
+
+def purposes(report: Report, fmt: Phrases) -> Markup:
+    lines = (
+        fmt.say("report.join.label", label=fmt.bold(fmt.name(m.name)), text=fmt.headline(m.profile))
+        for m in report.core
+        if m.profile.purposes
+    )
+    return fmt.bullets(lines)
+
+
+def schedule(report: Report, fmt: Phrases) -> Markup:
+    """Which strategy runs the core passes, and on which chips."""
+    profiles = [member.profile for member in report.core]
+    entries = {p.strategy: p.source for each in profiles[::-1] for p in each.positions[:1]}
+    strategies = fmt.join(
+        fmt.cited(fmt.code(name), at) for name, at in sorted(entries.items(), key=lambda e: e[1])
+    )
+    arches = [arch for group in report.arch_groups for arch in group]
+    by_arches: dict[tuple[str, ...], list[Markup]] = {}
+    for each in profiles:
+        running = tuple(arch for arch in arches if arch not in each.absent_on)
+        named = fmt.cited(fmt.name(each.name), each.arches_source if each.absent_on else None)
+        by_arches.setdefault(running, []).append(named)
+    said = [strategies and fmt.say("report.overview.strategies", strategies=strategies)]
+    for running, names in by_arches.items():
+        everywhere = arches[1:] and len(running) == len(arches)
+        key = "nowhere" if not running else "everywhere" if everywhere else "some"
+        key = "only" if key == "some" and len(running) < len(arches) else key
+        chips = fmt.join(_chip(arch, fmt) for arch in running or arches)
+        said.append(fmt.say(f"report.overview.{key}", passes=fmt.join(names), arches=chips))
+    if off := [each.name for each in profiles if any(p.disabled for p in each.positions[:1])]:
+        said.append(fmt.say("report.overview.disabled", passes=fmt.names(off)))
+    return fmt.say("report.overview.trigger", text=fmt.join(said, "clause"))
+
+
+def _chip(arch: str, fmt: Phrases) -> Markup:
+    usual = [chip for chip, number in CHIPS.items() if arch.endswith(f"_{number}")]
+    return fmt.aside(arch, fmt.join(usual))
+
+
+def triggers(report: Report, fmt: Phrases) -> Markup:
+    """The paths of all core passes in one table, with those of other options folded."""
+    found: Sequence[Description] = list(report.descriptions.values())
+    unsteered = [d.name for d in found if not (d.paths or d.other_paths)]
+    none = unsteered and fmt.say("report.overview.no_paths", passes=fmt.names(unsteered))
+    return fmt.paragraphs([description.triggers(found, fmt), none])
+
+
+def pointers(report: Report, fmt: Phrases) -> Iterator[Markup]:
+    """What else a reader should not miss, and where it stands."""
+    caveats = report.caveats
+    if caveats.violations:
+        owners = fmt.names(dict.fromkeys(found.passes[0] for found in caveats.violations))
+        yield fmt.say("report.overview.broken", owners=owners, section=section("caveats", fmt))
+    if gaps := caveats.unresolved_entries:
+        yield fmt.say("report.overview.unresolved", n=len(gaps), section=section("caveats", fmt))
+    if telling := [found for found in report.hazards.items if found.particular]:
+        pairs = (
+            fmt.say("report.hazard.pair", first=fmt.name(h.first), second=fmt.name(h.second))
+            for h in telling
+        )
+        said, where = fmt.join(pairs, "clause"), section("dependencies", fmt)
+        yield fmt.say("report.overview.hazards", pairs=said, section=where)
+    if (trial := report.verification) and trial.outcome != "ok":
+        yield _trouble(trial, fmt)
+    if report.run:
+        yield fmt.say("report.overview.run", summary=report.run.summary)
+
+
+def _trouble(trial: Trial, fmt: Phrases) -> Markup:
+    outcome, run = fmt.outcome(trial.outcome), trial.trouble
+    said = fmt.aside(outcome, fmt.kernel(run.kernel, run.arches)) if run else outcome
+    where = section("verification", fmt)
+    return fmt.say("report.overview.model_trouble", outcome=said, section=where)
+
+
+def pass_table(report: Report, fmt: Phrases) -> Markup:
+    """A core pass has its purpose in the overview, so here it has the reason for choosing it."""
+    groups = report.arch_groups
+
+    def row(member: Member) -> list[Markup]:
+        name, core = fmt.name(member.name), member.role == "core"
+        why = fmt.cited(member.why, member.why_source)
+        about = why if core or not member.profile.purposes else fmt.headline(member.profile)
+        indices = (fmt.index(member.profile, group[0]) for group in groups)
+        return [*indices, fmt.bold(name) if core else name, fmt.stage(member.profile.stage), about]
+
+    columns = [*(fmt.arch_column(group, groups) for group in groups), fmt.say("report.pass.head")]
+    table = fmt.table(fmt.markup("|").join(columns), map(row, report.passes))
+    return fmt.paragraphs([table, _legend(report.passes, groups, fmt)])
+
+
+def _legend(members: Sequence[Member], groups: Sequence[Sequence[str]], fmt: Phrases) -> Markup:
+    said = [fmt.say("report.pass.roles"), fmt.say("report.pass.indices")]
+    for group in groups:
+        if groups[1:] and (column := fmt.arch_column(group, groups)) != fmt.join(group):
+            said.append(fmt.say("report.pass.group", column=column, arches=fmt.join(group)))
+    by_strategy: dict[str, list[str]] = {}
+    for member in members:
+        for position in member.profile.positions[:1]:
+            by_strategy.setdefault(position.strategy, []).append(member.name)
+    usual = max(by_strategy, key=lambda name: len(by_strategy[name]), default=None)
+    said += [
+        fmt.say("report.pass.strategy", passes=fmt.names(names), strategy=fmt.code(strategy))
+        for strategy, names in by_strategy.items()
+        if strategy != usual
+    ]
+    return fmt.join(said, "sentence")

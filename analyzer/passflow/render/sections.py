@@ -1,0 +1,69 @@
+"""A report's sections on order, data flow and state."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from passflow.render import conditions
+from passflow.render.phrases import Phrases
+from passflow.report.conditions import own_opcodes
+from passflow.report.facts import DefUse, Handover, Link, PassAccess
+from passflow.report.ordering import Reason
+from passflow.report.ranked import Ranked
+
+
+def reason(found: Reason, fmt: Phrases) -> Markup:
+    def consumer(link: Link) -> Markup:
+        return fmt.cited(fmt.name(link.consumer), link.read)
+
+    kind = "opcode" if found.state.startswith("Opcode::") else "state"
+    said = fmt.say(
+        f"report.reason.{kind}_{'needed' if found.needed else 'used'}",
+        producer=fmt.name(found.producer),
+        state=fmt.cited(fmt.noun(found.state), found.write),
+        consumers=fmt.some(found.links, consumer),
+        n=found.links.total,
+    )
+    unruled = [link.consumer for link in found.links.items if not link.declared]
+    key = "unruled" if len(unruled) == found.links.total else "partly_unruled"
+    warning = unruled and fmt.say(f"report.reason.{key}", passes=fmt.names(unruled))
+    return fmt.join([said, warning], "sentence")
+
+
+def data_flow(items: Ranked[Handover], fmt: Phrases) -> Markup:
+    def row(item: Handover) -> list[Markup]:
+        return [fmt.noun(item.states[0]), fmt.touch(item.producer), fmt.readers(item)]
+
+    return fmt.block(items, lambda some: fmt.table(fmt.say("report.flow.head"), map(row, some)))
+
+
+def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
+    """A state from its initial value, through the passes that set it, to code generation."""
+
+    def row(each: PassAccess) -> list[Markup]:
+        opcodes, when = own_opcodes(each.access.when)
+        target = conditions.alternatives(opcodes, fmt)
+        if each.access.created:
+            target = fmt.say("report.life.created")
+        verb = fmt.say("report.life.first") if each.name == found.main else fmt.verb(each.access)
+        does = fmt.say("report.life.on", verb=verb, target=target) if target else verb
+        said = conditions.condition(when, fmt, arches) or fmt.text("–")
+        return [fmt.name(each.name), fmt.cited(does, each.access.source), said]
+
+    def table(some: Sequence[PassAccess]) -> Markup:
+        return fmt.table(fmt.say("report.life.head"), map(row, some))
+
+    state = found.state
+    title = fmt.bold(fmt.noun(state.name, again=True))
+    users = [
+        found.readers and fmt.touches(found.readers),
+        state.back_end and fmt.cited(fmt.say("report.life.back_end"), state.back_end),
+    ]
+    used = fmt.join(users, "clause") or fmt.say("report.flow.no_reader")
+    return fmt.paragraphs(
+        [
+            fmt.say("report.life.title", state=title, initial=fmt.initial(found)),
+            fmt.block(found.writers, table) or fmt.say("report.life.no_writer"),
+            fmt.say("report.life.used_by", passes=used),
+        ]
+    )

@@ -1,0 +1,54 @@
+"""A report cut down to what fits on one screen."""
+
+from passflow.model import Fact
+from passflow.model.flow import Refusal
+from passflow.report.contents import Report
+from passflow.report.description import Description
+from passflow.report.facts import Member
+from passflow.report.ordering import Reason
+from passflow.report.ranked import Ranked, in_turn
+from passflow.report.transforms import Transform
+from passflow.report.triggers import Path
+
+_DETAIL_LINES = 22
+"""What the core passes share, beyond the two lines that each has for its name and purpose."""
+_MOST_REASONS = 4
+
+Detail = Path | Transform | Refusal
+
+
+class BriefPass(Fact, frozen=True):
+    member: Member
+    description: Description | None
+    paths: tuple[Path, ...]
+    rules: Ranked[Transform]
+    refusals: tuple[Refusal, ...]
+
+
+class Brief(Fact, frozen=True):
+    report: Report
+    passes: tuple[BriefPass, ...]
+    reasons: tuple[Reason, ...]
+
+
+def brief(report: Report) -> Brief:
+    lines = max(_DETAIL_LINES // len(report.core) - 2, 0)
+    passes = (_pass(m, report.descriptions.get(m.name), lines) for m in report.core)
+    return Brief(report, tuple(passes), report.reasons.items[:_MOST_REASONS])
+
+
+def _pass(member: Member, found: Description | None, lines: int) -> BriefPass:
+    if found is None:
+        return BriefPass(member, None, (), Ranked(), ())
+    # A path on which the pass does nothing is the first thing to know of it.
+    paths = sorted((*found.paths.items, *found.other_paths.items), key=lambda path: not path.idle)
+    details: list[list[Detail]] = [[*found.rules.items], [*paths], [*found.refuses.items[:1]]]
+    kept = in_turn(details)[:lines]
+    rules = tuple(rule for rule in found.rules.items if rule in kept)
+    return BriefPass(
+        member,
+        found,
+        tuple(path for path in paths if path in kept),
+        Ranked(rules, found.rules.total - len(rules)),
+        tuple(refusal for refusal in found.refuses.items if refusal in kept),
+    )
