@@ -121,17 +121,22 @@ def build_report(
         reasons=ordering.reasons(view, dependencies),
         untraced=view.cut((i for i in data_flow if traced.isdisjoint(i.states)), _MOST_UNTRACED),
         descriptions=descriptions,
-        pictures=_pictures(descriptions, dumped or {}),
+        # The model does not follow the options that the user set.
+        pictures=_pictures(descriptions, dumped or {}, None if workspace.options else verification),
     )
 
 
 def _pictures(
-    descriptions: Mapping[str, Description], dumped: Mapping[str, Picture]
+    descriptions: Mapping[str, Description],
+    dumped: Mapping[str, Picture],
+    verification: Verification | None,
 ) -> dict[str, Picture]:
-    drawn = (
-        (n, dumped.get(n) or pictures.of_rules(d.rules.items)) for n, d in descriptions.items()
-    )
-    return {name: picture for name, picture in drawn if picture}
+    effects = {effect.name: effect for effect in (verification.effects if verification else ())}
+    drawn = {
+        name: pictures.best(found.rules.items, dumped.get(name), effects.get(name))
+        for name, found in descriptions.items()
+    }
+    return {name: picture for name, picture in drawn.items() if picture}
 
 
 def origin_of(workspace: Workspace) -> Origin:

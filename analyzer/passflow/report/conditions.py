@@ -19,7 +19,7 @@ def essential(when: Condition, *, by_default: bool = False, most: int = _MOST_TE
     telling = [t for t in dict.fromkeys(when.terms) if not is_defensive(t)]
     telling = [t for t in telling if not any(_implies(other, t) for other in telling)]
     # A test that could be read says more than code, and an inner one more than an outer one.
-    best = sorted(telling[::-1], key=lambda t: (t.kind == "code", not t.own))[:most]
+    best = sorted(telling, key=lambda t: (t.kind == "code", not t.own, -telling.index(t)))[:most]
     return structs.replace(
         when,
         options=() if by_default else when.options,

@@ -1,9 +1,11 @@
 """A small graph before and after a pass: from a real compile, else the model, else a rule."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from passflow.model import Fact
+from passflow.reference import results as reference
 from passflow.report.transforms import Transform
 from passflow.report.vocabulary import member_of
 
@@ -40,6 +42,14 @@ class Picture(Fact, frozen=True):
     arch: str = ""
 
 
+def best(
+    rules: Sequence[Transform], dumped: Picture | None, modelled: reference.PassEffect | None
+) -> Picture | None:
+    if dumped:
+        return dumped
+    return of_model(modelled.picture) if modelled and modelled.picture else of_rules(rules)
+
+
 def of_run(diffs: Iterable["PassDiff"]) -> dict[str, Picture]:
     """For each pass, a part of the most telling hunk of the first function that it changes."""
     found: dict[str, Picture] = {}
@@ -52,13 +62,34 @@ def of_run(diffs: Iterable["PassDiff"]) -> dict[str, Picture]:
     return found
 
 
-def _arrows(nodes: Sequence["Node"]) -> list[tuple[Key, Key]]:
+def of_model(found: reference.Picture) -> Picture:
+    def side(nodes: Sequence[reference.Node]) -> Side:
+        boxes = [_box(node, (node.note,) if node.note else ()) for node in nodes]
+        keys = [(node.kind, node.id) for node in nodes]
+        return _joined(boxes, pairwise(keys) if found.ordered else _arrows(nodes))
+
+    return Picture("model", side(found.before), side(found.after), found.kernel, found.arches[0])
+
+
+def _arrows(nodes: Sequence["Node | reference.Node"]) -> list[tuple[Key, Key]]:
     arrows: list[tuple[Key, Key]] = []
     for node in nodes:
         arrows += [(("tensor", tensor), ("op", node.id)) for tensor in node.inputs]
         arrows += [(("op", node.id), ("tensor", tensor)) for tensor in node.outputs]
-        arrows += [(("op", node.follows), ("op", node.id))] if node.follows is not None else []
+        if (follows := getattr(node, "follows", None)) is not None:
+            arrows.append((("op", follows), ("op", node.id)))
     return arrows
+
+
+def _box(node: "Node | reference.Node", notes: tuple[str, ...]) -> Box:
+    mark = _MARKS.get(node.state, "changed")
+    return Box(f"{node.kind}{node.id}", node.label, mark, notes, node.kind == "tensor")
+
+
+def _joined(boxes: Sequence[Box], arrows: Iterable[tuple[Key, Key]]) -> Side:
+    ids = {box.id for box in boxes}
+    pairs = (("{}{}".format(*start), "{}{}".format(*end)) for start, end in arrows)
+    return Side(tuple(boxes), tuple(pair for pair in dict.fromkeys(pairs) if ids.issuperset(pair)))
 
 
 def _excerpt(hunk: "Hunk") -> set[Key]:
@@ -75,21 +106,10 @@ def _excerpt(hunk: "Hunk") -> set[Key]:
 
 
 def _side(hunk: "Hunk", kept: set[Key], before: bool) -> Side:
-    fields = {(edit.kind, edit.id): edit.fields for edit in hunk.edits}
+    changed = {(e.kind, e.id): e.fields for e in hunk.edits if e.action == "changed"}
     nodes = [n for n in (hunk.before if before else hunk.after) if (n.kind, n.id) in kept]
-    boxes = tuple(
-        Box(
-            f"{node.kind}{node.id}",
-            node.label,
-            _MARKS.get(node.state, "changed"),
-            _notes(fields.get((node.kind, node.id), ()), before) if node.state == "changed" else (),
-            node.kind == "tensor",
-        )
-        for node in nodes
-    )
-    ids = {box.id for box in boxes}
-    pairs = (("{}{}".format(*a), "{}{}".format(*b)) for a, b in _arrows(nodes))
-    return Side(boxes, tuple(pair for pair in dict.fromkeys(pairs) if ids.issuperset(pair)))
+    boxes = [_box(node, _notes(changed.get((node.kind, node.id), ()), before)) for node in nodes]
+    return _joined(boxes, _arrows(nodes))
 
 
 def _notes(fields: Sequence["FieldChange"], before: bool) -> tuple[str, ...]:
