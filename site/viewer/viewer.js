@@ -141,6 +141,10 @@
       const isMatch = query.id === undefined ? title.includes(query.opcode) : title.split(" ").includes(`#${query.id}`);
       node.classList.toggle("match", isMatch);
     }
+    for (const view of main.querySelectorAll(".picture-view")) {
+      const box = view.querySelector(".match")?.getBoundingClientRect();
+      if (box) view.scrollLeft += box.left - view.getBoundingClientRect().left - (view.clientWidth - box.width) / 2;
+    }
   }
 
   function parsed() {

@@ -1,13 +1,17 @@
 """The two sides of a hunk as mermaid. The page's styles colour the nodes by their classes."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Literal
 
 from passflow.render import escape
 from passflow.report.viewer import noted_fields
 from passflow.runs.diff_facts import Hunk, Node, NodeState
 
+Arrow = tuple[str, str, str]
+
+_SIDES = ("before", "after")
+_WIDEST_FAN = 5
 _SIGNS: dict[NodeState, str] = {
     "created": "+ ",
     "deleted": "− ",
@@ -19,16 +23,21 @@ _UNSET = "∅"
 _LONGEST_LABEL = 44
 
 
-def graph(hunk: Hunk, side: Literal["before", "after"]) -> str:
-    return "\n".join(_statements(hunk, side))
+def graphs(hunk: Hunk) -> dict[str, str]:
+    """Both run the same way. A side without nodes is empty."""
+    arrows = {side: list(_arrows(getattr(hunk, side))) for side in _SIDES}
+    direction = "LR" if any(map(_is_wide, arrows.values())) else "TB"
+    return {
+        side: "\n".join([f"flowchart {direction}", *boxes, *map(" ".join, arrows[side])])
+        if (boxes := list(_boxes(hunk, side)))
+        else ""
+        for side in _SIDES
+    }
 
 
-def _statements(hunk: Hunk, side: Literal["before", "after"]) -> Iterator[str]:
-    nodes: tuple[Node, ...] = getattr(hunk, side)
+def _boxes(hunk: Hunk, side: str) -> Iterator[str]:
     fields = {(edit.kind, edit.id): noted_fields(edit) for edit in hunk.edits}
-    present = {_name(node.kind, node.id) for node in nodes}
-    yield "flowchart TB"
-    for node in nodes:
+    for node in getattr(hunk, side):
         notes = (
             f"{field.name.rpartition('.')[2]} = {getattr(field, side) or _UNSET}"
             for field in fields.get((node.kind, node.id), ())
@@ -36,12 +45,22 @@ def _statements(hunk: Hunk, side: Literal["before", "after"]) -> Iterator[str]:
         label = "<br>".join(map(_label, (*_title(node), *notes)))
         shape = f'["{label}"]' if node.kind == "op" else f'(["{label}"])'
         yield f"{_name(node.kind, node.id)}{shape}:::{node.state}"
+
+
+def _arrows(nodes: Sequence[Node]) -> Iterator[Arrow]:
+    operations = {node.id for node in nodes if node.kind == "op"}
     for node in nodes:
         own = _name(node.kind, node.id)
-        yield from (f"{_name('tensor', each)} --> {own}" for each in dict.fromkeys(node.inputs))
-        yield from (f"{own} --> {_name('tensor', each)}" for each in dict.fromkeys(node.outputs))
-        if node.follows is not None and _name("op", node.follows) in present:
-            yield f"{_name('op', node.follows)} -.-> {own}"
+        yield from ((_name("tensor", each), "-->", own) for each in dict.fromkeys(node.inputs))
+        yield from ((own, "-->", _name("tensor", each)) for each in dict.fromkeys(node.outputs))
+        if node.follows is not None and node.follows in operations:
+            yield _name("op", node.follows), "-.->", own
+
+
+def _is_wide(arrows: Sequence[Arrow]) -> bool:
+    """Boxes are wider than tall, so a tensor with many readers is better drawn on its side."""
+    ends = Counter(end for start, _, stop in arrows for end in ((start, "out"), (stop, "in")))
+    return max(ends.values(), default=0) > _WIDEST_FAN
 
 
 def _title(node: Node) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
 from passflow.render.site.assets import mermaid_script, skeleton_file, words_script
 from passflow.render.site.page import offline_page
-from passflow.render.viewer.graphs import graph
+from passflow.render.viewer.graphs import graphs
 from passflow.render.wording import word
 from passflow.report.viewer import Cause, Explainer, Line, ShownPass, shown_passes
 from passflow.runs.diff_facts import Hunk, PassDiff
@@ -126,8 +126,7 @@ class _Writer:
         return {
             "function": hunk.function,
             "alike": hunk.alike,
-            "before": graph(hunk, "before") if hunk.before else "",
-            "after": graph(hunk, "after") if hunk.after else "",
+            **graphs(hunk),
             "ids": [edit.id for edit in hunk.edits],
             "opcodes": sorted({op for edit in hunk.edits for op in (edit.opcode, edit.was) if op}),
             "scripts": [f"{basename(place.file)}:{place.line}" for place in scripts],
