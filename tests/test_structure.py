@@ -1,9 +1,17 @@
 """Rules for the package as a whole. The layers are import-linter's, in pyproject.toml."""
 
+import ast
+import re
+from pathlib import Path
+
 import grimp
 import networkx
 
+import passflow
+
+PACKAGE = Path(passflow.__file__).parent
 RECURSIVE_BY_DESIGN = "passflow.extract.flow."
+CHINESE_SENTENCE = re.compile(r"[一-鿿]{4}|[一-鿿][，。：；]|[一-鿿]{2} ?[{\w]+ [一-鿿]")
 
 
 def test_no_import_circle_not_even_a_lazy_one():
@@ -19,3 +27,22 @@ def test_no_import_circle_not_even_a_lazy_one():
         if len(modules) > 1 and not all(name.startswith(RECURSIVE_BY_DESIGN) for name in modules)
     ]
     assert circles == []
+
+
+def nodes():
+    for path in sorted(PACKAGE.rglob("*.py")):
+        file = path.relative_to(PACKAGE).as_posix()
+        yield from ((file, node) for node in ast.walk(ast.parse(path.read_bytes())))
+
+
+def test_chinese_sentences_stand_in_the_catalogues():
+    """Words that are searched for in a tree belong in knowledge/."""
+    found = [
+        f"{file}:{node.lineno}"
+        for file, node in nodes()
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        if CHINESE_SENTENCE.search(node.value)
+        and not file.startswith("knowledge/")
+        and not node.value.startswith("passflow ")  # an example in a command's help
+    ]
+    assert found == []

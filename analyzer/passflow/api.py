@@ -8,7 +8,6 @@ from msgspec import structs
 from passflow.errors import english
 from passflow.extract import load
 from passflow.model import Model, Pass, Strategy
-from passflow.progress import silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 
@@ -20,7 +19,7 @@ def load_model(
     *,
     declared: bool = False,
     cache: Cache | None = None,
-    progress: Callable[[str, int, int], None] = silent,
+    progress: Callable[[str, int, int], None] = lambda task, done, total: None,
     meanwhile: load.Meanwhile | None = None,
 ) -> Model:
     """Read a tree. With `declared`, skip pass bodies, options and docs, which is much faster.

@@ -7,13 +7,14 @@ from passflow.model.message import Message, joined, message
 
 _MOST_LISTED = 8
 _WORDED = ("EACCES", "EISDIR", "ELOOP", "ENOENT", "ENOSPC", "ENOTDIR", "EROFS")
+_NOTHING = joined(())
 
 
 class PassflowError(Exception):
     """The input cannot be analysed. The message says what was looked for and what to do."""
 
-    def __init__(self, message: Message | str = "") -> None:
-        """passflow's own errors are messages. A Python caller may give plain text."""
+    def __init__(self, message: Message = _NOTHING) -> None:
+        """passflow's own errors are messages. Plain text from a Python caller works too."""
         super().__init__(message)
         self.message = message
 

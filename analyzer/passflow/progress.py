@@ -5,14 +5,14 @@ from contextvars import ContextVar
 
 from passflow.model import Message
 
-Progress = Callable[[Message | str, int, int], None]
+Progress = Callable[[Message, int, int], None]
 """Called with what is being done, how much is done and how much there is."""
 
 listener: ContextVar[Callable[[Message], None] | None] = ContextVar("listener", default=None)
 """Who hears announcements. The command line prints them as notes."""
 
 
-def silent(task: Message | str, done: int, total: int) -> None:
+def silent(task: Message, done: int, total: int) -> None:
     """The progress that nobody watches."""
 
 

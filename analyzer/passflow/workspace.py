@@ -3,14 +3,14 @@
 Each reader is imported when its facts are first asked for, since a commit hook waits for imports.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from passflow.errors import PassflowError
-from passflow.extract.load import Meanwhile, load_model
+from passflow.extract.load import load_model
 from passflow.knowledge import layout
 from passflow.model import Model
 from passflow.model.message import message
@@ -46,7 +46,7 @@ class Workspace:
         options: Mapping[str, str] | None = None,
     ) -> None:
         self.tree = tree
-        self.cache = cache or Cache()
+        self._cache = cache or Cache()
         self._watch = watch
         self.options = dict(options or {})
         """The values, as JSON, that stand in for the defaults of these dotted keys."""
@@ -58,13 +58,13 @@ class Workspace:
         """A workspace that uses the user's cache."""
         return cls(tree, Cache.default() if cached else None, watch)
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.tree, self.cache))
+    @property
+    def cache(self) -> "Workspace":
+        return self
 
     def model(
         self,
         declared: bool = False,
-        meanwhile: Meanwhile | None = None,
         *,
         ahead: Callable[["Workspace"], object] | None = None,
     ) -> Model:
@@ -88,9 +88,9 @@ class Workspace:
                 model = load_model(
                     self.tree,
                     declared=declared,
-                    cache=self.cache,
+                    cache=self._cache,
                     progress=progress,
-                    meanwhile=meanwhile or fill,
+                    meanwhile=fill,
                     **overrides,
                 )
             if _lacks_the_ir(model):
@@ -103,20 +103,20 @@ class Workspace:
         from passflow.extract.prose import read_prose
 
         if (key := tuple(docs)) not in self._prose:
-            self._prose[key] = read_prose(self.tree, self._any_model(), self.cache, docs)
+            self._prose[key] = read_prose(self.tree, self._any_model(), self._cache, docs)
         return self._prose[key]
 
     def mentions(self, also: Collection[str] = ()) -> "Mentions":
         """Where scripts, configuration and docs name the tree's passes, or those of `also`."""
         from passflow.extract.mentions import read_mentions
 
-        return read_mentions(self.tree, {*self._any_model().passes, *also}, self.cache)
+        return read_mentions(self.tree, {*self._any_model().passes, *also}, self._cache)
 
     def unit_tests(self, words: Set[str]) -> "dict[str, UnitTestFile]":
         """What the test files use, of those that have one of these names or header stems."""
         from passflow.extract.unit_tests import read_unit_tests
 
-        return read_unit_tests(self.tree, self.cache, words)
+        return read_unit_tests(self.tree, self._cache, words)
 
     def code(self, file: str) -> str:
         """A C++ file without its comments and dead branches. Every line keeps its number."""
@@ -143,11 +143,11 @@ class Workspace:
 
     def memo(self, kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T:
         """A result that depends on `key` and on passflow's own code alone, kept between runs."""
-        return self.cache.memo(kind, analyses_version() + key, shape, compute)
+        return self._cache.memo(kind, analyses_version() + key, shape, compute)
 
     def with_options(self, options: Mapping[str, str]) -> "Workspace":
         """The same tree, as it compiles with these options set."""
-        return Workspace(self.tree, self.cache, self._watch, self.options | dict(options))
+        return Workspace(self.tree, self._cache, self._watch, self.options | dict(options))
 
     def at(self, rev: str) -> "Workspace":
         """The same checkout at another revision."""
@@ -165,7 +165,7 @@ class Workspace:
         return None if commit is None else self.at(commit)
 
     def _beside(self, tree: Tree) -> "Workspace":
-        return Workspace(tree, self.cache, self._watch, self.options)
+        return Workspace(tree, self._cache, self._watch, self.options)
 
     def _checkout(self) -> Path:
         if self.tree.is_sample:

@@ -130,6 +130,6 @@ def _epilog(examples: tuple[str, ...]) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
 
 
-def _fail(cause: Message | str) -> int:
+def _fail(cause: Message) -> int:
     notice(cause, "error")
     return _COULD_NOT_ANALYSE

@@ -38,7 +38,7 @@ def language() -> Lang:
     return _language.get()
 
 
-def notice(said: Message | str, level: Level | None = None) -> None:
+def notice(said: Message, level: Level | None = None) -> None:
     """Say something on stderr in the user's language, after "note: " or the like."""
     from passflow.render.wording import word
 
@@ -94,7 +94,7 @@ def progress_bar() -> Iterator[Progress]:
         return
     bars: Bars | None = None
 
-    def show(doing: Message | str, done: int, total: int) -> None:
+    def show(doing: Message, done: int, total: int) -> None:
         from passflow.render.wording import word
 
         nonlocal bars
