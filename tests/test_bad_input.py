@@ -115,6 +115,7 @@ def test_sigterm_ends_the_server_quietly(tmp_path):
     "command",
     [
         ("analyze", "切图", "--no-verify", "--format", "json"),
+        ("analyze", "切图", "--no-verify", "--format", "html"),
         ("diff", "HEAD", "--format", "markdown"),
         ("lint", "--format", "github"),
         ("lint", "--format", "gitlab"),

@@ -58,10 +58,6 @@ class Workspace:
         """A workspace that uses the user's cache."""
         return cls(tree, Cache.default() if cached else None, watch)
 
-    @property
-    def cache(self) -> "Workspace":
-        return self
-
     def model(
         self,
         declared: bool = False,

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from passflow.cli.output import emit, emit_json, progress_bar
-from passflow.cli.workspace import Workspace
 from passflow.model import Lang
+from passflow.workspace import Workspace
 
 if TYPE_CHECKING:
     from passflow.runs.facts import Run

@@ -8,8 +8,6 @@ from passflow.model.message import message
 from passflow.source.locate import find_root, is_sparse_pypto, open_sample, open_staged, open_tree
 from passflow.workspace import Workspace
 
-__all__ = ["Workspace", "open_workspace"]
-
 
 def open_workspace(
     repo: Path | None,
