@@ -68,7 +68,6 @@ def test_a_line_cannot_steer_a_terminal():
 def test_mermaid_labels_hold_no_syntax():
     assert escape.mermaid('a"]; <b>%%`') == "a#34;#93;#59; #60;b#62;#37;#37;#96;"
     assert escape.mermaid("Op::id_ :::x") == "Op::id_ #58;#58;#58;x"
-    assert escape.mermaid("Op::id_", quoted=False) == "Op#58;#58;id_"
     assert escape.mermaid("direction LR") == "direction#32;LR"
 
 

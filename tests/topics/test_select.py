@@ -230,3 +230,10 @@ def test_an_explicit_architecture_beats_the_question_and_says_so(ask, model):
     chips = structs.replace(model, arches=("DAV_2201", "DAV_3510"))
     selection = ask("graph partition on A5", chips, arch="910B")
     assert selection.arch == "DAV_2201" and "follows --arch" in word(selection.notes[0], "en")
+
+
+def test_what_a_pass_only_comes_before_is_not_its_topic(ask, model):
+    purposes = said("HoistInvariant", zh="在内存复用之前，把不变量提到循环外。")
+    found = structs.replace(model.passes["HoistInvariant"], purposes=purposes)
+    changed = structs.replace(model, passes=model.passes | {"HoistInvariant": found})
+    assert ask("内存复用", changed).core == ("PlanStorage",)

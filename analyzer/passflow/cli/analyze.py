@@ -112,7 +112,11 @@ def command(
     selection = select_passes(question, workspace, model, docs=docs or (), arch=arch)
     arch = selection.arch
     view = PipelineView(
-        model, arch, everything=everything, unfolds=output_format is ReportFormat.html
+        model,
+        arch,
+        everything=everything,
+        unfolds=output_format is ReportFormat.html,
+        read=workspace.tree.text,
     )
     if not selection.core:
         _no_match(selection, workspace, language, output_format is ReportFormat.json, output)

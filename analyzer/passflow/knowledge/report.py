@@ -36,3 +36,6 @@ BOOKKEEPING = (
     "paramConfigs_",
 )
 BOOKKEEPING_CLASSES = ("TensorMap", "HypercubeOverlapChecker", "HypercubeOverlapCheckerBlock")
+
+# The clauses of a purpose that tell what comes after the pass, and not what it does.
+OTHERS_WORK = r"在[^，。；]{2,40}?(?<!之)之?前，|\bahead of [^,.;]*|^before [^,.;]*,"

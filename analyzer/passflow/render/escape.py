@@ -12,7 +12,7 @@ _AS_ENTITY = re.compile(r"&(?=[#\w])|<(?![ =]|$)|[|~$]|:(?=//)|(?<=www)\.|^[:=?]
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _NAMED = {"&": "&amp;", "<": "&lt;"}
 _BREAKS_CODE = re.compile(r"[`|\\<]|&[#\w]+;")
-_SPECIAL_IN_MERMAID = re.compile(r"[^\w ,.+/()…→、，（）-]|(?<![^\W_])_(?=\w)")
+_SPECIAL_IN_MERMAID = re.compile(r"[^\w ,.+/()…→×%=、，（）-]|%(?!\d)|(?<!\w)=|(?<![^\W_])_(?=\w)")
 _SPECIAL_IN_URL = re.compile(r"[^\w/:#?&=%@.,+~-]")
 
 
@@ -40,11 +40,11 @@ def markdown_target(url: str) -> str:
     )
 
 
-def mermaid(text: str, quoted: bool = True) -> str:
-    """Safe in a label of a flowchart or state diagram. Only one in quotes can hold a bare `::`."""
-    pieces = re.split(r"(?<=\w)::(?=\w)", line(text)) if quoted else [line(text)]
+def mermaid(text: str) -> str:
+    """Safe in a quoted label of a flowchart."""
+    pieces = re.split(r"(?<=\w)::(?=\w)", line(text))
     text = "::".join(_SPECIAL_IN_MERMAID.sub(lambda found: f"#{ord(found[0])};", p) for p in pieces)
-    # A state diagram takes this word for a statement wherever it stands.
+    # mermaid takes this word for a statement wherever it stands.
     return re.sub(r"(?i)(?<=direction) ", "#32;", text)
 
 

@@ -6,6 +6,7 @@ What a formatter returns is markup. Whatever else is put into it is escaped on t
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from textwrap import indent
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -137,9 +138,9 @@ class Formatter:
         """A cut list within a sentence. Where it has kept its rest, a script can unfold that."""
         if not ranked.rest:
             return self.join(map(each, ranked.items), separator, ranked.more)
-        shown, rest = (
-            self.join(map(each, part), separator) for part in (ranked.items, ranked.rest)
-        )
+        shown = self.join(map(each, ranked.items), separator)
+        with self._out_of_sight():
+            rest = self.join(map(each, ranked.rest), separator)
         gap = self.say(f"common.separator.{separator}") if shown else ""
         return self.markup(f'{shown}<span class="rest" data-n="{ranked.more}">{gap}{rest}</span>')
 
@@ -147,11 +148,20 @@ class Formatter:
         """A cut list as a block of Markdown, which `whole` lays out, and its rest."""
         shown = self.text(whole(ranked.items)) if ranked.items else ""
         if ranked.rest:
-            rest = self.details(self.say("report.cut.folded", n=ranked.more), whole(ranked.rest))
+            with self._out_of_sight():
+                body = whole(ranked.rest)
+            rest = self.details(self.say("report.cut.folded", n=ranked.more), body)
         else:
             key = "all_plain" if self.is_plain else "all"
             rest = self.say(f"report.cut.{key}", n=ranked.more) if ranked.more else self.markup()
         return self.paragraphs([shown, rest])
+
+    @contextmanager
+    def _out_of_sight(self) -> Iterator[None]:
+        """A name that is introduced in a folded part is still new to the reader."""
+        seen = set(self._introduced)
+        yield
+        self._introduced = seen
 
     def paragraphs(self, blocks: Iterable[object]) -> Markup:
         gap = self.markup("\n" if self.is_plain else "\n\n")

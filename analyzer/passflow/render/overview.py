@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from passflow.knowledge.declared import CHIPS
 from passflow.render import description
 from passflow.render.phrases import Phrases
 from passflow.report.contents import Report
 from passflow.report.description import Description
 from passflow.report.facts import Member, Trial
+from passflow.report.vocabulary import chips_of
 
 SECTIONS = (
     "overview",
@@ -80,16 +80,21 @@ def schedule(report: Report, fmt: Phrases) -> Markup:
         everywhere = arches[1:] and len(running) == len(arches)
         key = "nowhere" if not running else "everywhere" if everywhere else "some"
         key = "only" if key == "some" and len(running) < len(arches) else key
-        chips = fmt.join(_chip(arch, fmt) for arch in running or arches)
+        chips = fmt.join(fmt.aside(arch, fmt.join(chips_of(arch))) for arch in running or arches)
         said.append(fmt.say(f"report.overview.{key}", passes=fmt.join(names), arches=chips))
     if off := [each.name for each in profiles if any(p.disabled for p in each.positions[:1])]:
         said.append(fmt.say("report.overview.disabled", passes=fmt.names(off)))
     return fmt.say("report.overview.trigger", text=fmt.join(said, "clause"))
 
 
-def _chip(arch: str, fmt: Phrases) -> Markup:
-    usual = [chip for chip, number in CHIPS.items() if arch.endswith(f"_{number}")]
-    return fmt.aside(arch, fmt.join(usual))
+def terms(report: Report, fmt: Phrases) -> Markup:
+    said = [
+        fmt.say("report.overview.term", term=term, meaning=meaning)
+        for term, meaning in report.terms.items()
+    ]
+    return (
+        fmt.say("report.overview.terms", terms=fmt.join(said, "sentence")) if said else fmt.markup()
+    )
 
 
 def triggers(report: Report, fmt: Phrases) -> Markup:

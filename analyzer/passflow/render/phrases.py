@@ -29,6 +29,7 @@ from passflow.report.facts import (
     Ranked,
     Rule,
 )
+from passflow.report.vocabulary import best_known
 
 _ONE_LINE = 130
 _LONGEST_QUOTE = 360
@@ -341,7 +342,7 @@ class Phrases(Formatter):
         )
 
     def kernel(self, kernel: str, arches: Sequence[str]) -> Markup:
-        return self.say("report.model.kernel", kernel=self.code(kernel), arch=self.join(arches[:1]))
+        return self.say("report.model.kernel", kernel=self.code(kernel), arch=best_known(arches))
 
     def effect(self, effect: PassEffect) -> Markup:
         if effect.changes:

@@ -1,5 +1,6 @@
 """A graph before and after a pass, side by side as a mermaid diagram."""
 
+import re
 from collections.abc import Iterator
 
 from markupsafe import Markup
@@ -8,13 +9,13 @@ from passflow.render.diagrams import COMPACT, fenced, label
 from passflow.render.formatter import Formatter
 from passflow.report.pictures import Picture, Side
 
-# Each change has a sign as well as a colour, for print and for the colour-blind.
-_MARKS = {
-    "same": ("", "fill:#8881,stroke:#888"),
-    "added": ("+ ", "fill:#22c55e44,stroke:#22c55e,stroke-width:2px"),
-    "removed": ("− ", "fill:#e5484d33,stroke:#e5484d,stroke-dasharray:4"),
-    "changed": ("", "fill:#f59e0b44,stroke:#f59e0b,stroke-width:3px"),
+_STYLES = {
+    "same": "fill:#8881,stroke:#888",
+    "added": "fill:#22c55e44,stroke:#22c55e,stroke-width:2px",
+    "removed": "fill:#e5484d33,stroke:#e5484d,stroke-dasharray:4",
+    "changed": "fill:#f59e0b44,stroke:#f59e0b,stroke-width:3px",
 }
+_SHAPE = re.compile(r"\[(\d+(?:,\d+)*)\]")
 
 
 def picture(found: Picture, fmt: Formatter) -> Markup:
@@ -28,7 +29,7 @@ def picture_diagram(found: Picture, fmt: Formatter) -> str:
     for name, side in (("before", found.before), ("after", found.after)):
         lines += _side(name, side, fmt)
     marks = {box.mark for side in (found.before, found.after) for box in side.boxes}
-    styles = (f"  classDef {mark} {style}" for mark, (_, style) in _MARKS.items() if mark in marks)
+    styles = (f"  classDef {mark} {style}" for mark, style in _STYLES.items() if mark in marks)
     return "\n".join([*lines, "  before ==> after", *styles])
 
 
@@ -37,7 +38,10 @@ def _side(name: str, side: Side, fmt: Formatter) -> Iterator[str]:
     yield "    direction TB"
     ids = {box.id: f"{name[0]}{at}" for at, box in enumerate(side.boxes)}
     for box in side.boxes:
-        text = "<br>".join(map(label, (_MARKS[box.mark][0] + box.label, *box.notes)))
+        lines = [_SHAPE.sub(lambda shape: shape[1].replace(",", "×"), box.label), *box.notes]
+        if box.mark in ("added", "removed"):  # colour alone is lost in print
+            lines.append(fmt.say(f"pass.picture.{box.mark}"))
+        text = "<br>".join(map(label, lines))
         shape = f'(["{text}"])' if box.tensor else f'["{text}"]'
         yield f"    {ids[box.id]}{shape}:::{box.mark}"
     yield from (f"    {ids[start]} --> {ids[end]}" for start, end in side.arrows)

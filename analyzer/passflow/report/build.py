@@ -30,7 +30,7 @@ from passflow.report.pictures import Picture
 from passflow.report.profile import options_of, profile
 from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import is_bookkeeping
+from passflow.report.vocabulary import is_bookkeeping, terms_in
 from passflow.runs.facts import Run
 from passflow.topics import Selection, disagreements, statements
 from passflow.workspace import Workspace
@@ -118,6 +118,7 @@ def build_report(
         run=executed.observed(view, run, names) if run else None,
         files={name: files_of(view, name) for name in names if name in core},
         settings=tuple(model.options[key] for key in workspace.options),
+        terms=terms_in(p.text.en for name in core for p in model.passes[name].purposes),
         reasons=ordering.reasons(view, dependencies),
         untraced=view.cut((i for i in data_flow if traced.isdisjoint(i.states)), _MOST_UNTRACED),
         descriptions=descriptions,

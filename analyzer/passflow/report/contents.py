@@ -2,7 +2,7 @@
 
 from passflow.graph.edges import Edge
 from passflow.graph.hazards import Hazard
-from passflow.model import Fact, Lang, Message, Option, Place
+from passflow.model import Fact, Lang, Message, Option, Place, Text
 from passflow.report.description import Description
 from passflow.report.facts import (
     Caveats,
@@ -62,6 +62,8 @@ class Report(Fact, frozen=True):
     """For each core pass, the files that hold most of its code."""
     settings: tuple[Option, ...]
     """The options that the user set. Their `default` is the value that was given."""
+    terms: dict[str, Text]
+    """The terms of art in the core passes' purposes, in passflow's own words."""
     reasons: Ranked[Reason]
     untraced: Ranked[Handover]
     """The data flow without what `states` traces."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from passflow.model import Fact
 from passflow.reference import results as reference
 from passflow.report.transforms import Transform
-from passflow.report.vocabulary import member_of
+from passflow.report.vocabulary import best_known, member_of
 
 if TYPE_CHECKING:
     from passflow.runs.diff_facts import FieldChange, Hunk, Node, PassDiff
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Mark = Literal["same", "added", "removed", "changed"]
 Key = tuple[str, int]
 
-_MOST_BOXES = 7
+_MOST_BOXES = 9
 _MOST_FIELDS = 2
 _MARKS: dict[str, Mark] = {"same": "same", "created": "added", "deleted": "removed"}
 
@@ -57,8 +57,8 @@ def of_run(diffs: Iterable["PassDiff"]) -> dict[str, Picture]:
         if diff.hunks and diff.name not in found:
             hunk = diff.hunks[0]
             kept = _excerpt(hunk)
-            sides = (_side(hunk, kept, before) for before in (True, False))
-            found[diff.name] = Picture("run", next(sides), next(sides), diff.function)
+            sides = _simplified(_side(hunk, kept, before=True), _side(hunk, kept, before=False))
+            found[diff.name] = Picture("run", *sides, diff.function)
     return found
 
 
@@ -68,7 +68,8 @@ def of_model(found: reference.Picture) -> Picture:
         keys = [(node.kind, node.id) for node in nodes]
         return _joined(boxes, pairwise(keys) if found.ordered else _arrows(nodes))
 
-    return Picture("model", side(found.before), side(found.after), found.kernel, found.arches[0])
+    sides = _simplified(side(found.before), side(found.after))
+    return Picture("model", *sides, found.kernel, best_known(found.arches))
 
 
 def _arrows(nodes: Sequence["Node | reference.Node"]) -> list[tuple[Key, Key]]:
@@ -90,6 +91,22 @@ def _joined(boxes: Sequence[Box], arrows: Iterable[tuple[Key, Key]]) -> Side:
     ids = {box.id for box in boxes}
     pairs = (("{}{}".format(*start), "{}{}".format(*end)) for start, end in arrows)
     return Side(tuple(boxes), tuple(pair for pair in dict.fromkeys(pairs) if ids.issuperset(pair)))
+
+
+def _simplified(before: Side, after: Side) -> tuple[Side, Side]:
+    """Tensors become arrows, unless they change or explain why an operation is converted."""
+    labels = {box.id: box.label for box in before.boxes}
+    if any(b.mark == "changed" and (b.tensor or labels.get(b.id) != b.label) for b in after.boxes):
+        return before, after
+    simpler = _without_tensors(before), _without_tensors(after)
+    return simpler if all(side.boxes for side in simpler) else (before, after)
+
+
+def _without_tensors(side: Side) -> Side:
+    tensors = {box.id for box in side.boxes if box.tensor}
+    arrows = [pair for pair in side.arrows if tensors.isdisjoint(pair)]
+    arrows += [(a, b) for a, t in side.arrows if t in tensors for u, b in side.arrows if u == t]
+    return Side(tuple(box for box in side.boxes if not box.tensor), tuple(dict.fromkeys(arrows)))
 
 
 def _excerpt(hunk: "Hunk") -> set[Key]:
@@ -114,7 +131,8 @@ def _side(hunk: "Hunk", kept: set[Key], before: bool) -> Side:
 
 def _notes(fields: Sequence["FieldChange"], before: bool) -> tuple[str, ...]:
     """The values of the fields that are quickest to read."""
-    shortest = sorted(fields, key=lambda f: len(f.before or "") + len(f.after or ""))
+    drawn = [f for f in fields if not f.name.endswith("operands")]  # the arrows show those
+    shortest = sorted(drawn, key=lambda f: len(f.before or "") + len(f.after or ""))
     values = ((f.name, f.before if before else f.after) for f in shortest[:_MOST_FIELDS])
     return tuple(f"{name.rpartition('.')[2]} = {value}" for name, value in values if value)
 

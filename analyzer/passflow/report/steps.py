@@ -24,6 +24,8 @@ class KeyStep(Fact, frozen=True):
     when: Condition
     rewrites: Ranked[Rewrite]
     writes: Ranked[str]
+    comment: str
+    """What the tree says above the call, or else above the function."""
 
 
 def key_steps(view: PipelineView, name: str) -> Ranked[KeyStep]:
@@ -40,6 +42,8 @@ def key_steps(view: PipelineView, name: str) -> Ranked[KeyStep]:
             essential(step.when, by_default=True, most=0),
             view.cut(rewrites.values(), _MOST_CHANGES),
             view.cut((state for state in telling if state in step.writes), _MOST_CHANGES),
+            view.excerpts.comment(step.source)
+            or view.excerpts.comment(step.definition or step.source),
         )
 
     return view.cut(usual, _MOST_STEPS).map(key_step)

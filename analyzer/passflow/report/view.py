@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 from posixpath import basename
@@ -25,6 +25,7 @@ from passflow.graph.order import (
 from passflow.graph.states import StateUse, state_uses
 from passflow.model import Finding, Model
 from passflow.model.condition import Condition
+from passflow.report.excerpts import Excerpts
 from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Ranked, Rule
 from passflow.topics.steering import steered_passes
 
@@ -40,6 +41,7 @@ class PipelineView:
     """A model as seen on one architecture, or on all.
 
     With `everything`, no list is cut. With `unfolds`, a list keeps what is cut from it.
+    `read` gives the text of a file, so that its code and comments can be quoted.
     """
 
     def __init__(
@@ -49,12 +51,14 @@ class PipelineView:
         *,
         everything: bool = False,
         unfolds: bool = False,
+        read: Callable[[str], str | None] = lambda file: None,
     ) -> None:
         self.model = model
         self.arch = arch
         self.arches = chosen_arches(model, arch)
         self.everything = everything
         self.unfolds = unfolds
+        self.excerpts = Excerpts(read)
         self._runs_on: dict[str, set[str]] = {}
 
     def cut(self, ranked: Iterable[T], most: int) -> Ranked[T]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from passflow.knowledge import layout
+from passflow.knowledge import layout, report
 from passflow.model import Model, Place
 from passflow.model.prose import DocProse, Lines, Prose, own_purposes
 from passflow.model.words import as_lines, searchable
@@ -34,6 +34,7 @@ _BODY_BONUS = 0.2
 _HALF_WAY = 3.0
 """The count that gives half of it, in a pass of average length."""
 _CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]+")
+_OTHERS_WORK = re.compile(report.OTHERS_WORK, re.IGNORECASE)
 _MOST_OWNERS = 3
 _PHRASE_BYTES = 18
 """How far apart two terms of one phrase may start: room for one short word between them."""
@@ -196,7 +197,7 @@ class Corpus:
                 # "Prepares for X" does not make a pass an answer to questions on X.
                 said = _CLASS_NAME.sub(
                     lambda word: "" if word[0] in self.model.passes else word[0],
-                    f"{purpose.text.en} {purpose.text.zh}",
+                    _OTHERS_WORK.sub("", f"{purpose.text.en} {purpose.text.zh}"),
                 )
                 yield _one(field, purpose.source, said, [name])
             if found.class_name:

@@ -1,0 +1,41 @@
+"""The tree's own words for a line of code: the statement, and the comment above it."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from passflow.model import Place
+
+_LONGEST_STATEMENT = 3
+_LONGEST_COMMENT = 6
+"""In lines. A longer comment is an essay, whose start need not be a summary."""
+_COMMENT = re.compile(r"\s*(?://+|/\*+|\*+(?!\w))[!<]?\s*(.*?)\s*(?:\*/)?\s*")
+_NUMBERING = re.compile(r"^(?:[\\@]brief|(?:step|case|步骤)?\s*\d+[.:：、)])\s*", re.IGNORECASE)
+_NO_PROSE = re.compile(r"^[\\@=\-*/]|[;{}]$|^TODO|^NOLINT")
+
+
+class Excerpts:
+    """`read` gives the text of a file of the tree, or None."""
+
+    def __init__(self, read: Callable[[str], str | None] = lambda file: None) -> None:
+        self._lines = cache(lambda file: (read(file) or "").split("\n"))
+
+    def statement(self, place: Place) -> str:
+        """The statement that starts on this line, if it is a short one."""
+        lines = self._lines(place.file)[place.line - 1 :][:_LONGEST_STATEMENT]
+        code = ""
+        for line in lines:
+            code = f"{code} {line.partition('//')[0].strip()}".strip()
+            if code.endswith(";") and code.count("(") == code.count(")"):
+                return "" if code.startswith(("if ", "for ", "}")) else code[:-1]
+        return ""
+
+    def comment(self, place: Place) -> str:
+        """The first line of the comment that stands directly above this line."""
+        said: list[str] = []
+        for line in reversed(self._lines(place.file)[: place.line - 1]):
+            if not (found := _COMMENT.fullmatch(line)):
+                break
+            said.insert(0, _NUMBERING.sub("", found[1]))
+        prose = [text for text in said if text and not _NO_PROSE.search(text)]
+        return prose[0] if prose and len(prose) <= _LONGEST_COMMENT else ""
