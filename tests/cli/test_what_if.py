@@ -30,6 +30,13 @@ def test_orders_get_one_result_each(cli, sample_model, tmp_path):
     results = json.loads(result.out)["results"]
     assert [r["verdict"] for r in results] == ["safe", "breaks"]
     assert results[0]["effective"] == own
+    assert [r["executed"]["outcome"] for r in results] == ["ok", "fails"]
+
+
+def test_the_reference_pipeline_stands_beside_the_verdict(cli):
+    args = ("what-if", "--sample", "--drop", "AddAlloc")
+    assert "fails [executed] on the reference pipeline" in cli(*args).out
+    assert "executed" not in cli(*args, "--no-verify").out + cli(*args, "--declared").out
 
 
 def test_declared_facts_alone_never_say_breaks(cli):

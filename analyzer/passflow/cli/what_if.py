@@ -1,8 +1,10 @@
 """`passflow what-if`."""
 
+from itertools import zip_longest
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 
 from passflow.cli import changes, options
 from passflow.cli.output import emit, emit_json, language
@@ -13,6 +15,7 @@ from passflow.graph.unresolved import unresolved_declarations
 from passflow.graph.what_if import Judge
 from passflow.model import message
 from passflow.render.what_if import View, what_if_text
+from passflow.report.what_if import executions
 
 EXAMPLES = (
     "passflow what-if --move AddAlloc --after OoOSchedule",
@@ -30,6 +33,9 @@ def command(
     after: changes.After = None,
     orders: changes.Orders = None,
     whole: Annotated[bool, typer.Option("--all", help="Show all the evidence.")] = False,
+    no_verify: Annotated[
+        bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")
+    ] = False,
     arch: options.Arch = None,
     repo: options.Repo = None,
     sample: options.Sample = False,
@@ -56,15 +62,18 @@ def command(
     unresolved = unresolved_declarations(model)
     judge = Judge(model, arch)
     results = [judge.judge(candidate) for candidate in edited]
+    ran = executions(model, edited, arch) if edited and not (declared or no_verify) else []
+    judged = list(zip_longest(results, ran))
     subjects = move or [*(drop or ()), *(disable or ())]
     freedom = judge.freedom(entry_or_pass_named(model, subjects[0])) if len(subjects) == 1 else None
     if freedom is None and range_only:
         raise PassflowError(message("what_if.error.unscheduled", name=subjects[0]))
     if output_format is options.TextOrJson.json:
+        listed = [asdict(result) | {"executed": executed} for result, executed in judged]
         limits = {"declared_only": declared, "unresolved": unresolved}
-        emit_json(workspace.origin() | {"results": results, "range": freedom} | limits)
+        emit_json(workspace.origin() | {"results": listed, "range": freedom} | limits)
     else:
         view = View(language(), whole, declared, workspace.tree.is_sample)
-        emit(what_if_text(results, freedom, unresolved, view))
+        emit(what_if_text(judged, freedom, unresolved, view))
     if any(result.verdict == "breaks" for result in results):
         raise typer.Exit(1)

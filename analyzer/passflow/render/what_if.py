@@ -7,12 +7,15 @@ from typing import NamedTuple
 from passflow.graph.evidence import VERDICTS, Evidence
 from passflow.graph.what_if import Freedom, Range, Result
 from passflow.model import Lang, Message, Unresolved, joined, listed, message
-from passflow.render.terminal import padding
+from passflow.render.terminal import padding, wrap
 from passflow.render.wording import word
+from passflow.report.what_if import Execution
 
 _MOST_REASONS = 5
 _MOST_STATES = 4
 _VERDICT_WIDTH = 8
+
+Judged = tuple[Result, Execution | None]
 
 
 class View(NamedTuple):
@@ -28,16 +31,16 @@ class View(NamedTuple):
 
 
 def what_if_text(
-    results: Sequence[Result], freedom: Freedom | None, unresolved: Sequence[Unresolved], view: View
+    results: Sequence[Judged], freedom: Freedom | None, unresolved: Sequence[Unresolved], view: View
 ) -> str:
     """One order in full, or many with a line for each."""
     blocks = [view.say("order.legend.sample")] if view.is_sample else []
     if len(results) == 1 or view.whole:
-        blocks += ["\n".join(_in_full(result, view)) for result in results]
+        blocks += ["\n".join(_in_full(*each, view)) for each in results]
     elif results:
-        blocks.append("\n".join(_in_brief(result, view) for result in results))
+        blocks.append("\n".join(_in_brief(*each, view) for each in results))
     if len(results) > 1:
-        counts = Counter(result.verdict for result in results)
+        counts = Counter(result.verdict for result, _ in results)
         each = (message("what_if.text.count", n=counts[v], verdict=_verdict(v)) for v in VERDICTS)
         blocks.append(view.say("what_if.text.total", n=len(results), counts=joined(each)))
     if freedom is not None:
@@ -54,15 +57,17 @@ def _verdict(verdict: str) -> Message:
     return message(f"what_if.verdict.{verdict}")
 
 
-def _in_brief(result: Result, view: View) -> str:
+def _in_brief(result: Result, ran: Execution | None, view: View) -> str:
     said = result.label
     if result.evidence:
         said = message("what_if.text.colon", label=said, text=result.evidence[0].message)
+    if ran:
+        said = message("what_if.executed.brief", text=said, outcome=_outcome(ran))
     verdict = word(_verdict(result.verdict), view.lang)
     return verdict + padding(verdict, _VERDICT_WIDTH) + word(said, view.lang)
 
 
-def _in_full(result: Result, view: View) -> Iterator[str]:
+def _in_full(result: Result, ran: Execution | None, view: View) -> Iterator[str]:
     yield view.say("what_if.text.colon", label=_verdict(result.verdict), text=result.label)
     shown = [
         item
@@ -74,8 +79,24 @@ def _in_full(result: Result, view: View) -> Iterator[str]:
         yield from _reason(item, view)
     if hidden := len(result.evidence) - len(shown):
         yield "\n  " + view.say("what_if.text.hidden", n=hidden)
-    if result.verdict != "breaks" and not view.declared:
+    if ran:
+        yield ""
+        yield from _execution(ran, view)
+    if result.verdict == "safe" and ran and ran.is_failure:
+        yield "\n" + view.say("what_if.meaning.disputed")
+    elif result.verdict != "breaks" and not view.declared:
         yield "\n" + view.say(f"what_if.meaning.{result.verdict}")
+
+
+def _outcome(ran: Execution) -> Message:
+    return message(f"reference.outcome.{ran.outcome}")
+
+
+def _execution(ran: Execution, view: View) -> Iterator[str]:
+    yield "  " + view.say("what_if.executed.title", outcome=_outcome(ran))
+    if ran.message and ran.kernel:
+        said = view.say("what_if.executed.kernel", kernel=ran.kernel, text=ran.message)
+        yield from wrap(said, " " * 6)
 
 
 def _reason(item: Evidence, view: View) -> Iterator[str]:
