@@ -214,3 +214,24 @@ def test_a_wrong_result_is_not_laid_on_the_core_passes(report, sample_copy):
     edit(sample_copy, layout.PASS_MANAGER, "PassName::INSERT_SYNC,", "")
     overview = sections(report(repo=sample_copy))[1]
     assert re.search(r"whole order: wrong result \(kernel `\w+`.*may lie in other", overview)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_brief_answer_fits_a_screen_however_many_passes_it_has(report, sample_model, lang):
+    many = " ".join(list(sample_model.passes)[:10])
+    for question in (QUESTION, many):
+        text = report("--brief", "--lang", lang, question=question)
+        assert len(text.splitlines()) <= 45 and "**" not in text
+
+
+def test_the_brief_json_cites_full_paths(report):
+    found = json.loads(report("--brief", "--format", "json"))
+    core = next(each for each in found["passes"] if each["role"] == "core")
+    assert core["name"] == "GraphPartition"
+    assert re.search(rf"subgraph id.*{PARTITION}.cpp:\d+", " ".join(core["rules"]))
+
+
+def test_a_chip_in_the_question_narrows_the_whole_report(report):
+    found = sections(report("--no-verify", question="MixSubgraphSplit on 910B"))
+    assert "so this report is of DAV_2201" in found[1] and "None of this runs" in found[1]
+    assert "DAV_3510" not in found[2] + found[9]

@@ -12,7 +12,7 @@ _AS_ENTITY = re.compile(r"&(?=[#\w])|<(?![ =]|$)|[|~$]|:(?=//)|(?<=www)\.|^[:=?]
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _NAMED = {"&": "&amp;", "<": "&lt;"}
 _BREAKS_CODE = re.compile(r"[`|\\<]|&[#\w]+;")
-_SPECIAL_IN_MERMAID = re.compile(r"[^\w ,.+/()…→×%=、，（）-]|%(?!\d)|(?<!\w)=|(?<![^\W_])_(?=\w)")
+_SPECIAL_IN_MERMAID = re.compile(r"[^\w ,.+/()…→×%=、，（）-]|%(?!\d)|^=|(?<![^\W_])_(?=\w)")
 _SPECIAL_IN_URL = re.compile(r"[^\w/:#?&=%@.,+~-]")
 
 

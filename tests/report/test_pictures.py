@@ -1,0 +1,55 @@
+from passflow.model import Place
+from passflow.model.condition import ALWAYS
+from passflow.reference import results as model
+from passflow.render.formatter import Formatter
+from passflow.render.pictures import picture
+from passflow.report import pictures
+from passflow.report.transforms import Transform
+from passflow.runs.diff_facts import Edit, FieldChange, Hunk, Node, PassDiff
+
+RULE = Transform("converts", ("Opcode::A",), ("Opcode::B",), ALWAYS, Place("a.cpp", 1), "")
+
+
+def chain(length, state="same"):
+    tensors = (Node("tensor", n, f"t{n}") for n in range(length + 1))
+    ops = (Node("op", n, "ADD", state, inputs=(n,), outputs=(n + 1,)) for n in range(length))
+    return (*tensors, *ops)
+
+
+def dumped():
+    fields = (FieldChange("op.ioperands", "[1]", "[2]"), FieldChange("op.group", None, "3"))
+    edits = tuple(Edit("changed", "op", n, fields=fields) for n in range(20))
+    hunk = Hunk("f", chain(20, "changed"), chain(20, "changed"), edits)
+    diffs = [PassDiff("P", 0, "idle", "idle"), PassDiff("P", 0, "f", "changed", hunks=(hunk,))]
+    return pictures.of_run(diffs)["P"]
+
+
+def modelled():
+    def side(label, state):
+        op = model.Node("op", 1, label, state, inputs=(1,))
+        return op, model.Node("tensor", 1, "x FP32 [8,4] UB")
+
+    drawn = model.Picture("add", ("X",), side("A", "converted"), side("B", "converted"))
+    return model.PassEffect("P", "add", ("X",), (), ("add",), picture=drawn)
+
+
+def test_dumps_beat_the_model_and_the_model_beats_a_rule():
+    origins = [
+        pictures.best([RULE], *sources).origin
+        for sources in ((dumped(), modelled()), (None, modelled()), (None, None))
+    ]
+    assert origins == ["run", "model", "rule"]
+    assert pictures.best([], None, None) is None
+
+
+def test_a_large_hunk_is_cut_to_a_connected_chain_of_operations():
+    found = dumped()
+    assert [box.id for box in found.after.boxes] == ["op0", "op1", "op2", "op3"]
+    assert found.after.arrows == (("op0", "op1"), ("op1", "op2"), ("op2", "op3"))
+    assert (found.before.boxes[0].notes, found.after.boxes[0].notes) == ((), ("group = 3",))
+
+
+def test_the_model_is_named_and_a_conversion_keeps_its_tensors():
+    text = picture(pictures.best([], None, modelled()), Formatter("en"))
+    assert "host model, not PyPTO" in text
+    assert '["B"]:::changed' in text and "x FP32 8×4 UB" in text
