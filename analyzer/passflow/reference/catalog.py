@@ -100,6 +100,10 @@ KERNEL_NEEDS = {
 }
 
 
+def acts(name: str, switches: dict[str, bool]) -> bool:
+    return name not in SWITCHES or any(switches.get(key, False) for key in SWITCHES[name])
+
+
 def why_not_modelled(name: str) -> Reason:
     idle = name in IDLE_BY_DEFAULT
     return Reason.of(message("reference.result.idle" if idle else "reference.result.no_model"))

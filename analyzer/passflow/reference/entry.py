@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from passflow.model import Model
+from passflow.reference.drift import drift
 from passflow.reference.plan import Dependency, Plan, dependencies_of, plan_for
 from passflow.reference.results import Listing, Verification
 
@@ -32,12 +33,13 @@ def verify_passes(
 
     The runs are of the whole order; experiments, effects and `not_modelled` are of `passes`.
     """
-    plan, claims = plan_for(model, arch, stage), dependencies_of(model)
+    plan, dependencies = plan_for(model, arch, stage), dependencies_of(model)
     wanted = set(model.passes if passes is None else passes)
     chosen = [name for name in plan.passes if name in wanted]
-    key = msgspec.json.encode((plan, claims, chosen, [ascii(k) for k in kernels])).decode()
-    verify = partial(_verify, plan, claims, chosen, kernels)
-    return cache.memo("verification", key, Verification, verify) if cache else verify()
+    key = msgspec.json.encode((plan, dependencies, chosen, [ascii(k) for k in kernels])).decode()
+    verify = partial(_verify, plan, dependencies, chosen, kernels)
+    found = cache.memo("verification", key, Verification, verify) if cache else verify()
+    return _with_drift(found, model, chosen)
 
 
 def verify_changes(
@@ -53,7 +55,8 @@ def verify_changes(
 
     runner, own = Runner(kernels), plan_for(model, arch, stage)
     own_runs = runner.verify(own).runs
-    return [runner.compare(plan_for(each, arch, stage), own, own_runs) for each in changed]
+    found = (runner.compare(plan_for(each, arch, stage), own, own_runs) for each in changed)
+    return [_with_drift(each, model, own.passes) for each in found]
 
 
 def verify_order(model: Model, changed: Model, arch: str | None = None) -> Verification:
@@ -69,8 +72,14 @@ def ir_after(
     return Runner(kernels).listings(plan_for(model, arch, stage), name)
 
 
+def _with_drift(found: Verification, model: Model, passes: Sequence[str]) -> Verification:
+    if not any(each.rewrites for each in model.passes.values()):  # as in a declared model
+        return found
+    return msgspec.structs.replace(found, drift=tuple(drift(model, passes)))
+
+
 def _verify(
-    plan: Plan, claims: Sequence[Dependency], passes: Sequence[str], kernels: Sequence[str]
+    plan: Plan, dependencies: Sequence[Dependency], passes: Sequence[str], kernels: Sequence[str]
 ) -> Verification:
     from passflow.reference.experiments import experiments
     from passflow.reference.runner import Runner
@@ -80,6 +89,6 @@ def _verify(
     return msgspec.structs.replace(
         plain,
         not_modelled=tuple(skipped for skipped in plain.not_modelled if skipped.name in passes),
-        experiments=tuple(experiments(runner, plan, claims, passes)),
+        experiments=tuple(experiments(runner, plan, dependencies, passes)),
         effects=runner.effects(plan, passes),
     )

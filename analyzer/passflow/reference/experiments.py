@@ -1,4 +1,4 @@
-"""Test each claimed dependency by breaking it with one move, and see what happens."""
+"""Test each dependency by breaking it with one move, and see what happens."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from passflow.model import Message, message
 from passflow.reference import catalog
 from passflow.reference.plan import Dependency, PassSpec, Plan, Target
-from passflow.reference.results import Change, Experiment, Reason, Run, costlier, listed
+from passflow.reference.results import Change, Experiment, Reason, Run, costlier, describe_changes
 from passflow.reference.runner import Runner
 
 Pair = tuple[str, str]
@@ -17,51 +17,61 @@ _NO_EFFECT = Reason.of(message("reference.experiment.no_effect"))
 
 
 def experiments(
-    runner: Runner, plan: Plan, claims: Sequence[Dependency], passes: Sequence[str]
+    runner: Runner, plan: Plan, dependencies: Sequence[Dependency], passes: Sequence[str]
 ) -> Iterator[Experiment]:
-    """One for each claim that touches `passes`, if both of its passes run; in pipeline order."""
-    sound = list(runner.sound_runs(plan))
+    """One for each dependency of `passes` whose two passes both run, in pipeline order."""
+    correct = list(runner.correct_runs(plan))
     place = {name: at for at, name in enumerate(plan.passes)}
-    for claim in sorted(claims, key=lambda c: (place.get(c.consumer, 0), place.get(c.producer, 0))):
-        pair = {claim.producer, claim.consumer}
-        runs = [(target, run) for target, run in sound if pair <= set(target.passes)]
+    for dependency in sorted(
+        dependencies, key=lambda c: (place.get(c.consumer, 0), place.get(c.producer, 0))
+    ):
+        pair = {dependency.producer, dependency.consumer}
+        runs = [(target, run) for target, run in correct if pair <= set(target.passes)]
         if runs and not pair.isdisjoint(passes):
-            yield _experiment(runner, plan, claim, claims, runs)
+            yield _experiment(runner, plan, dependency, dependencies, runs)
 
 
 def _experiment(
     runner: Runner,
     plan: Plan,
-    claim: Dependency,
-    claims: Sequence[Dependency],
+    dependency: Dependency,
+    dependencies: Sequence[Dependency],
     runs: list[tuple[Target, Run]],
 ) -> Experiment:
-    producer, consumer = claim.producer, claim.consumer
-    result = partial(Experiment, producer, consumer, claim.kinds)
+    producer, consumer = dependency.producer, dependency.consumer
+    result = partial(Experiment, producer, consumer, dependency.kinds)
     for name in (producer, consumer):
         if name not in catalog.MODULES:
             why = message("reference.text.label", label=name, text=catalog.why_not_modelled(name))
             return result("not-modelled", Reason.of(why))
 
     longest = max((target.steps for target, _ in runs), key=len)
-    if (producer, consumer) in _broken(longest, [claim]):
+    if (producer, consumer) in _broken(longest, [dependency]):
         why = message("reference.experiment.already", producer=producer, consumer=consumer)
         return result("no-effect", Reason.of(why))
 
     # Either pass can move. The smaller change is the one that breaks fewer other dependencies.
-    def casualties(delay: bool) -> tuple[Pair, ...]:
-        known = {(producer, consumer), *_broken(longest, claims)}
-        return tuple(p for p in _broken(_moved(longest, claim, delay), claims) if p not in known)
+    def also_broken(delay: bool) -> tuple[Pair, ...]:
+        known = {(producer, consumer), *_broken(longest, dependencies)}
+        return tuple(
+            p for p in _broken(_moved(longest, dependency, delay), dependencies) if p not in known
+        )
 
     trials = []
-    for delay in sorted((True, False), key=lambda delay: len(casualties(delay))):
-        trial = _trial(runner, plan, claim, runs, partial(_moved, claim=claim, delay=delay))
-        trials.append(replace(trial, change=_change(claim, delay), also_breaks=casualties(delay)))
+    for delay in sorted((True, False), key=lambda delay: len(also_broken(delay))):
+        trial = _trial(
+            runner, plan, dependency, runs, partial(_moved, dependency=dependency, delay=delay)
+        )
+        trials.append(
+            replace(trial, change=_change(dependency, delay), also_breaks=also_broken(delay))
+        )
         if trial.outcome == "no-effect":
             return trials[-1]
         # The control passes everything on the way, but not the other pass itself.
-        short = partial(_moved, claim=claim, delay=delay, short=True)
-        if _gist(_trial(runner, plan, claim, runs, short).why) != _gist(trial.why):
+        short = partial(_moved, dependency=dependency, delay=delay, short=True)
+        if _without_numbers(_trial(runner, plan, dependency, runs, short).why) != _without_numbers(
+            trial.why
+        ):
             return trials[-1]
     why = message("reference.experiment.indirect", why=trials[0].why)
     return replace(trials[0], outcome="indirect", indirect=True, why=Reason.of(why))
@@ -70,12 +80,12 @@ def _experiment(
 def _trial(
     runner: Runner,
     plan: Plan,
-    claim: Dependency,
+    dependency: Dependency,
     runs: list[tuple[Target, Run]],
     move: Callable[[Sequence[PassSpec]], tuple[PassSpec, ...]],
 ) -> Experiment:
     """The first kernel that the move breaks, or else the one that it costs most."""
-    result = partial(Experiment, claim.producer, claim.consumer, claim.kinds)
+    result = partial(Experiment, dependency.producer, dependency.consumer, dependency.kinds)
     dearer: list[tuple[Run, tuple[Change, ...]]] = []
     for target, before in runs:
         run = runner.run(plan, replace(target, steps=move(target.steps)), before.kernel)
@@ -88,42 +98,44 @@ def _trial(
     if not dearer:
         return result("no-effect", _NO_EFFECT)
     run, costs = max(dearer, key=lambda each: sum(change.rise for change in each[1]))
-    return result("costlier", listed(costs), kernel=run.kernel, arches=run.arches, changes=costs)
+    return result(
+        "costlier", describe_changes(costs), kernel=run.kernel, arches=run.arches, changes=costs
+    )
 
 
-def _gist(why: Message) -> object:
+def _without_numbers(why: Message) -> object:
     """What happened, without the numbers of tensors, which any move may shift."""
     return why.id, [
-        _gist(value) if isinstance(value, Message) else value
+        _without_numbers(value) if isinstance(value, Message) else value
         for name, value in why.args
         if name not in ("op", "tensor", "buffer")
     ]
 
 
-def _change(claim: Dependency, delay: bool) -> Reason:
+def _change(dependency: Dependency, delay: bool) -> Reason:
     key = "reference.experiment.after" if delay else "reference.experiment.before"
-    return Reason.of(message(key, producer=claim.producer, consumer=claim.consumer))
+    return Reason.of(message(key, producer=dependency.producer, consumer=dependency.consumer))
 
 
 def _moved(
-    steps: Sequence[PassSpec], claim: Dependency, delay: bool, short: bool = False
+    steps: Sequence[PassSpec], dependency: Dependency, delay: bool, short: bool = False
 ) -> tuple[PassSpec, ...]:
     """With `delay` the producer goes just after the consumer; else that goes just before it.
 
     Of a producer that runs several times, every run before the consumer's first is delayed.
     """
     names = [step.name for step in steps]
-    early, late = names.index(claim.producer), names.index(claim.consumer)
+    early, late = names.index(dependency.producer), names.index(dependency.consumer)
     if delay:
         passed = steps[: late + 1 - short]
-        return (*sorted(passed, key=lambda s: s.name == claim.producer), *steps[len(passed) :])
+        return (*sorted(passed, key=lambda s: s.name == dependency.producer), *steps[len(passed) :])
     moved = list(steps)
     moved.insert(early + short, moved.pop(late))
     return tuple(moved)
 
 
-def _broken(steps: Sequence[PassSpec], claims: Sequence[Dependency]) -> list[Pair]:
-    """The claims between modelled passes that this order has the wrong way round."""
+def _broken(steps: Sequence[PassSpec], dependencies: Sequence[Dependency]) -> list[Pair]:
+    """The dependencies between modelled passes that this order has the wrong way round."""
     first = {s.name: at for at, s in reversed(list(enumerate(steps))) if s.name in catalog.MODULES}
-    pairs = ((claim.producer, claim.consumer) for claim in claims)
+    pairs = ((dependency.producer, dependency.consumer) for dependency in dependencies)
     return [(a, b) for a, b in pairs if a in first and b in first and first[a] > first[b]]

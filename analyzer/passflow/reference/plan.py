@@ -69,7 +69,7 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
                 slot.name,
                 switch(model, slot.strategy, slot.identifier, "pre_check"),
                 switch(model, slot.strategy, slot.identifier, "post_check"),
-                _acts(model, slot.name),
+                catalog.acts(slot.name, model.switches),
             )
             for slot in Schedule(compile_order(model, name, stage)).slots.values()
         )
@@ -82,33 +82,28 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
     )
 
 
-def _acts(model: Model, name: str) -> bool:
-    keys = catalog.SWITCHES.get(name)
-    return keys is None or any(model.switches.get(key, False) for key in keys)
-
-
 def dependencies_of(model: Model) -> tuple[Dependency, ...]:
     """The declared prerequisites and sequences; in a full model, the inferred orders too."""
     kinds: dict[tuple[str, str], dict[Kind, None]] = {}
 
-    def claim(producer: str, consumer: str, kind: Kind) -> None:
+    def add(producer: str, consumer: str, kind: Kind) -> None:
         if producer != consumer:
             kinds.setdefault((producer, consumer), {})[kind] = None
 
     for name, rules in model.passes.items():
         for producer in rules.requires:
-            claim(producer, name, "prerequisite")
+            add(producer, name, "prerequisite")
     for rules in model.passes.values():
         for pair in zip(rules.sequence, rules.sequence[1:], strict=False):
-            claim(*pair, "sequence")
+            add(*pair, "sequence")
     if not model.declared_only:
         from passflow.graph.flows import dependencies
         from passflow.graph.hazards import anti_dependencies
 
         for dependency in dependencies(model):
             if dependency.strength == "needs":
-                claim(dependency.producer, dependency.consumer, "inferred")
+                add(dependency.producer, dependency.consumer, "inferred")
         for anti in anti_dependencies(model):
             if anti.particular:
-                claim(anti.first, anti.second, "inferred")
+                add(anti.first, anti.second, "inferred")
     return tuple(Dependency(*pair, tuple(found)) for pair, found in kinds.items())

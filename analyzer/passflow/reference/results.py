@@ -31,6 +31,7 @@ NOTICE = Reason.of(message("reference.result.notice"))
 Outcome = Literal["ok", "fails", "wrong-result", "not-applicable"]
 Finding = Literal["fails", "wrong-result", "costlier", "no-effect", "indirect", "not-modelled"]
 NodeState = Literal["same", "created", "deleted", "converted", "changed"]
+RewriteKind = Literal["adds", "deletes"]
 Kind = Literal["prerequisite", "sequence", "inferred"]
 
 WORDS = {
@@ -147,10 +148,12 @@ class Drift(Fact, frozen=True):
 
     name: str
     only_in: Literal["model", "tree"]
-    action: Literal["adds", "deletes"]
+    action: RewriteKind
     opcode: str
     source: Place
     """The line that does it; where the tree does not, the pass."""
+    known: bool = False
+    """The model leaves it out on purpose."""
 
 
 class PassEffect(Fact, frozen=True):
@@ -204,7 +207,7 @@ class Verification(Fact, frozen=True):
         return next((r for r in self.runs if r.outcome == self.outcome != "ok"), None)
 
 
-def listed(changed: tuple[Change, ...]) -> Reason:
+def describe_changes(changed: tuple[Change, ...]) -> Reason:
     return Reason.of(joined((change.text() for change in changed), "clause"))
 
 

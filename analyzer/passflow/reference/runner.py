@@ -78,7 +78,7 @@ class Runner:
             blind=same_model and plan.by_arch() != own.by_arch(),
         )
 
-    def sound_runs(self, plan: Plan) -> Iterator[tuple[Target, Run]]:
+    def correct_runs(self, plan: Plan) -> Iterator[tuple[Target, Run]]:
         """The runs that come out right. Only they can show what a pass or a change does."""
         for target in plan.targets:
             for kernel in self.kernels:
@@ -88,7 +88,7 @@ class Runner:
     def effects(self, plan: Plan, passes: Sequence[str]) -> tuple[PassEffect, ...]:
         seen: dict[str, list[PassEffect]] = {name: [] for name in passes if name in catalog.MODULES}
         examples: dict[str, tuple[str, tuple[str, ...], Program, Program]] = {}
-        for target, run in self.sound_runs(plan):
+        for target, run in self.correct_runs(plan):
             manager = self.manager(run.kernel, target.chip)
             before = manager.start
             for step, after in manager.trace(target.steps):

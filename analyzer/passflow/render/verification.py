@@ -6,9 +6,17 @@ from typing import Any, get_args
 
 import msgspec
 
-from passflow.model import Lang, Message, Text, joined, message
-from passflow.reference import NOTICE, WORDS, Experiment, Listing, Run, Verification, listed
-from passflow.reference.results import Finding, Picture
+from passflow.model import Lang, Message, Text, joined, listed, message
+from passflow.reference import (
+    NOTICE,
+    WORDS,
+    Experiment,
+    Listing,
+    Run,
+    Verification,
+    describe_changes,
+)
+from passflow.reference.results import Drift, Finding, Picture
 from passflow.render.document import document
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import word
@@ -54,6 +62,8 @@ def verification_text(
     if groups:
         tally = joined(f"{word(WORDS[key], lang)} {len(group)}" for key, group in groups.items())
         lines += _wrap(_text("experiments", tally=tally), lang)
+    if drifted := [each.name for each in found.drift or () if not each.known]:
+        lines += _wrap(_text("drifted", passes=joined(dict.fromkeys(drifted))), lang, "! ")
     lines += ["", *_wrap(NOTICE, lang)]
     for arches in dict.fromkeys(run.arches for run in found.runs):
         lines += ["", word(_text("kernels", arches=joined(arches)), lang)]
@@ -63,7 +73,7 @@ def verification_text(
     for outcome, group in groups.items():
         lines += ["", f"  {word(WORDS[outcome], lang)}"]
         lines += (line for each in group for line in _experiment(each, lang))
-    return "\n".join([*lines, *_skipped([found], lang)])
+    return "\n".join([*lines, *_drift(found.drift, lang), *_skipped([found], lang)])
 
 
 def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str:
@@ -72,9 +82,9 @@ def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str
     for label, found in labelled:
         line = word(_label(label, _verdict(found)), lang)
         if (run := found.trouble) and run.why:
-            line += f" [{_where(run.kernel, run.arches)}] {word(run.why, lang)}"
+            line += f" [{_where(run.kernel, run.arches, lang)}] {word(run.why, lang)}"
         elif run := next((run for run in found.runs if run.dearer), None):
-            line += f" [{_where(run.kernel, run.arches)}] {word(listed(run.dearer), lang)}"
+            line += f" [{_where(run.kernel, run.arches, lang)}] {word(describe_changes(run.dearer), lang)}"
         elif found.blind:
             line += f" ({word(_text('blind'), lang)})"
         lines.append(line)
@@ -87,7 +97,9 @@ def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str
 def listings_text(listings: Sequence[Listing], lang: Lang) -> str:
     lines: list[str | Message] = []
     for each in listings:
-        lines.append(_text("listing", where=_where(each.kernel, each.arches), name=each.after))
+        lines.append(
+            _text("listing", where=_where(each.kernel, each.arches, lang), name=each.after)
+        )
         if not each.modelled:
             lines.append(_text("listing_unmodelled", name=each.after))
         lines += (each.text, "")
@@ -115,7 +127,9 @@ def _table(runs: list[Run], lang: Lang) -> Iterator[str]:
         figures = "".join(f"{run.figures[name]:>12,}" for name in _COLUMNS)
         yield f"{start}{figures}  {word(outcome, lang)}"
         if run.dearer:
-            yield from _wrap(_label(WORDS["costlier"], listed(run.dearer)), lang, " " * len(start))
+            yield from _wrap(
+                _label(WORDS["costlier"], describe_changes(run.dearer)), lang, " " * len(start)
+            )
 
 
 def _experiment(experiment: Experiment, lang: Lang) -> Iterator[str]:
@@ -127,13 +141,28 @@ def _experiment(experiment: Experiment, lang: Lang) -> Iterator[str]:
     if experiment.change is None:
         yield from _wrap(experiment.why, lang, indent)
     elif experiment.kernel:
-        where = _where(experiment.kernel, experiment.arches)
+        where = _where(experiment.kernel, experiment.arches, lang)
         yield f"{indent}{word(experiment.change, lang)} [{where}]"
         yield from _wrap(experiment.why, lang, indent)
         if others := [f"{producer} -> {consumer}" for producer, consumer in experiment.also_breaks]:
             shown, rest = others[:_MOST_ALSO_BROKEN], len(others) - _MOST_ALSO_BROKEN
             pairs = joined([*shown, _text("more", n=rest)] if rest > 0 else shown)
             yield from _wrap(_text("also", pairs=pairs), lang, indent)
+
+
+def _drift(drift: Sequence[Drift] | None, lang: Lang) -> list[str]:
+    if drift is None:
+        return ["", *_wrap(_text("drift_unread"), lang)]
+    new = [each for each in drift if not each.known]
+    lines = ["", *_wrap(_text("drift" if new else "no_drift"), lang)]
+    for name in dict.fromkeys(each.name for each in new):
+        lines.append(f"  {name}")
+        for each in (each for each in new if each.name == name):
+            key = f"reference.drift.{each.only_in}_{each.action}"
+            lines.append("    " + word(message(key, opcode=each.opcode, place=each.source), lang))
+    if known := len(drift) - len(new):
+        lines += _wrap(_text("drift_known", n=known), lang)
+    return lines
 
 
 def _skipped(results: Sequence[Verification], lang: Lang) -> list[str]:
@@ -144,8 +173,8 @@ def _skipped(results: Sequence[Verification], lang: Lang) -> list[str]:
     return [part for line in lines for part in ("", *_wrap(line, lang))]
 
 
-def _where(kernel: str, arches: tuple[str, ...]) -> str:
-    return f"{kernel}, {arches[0]}" + (f"+{len(arches) - 1}" if arches[1:] else "")
+def _where(kernel: str, arches: tuple[str, ...], lang: Lang) -> str:
+    return word(joined((kernel, listed(arches, most=2))), lang)
 
 
 def _text(key: str, **values: str | int | Message) -> Message:
