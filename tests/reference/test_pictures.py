@@ -55,3 +55,15 @@ def test_flags_are_shown_in_a_list(pictures):
     picture = pictures["InsertSync"]
     assert picture.ordered
     assert set(marked(picture.after)) == {("SYNC_SRC", "created"), ("SYNC_DST", "created")}
+
+
+def test_reuse_shows_two_tensors_at_one_address(pictures):
+    notes = [node.note for node in pictures["GlobalMemoryReuse"].after if node.note]
+    assert notes.count("address=0") >= 2
+
+
+def test_vector_operations_are_seen_to_become_adjacent(pictures):
+    picture = pictures["TuneTileOpSeqForVF"]
+    before, after = (" ".join(n.label for n in side) for side in (picture.before, picture.after))
+    assert "EXP COPY_IN MUL" in before
+    assert "COPY_IN EXP MUL" in after

@@ -67,6 +67,7 @@ SHOWN_ON = {
     "SplitLargeFanoutTensor": "parts",
     "PadLocalBuffer": "unaligned",
     "PreGraphProcess": "gated",
+    "TuneTileOpSeqForVF": "concat",
     "GlobalMemoryReuse": "diamond",
 }
 """The kernel for a pass's picture, where the first one that it changes says little."""

@@ -151,9 +151,10 @@ def concat(k: Builder, rows: int = 8, columns: int = 16) -> Formula:
     """Rotary embedding's shape: part of each row is changed, and joined to the rest again."""
     k.vector_tile = (8, 64)
     x = k.input("x", (rows, 2 * columns))
-    turned = k.vector("exp", k.view(x, (0, 0), (rows, columns)))
+    left = k.vector("exp", k.view(x, (0, 0), (rows, columns)))
+    turned = k.vector("mul", k.input("cos", (rows, columns)), left)
     k.output("y", k.concat(k.view(x, (0, columns), (rows, columns)), turned))
-    return lambda x: {"y": np.hstack([x[:, columns:], np.exp(x[:, :columns])])}
+    return lambda x, cos: {"y": np.hstack([x[:, columns:], cos * np.exp(x[:, :columns])])}
 
 
 def repeat(k: Builder, rows: int = 8, columns: int = 16) -> Formula:

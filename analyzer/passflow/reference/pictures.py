@@ -26,8 +26,9 @@ def picture(kernel: str, arches: tuple[str, ...], before: Program, after: Progra
 
 def _excerpt(diff: Diff, edited: list[Match]) -> list[Match]:
     """Grow from one edit to its neighbours, as long as the picture stays small."""
-    shown = [min(edited, key=lambda match: diff.op_state(match) in ("same", "changed"))]
-    rest = {match: match in edited for match in diff.matches if match != shown[0]}
+    first = min(edited, key=lambda match: diff.op_state(match) in ("same", "changed"))
+    shown = _sharing_ddr(diff, edited) or [first]
+    rest = {match: match in edited for match in diff.matches if match not in shown}
     unedited = 0
     while near := [(rank, m) for m in rest if (rank := _rank(m, rest[m], shown))]:
         _, best = min(near, key=itemgetter(0))
@@ -36,6 +37,19 @@ def _excerpt(diff: Diff, edited: list[Match]) -> list[Match]:
             shown.append(best)
             unedited += not is_edit
     return shown
+
+
+def _sharing_ddr(diff: Diff, edited: list[Match]) -> list[Match]:
+    """Two operations whose results were given the same bytes of the workspace."""
+    writer: dict[int | None, Match] = {}
+    for match in edited:
+        out = match.sides[0].out
+        tensor = diff.after.program[out]
+        if tensor.memory == "DDR" and "address" in diff.tensor_changes(out):
+            other = writer.setdefault(tensor.address, match)
+            if other.sides[0].out != out:
+                return [other, match]
+    return []
 
 
 def _rank(match: Match, is_edit: bool, shown: list[Match]) -> tuple[int, ...]:
@@ -67,7 +81,7 @@ def _size(shown: list[Match]) -> int:
 
 
 def _graph(diff: Diff, shown: list[Match], which: int) -> tuple[Node, ...]:
-    """Each node notes the fields that the pass changed anywhere in the excerpt."""
+    """Each operation notes the fields that the pass changed anywhere in the excerpt."""
     side: Side = (diff.before, diff.after)[which]
     noted = {name for match in shown for name in diff.op_changes(match)}
     noted |= {name for match in shown for t in _tensors(match) for name in diff.tensor_changes(t)}
@@ -81,7 +95,9 @@ def _graph(diff: Diff, shown: list[Match], which: int) -> tuple[Node, ...]:
             Node("op", ops[op], opcode_of(side.program, op), state, note, op.ins, (op.out,))
         )
         for t in (*op.ins, op.out):
-            note = _note(side.tensor_fields(t), noted - {"memory"})
+            # Which buffer is shared shows only if its first owner names it too.
+            wanted = {*diff.tensor_changes(t), *(noted & {"buffer"})} - {"memory"}
+            note = _note(side.tensor_fields(t), wanted)
             tensors[t] = Node("tensor", t, _label(side.program, t), diff.tensor_state(t), note)
     return (*nodes, *tensors.values())
 

@@ -84,7 +84,8 @@ def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str
         if (run := found.trouble) and run.why:
             line += f" [{_where(run.kernel, run.arches, lang)}] {word(run.why, lang)}"
         elif run := next((run for run in found.runs if run.dearer), None):
-            line += f" [{_where(run.kernel, run.arches, lang)}] {word(describe_changes(run.dearer), lang)}"
+            costs = word(describe_changes(run.dearer), lang)
+            line += f" [{_where(run.kernel, run.arches, lang)}] {costs}"
         elif found.blind:
             line += f" ({word(_text('blind'), lang)})"
         lines.append(line)
