@@ -17,7 +17,7 @@ from passflow.reference.results import (
     Picture,
     Run,
     Verification,
-    describe_changes,
+    listed,
 )
 
 __all__ = [
@@ -33,8 +33,8 @@ __all__ = [
     "Picture",
     "Run",
     "Verification",
-    "describe_changes",
     "ir_after",
+    "listed",
     "verify_changes",
     "verify_order",
     "verify_passes",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from passflow.model import Message, message
 from passflow.reference import catalog
 from passflow.reference.plan import Dependency, PassSpec, Plan, Target
-from passflow.reference.results import Change, Experiment, Reason, Run, costlier, describe_changes
+from passflow.reference.results import Change, Experiment, Reason, Run, costlier, listed
 from passflow.reference.runner import Runner
 
 Pair = tuple[str, str]
@@ -98,9 +98,7 @@ def _trial(
     if not dearer:
         return result("no-effect", _NO_EFFECT)
     run, costs = max(dearer, key=lambda each: sum(change.rise for change in each[1]))
-    return result(
-        "costlier", describe_changes(costs), kernel=run.kernel, arches=run.arches, changes=costs
-    )
+    return result("costlier", listed(costs), kernel=run.kernel, arches=run.arches, changes=costs)
 
 
 def _without_numbers(why: Message) -> object:

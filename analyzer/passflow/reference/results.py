@@ -207,7 +207,7 @@ class Verification(Fact, frozen=True):
         return next((r for r in self.runs if r.outcome == self.outcome != "ok"), None)
 
 
-def describe_changes(changed: tuple[Change, ...]) -> Reason:
+def listed(changed: tuple[Change, ...]) -> Reason:
     return Reason.of(joined((change.text() for change in changed), "clause"))
 
 

@@ -14,7 +14,7 @@ from passflow.reference import (
     Listing,
     Run,
     Verification,
-    describe_changes,
+    results,
 )
 from passflow.reference.results import Drift, Finding, Picture
 from passflow.render.document import document
@@ -37,8 +37,8 @@ def verification_document(
             return {key: bilingual(item) for key, item in msgspec.structs.asdict(value).items()}
         return [bilingual(item) for item in value] if isinstance(value, tuple) else value
 
-    results = [{"label": label, **bilingual(found)} for label, found in labelled]
-    return {"results": results, **document({"ir": listings}, "en")}
+    found = [{"label": label, **bilingual(each)} for label, each in labelled]
+    return {"results": found, **document({"ir": listings}, "en")}
 
 
 def verification_text(
@@ -84,7 +84,7 @@ def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str
         if (run := found.trouble) and run.why:
             line += f" [{_where(run.kernel, run.arches, lang)}] {word(run.why, lang)}"
         elif run := next((run for run in found.runs if run.dearer), None):
-            costs = word(describe_changes(run.dearer), lang)
+            costs = word(results.listed(run.dearer), lang)
             line += f" [{_where(run.kernel, run.arches, lang)}] {costs}"
         elif found.blind:
             line += f" ({word(_text('blind'), lang)})"
@@ -129,7 +129,7 @@ def _table(runs: list[Run], lang: Lang) -> Iterator[str]:
         yield f"{start}{figures}  {word(outcome, lang)}"
         if run.dearer:
             yield from _wrap(
-                _label(WORDS["costlier"], describe_changes(run.dearer)), lang, " " * len(start)
+                _label(WORDS["costlier"], results.listed(run.dearer)), lang, " " * len(start)
             )
 
 
@@ -166,9 +166,9 @@ def _drift(drift: Sequence[Drift] | None, lang: Lang) -> list[str]:
     return lines
 
 
-def _skipped(results: Sequence[Verification], lang: Lang) -> list[str]:
+def _skipped(every: Sequence[Verification], lang: Lang) -> list[str]:
     by_reason: dict[Message, dict[str, None]] = {}
-    for skipped in (each for found in results for each in found.not_modelled):
+    for skipped in (each for found in every for each in found.not_modelled):
         by_reason.setdefault(skipped.why, {})[skipped.name] = None
     lines = (_text("skipped", passes=joined(names), why=why) for why, names in by_reason.items())
     return [part for line in lines for part in ("", *_wrap(line, lang))]
