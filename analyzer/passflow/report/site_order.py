@@ -8,7 +8,9 @@ from passflow.graph.evidence import Evidence, Verdict
 from passflow.graph.what_if import Freedom, Judge
 from passflow.model import Fact, Model
 from passflow.reference.results import Experiment
+from passflow.report.ranked import Ranked
 
+_MOST_EXPERIMENTS = 10
 _WORST_FIRST: tuple[Verdict, ...] = ("breaks", "risky", "safe")
 _FAILURES = ("wrong-result", "fails")
 _OUTCOMES = (*_FAILURES, "costlier", "no-effect", "indirect", "not-modelled")
@@ -20,7 +22,7 @@ class Change(Fact, frozen=True):
     action: Literal["before", "after", "disable"]
     anchor: str
     verdict: Verdict
-    evidence: tuple[Evidence, ...]
+    evidence: Ranked[Evidence]
 
 
 class Limits(Fact, frozen=True):
@@ -34,7 +36,7 @@ class Outcome(Fact, frozen=True):
 
     outcome: str
     is_failure: bool
-    experiments: tuple[Experiment, ...]
+    experiments: Ranked[Experiment]
 
 
 def limits(model: Model, judge: Judge, name: str) -> Limits | None:
@@ -44,7 +46,7 @@ def limits(model: Model, judge: Judge, name: str) -> Limits | None:
 
     def judged(action: Literal["before", "after", "disable"], anchor: str, edited: Model) -> Change:
         result = judge.judge(Candidate("", edited))
-        return Change(action, anchor, result.verdict, result.evidence)
+        return Change(action, anchor, result.verdict, Ranked.of(result.evidence, 1, keep=True))
 
     ranges = (freedom.unbroken, freedom.safe)
     changes = [
@@ -62,9 +64,13 @@ def limits(model: Model, judge: Judge, name: str) -> Limits | None:
     return Limits(freedom, tuple(sorted(changes, key=lambda c: _WORST_FIRST.index(c.verdict))))
 
 
-def outcomes(experiments: Iterable[Experiment]) -> list[Outcome]:
+def outcomes(experiments: Iterable[Experiment], most: int = _MOST_EXPERIMENTS) -> list[Outcome]:
     """Failures first, and within an outcome those that no other dependency can be blamed for."""
     by_outcome: dict[str, list[Experiment]] = {outcome: [] for outcome in _OUTCOMES}
     for tried in sorted(experiments, key=lambda t: (bool(t.also_breaks), not t.declared)):
         by_outcome.setdefault(tried.outcome, []).append(tried)
-    return [Outcome(key, key in _FAILURES, tuple(same)) for key, same in by_outcome.items() if same]
+    return [
+        Outcome(key, key in _FAILURES, Ranked.of(same, most, keep=True))
+        for key, same in by_outcome.items()
+        if same
+    ]

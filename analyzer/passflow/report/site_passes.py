@@ -7,13 +7,19 @@ from passflow.graph.order import compile_order
 from passflow.graph.states import is_direct
 from passflow.history import Event
 from passflow.model import Access, Fact, Finding, Place
-from passflow.report import executed
+from passflow.report import pictures
 from passflow.report.build import files_of
-from passflow.report.facts import Link, OptionUse, Profile, Ranked, Trial
+from passflow.report.description import Description, describe
+from passflow.report.facts import Link, OptionUse, Profile
 from passflow.report.profile import options_of
+from passflow.report.ranked import Ranked
 from passflow.report.site import Site, concerning
 from passflow.report.site_order import Limits, Outcome, limits, outcomes
 from passflow.report.view import PipelineView
+
+_MOST_OPTIONS = 6
+_MOST_FINDINGS = 5
+_MOST_EXPERIMENTS = 2
 
 
 class Neighbour(Fact, frozen=True):
@@ -26,15 +32,17 @@ class PassPage(Fact, frozen=True):
     profile: Profile
     previous: tuple[Neighbour, ...]
     following: tuple[Neighbour, ...]
+    description: Description | None
+    """None where nothing is inferred: with declared facts only, or if no compile runs the pass."""
+    picture: pictures.Picture | None
     limits: Limits | None
     outcomes: tuple[Outcome, ...]
-    options: tuple[OptionUse, ...]
+    options: Ranked[OptionUse]
     edges: tuple[Edge, ...]
     broken_edges: tuple[Edge, ...]
     links: Ranked[Link]
     writes: tuple[Access, ...]
-    findings: tuple[Finding, ...]
-    trial: Trial | None
+    findings: Ranked[Finding]
     events: tuple[Event, ...]
     """Cut down to the changes that are about this pass."""
     scenarios: tuple[tuple[str, str], ...]
@@ -47,19 +55,23 @@ def pass_page(site: Site, own: Profile) -> PassPage:
     tried = concerning(site.verification, (name,)) if site.verification and own.positions else None
     writes = (a for a in view.model.passes[name].accesses if a.mode == "write" and is_direct(a))
     edges = tuple(edge for edge in view.edges if name in (edge.before, edge.after))
+    is_inferred = name in view.order and not view.model.declared_only
+    told = describe(view, name, own) if is_inferred else None
+    effect = next(iter(tried.effects), None) if tried else None
     return PassPage(
         profile=own,
         previous=_neighbours(view, name, -1),
         following=_neighbours(view, name, 1),
+        description=told,
+        picture=pictures.best(told.rules.items, None, effect) if told else None,
         limits=limits(view.model, site.judge, name),
-        outcomes=tuple(outcomes(tried.experiments if tried else ())),
-        options=tuple(options_of(view, [name])),
+        outcomes=tuple(outcomes(tried.experiments if tried else (), _MOST_EXPERIMENTS)),
+        options=view.cut(options_of(view, [name]), _MOST_OPTIONS),
         edges=edges,
         broken_edges=tuple(filter(view.is_broken, edges)),
-        links=Ranked(own.after.items + own.before.items, own.after.more + own.before.more),
+        links=Ranked.chained((own.after, own.before)),
         writes=tuple(sorted(writes, key=lambda a: (a.effect != "originate", a.state))),
-        findings=tuple(found for found in site.lint.findings if name in found.passes),
-        trial=executed.trial(view, tried, [name], [name]) if tried else None,
+        findings=view.cut((f for f in site.lint.findings if name in f.passes), _MOST_FINDINGS),
         events=_events(site, name),
         scenarios=tuple(
             (each.slug, each.title)

@@ -9,7 +9,11 @@ from passflow.knowledge.declared import CHIPS
 from passflow.lint import LintResult
 from passflow.model import STAGES, Fact, Finding, Stage
 from passflow.report.facts import FlowNode, Profile
+from passflow.report.ranked import Ranked
 from passflow.report.view import PipelineView
+
+_MOST_OPEN = 5
+_MOST_OF_A_RULE = 10
 
 
 class Row(Fact, frozen=True):
@@ -60,15 +64,15 @@ def compiles(view: PipelineView, lint: LintResult) -> list[Compile]:
     return [on(arch) for group in view.arch_groups for arch in group]
 
 
-def open_findings(lint: LintResult) -> list[Finding]:
-    return [found for found in lint.findings if found.severity != "note"]
+def open_findings(lint: LintResult) -> Ranked[Finding]:
+    return Ranked.of((f for f in lint.findings if f.severity != "note"), _MOST_OPEN, keep=True)
 
 
-def findings_by_rule(lint: LintResult) -> dict[str, list[Finding]]:
+def findings_by_rule(lint: LintResult) -> dict[str, Ranked[Finding]]:
     by_rule: dict[str, list[Finding]] = {}
     for found in lint.findings:
         by_rule.setdefault(found.rule, []).append(found)
-    return by_rule
+    return {rule: Ranked.of(same, _MOST_OF_A_RULE, keep=True) for rule, same in by_rule.items()}
 
 
 def passes_by_stage(profiles: Mapping[str, Profile]) -> dict[str, list[Profile]]:

@@ -43,11 +43,10 @@ def written_states(view: PipelineView) -> dict[StateKind, list[StateUse]]:
 
 
 def by_owner(view: PipelineView, uses: Iterable[StateUse]) -> dict[str, list[DefUse]]:
-    """Each state with all its writers and readers, under its class."""
-    whole = PipelineView(view.model, view.arch, everything=True)
+    """Each state with its writers and readers, under its class."""
     groups: dict[str, list[DefUse]] = {}
     for use in uses:
-        groups.setdefault(owner(use.state.name), []).append(def_use(whole, use))
+        groups.setdefault(owner(use.state.name), []).append(def_use(view, use))
     return groups
 
 

@@ -7,6 +7,7 @@ from itertools import combinations
 import pypdfium2
 import pytest
 
+from passflow.knowledge import layout
 from passflow.render.site.page import self_contained
 from tests.render.site.browsing import PHONE, PICTURES, drawn, opened, overlap
 
@@ -208,11 +209,11 @@ def test_printed_tables_and_folded_lists_are_whole(browser, sample_site, checkou
 def test_citations_lead_to_their_lines_on_the_forge(browser, checkout_site, checkout_report):
     root = checkout_site.parent / "t"
     head = subprocess.check_output(["git", "-C", root, "rev-parse", "HEAD"], text=True).strip()
-    form = rf"https://gitlab\.invalid/cann/pypto/-/blob/{head}/(.+)#L(\d+)"
-    for top, path in ((checkout_site, "passes/GraphPartition.html"),):
+    form = rf"https://gitlab\.invalid/cann/pypto/-/blob/{head}/([^?]+)(?:\?plain=1)?#L(\d+)"
+    for top, path in ((checkout_site, "passes/GraphPartition.html"), (checkout_report, "")):
         with opened(browser, top, path) as page:
             links = page.locator("a[href*='/blob/']:not(.timeline a)").evaluate_all(
-                "all => all.map(a => [a.textContent, a.href])"
+                "all => all.map(a => [a.title || a.textContent, a.href])"
             )
         assert len(links) > 10
         for label, address in links:
@@ -231,3 +232,38 @@ def test_a_footnote_shows_its_text_and_leads_to_its_link(browser, tmp_path):
         linked = ["[1]", "a.cpp:1", "https://forge.invalid/a#L1"]
         assert marks == [linked, ["[2]", '"><b>.h:2', "#fn2"], linked]
         assert page.locator("#fn2").inner_text().strip() == '"><b>.h:2'
+
+
+def test_a_pass_page_tells_what_becomes_of_the_graph(browser, sample_site):
+    with opened(browser, sample_site, "passes/GenerateMoveOp.html") as page:
+        told = section(page, "#work")
+        assert "Before" in told and "After" in told and "AssignMemoryType" in told
+        assert "COPY_IN" in page.locator(PICTURES).first.text_content()
+
+
+def test_a_mention_of_a_section_leads_to_it(browser, checkout_site, checkout_report):
+    for root, path in ((checkout_report, ""), (checkout_site, SCENARIO)):
+        with opened(browser, root, path) as page:
+            content, mention = (
+                page.locator(".md-content, body > main"),
+                r"section (\d+)|第 (\d+) 节",
+            )
+            links = content.locator("a", has_text=re.compile(mention)).all()
+            assert len(links) == len(re.findall(mention, content.text_content())) > 0
+            number = re.search(r"\d+", links[0].inner_text())[0]
+            links[0].click()
+            target = page.locator(":target").evaluate("it => it.closest('h2').textContent")
+            assert target.startswith(f"{number}. ")
+
+
+def test_the_repairs_offered_for_one_pass_are_one_line(browser, cli, sample_copy, tmp_path):
+    rules = sample_copy / layout.PASS_DEPENDENCY
+    rules.write_text(
+        re.sub(r"(?s)    require\(PassName::SUBG.*?;\n", "", rules.read_text("utf-8")), "utf-8"
+    )
+    site = tmp_path / "site"
+    assert cli("site", "--repo", sample_copy, "--no-verify", "-o", site).status == 0
+    with opened(browser, site, "findings.html") as page:
+        lines = page.locator(".finding code", has_text="(PassName::").all_text_contents()
+    subjects = {line.partition(",")[0] for line in lines}
+    assert len(lines) > len(subjects) == len(set(lines))

@@ -9,11 +9,13 @@ from passflow.graph.evidence import Evidence
 from passflow.graph.what_if import Range
 from passflow.history import Event, Origin
 from passflow.model import Finding, Lang, Place
+from passflow.reference.results import Experiment
 from passflow.render import diff_words, escape
 from passflow.render.findings.common import repair_line
 from passflow.render.phrases import Phrases
 from passflow.render.site.addresses import Addresses, relative
-from passflow.report.facts import PassAccess
+from passflow.report.facts import Link
+from passflow.report.ranked import Ranked
 from passflow.report.site_order import Change, Outcome
 from passflow.report.site_passes import Neighbour
 from passflow.report.site_pipeline import Row
@@ -21,7 +23,6 @@ from passflow.source.forge import Forge
 from passflow.source.log import Commit
 
 _LONGEST_SUBJECT = 140
-_MOST_CITED = 8
 
 
 class SitePhrases(Phrases):
@@ -65,7 +66,7 @@ class SitePhrases(Phrases):
         """What a commit changed, with places as they were then."""
         old, new = self._at(event.previous, event), self._at(event.commit.id, event)
         lines = []
-        for section in diff_words.sections(event.diff, old, new):
+        for section in diff_words.sections(event.diff, old, new, everything=True):
             is_violation = section.key in ("gained", "mended")
             lines += [
                 self.say(f"site.history.{section.key}", finding=line) if is_violation else line
@@ -78,7 +79,7 @@ class SitePhrases(Phrases):
         def place(place: Place) -> str | None:
             return self._forge.line(commit, place) if self._forge else None
 
-        return Phrases(self.lang, event.diff, self.links._replace(place=place))
+        return Phrases(self.lang, event.diff, self.links._replace(place=place), everything=True)
 
     def row(self, row: Row) -> Markup:
         """A pass on the home page."""
@@ -107,7 +108,7 @@ class SitePhrases(Phrases):
     def order_change(self, change: Change) -> Markup:
         action = self.say(f"site.order.{change.action}", name=self.name(change.anchor))
         said = self.say(f"site.verdict.{change.verdict}", action=action)
-        reasons = self.folded(list(map(self._reason, change.evidence)), 1, "clause")
+        reasons = self.some(change.evidence, self._reason, "clause")
         return self.say("site.verdict.why", verdict=said, reasons=reasons) if reasons else said
 
     def _reason(self, item: Evidence) -> Markup:
@@ -117,22 +118,26 @@ class SitePhrases(Phrases):
         return self.aside(item.message, kind, only, places)
 
     def tallied(self, each: Outcome) -> Markup:
-        return self.aside(self.heading(self.outcome(each.outcome)), len(each.experiments))
+        return self.aside(self.heading(self.outcome(each.outcome)), each.experiments.total)
 
     def heading(self, said: object) -> Markup:
         text = str(self.text(said)).rstrip(".。")
         return self.markup(text[:1].upper() + text[1:])
 
-    def folded(self, items: Sequence[Markup], most: int, separator: str = "comma") -> Markup:
-        """A list within a sentence, whose end assets/reading.js folds."""
-        shown, rest = self.join(items[:most], separator), items[most:]
-        if not rest:
-            return shown
-        tail = self.say(f"common.separator.{separator}") + self.join(rest, separator)
-        return self.markup(f'{shown}<span class="rest" data-n="{len(rest)}">{tail}</span>')
+    def dependency_experiment(self, tried: Experiment) -> Markup:
+        kind = self.say("site.findings.declared" if tried.declared else "site.findings.inferred")
+        pair = self.aside(self.names((tried.producer, tried.consumer), "arrow"), kind)
+        result = self.experiment(tried) if tried.change else tried.why
+        return self.say("report.join.label", label=pair, text=result)
 
-    def everyone(self, accesses: Sequence[PassAccess]) -> Markup:
-        return self.folded(list(map(self.touch, accesses)), _MOST_CITED)
+    def data_dependency(self, link: Link) -> Markup:
+        return self.say(
+            f"site.passes.{link.strength}",
+            consumer=self.cited(self.name(link.consumer), link.read),
+            producer=self.cited(self.name(link.producer), link.write),
+            states=self.some(Ranked.of(link.states, 1, keep=True), self.state),
+            rule="" if link.declared else self.say("site.passes.no_rule"),
+        )
 
     def repairs(self, finding: Finding) -> list[Markup]:
         return [
