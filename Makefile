@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check bench install
+.PHONY: demo test test-wheel check bench install
 
 # The report on the bundled sample.
 demo: .venv/.installed
@@ -9,6 +9,10 @@ demo: .venv/.installed
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n 2
+
+# make test-wheel PYPTO_PYTHON=python/with/pypto-0.2.0 PYPTO_REPO=path/to/pypto; else all is skipped.
+test-wheel: .venv/.installed-dev
+	$(BIN)/pytest -q tests/wheel
 
 # Lint, format, types and import layers.
 check: .venv/.installed-dev

@@ -20,7 +20,20 @@ from passflow.progress import listener
 from passflow.source.signals import unwind_when_terminated
 
 # Each has a module here with a function `command`, whose docstring is its help, and `EXAMPLES`.
-COMMANDS = ("analyze", "order", "explain", "lint", "what-if", "diff", "verify", "site", "export")
+COMMANDS = (
+    "analyze",
+    "order",
+    "explain",
+    "lint",
+    "what-if",
+    "diff",
+    "verify",
+    "record",
+    "bisect",
+    "trace",
+    "site",
+    "export",
+)
 EXAMPLES = (
     "passflow analyze 'graph partition' --repo path/to/pypto",
     "passflow explain GraphPartition",

@@ -28,6 +28,7 @@ EXAMPLES = (
     "passflow verify --kernel add --arch DAV_3510 --print-after InsertSync",
     "passflow verify --run path/to/output",
     "passflow verify --run path/to/output --format html -o compile.html",
+    "passflow verify --run bad-run --against good-run",
 )
 
 
@@ -57,6 +58,12 @@ RealRun = Annotated[
     Path | None,
     typer.Option("--run", metavar="PATH", help="Check a real compile's log or dumps instead."),
 ]
+Against = Annotated[
+    Path | None,
+    typer.Option(
+        "--against", metavar="PATH", help="With --run: find where this run's graphs part."
+    ),
+]
 
 
 def command(
@@ -70,6 +77,7 @@ def command(
     print_after: PrintAfter = None,
     stage: Stage = 0,
     run: RealRun = None,
+    against: Against = None,
     arch: options.Arch = None,
     repo: options.Repo = None,
     sample: options.Sample = False,
@@ -88,6 +96,8 @@ def command(
     as_json, as_html = output_format is VerifyFormat.json, output_format is VerifyFormat.html
     if (as_html and run is None) or (output and not as_html):
         raise PassflowError(message("viewer.error.options"))
+    if against and (run is None or as_html):
+        raise PassflowError(message("runs.against.alone"))
     edited = bool(drop or disable or move or before or after or orders)
     if run is not None and (edited or kernel or print_after or stage):
         raise PassflowError(message("reference.error.run_options"))
@@ -96,11 +106,14 @@ def command(
     language: Lang = "zh" if lang is options.Language.zh else "en"
     workspace = open_workspace(repo, sample, rev, no_cache)
     if run is not None:
-        from passflow.cli.verify_run import check_run, view_run
+        from passflow.cli.verify_run import check_run, compare, tree_options, view_run
 
+        if against:
+            raise typer.Exit(compare(workspace, (run, against), arch, declared, language, as_json))
         if as_html:
             raise typer.Exit(view_run(workspace, run, arch, declared, language, output))
-        raise typer.Exit(check_run(workspace, run, arch, declared, language, as_json))
+        tree_words = tree_options(repo, sample, rev)
+        raise typer.Exit(check_run(workspace, run, arch, declared, language, as_json, tree_words))
 
     only_run, kernels = edited or print_after is not None, kernel or ()
     model = workspace.model(declared or only_run)

@@ -1,10 +1,12 @@
 """`verify --run`: a real compile against the source."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from passflow.cli.output import emit, emit_json, progress_bar
+from passflow.graph.order import chosen_arches
 from passflow.model import Lang
 from passflow.workspace import Workspace
 
@@ -19,9 +21,10 @@ def check_run(
     declared: bool,
     lang: Lang,
     as_json: bool,
+    tree_words: Sequence[str],
 ) -> int:
     """Print what the compile did. The status is 1 if it failed or ran another order."""
-    from passflow.render.run import BAR_CHARACTERS, run_text
+    from passflow.render.run import run_text
     from passflow.render.run_phrases import in_both_languages
     from passflow.render.wording import word
     from passflow.runs import observe
@@ -32,10 +35,9 @@ def check_run(
     if as_json:
         emit_json({**workspace.origin(), **in_both_languages(run)})
     else:
-        emit(
-            run_text(run, word(workspace.tree.name, lang), lang, blocks=_can_print(BAR_CHARACTERS))
-        )
-    return _status(run)
+        tree, offer = word(workspace.tree.name, lang), (str(path), *tree_words)
+        emit(run_text(run, tree, lang, offer, can_draw_bars()))
+    return run_status(run)
 
 
 def view_run(
@@ -54,21 +56,57 @@ def view_run(
     model = workspace.model(declared)
     with progress_bar() as progress:
         run = observe(model, path, arch, progress)
-        diffs = pass_diffs(model, path, progress=progress, arch=arch)
+        diffs = pass_diffs(model, path, progress=progress, arch=next(reversed(run.arches), None))
         page = viewer_html(workspace, model, run, diffs, lang)
     emit(page, output, utf8=True)
-    return _status(run)
+    return run_status(run)
 
 
-def _status(run: "Run") -> int:
+def compare(
+    workspace: Workspace,
+    paths: tuple[Path, Path],
+    arch: str | None,
+    declared: bool,
+    lang: Lang,
+    as_json: bool,
+) -> int:
+    """Print where two runs part. As with `diff`, the status is 1 if they do."""
+    from passflow.render.against import comparison_text
+    from passflow.render.run_phrases import in_both_languages
+    from passflow.runs.against import compare_runs
+
+    model = workspace.model(declared)
+    arch = chosen_arches(model, arch)[0] if arch else None
+    with progress_bar() as progress:
+        found = compare_runs(model, *paths, arch, progress)
+    if as_json:
+        emit_json(workspace.origin() | in_both_languages(found))
+    else:
+        emit(comparison_text(found, (str(paths[0]), str(paths[1])), lang))
+    return 1 if found.divergences else 0 if found.same else 2
+
+
+def run_status(run: "Run") -> int:
     if run.failed_in or not run.agrees:
         return 1
     return 0 if run.complete else 2
 
 
-def _can_print(text: str) -> bool:
+def tree_options(repo: Path | None, sample: bool, rev: str | None) -> list[str]:
+    """The words that make an offered command read the same tree."""
+    named = (("--repo", str(repo or "")), ("--rev", rev))
+    return (
+        ["--sample"]
+        if sample
+        else [word for name, value in named if value for word in (name, value)]
+    )
+
+
+def can_draw_bars() -> bool:
+    from passflow.render.run import BAR_CHARACTERS
+
     try:
-        text.encode(sys.stdout.encoding or "ascii")
+        BAR_CHARACTERS.encode(sys.stdout.encoding or "ascii")
     except UnicodeEncodeError:
         return False
     return True

@@ -190,3 +190,25 @@ OPCODE_SPELLINGS = {
         )
     },
 }
+
+# What differs between two compiles of one kernel that are merely numbered differently.
+GROUP_FIELDS = {
+    "op.subgraphid": "subgraph",
+    "tensor.subgraphid": "subgraph",
+    MEMORY_ID: "memory",
+    RAW_TENSOR: RAW_TENSORS,
+    "rawtensor.actual_rawmagic": RAW_TENSORS,
+}
+"""Fields whose number only says which rows belong together, and what they then share."""
+NUMBERED_FIELDS = frozenset(("op.invoke_info",))
+NUMBER_IN_VALUE = re.compile(rb"(?<=sym_)\d+(?=_dim)|(?<=\$)\d+|(?<=_BUF)\d+|(?<=^\[)\d{12,}")
+"""A tensor's magic in a symbol, a counter in a name, or the hash that a call starts with."""
+BOUNDARIES = ("function.incasts", "function.outcasts")
+
+# How error messages name an operation or a tensor.
+ID_IN_ERROR = re.compile(
+    r"(?P<word>(?i:(?:raw )?\b[a-z_]*(?:tensor|magic|operation|cast)|(?<![a-z])op)|(?<=[a-z])Op"
+    r"|\b[A-Z][A-Z0-9_.]+(?=\[))"
+    r"[ :=]{0,3}[\[(]?(?P<id>\d{1,10})\b"
+)
+ERROR_PLACE = re.compile(r"\[([^\]:]+):(\d+)\] (.*)")

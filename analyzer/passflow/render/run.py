@@ -1,37 +1,68 @@
 """A real compile, as text for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from shlex import join
 
-from passflow.model import Lang, Place
-from passflow.render.run_phrases import say
+from msgspec import structs
+
+from passflow.model import Lang, Place, message
+from passflow.model.condition import Condition
+from passflow.render.conditions import condition
+from passflow.render.formatter import Formatter
+from passflow.render.run_phrases import change_lines, cut, node_name, say
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import word
-from passflow.runs import Change, Failure, Order, Run
+from passflow.runs import Failure, Order, Run
 
 _BAR_CELLS = 40
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _MOST_LISTED = 10
 _MOST_UNPREDICTED = 25
+_MOST_IDS = 3
+_TERMS_SHOWN = 2
 _CONTEXT = 2
+_ABOUT_TIMES = message("runs.note.times_with_dumps")
 
 BAR_CHARACTERS = _EIGHTHS + "█"
 
 
-def run_text(run: Run, tree: str, lang: Lang, blocks: bool = True) -> str:
-    """Without `blocks`, the bars are drawn in ASCII."""
-    unreadable = _cut([word(text, lang) for text in run.unreadable], _MOST_LISTED, lang)
-    sections = [
+def run_text(run: Run, tree: str, lang: Lang, offer: Sequence[str], blocks: bool = True) -> str:
+    """`offer` is the run's path and the options that name the tree, for commands to try next.
+
+    Without `blocks`, the bars are drawn in ASCII.
+    """
+    return _sections(
         _head(run, tree, lang),
-        *(_failure(failure, lang) for failure in run.failures),
+        *(_failure(failure, lang, offer, bool(run.dumps)) for failure in run.failures),
         _orders(run.orders, lang),
         # Before the long lists, since they qualify the verdict.
-        _titled(say("run.notes", lang), [word(note, lang) for note in run.notes]),
-        _titled(say("run.unreadable", lang), unreadable),
+        *_caveats(run, lang),
         _times(run, lang, blocks),
         _changes(run, lang),
         _unpredicted(run, lang),
-    ]
-    return "\n\n".join(filter(None, ("\n".join(section) for section in sections)))
+    )
+
+
+def failure_text(run: Run, tree: str, lang: Lang, offer: Sequence[str]) -> str:
+    """Only what bears on a failure, which comes last."""
+    run = structs.replace(run, notes=tuple(n for n in run.notes if n != _ABOUT_TIMES))
+    return _sections(
+        _head(run, tree, lang),
+        () if run.agrees else _orders(run.orders, lang),
+        *_caveats(run, lang),
+        [say("run.everything", lang), f"  {join(['passflow', 'verify', '--run', *offer])}"],
+        *(_failure(failure, lang, offer, bool(run.dumps)) for failure in run.failures),
+    )
+
+
+def _sections(*sections: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map("\n".join, sections)))
+
+
+def _caveats(run: Run, lang: Lang) -> Iterator[list[str]]:
+    yield _titled(say("run.notes", lang), [word(note, lang) for note in run.notes])
+    unreadable = cut([word(text, lang) for text in run.unreadable], _MOST_LISTED, lang)
+    yield _titled(say("run.unreadable", lang), unreadable)
 
 
 def _head(run: Run, tree: str, lang: Lang) -> Iterator[str]:
@@ -52,16 +83,28 @@ def _head(run: Run, tree: str, lang: Lang) -> Iterator[str]:
             yield f"  {label}{padding(label, 14)}{value}"
 
 
-def _failure(failure: Failure, lang: Lang) -> Iterator[str]:
+def _failure(failure: Failure, lang: Lang, offer: Sequence[str], dumped: bool) -> Iterator[str]:
     yield word(failure.text, lang)
     yield f"  {say('run.at', lang, place=_record(failure.record))}"
     yield from (f"  | {error}" for error in failure.errors)
+    if refusal := failure.refusal:
+        yield f"  {say('run.refusal', lang, function=refusal.function, place=refusal.source)}"
+        violated = Condition(terms=refusal.when.terms[-_TERMS_SHOWN:])
+        if when := condition(violated, Formatter(lang, plain=True)):
+            yield f"      {say('trace.when', lang, condition=when)}"
     for cause in failure.causes:
         evidence = say(f"evidence.{cause.evidence}", lang)
         yield f"  {say('join.label', lang, label=evidence, text=word(cause.text, lang))}"
         yield from (f"      {place}" for place in cause.places)
     if failure.function and not failure.causes:
         yield f"  {say('run.unexplained', lang)}"
+    for named in failure.ids[:_MOST_IDS]:
+        key = "run.follow" if named.written is None else "run.follow_alias"
+        yield f"  {say(key, lang, node=node_name(named, lang), written=named.written)}"
+        wanted = [f"{named.kind}:{named.id}", "--function", failure.function]
+        yield f"      {join(['passflow', 'trace', offer[0], *wanted, *offer[1:]])}"
+    if not (dumped or failure.ids):
+        yield f"  {say('run.record_it', lang)}"
 
 
 def _orders(orders: Sequence[Order], lang: Lang) -> Iterator[str]:
@@ -124,17 +167,9 @@ def _changes(run: Run, lang: Lang) -> Iterator[str]:
     for name, changes in run.changes.items():
         if changes:
             yield f"  {name}"
-        for kind in dict.fromkeys(change.kind for change in changes):
-            label = say(f"change.{kind}", lang)
-            items = (_change(change, judged) for change in changes if change.kind == kind)
-            yield from wrap(comma.join(items), f"    {label}{padding(label, 11)}")
+        yield from change_lines(changes, lang, "    ", marked=judged)
     idle = (name for name, changes in run.changes.items() if not changes)
     yield from wrap(comma.join(idle), f"  {say('change.idle', lang)}")
-
-
-def _change(change: Change, judged: bool) -> str:
-    count = f"({change.count})" if change.kind in ("added", "removed") else ""
-    return f"{change.subject}{count}{'?' * (judged and change.match == 'none')}"
 
 
 def _unpredicted(run: Run, lang: Lang) -> Iterator[str]:
@@ -147,15 +182,11 @@ def _unpredicted(run: Run, lang: Lang) -> Iterator[str]:
         for c in changes
         if c.match == "none"
     ]
-    yield from (f"  {line}" for line in _cut(missed, _MOST_UNPREDICTED, lang))
+    yield from (f"  {line}" for line in cut(missed, _MOST_UNPREDICTED, lang))
 
 
 def _titled(title: str, lines: list[str]) -> list[str]:
     return [title, *(f"  {line}" for line in lines)] if lines else []
-
-
-def _cut(lines: list[str], most: int, lang: Lang) -> list[str]:
-    return lines[:most] + [say("join.rest", lang, n=len(lines) - most)] * (len(lines) > most)
 
 
 def _record(place: Place) -> str:

@@ -1,11 +1,17 @@
 """What the outputs about real compiles share: their phrases, and their form in JSON."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
-from passflow.model import Lang, Message
+from passflow.model import Lang, Message, Place
+from passflow.render.terminal import padding, wrap
 from passflow.render.wording import phrase, word
+from passflow.runs.diff_facts import Node
+from passflow.runs.facts import Change, NamedId
+
+_LABEL_COLUMNS = 11
 
 
 def say(key: str, lang: Lang, **values: object) -> str:
@@ -22,3 +28,31 @@ def in_both_languages(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: in_both_languages(item) for key, item in value.items()}
     return [in_both_languages(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def cut(lines: list[str], most: int, lang: Lang, rest: str = "join.rest") -> list[str]:
+    return lines[:most] + [say(rest, lang, n=len(lines) - most)] * (len(lines) > most)
+
+
+def node_name(node: Node | NamedId, lang: Lang) -> str:
+    """As PyPTO's errors write an operation."""
+    return (
+        f"{node.label}[{node.id}]" if node.kind == "op" else say("trace.tensor", lang, id=node.id)
+    )
+
+
+def change_lines(
+    changes: Sequence[Change], lang: Lang, indent: str, marked: bool = False, places: bool = False
+) -> Iterator[str]:
+    """By kind, and with `places` by line too. With `marked`, an unpredicted change gets a `?`."""
+    groups: dict[tuple[str, Place | None], list[str]] = {}
+    for change in changes:
+        count = f"({change.count})" if change.kind in ("added", "removed") else ""
+        said = f"{change.subject}{count}{'?' * (marked and change.match == 'none')}"
+        groups.setdefault((change.kind, change.source if places else None), []).append(said)
+    for (kind, source), items in groups.items():
+        label = say(f"change.{kind}", lang)
+        start = f"{indent}{label}{padding(label, _LABEL_COLUMNS)}"
+        yield from wrap(say("join.list", lang).join(items), start)
+        if source:
+            yield f"{indent}{' ' * _LABEL_COLUMNS}  {say('trace.line_exact', lang, place=source)}"

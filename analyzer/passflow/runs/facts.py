@@ -3,6 +3,7 @@
 from typing import Literal
 
 from passflow.model import Fact, Message, Place
+from passflow.model.flow import Refusal
 
 Ending = Literal["complete", "stopped", "failed", "crashed", "cut"]
 """*stopped* is a stage stop. *cut* means that the record ends without saying why."""
@@ -55,6 +56,16 @@ class Cause(Fact, frozen=True):
     states: tuple[str, ...] = ()
 
 
+class NamedId(Fact, frozen=True):
+    """An operation or tensor that an error names, and that the dump before the pass has."""
+
+    kind: Literal["op", "tensor"]
+    id: int
+    label: str
+    written: int | None = None
+    """The tensor's memory id, where the error calls it by that."""
+
+
 class Failure(Fact, frozen=True):
     name: str
     function: str
@@ -64,6 +75,9 @@ class Failure(Fact, frozen=True):
     errors: tuple[str, ...]
     causes: tuple[Cause, ...]
     """Likeliest first."""
+    refusal: Refusal | None = None
+    """The place in the tree that logged the error."""
+    ids: tuple[NamedId, ...] = ()
 
 
 class PassTime(Fact, frozen=True):

@@ -13,10 +13,11 @@ from passflow.progress import Progress, silent
 from passflow.runs.causes import causes
 from passflow.runs.changes import compare_dumps
 from passflow.runs.dumps.names import dumped_orders
+from passflow.runs.error_lines import named_ids, refusal_behind
 from passflow.runs.facts import Change, Failure, Order, Run
 from passflow.runs.logs.reader import Log, LoggedError
 from passflow.runs.orders import match_order
-from passflow.runs.reading import dump_pairs, open_run
+from passflow.runs.reading import OpenRun, dump_pairs, open_run
 from passflow.runs.recorded import FUNCTIONS_NAMED, RecordedOrder
 
 _MOST_EXPLAINED = 10
@@ -26,11 +27,28 @@ _BROKEN = ("failed", "crashed")
 def observe(model: Model, path: Path, arch: str | None = None, progress: Progress = silent) -> Run:
     """Read a PyPTO log, a dump folder, or a folder that holds both, against `model`."""
     chosen_arches(model, arch)  # refuse a wrong name before the long read
-    files, log, sequences = open_run(model, path, progress)
-    logged, dumped = log.orders(), dumped_orders(files, sequences)
-    if not (logged or dumped):
-        raise _no_pass_lines(path, log)
+    run = open_run(model, path, progress)
+    if not (run.log.orders() or run.sequences):
+        raise _no_pass_lines(path, run.log)
+    return _observed(model, run, arch, progress, compare=True)
 
+
+def observe_recording(
+    model: Model, folder: Path, arch: str | None, progress: Progress, compare: bool = True
+) -> Run | None:
+    """None if the command ran no pass. Without `compare`, no pair of dumps is compared."""
+    if not any(folder.rglob("*.log")) and not any(folder.rglob("Pass_*")):
+        return None
+    run = open_run(model, folder, progress)
+    has_passes = run.log.orders() or run.sequences
+    return _observed(model, run, arch, progress, compare) if has_passes else None
+
+
+def _observed(
+    model: Model, run: OpenRun, arch: str | None, progress: Progress, compare: bool
+) -> Run:
+    files, log, sequences = run
+    logged, dumped = log.orders(), dumped_orders(files, sequences)
     notes: list[Message] = []
     orders = [match_order(model, recorded, arch) for recorded in logged]
     from_dumps = [match_order(model, _with_log(recorded, log), arch) for recorded in dumped]
@@ -45,7 +63,8 @@ def observe(model: Model, path: Path, arch: str | None = None, progress: Progres
     orders = _arranged(model, orders)
 
     arches = [a for a in chosen_arches(model, arch) if all(a in o.arches for o in orders)]
-    pairs = dump_pairs(files, [dumps for sequence in sequences for dumps in sequence], progress)
+    wanted = [dumps for sequence in sequences for dumps in sequence if compare]
+    pairs = dump_pairs(files, wanted, progress)
     compared = compare_dumps(model, pairs, arches[-1] if arches else None)
     cut = any(order.ending == "cut" for order in orders)
     if not arches:
@@ -55,7 +74,7 @@ def observe(model: Model, path: Path, arch: str | None = None, progress: Progres
     if log.times() and sequences:
         notes.append(message("runs.note.times_with_dumps"))
 
-    failures = _failures(model, orders, log)
+    failures = _failures(model, orders, run)
     if not failures and (loose := log.unexplained or log.outside):
         notes.append(message("runs.note.errors", place=loose.record, error=loose.errors[0]))
     differing, stage = _first_differing(orders), _stage(orders, log)
@@ -126,25 +145,30 @@ def _stage(orders: list[Order], log: Log) -> int | None:
     return layout.LAST_STAGE_BEFORE_EXECUTE if log.no_codegen and finished and not went_on else None
 
 
-def _failures(model: Model, orders: list[Order], log: Log) -> list[Failure]:
+def _failures(model: Model, orders: list[Order], run: OpenRun) -> list[Failure]:
     # A failure that is logged as one comes before a pass that merely never returned.
     broken = [order for ending in _BROKEN for order in orders if order.ending == ending]
-    found = [_failure(model, order) for order in broken[:_MOST_EXPLAINED]]
+    found = [_failure(model, order, run) for order in broken[:_MOST_EXPLAINED]]
     known_passes = {order.passes[-1] for order in broken}
-    alone = [logged for name, logged in log.failures.items() if name not in known_passes]
-    return [*found, *map(_failure_without_order, alone)][:_MOST_EXPLAINED]
+    alone = [logged for name, logged in run.log.failures.items() if name not in known_passes]
+    return [*found, *(_failure_without_order(model, each) for each in alone)][:_MOST_EXPLAINED]
 
 
-def _failure(model: Model, order: Order) -> Failure:
+def _failure(model: Model, order: Order, run: OpenRun) -> Failure:
     name, function = order.passes[-1], order.functions[0]
     how = "failed" if order.ending == "failed" else "no_return" if order.record.line else "no_dump"
     text = message(f"runs.failure.{how}", name=name, function=function)
-    return Failure(name, function, text, order.record, order.errors, causes(model, order))
+    refusal = refusal_behind(model, name, order.errors)
+    ids = named_ids(run, name, function, order.errors)
+    return Failure(
+        name, function, text, order.record, order.errors, causes(model, order), refusal, ids
+    )
 
 
-def _failure_without_order(logged: LoggedError) -> Failure:
+def _failure_without_order(model: Model, logged: LoggedError) -> Failure:
     text = message("runs.failure.errors_only", name=logged.failed_pass, level=known.LOG_LEVEL)
-    return Failure(logged.failed_pass, "", text, logged.record, logged.errors, ())
+    refusal = refusal_behind(model, logged.failed_pass, logged.errors)
+    return Failure(logged.failed_pass, "", text, logged.record, logged.errors, (), refusal)
 
 
 def _summary(orders: list[Order], failures: list[Failure], stage: int | None, log: Log) -> Message:

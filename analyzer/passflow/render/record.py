@@ -1,0 +1,70 @@
+"""What `record` and `bisect` say of the compiles that they ran."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from shlex import join
+
+from passflow.model import Lang
+from passflow.render.run_phrases import change_lines, say
+from passflow.render.terminal import wrap
+from passflow.runs.driver.bisection import Bisection, Trial
+from passflow.runs.driver.process import Exit
+from passflow.runs.driver.recorder import CONSOLE, Recording
+
+_MOST_NAMED = 3
+
+
+def recording_text(made: Recording, last_lines: Sequence[str], lang: Lang) -> str:
+    ended = say("record.ended", lang, how=_exit(made.exit, lang), folder=made.folder)
+    console = Path(made.folder, CONSOLE).as_posix()
+    output = [say("record.output", lang, file=console), *(f"  | {line}" for line in last_lines)]
+    return "\n".join([ended, *output] if last_lines else [ended])
+
+
+def _exit(ended: Exit, lang: Lang) -> str:
+    how = "signal" if ended.signal else "status" if ended.status else "succeeded"
+    how = "interrupted" if ended.interrupted else "timed_out" if ended.timed_out else how
+    return say(f"exit.{how}", lang, status=ended.status, signal=ended.signal, seconds=ended.seconds)
+
+
+def trial_line(number: int, trial: Trial, lang: Lang) -> str:
+    names = trial.disabled
+    key = "none" if not names else "few" if len(names) <= _MOST_NAMED else "many"
+    some = say("join.list", lang).join(names[:_MOST_NAMED])
+    disabled = say(f"bisect.off_{key}", lang, names=some, n=len(names))
+    outcome = "fails" if not names and trial.outcome != "succeeds" else trial.outcome
+    how = _exit(trial.exit, lang)
+    if trial.failed_in:
+        how = say("bisect.in_pass", lang, how=how, name=trial.failed_in)
+    said = say("bisect.trial", lang, off=disabled, outcome=say(f"outcome.{outcome}", lang), how=how)
+    return f"{number:>3}. {said}"
+
+
+def bisection_text(found: Bisection, folder: str, options: Sequence[str], lang: Lang) -> str:
+    """`options` name the tree, for the commands that are offered."""
+    names = say("join.list", lang).join(found.passes)
+    verdict = say(f"bisect.{found.verdict}", lang, names=names, n=len(found.passes))
+    blocks = [[verdict, say("bisect.compiles", lang, n=len(found.trials), folder=folder)]]
+    if found.verdict == "not-repeatable":
+        last = found.trials[-1]
+        twins = ((n, t) for n, t in enumerate(found.trials, 1) if {*t.disabled} == {*last.disabled})
+        blocks.append([trial_line(number, trial, lang) for number, trial in twins])
+    blocks.append(list(_left_on(found, lang)))
+    if found.passes:
+        wrong, right = found.trials[0].folder, found.trials[-1].folder
+        offer = join(["passflow", "verify", "--run", wrong, "--against", right, *options])
+        blocks.append([say("bisect.compare", lang), f"  {offer}"] if found.changes else [])
+    for name in found.passes:
+        changes = found.changes.get(name)
+        key = "no_dumps" if changes is None else "changed" if changes else "idle"
+        key = "failed_in" if name == found.trials[0].failed_in else key
+        lines = change_lines(changes or (), lang, "  ", places=True)
+        blocks.append([say(f"bisect.{key}", lang, name=name), *lines])
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _left_on(found: Bisection, lang: Lang) -> Iterator[str]:
+    for key, names in (("kept", found.kept), ("indispensable", found.indispensable)):
+        yield from wrap(say("join.list", lang).join(names), say(f"bisect.{key}", lang))
+    if found.verdict == "not-found" and found.kept:
+        yield say("bisect.also", lang)

@@ -1,0 +1,81 @@
+"""The history of one operation or tensor, as text for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from passflow.model import Lang, Place
+from passflow.render.conditions import condition
+from passflow.render.formatter import Formatter
+from passflow.render.run_phrases import cut, node_name, say
+from passflow.render.wording import word
+from passflow.runs.diff_facts import Edit, FieldChange, Node
+from passflow.runs.facts import Match
+from passflow.runs.trace import Trace, Traces, TraceStep
+
+MOST_TRACES = 3
+_MOST_NODES = 4
+
+
+def traces_text(found: Traces, lang: Lang, most: int = MOST_TRACES) -> str:
+    blocks = ["\n".join(word(note, lang) for note in found.notes)]
+    blocks += ("\n".join(_trace(each, lang)) for each in found.traces[:most])
+    if len(found.traces) > most:
+        blocks.append(say("trace.more", lang, n=len(found.traces) - most))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _trace(trace: Trace, lang: Lang) -> Iterator[str]:
+    yield say("trace.title", lang, node=node_name(trace.last, lang), function=trace.function)
+    if script := trace.last.script:
+        yield f"  {say('trace.script', lang, place=script)}"
+    if trace.first:
+        yield f"  {say('trace.first', lang, label=trace.first.label)}"
+    for (index, name), steps in groupby(trace.steps, lambda step: (step.index, step.name)):
+        yield f"  {index:>2} {name}"
+        yield from (f"       {line}" for step in steps for line in _step(step, lang))
+    if trace.last.state == "deleted":
+        return
+    key = "trace.given" if trace.broke_off else "trace.last"
+    leaf = say("trace.in_leaf", lang, leaf=trace.leaf) if trace.leaf else ""
+    yield f"  {say(key, lang, name=trace.ends, label=trace.last.label, leaf=leaf)}"
+    for role, nodes in (("from", trace.producers), ("to", trace.consumers)):
+        yield f"       {say(f'trace.{trace.last.kind}_{role}', lang, nodes=_nodes(nodes, lang))}"
+
+
+def _step(step: TraceStep, lang: Lang) -> Iterator[str]:
+    if edit := step.edit:
+        if edit.action != "changed":
+            key = edit.action + ("_for" if step.counterparts else "")
+            others = _nodes(step.counterparts, lang)
+            yield say(f"trace.{key}", lang, label=step.node.label, was=edit.was, others=others)
+            yield from _line(edit, lang)
+        for (source, match), fields in groupby(edit.fields, lambda f: (f.source, f.match)):
+            yield from (_field(change, lang) for change in fields)
+            yield _place(source, match, lang)
+    for edit in step.producers:
+        name = f"{edit.opcode}[{edit.id}]"
+        yield say(f"trace.producer_{edit.action}", lang, op=name, was=edit.was)
+        yield from _line(edit, lang)
+
+
+def _field(change: FieldChange, lang: Lang) -> str:
+    before, after = (
+        say("trace.unset", lang) if v is None else v for v in (change.before, change.after)
+    )
+    return say("trace.field", lang, name=change.name, before=before, after=after)
+
+
+def _line(edit: Edit, lang: Lang) -> Iterator[str]:
+    if edit.kind == "op":
+        yield _place(edit.source, edit.match, lang)
+    if edit.rule and (when := condition(edit.rule.when, Formatter(lang, plain=True))):
+        yield f"  {say('trace.when', lang, condition=when)}"
+
+
+def _place(source: Place | None, match: Match, lang: Lang) -> str:
+    return f"  {say(f'trace.line_{match}', lang, place=source)}"
+
+
+def _nodes(nodes: Sequence[Node], lang: Lang) -> str:
+    names = cut([node_name(node, lang) for node in nodes], _MOST_NODES, lang, "join.more")
+    return say("join.list", lang).join(names) or say("run.none", lang)

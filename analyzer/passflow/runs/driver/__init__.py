@@ -1,0 +1,1 @@
+"""Running the user's own compile: once, or until the pass at fault is found."""

@@ -1,0 +1,176 @@
+"""The configuration of the PyPTO that a command uses, and a changed copy of it."""
+
+import copy
+import json
+import os
+import shutil
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from passflow.errors import PassflowError, unknown
+from passflow.knowledge import layout
+from passflow.knowledge import recording as known
+from passflow.model import Message, Model, message
+from passflow.source.text import decode, read_user_file
+from passflow.source.tree import Tree
+
+Json = dict[str, Any]
+
+_SHEBANG_BYTES = 256
+
+
+class Config(NamedTuple):
+    content: Json
+    origin: str
+    """The file that it was read from."""
+    doubts: tuple[Message, ...] = ()
+
+
+def find_config(
+    command: Sequence[str], tree: Tree, named: Path | None, environment: Mapping[str, str]
+) -> Config:
+    """The file that the user names, else the installed one, else the tree's. Nothing is run."""
+    home = next(
+        (p for p in _python_path(command, environment) if (p / known.INSTALLED_CONFIG).is_file()),
+        None,
+    )
+    doubts = list(_other_version(home, tree)) if home else []
+    path = (
+        named or environment.get(known.CONFIG_VARIABLE) or (home and home / known.INSTALLED_CONFIG)
+    )
+    if path:
+        return Config(_parsed(read_user_file(Path(path)), str(path)), str(path), tuple(doubts))
+    if (text := tree.text(layout.CONFIG)) is None:
+        raise PassflowError(message("runs.record.no_config", file=known.INSTALLED_CONFIG))
+    doubt = message("runs.record.trees_config", tree=tree.name, file=known.INSTALLED_CONFIG)
+    return Config(_parsed(text, layout.CONFIG), layout.CONFIG, (doubt,))
+
+
+def with_settings(config: Config, settings: Sequence[str]) -> Config:
+    """Each setting is `KEY=VALUE`, with a dotted key or the end of just one."""
+    content = copy.deepcopy(config.content)
+    keys = [".".join(key) for key in _keys(content)]
+    for setting in settings:
+        key, equals, text = (part.strip() for part in setting.partition("="))
+        if not (key and equals):
+            raise PassflowError(message("runs.record.bad_setting", setting=setting))
+        *path, last = _full_key(key, keys).split(".")
+        section = _section(content, path)
+        section[last] = _value(key, text, section.get(last, False))
+    return config._replace(content=content)
+
+
+def for_recording(config: Config, model: Model, disabled: Sequence[str], dumps: bool) -> Json:
+    """`disabled` are identifiers; each is switched off in every strategy that lists it."""
+    content = copy.deepcopy(config.content)
+    switches = {known.TIMES: True, known.DUMP: dumps}
+    _section(content, known.PASS_DEFAULTS).update(switches)
+    overrides = _section(content, known.PASS_OVERRIDES)
+    for key in _keys(overrides):
+        if key[-1] in switches:
+            _section(overrides, key[:-1])[key[-1]] = switches[key[-1]]
+    for name, strategy in model.strategies.items():
+        for entry in strategy.entries:
+            if entry.identifier in disabled:
+                _section(overrides, (name, entry.identifier))[known.DISABLE] = True
+    return content
+
+
+def _python_path(command: Sequence[str], environment: Mapping[str, str]) -> Iterator[Path]:
+    """Where the command's Python is likely to look for packages."""
+    yield from map(Path, filter(None, environment.get("PYTHONPATH", "").split(os.pathsep)))
+    search = environment.get("PATH")
+    program = shutil.which(command[0], path=search)
+    words = (*command, *(_shebang(Path(program)) if program else ()))
+    pythons = [word for word in words if Path(word).name.startswith("python")]
+    found = [shutil.which(python, path=search) for python in pythons]
+    for python in filter(None, found if any(found) else [shutil.which("python3", path=search)]):
+        # Not resolved: a virtual environment's Python is a link out of it.
+        prefix = Path(python).absolute().parent.parent
+        own = [prefix] if (prefix / "pyvenv.cfg").exists() else _system(prefix, environment)
+        for folder in own:
+            yield from sorted(folder.glob("lib*/python3*/*-packages"), reverse=True)
+
+
+def _system(prefix: Path, environment: Mapping[str, str]) -> list[Path]:
+    return [Path(environment.get("HOME", os.sep), ".local"), prefix / "local", prefix]
+
+
+def _shebang(program: Path) -> list[str]:
+    try:
+        with program.open("rb") as file:
+            first = file.readline(_SHEBANG_BYTES)
+    except OSError:
+        return []
+    return decode(first[2:]).split() if first.startswith(b"#!") else []
+
+
+def _other_version(home: Path, tree: Tree) -> Iterator[Message]:
+    metadata = next(home.glob(known.INSTALLED_METADATA), None)
+    try:
+        own = tomllib.loads(tree.text(known.PROJECT_FILE) or "")["project"]["version"]
+    except (tomllib.TOMLDecodeError, KeyError, TypeError):
+        return
+    if metadata and (installed := metadata.stem.partition("-")[2]) != own:
+        yield message(
+            "runs.record.other_version", installed=installed, own=str(own), tree=tree.name
+        )
+
+
+def _parsed(text: str, origin: str) -> Json:
+    try:
+        content = section = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise PassflowError(message("runs.record.not_json", file=origin, why=str(error))) from None
+    for key in known.PASS_DEFAULTS:
+        if not isinstance(section, dict) or not isinstance(section := section.get(key), dict):
+            wanted = ".".join(known.PASS_DEFAULTS)
+            raise PassflowError(message("runs.record.foreign_config", file=origin, key=wanted))
+    return dict(content)
+
+
+def _keys(section: Json, path: tuple[str, ...] = ()) -> list[tuple[str, ...]]:
+    return [
+        key
+        for name, value in section.items()
+        for key in (_keys(value, (*path, name)) if isinstance(value, dict) else [(*path, name)])
+    ]
+
+
+def _full_key(key: str, keys: list[str]) -> str:
+    parts = tuple(key.split("."))
+    # A switch of one pass in one strategy need not be in the file yet.
+    is_override = parts[:-3] == known.PASS_OVERRIDES
+    if key in keys or (is_override and ".".join((*known.PASS_DEFAULTS, parts[-1])) in keys):
+        return key
+    ending = [each for each in keys if each.endswith(f".{key}")]
+    if len(ending) > 1:
+        raise PassflowError(message("runs.record.ambiguous", key=key, keys=", ".join(ending)))
+    if not ending:
+        raise unknown("key", key, keys if "." in key else {k.rpartition(".")[2] for k in keys})
+    return ending[0]
+
+
+def _section(content: Json, path: Sequence[str]) -> Json:
+    for key in path:
+        if not isinstance(content.get(key), dict):
+            content[key] = {}
+        content = content[key]
+    return content
+
+
+def _value(key: str, text: str, now: object) -> object:
+    """PyPTO throws on a value of another type, far from the cause."""
+    try:
+        value = json.loads(text.lower() if isinstance(now, bool) else text)
+    except (ValueError, RecursionError):
+        value = None
+    if isinstance(now, str):
+        return value if isinstance(value, str) else text
+    if type(value) is not type(now) and (type(value), type(now)) != (int, float):
+        raise PassflowError(
+            message("runs.record.bad_value", key=key, value=text, now=json.dumps(now))
+        )
+    return value

@@ -1,0 +1,64 @@
+"""The search for the passes whose disabling makes a command succeed. It runs nothing itself."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal
+
+Outcome = Literal["succeeds", "still-wrong", "cannot-compile"]
+Passes = tuple[str, ...]
+
+
+class Search:
+    """`attempt` runs the command with some passes disabled. No set is tried twice."""
+
+    def __init__(self, attempt: Callable[[Passes], Outcome]) -> None:
+        self._attempt = attempt
+        self._known: dict[frozenset[str], Outcome] = {frozenset(): "still-wrong"}
+
+    def culprits(self, groups: Sequence[Passes], suspects: Iterable[str]) -> Passes:
+        """A set from which no pass can be left out, or none if no set that was tried succeeds.
+
+        Each group is in the order of execution. `suspects` are tried alone in the end, since
+        disabling a pass can also make the result wrong, and so hide a cure in the same set.
+        """
+        sets = (each for source in (self._compiling(groups), zip(suspects)) for each in source)
+        cure = next((each for each in sets if self._succeeds(each)), ())
+        return self._smallest(cure) if cure else ()
+
+    def _outcome(self, passes: Passes) -> Outcome:
+        if (key := frozenset(passes)) not in self._known:
+            self._known[key] = self._attempt(passes)
+        return self._known[key]
+
+    def _succeeds(self, passes: Passes) -> bool:
+        return self._outcome(passes) == "succeeds"
+
+    def _compiling(self, groups: Sequence[Passes]) -> Iterator[Passes]:
+        """The largest parts of each group that compile, and then all those parts together."""
+        together: list[str] = []
+        for group in groups:
+            waiting = [group]
+            while waiting:
+                part = waiting.pop(0)
+                if self._outcome(part) != "cannot-compile":
+                    together += part
+                    yield part
+                elif half := len(part) // 2:
+                    waiting += [part[half:], part[:half]]
+        yield tuple(together)
+
+    def _smallest(self, cure: Passes) -> Passes:
+        """Passes are switched on again from the first, as later ones depend on earlier ones."""
+        found: Passes = ()
+        rest = cure
+        while rest and not self._succeeds(found):
+            low, high = 0, len(rest)  # rest[low:] is a cure together with `found`; rest[high:] not
+            while high - low > 1:
+                middle = (low + high) // 2
+                low, high = (
+                    (middle, high) if self._succeeds(found + rest[middle:]) else (low, middle)
+                )
+            found, rest = (*found, rest[low]), rest[low + 1 :]
+        for name in found:
+            if self._succeeds(fewer := tuple(other for other in found if other != name)):
+                found = fewer
+        return found
