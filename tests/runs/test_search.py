@@ -7,7 +7,7 @@ from passflow.runs.driver.search import Search
 PASSES = tuple(f"P{i:02d}" for i in range(30))
 
 
-def search(cures, needed=(), spoils=(), groups=(PASSES,)):
+def search(cures, needed=(), spoils=(), groups=(PASSES,), blamed=None):
     tried = []
 
     def attempt(disabled):
@@ -17,7 +17,7 @@ def search(cures, needed=(), spoils=(), groups=(PASSES,)):
         cured = set(cures) <= set(disabled) and not set(disabled) & set(spoils)
         return "succeeds" if cured else "still-wrong"
 
-    found = Search(attempt).culprits(groups, PASSES)
+    found = Search(attempt, lambda: blamed).culprits(groups, PASSES)
     assert len(tried) == len(set(tried))
     return set(found), len(tried)
 
@@ -44,3 +44,10 @@ def test_a_cure_is_found_though_disabling_another_pass_spoils_the_result():
 
 def test_a_pass_that_is_needed_is_no_cure():
     assert search(["P07"], needed=["P07"])[0] == set()
+
+
+@pytest.mark.parametrize(("blamed", "most"), [("P11", 8), ("P07", 20), ("P03", 20)])
+def test_blame_saves_attempts_if_it_is_right_and_loses_nothing_if_not(blamed, most):
+    found, attempts = search(["P07"], needed=["P11"], blamed=blamed)
+
+    assert (found, attempts <= most) == ({"P07"}, True)

@@ -73,7 +73,7 @@ def command(
         folder,
         timeout,
         arch,
-        lambda number, trial: notice(trial_line(number, trial, language())),
+        lambda number, trial: notice(trial_line(number, trial)),
         progress_bar,
     )
     found = bisector.bisect(kept, tried, partial(_harmful, model))

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from shlex import join
 
-from passflow.model import Lang
+from passflow.model import Lang, Message, joined, message
 from passflow.render.run_phrases import change_lines, say
 from passflow.render.terminal import wrap
+from passflow.render.wording import word
 from passflow.runs.driver.bisection import Bisection, Trial
 from passflow.runs.driver.process import Exit
 from passflow.runs.driver.recorder import CONSOLE, Recording
@@ -15,29 +16,31 @@ _MOST_NAMED = 3
 
 
 def recording_text(made: Recording, last_lines: Sequence[str], lang: Lang) -> str:
-    ended = say("record.ended", lang, how=_exit(made.exit, lang), folder=made.folder)
+    ended = say("record.ended", lang, how=word(_exit(made.exit), lang), folder=made.folder)
     console = Path(made.folder, CONSOLE).as_posix()
     output = [say("record.output", lang, file=console), *(f"  | {line}" for line in last_lines)]
     return "\n".join([ended, *output] if last_lines else [ended])
 
 
-def _exit(ended: Exit, lang: Lang) -> str:
+def _exit(ended: Exit) -> Message:
     how = "signal" if ended.signal else "status" if ended.status else "succeeded"
     how = "interrupted" if ended.interrupted else "timed_out" if ended.timed_out else how
-    return say(f"exit.{how}", lang, status=ended.status, signal=ended.signal, seconds=ended.seconds)
+    seconds = f"{ended.seconds:.1f}"
+    return message(
+        f"runs.exit.{how}", status=str(ended.status), signal=ended.signal, seconds=seconds
+    )
 
 
-def trial_line(number: int, trial: Trial, lang: Lang) -> str:
+def trial_line(number: int, trial: Trial) -> Message:
     names = trial.disabled
     key = "none" if not names else "few" if len(names) <= _MOST_NAMED else "many"
-    some = say("join.list", lang).join(names[:_MOST_NAMED])
-    disabled = say(f"bisect.off_{key}", lang, names=some, n=len(names))
-    outcome = "fails" if not names and trial.outcome != "succeeds" else trial.outcome
-    how = _exit(trial.exit, lang)
+    off = message(f"runs.bisect.off_{key}", names=joined(names[:_MOST_NAMED]), n=len(names))
+    if trial.outcome == "succeeds":
+        return message("runs.bisect.good_trial", number=f"{number:>3}", off=off)
+    outcome, how = message(f"runs.outcome.{trial.outcome if names else 'fails'}"), _exit(trial.exit)
     if trial.failed_in:
-        how = say("bisect.in_pass", lang, how=how, name=trial.failed_in)
-    said = say("bisect.trial", lang, off=disabled, outcome=say(f"outcome.{outcome}", lang), how=how)
-    return f"{number:>3}. {said}"
+        how = message("runs.bisect.in_pass", how=how, name=trial.failed_in)
+    return message("runs.bisect.trial", number=f"{number:>3}", off=off, outcome=outcome, how=how)
 
 
 def bisection_text(found: Bisection, folder: str, options: Sequence[str], lang: Lang) -> str:
@@ -48,7 +51,7 @@ def bisection_text(found: Bisection, folder: str, options: Sequence[str], lang: 
     if found.verdict == "not-repeatable":
         last = found.trials[-1]
         twins = ((n, t) for n, t in enumerate(found.trials, 1) if {*t.disabled} == {*last.disabled})
-        blocks.append([trial_line(number, trial, lang) for number, trial in twins])
+        blocks.append([word(trial_line(number, trial), lang) for number, trial in twins])
     blocks.append(list(_left_on(found, lang)))
     if found.passes:
         wrong, right = found.trials[0].folder, found.trials[-1].folder

@@ -35,6 +35,8 @@ class Trial(Fact, frozen=True):
     outcome: Outcome
     exit: Exit
     failed_in: str | None
+    lacked: str | None = None
+    """The disabled pass that the failure is likeliest to be for want of."""
 
 
 class Bisection(Fact, frozen=True):
@@ -88,7 +90,7 @@ class Bisector:
             last = harmful(optional, arch)
             groups = [tuple(p for p in optional if (p in last) == turn) for turn in (False, True)]
             suspects = [name for name in reversed(optional) if first.changes.get(name, True)]
-            found = Search(self._attempt).culprits(groups, suspects)
+            found = Search(self._attempt, lambda: self.trials[-1].lacked).culprits(groups, suspects)
             if found and self._attempt(found) != "succeeds":
                 return self._result("not-repeatable", kept)
         except (_InterruptedError, KeyboardInterrupt):
@@ -126,7 +128,12 @@ class Bisector:
         if run and (ignored := still_ran(run, disabled)):
             raise PassflowError(message("runs.record.not_disabled", name=ignored[0]))
         trial = Trial(
-            made.folder, disabled, "still-wrong", made.exit, run.failed_in if run else None
+            made.folder,
+            disabled,
+            "still-wrong",
+            made.exit,
+            run.failed_in if run else None,
+            _lacked(run, disabled),
         )
         self.trials.append(structs.replace(trial, outcome=self._outcome(trial, run)))
         self.tell(len(self.trials), self.trials[-1])
@@ -156,6 +163,11 @@ def still_ran(run: Run, disabled: Collection[str]) -> list[str]:
     """The passes that did their work although the configuration switched them off."""
     ran = (name for order in run.orders for name in order.passes)
     return [name for name in dict.fromkeys(ran) if name in disabled and name not in run.skipped]
+
+
+def _lacked(run: Run | None, disabled: Passes) -> str | None:
+    causes = run.failures[0].causes if run and run.failures else ()
+    return next((c.missing for c in causes if c.needed_by and c.missing in disabled), None)
 
 
 def _symptom(trial: Trial) -> tuple[object, ...]:

@@ -1,6 +1,7 @@
 """The search for the passes whose disabling makes a command succeed. It runs nothing itself."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal
 
 Outcome = Literal["succeeds", "still-wrong", "cannot-compile"]
@@ -8,10 +9,15 @@ Passes = tuple[str, ...]
 
 
 class Search:
-    """`attempt` runs the command with some passes disabled. No set is tried twice."""
+    """`attempt` runs the command with some passes disabled. No set is tried twice.
 
-    def __init__(self, attempt: Callable[[Passes], Outcome]) -> None:
-        self._attempt = attempt
+    `blame` is asked right after an attempt that cannot compile, for the pass that seems to lack.
+    """
+
+    def __init__(
+        self, attempt: Callable[[Passes], Outcome], blame: Callable[[], str | None] = lambda: None
+    ) -> None:
+        self._attempt, self._blame = attempt, blame
         self._known: dict[frozenset[str], Outcome] = {frozenset(): "still-wrong"}
 
     def culprits(self, groups: Sequence[Passes], suspects: Iterable[str]) -> Passes:
@@ -35,13 +41,17 @@ class Search:
     def _compiling(self, groups: Sequence[Passes]) -> Iterator[Passes]:
         """The largest parts of each group that compile, and then all those parts together."""
         together: list[str] = []
-        for group in groups:
+        blamed: list[Passes] = []
+        for group in chain(groups, blamed):
             waiting = [group]
             while waiting:
                 part = waiting.pop(0)
                 if self._outcome(part) != "cannot-compile":
                     together += part
                     yield part
+                elif len(part) > 1 and (name := self._blame()) and name in part:
+                    waiting.insert(0, tuple(other for other in part if other != name))
+                    blamed.append((name,))
                 elif half := len(part) // 2:
                     waiting += [part[half:], part[:half]]
         yield tuple(together)
