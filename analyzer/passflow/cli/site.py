@@ -76,7 +76,7 @@ def command(
         workspace = open_workspace(repo, sample, rev, no_cache)
         tree, settings = workspace.tree, workspace.settings
         forge = find_forge(tree, settings.forge)
-        view = PipelineView(workspace.model(declared), arch, unfolds=True)
+        view = PipelineView(workspace.model(declared), arch, unfolds=True, read=tree.text)
 
         with progress_bar() as progress:
             site = build_site(

@@ -7,10 +7,10 @@ from itertools import combinations
 import pypdfium2
 import pytest
 
-from passflow.knowledge import layout
 from passflow.render.site.page import self_contained
 from tests.render.site.browsing import PHONE, PICTURES, drawn, opened, overlap
 
+LOOP = "for (auto& op : function.Operations()) {"
 SCENARIO = "scenarios/graph-partition.html"
 # The words of a page that lie on two lines.
 BROKEN_WORDS = """() => {
@@ -257,13 +257,22 @@ def test_a_mention_of_a_section_leads_to_it(browser, checkout_site, checkout_rep
 
 
 def test_the_repairs_offered_for_one_pass_are_one_line(browser, cli, sample_copy, tmp_path):
-    rules = sample_copy / layout.PASS_DEPENDENCY
-    rules.write_text(
-        re.sub(r"(?s)    require\(PassName::SUBG.*?;\n", "", rules.read_text("utf-8")), "utf-8"
-    )
+    for name, old, new in (
+        ("operation.h", "class Operation {", "class Operation { public: int a_ = -1; int b_ = -1;"),
+        ("auto_cast.cpp", LOOP, f"{LOOP} op->a_ = 1;"),
+        ("remove_redundant_op.cpp", LOOP, f"{LOOP} op->b_ = 2;"),
+        (
+            "codegen_preproc.cpp",
+            "leaf->Operations()) {",
+            "leaf->Operations()) { fuse = op->a_ > op->b_;",
+        ),
+    ):
+        file = next(sample_copy.rglob(name))
+        file.write_text(file.read_text("utf-8").replace(old, new, 1), "utf-8")
     site = tmp_path / "site"
     assert cli("site", "--repo", sample_copy, "--no-verify", "-o", site).status == 0
     with opened(browser, site, "findings.html") as page:
         lines = page.locator(".finding code", has_text="(PassName::").all_text_contents()
-    subjects = {line.partition(",")[0] for line in lines}
-    assert len(lines) > len(subjects) == len(set(lines))
+    lines = [line for line in lines if line.startswith("require(PassName::CODEGEN_PREPROC,")]
+    assert len(lines) > 1 and len(set(lines)) == 1
+    assert "AUTO_CAST" in lines[0] and "REMOVE_REDUNDANT_OP" in lines[0]
