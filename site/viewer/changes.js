@@ -1,7 +1,7 @@
 // The viewer's main part: what one pass did. All text is set as text, never as markup.
 (() => {
   "use strict";
-  const { element, say } = passflow;
+  const { element, button, say } = passflow;
   const MOST_COUNTS = 6;
   const code = (text) => element("code", {}, text);
   const spaced = (items, gap = " ") => items.filter(Boolean).flatMap((each) => [gap, each]).slice(1);
@@ -24,7 +24,9 @@
     return frame;
   }
 
-  function failure({ text, record, errors, causes }) {
+  function failure({ text, record, errors, source, ids, causes }) {
+    const named = ({ kind, id, label }) =>
+      button(`${say(kind)} #${id} ${label}`, say("follow"), () => passflow.search(`${kind} ${id}`));
     const cause = (each) =>
       element("li", {}, ...spaced([say("cause", { text: each.text }), ...each.places.map(place)]));
     return element(
@@ -32,6 +34,8 @@
       { className: "failure" },
       element("p", {}, element("b", {}, text), " ", code(record)),
       errors.length ? element("pre", {}, errors.join("\n")) : "",
+      source ? element("p", {}, say("raised"), " ", place(source)) : "",
+      ids.length ? element("p", {}, ...spaced([say("named"), ...ids.map(named)])) : "",
       element("ul", {}, ...causes.map(cause)),
     );
   }

@@ -149,15 +149,18 @@
 
   function parsed() {
     const text = box.value.normalize("NFKC").trim().toUpperCase();
-    const id = text.match(/^(?:[A-Z]+\s+)?[#%[]?(-?\d+)\]?$/); // 12, #12, "tensor 12", [12]
-    return id ? { id: Number(id[1]) } : { opcode: text.replace(/^(OPCODE::)?OP_/, "") };
+    const [, word, id] = text.match(/^(?:(OP|OPERATION|TENSOR)\s*)?[#%[]?(-?\d+)\]?$/) ?? [];
+    if (id === undefined) return { opcode: text.replace(/^(OPCODE::)?OP_/, "") };
+    return { id: Number(id), kinds: word ? [word === "TENSOR" ? "tensor" : "op"] : ["op", "tensor"] };
   }
 
   async function search() {
     const turn = ++searches;
-    const { id, opcode } = parsed();
+    const { id, kinds, opcode } = parsed();
     const matches = (hunk) =>
-      id === undefined ? hunk.opcodes.some((each) => each.includes(opcode)) : hunk.ids.includes(id);
+      id === undefined
+        ? hunk.opcodes.some((each) => each.includes(opcode))
+        : kinds.some((kind) => hunk.ids.includes(`${kind} ${id}`));
     const hits = opcode === "" ? null : new Map();
     for (const pass of hits ? passes.filter((each) => each.hunks) : []) {
       pass.keys ??= (await unpack(pass)).hunks.map(({ ids, opcodes }) => ({ ids, opcodes }));
@@ -172,8 +175,11 @@
       group.open ||= found !== null;
     }
     outcome.textContent = found ? say(found.size ? "found" : "not_found", { n: found.size }) : "";
-    const first = links.findIndex((link) => !link.hidden);
-    if (links[shown().at]?.hidden && first >= 0) go(first);
+    // What went wrong here was done before: go to the last pass that changed it, if there is one.
+    const { at } = shown();
+    const earlier = links.findLastIndex((link, n) => n <= at && !link.hidden && passes[n].function === passes[at].function);
+    const best = earlier >= 0 ? earlier : links.findIndex((link) => !link.hidden);
+    if (best >= 0 && best !== at) go(best);
     else show();
   }
 
@@ -210,6 +216,10 @@
     }
   });
   box.oninput = search;
+  passflow.search = (query) => {
+    box.value = query;
+    search();
+  };
   addEventListener("hashchange", show);
   show();
 })();

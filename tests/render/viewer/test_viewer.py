@@ -51,6 +51,7 @@ def record(root, model, function="F_1", copies=3):
         for name in names[:-1]
     )
     log += records.apply("OoOSchedule", function) + records.line(MARKUP, level="ERROR")
+    log += records.line("No room for op: COPY_IN[110]", level="ERROR")
     write(root, {f"{function}.log": log + records.fail("OoOSchedule")})
     return {name: at for at, name in enumerate(names)}
 
@@ -156,7 +157,13 @@ def test_search_by_id_and_opcode(page, viewer):
     wait(page, viewer[1]["GenerateMoveOp"], 2)
     assert page.locator("figure.after .match").text_content() == "~ COPY_IN #120"
     assert search("12345", "No pass") == []
+    assert search("tensor 120", "No pass") == []
     assert search("tensor 888", "One pass") == ["AddAlloc"]
+
+
+def test_an_id_in_the_error_leads_to_the_last_pass_that_changed_it(page, viewer):
+    page.locator(".failure button", has_text="operation #110").click()
+    wait(page, viewer[1]["GenerateMoveOp"], 1)
 
 
 def test_it_fits_a_phone_in_chinese(browser, viewer, tmp_path):

@@ -113,6 +113,10 @@ class _Writer:
             "text": word(failure.text, lang),
             "record": str(failure.record),
             "errors": failure.errors,
+            "source": self._place(failure.refusal.source if failure.refusal else None),
+            "ids": [
+                {"kind": each.kind, "id": each.id, "label": each.label} for each in failure.ids
+            ],
             "causes": [
                 {"text": word(cause.text, lang), "places": list(map(self._place, cause.places))}
                 for cause in failure.causes
@@ -127,7 +131,7 @@ class _Writer:
             "function": hunk.function,
             "alike": hunk.alike,
             **graphs(hunk),
-            "ids": [edit.id for edit in hunk.edits],
+            "ids": [f"{edit.kind} {edit.id}" for edit in hunk.edits],
             "opcodes": sorted({op for edit in hunk.edits for op in (edit.opcode, edit.was) if op}),
             "scripts": [f"{basename(place.file)}:{place.line}" for place in scripts],
             "lines": [
