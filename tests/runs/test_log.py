@@ -264,3 +264,9 @@ def test_errors_that_name_no_pass_leave_the_outcome_open(model, tmp_path):
 
 def test_a_log_without_times_that_ends_in_errors_broke_off(read):
     assert read(apply("A") + apply("B") + line("no room", level="ERROR")).failed_in == "B"
+
+
+def test_an_error_after_the_last_pass_is_in_the_verdict(read):
+    run = read(ran(ORDER) + line("no code was generated", level="ERROR"))
+
+    assert (run.failed_in, "errors outside them" in word(run.summary, "en")) == (None, True)

@@ -40,6 +40,8 @@ def trial_line(number: int, trial: Trial) -> Message:
     outcome, how = message(f"runs.outcome.{trial.outcome if names else 'fails'}"), _exit(trial.exit)
     if trial.failed_in:
         how = message("runs.bisect.in_pass", how=how, name=trial.failed_in)
+    if trial.lacked and trial.outcome == "cannot-compile":
+        how = message("runs.bisect.lacked", how=how, name=trial.lacked)
     return message("runs.bisect.trial", number=f"{number:>3}", off=off, outcome=outcome, how=how)
 
 

@@ -192,7 +192,8 @@ def _summary(orders: list[Order], failures: list[Failure], stage: int | None, lo
     if said:
         return joined([*said, message("runs.summary.same_so_far")], "sentence")
     stopped = [] if stage is None else [message("runs.summary.stopped", stage=stage)]
-    return joined([message("runs.summary.agrees"), *stopped], "sentence")
+    verdict = message("runs.summary.other_errors" if log.outside else "runs.summary.agrees")
+    return joined([verdict, *stopped], "sentence")
 
 
 def _prediction(changes: list[Change]) -> Message | None:

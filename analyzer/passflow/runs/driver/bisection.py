@@ -69,11 +69,11 @@ class Bisector:
 
     def bisect(
         self,
-        keep: Collection[str] = (),
-        also: Collection[str] = (),
-        harmful: Callable[[Passes, str], Collection[str]] = lambda passes, arch: (),
+        keep: Collection[str],
+        also: Collection[str],
+        harmful: Callable[[Passes, str], Collection[str]],
     ) -> Bisection:
-        """`harmful` names the passes without which a kernel may compile but compute wrongly."""
+        """`harmful` names the passes without which the reference pipeline goes wrong on a chip."""
         kept: Passes = ()
         try:
             first = self._first()
@@ -84,11 +84,13 @@ class Bisector:
                 return self._result("not-repeatable")
             arch = (first.arches or first.orders[0].arches)[-1]
             ran = _candidates(self.recorder.model, first)
-            needed = _needed(self.recorder.model, ran, arch)
-            kept = tuple(p for p in ran if p in keep or (p in needed and p not in also))
+            # Either prediction can be wrong, and a compile is cheap: only both leave a pass on.
+            breaks, wrong = _breaking(self.recorder.model, ran, arch), {*harmful(ran, arch)}
+            kept = tuple(p for p in ran if p in keep or (p in breaks & wrong and p not in also))
             optional = tuple(name for name in ran if name not in kept)
-            last = harmful(optional, arch)
-            groups = [tuple(p for p in optional if (p in last) == turn) for turn in (False, True)]
+            groups = [
+                tuple(p for p in optional if (p in breaks | wrong) == d) for d in (False, True)
+            ]
             suspects = [name for name in reversed(optional) if first.changes.get(name, True)]
             found = Search(self._attempt, lambda: self.trials[-1].lacked).culprits(groups, suspects)
             if found and self._attempt(found) != "succeeds":
@@ -181,7 +183,7 @@ def _candidates(model: Model, run: Run) -> Passes:
     return tuple(name for name in ran if name in listed and name not in run.skipped)
 
 
-def _needed(model: Model, passes: Passes, arch: str) -> set[str]:
+def _breaking(model: Model, passes: Passes, arch: str) -> set[str]:
     """Those whose disabling `what-if` calls a break."""
     judge = Judge(model, arch)
     return {p for p in passes if judge.judge(Candidate("", disable(model, p))).verdict == "breaks"}
