@@ -1,7 +1,7 @@
 import tracemalloc
 
 from passflow.model import Access, Place
-from passflow.model.condition import Condition
+from passflow.model.condition import Condition, Term
 from passflow.model.flow import Rewrite
 from passflow.runs.diffs import pass_diffs
 from tests.helpers import toy_model, write
@@ -143,6 +143,29 @@ def test_an_edit_gets_the_line_that_can_make_it(tmp_path):
 
     assert (edit.action, edit.was, edit.rule) == ("converted", "VIEW", rules[2])
     assert (edit.source.line, edit.fields[0].source.line) == (3, 9)
+
+
+def test_of_several_lines_the_one_whose_tests_the_operation_passes_is_given(tmp_path):
+    def converts(line, field, relation, memory):
+        place, state = Place("a.cpp", line), "LogicalTensor::memoryTypeOriginal_"
+        term = Term("state", place, "", True, "", True, (field,), state, relation, (memory,))
+        return Rewrite("converts", "Opcode::OP_COPY_IN", place, when=Condition(terms=(term,)))
+
+    rules = (
+        converts(1, "Operation::oOperand", "in", "MemoryType::MEM_L1"),
+        converts(2, "Operation::iOperand", "not-in", "MemoryType::MEM_DEVICE_DDR"),
+        Rewrite("converts", "Opcode::OP_COPY_IN", Place("a.cpp", 3)),
+        converts(4, "Operation::oOperand", "in", "MemoryType::MEM_UB"),
+    )
+    placed = [tensor(1, mem_type={"asis": 15}), tensor(2, mem_type={"asis": 0})]
+    sides = [program(op, tensors=placed) for op in (VIEW, VIEW | {"opcode": "COPY_IN"})]
+
+    def line(rules):
+        toy = toy_model("A", {"A": {"rewrites": rules}})
+        source = only_diff(toy, tmp_path, *sides).hunks[0].edits[0].source
+        return source and source.line
+
+    assert (line(rules), line(rules[:3]), line(rules[:2])) == (4, 3, None)
 
 
 def test_memory_holds_only_the_dumps_around_one_pass(model, tmp_path):

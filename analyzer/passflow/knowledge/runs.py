@@ -78,10 +78,11 @@ _DATA_TYPES = (
     *("UINT8", "UINT16", "UINT32", "UINT64", "BOOL", "DOUBLE"),
 )
 ENUMERATORS = {
-    MEMORY_TYPE: _MEMORY_TYPES,
-    "tensor.mem_type.tobe": _MEMORY_TYPES,
-    "rawtensor.datatype": _DATA_TYPES,
+    MEMORY_TYPE: ("MEM_", _MEMORY_TYPES),
+    "tensor.mem_type.tobe": ("MEM_", _MEMORY_TYPES),
+    "rawtensor.datatype": ("DT_", _DATA_TYPES),
 }
+"""By field, the enumerators' common prefix and their names."""
 
 # Copies of other keys, counters, hashes, source positions, and values worked out while dumping.
 NOT_STATE = frozenset(
@@ -167,6 +168,8 @@ UNSET = {
     "function._total_subgraph_count": 0,
 }
 
+OPERAND_MEMBERS = {"Operation::iOperand": INPUTS, "Operation::oOperand": OUTPUTS}
+PRODUCERS_MEMBER, CONSUMERS_MEMBER = "LogicalTensor::producers_", "LogicalTensor::consumers_"
 OPCODE_PREFIX = "Opcode::OP_"
 OPCODE_FIELD = "Operation::opcode_"
 DELETED_FIELD = "Operation::isDeleted_"

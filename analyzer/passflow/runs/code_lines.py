@@ -1,6 +1,5 @@
 """The line of a pass that can make a change that its dumps show."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -9,7 +8,9 @@ from msgspec import structs
 from passflow.knowledge import runs as known
 from passflow.model import Access, Model, Place
 from passflow.model.flow import Rewrite
+from passflow.runs.conditions import folded, holds, opcode_state
 from passflow.runs.diff_facts import Edit
+from passflow.runs.dumps.function import Function
 from passflow.runs.facts import ChangeKind, Match
 from passflow.runs.orders import pass_of
 
@@ -40,7 +41,7 @@ class CodeLines:
             self._known[key] = self._best_write(*key)
         return self._known[key]
 
-    def annotated(self, edit: Edit) -> Edit:
+    def annotated(self, edit: Edit, before: Function, after: Function) -> Edit:
         """The edit with its lines."""
         fields = tuple(
             structs.replace(change, source=write.source, match=write.match)
@@ -50,20 +51,28 @@ class CodeLines:
         edit = structs.replace(edit, fields=fields)
         if edit.kind == "tensor" or edit.action == "changed":
             return edit
-        if rule := self._rewrite(edit):
+        if rule := self._rewrite(edit, (before, after)):
             return structs.replace(edit, source=rule.source, match="exact", rule=rule)
         write = self.write("removed" if edit.action == "deleted" else "added", edit.opcode)
         return structs.replace(edit, source=write.source, match=write.match)
 
-    def _rewrite(self, edit: Edit) -> Rewrite | None:
-        opcode, was = _state_of(edit.opcode), _state_of(edit.was)
+    def _rewrite(self, edit: Edit, sides: tuple[Function, Function]) -> Rewrite | None:
+        """Of those whose tests the operation passes, the one with the most that can be tried."""
+        opcode, was = opcode_state(edit.opcode), opcode_state(edit.was)
         fitting = (
             rule
             for rule in self._rewrites
-            if rule.action == _ACTIONS[edit.action] and _fold(rule.opcode) == opcode
-            if not (edit.was and rule.replaces) or was in map(_fold, rule.replaces)
+            if rule.action == _ACTIONS[edit.action] and folded(rule.opcode) == opcode
+            if not (edit.was and rule.replaces) or was in map(folded, rule.replaces)
         )
-        return min(fitting, key=lambda rule: not rule.when.is_default(self._arch), default=None)
+        ranked = []
+        for rule in fitting:
+            # A new operation's line tests others, which the dump does not point out.
+            terms = () if edit.action == "created" else rule.when.terms
+            tried = [holds(term, edit.id, sides) for term in terms]
+            if False not in tried:
+                ranked.append(((not rule.when.is_default(self._arch), -tried.count(True)), rule))
+        return min(ranked, key=lambda each: each[0])[1] if ranked else None
 
     def _best_write(self, kind: ChangeKind, subject: str, was_present: bool) -> Write:
         fitting = [
@@ -82,8 +91,15 @@ class CodeLines:
     ) -> Iterator[tuple[Match, Callable[[Access], bool]]]:
         """The kinds of write that would foresee a change."""
         if kind in ("added", "removed"):
-            opcode, removed = _state_of(subject), kind == "removed"
-            yield "exact", lambda a: _fold(a.state) == opcode and (a.effect == "remove") == removed
+            opcode, removed = opcode_state(subject), kind == "removed"
+            yield (
+                "exact",
+                lambda a: (
+                    a.kind == "opcode"
+                    and folded(a.state) == opcode
+                    and (a.effect == "remove") == removed
+                ),
+            )
             if removed:
                 yield "general", lambda a: a.state == known.DELETED_FIELD
                 yield "general", lambda a: a.state == known.OPERATION_LIST and a.effect == "remove"
@@ -102,12 +118,3 @@ class CodeLines:
     def _spellings(self, state: str) -> tuple[str, str]:
         declared = self._model.states.get(state)
         return (declared.key if declared else ""), state.strip('"')
-
-
-def _state_of(opcode: str) -> str:
-    """An opcode of a dump, folded as its enumerator would be."""
-    return _fold(known.OPCODE_PREFIX + known.OPCODE_SPELLINGS.get(opcode, opcode))
-
-
-def _fold(opcode: str) -> str:
-    return re.sub(r"[^A-Z0-9]", "", opcode.upper())

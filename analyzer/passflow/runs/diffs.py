@@ -83,7 +83,8 @@ def _hunks(old: Functions, new: Functions, lines: CodeLines) -> Iterator[Hunk]:
         whole = next(iter(old.values()), None) or Function(Row())
         before = old.get(owner) or Function(whole.own, {}, whole.tensors, whole.raw)
         after = new.get(owner) or Function(before.own)
-        yield from hunks_of(list(map(lines.annotated, edits)), before, after, after.own.name)
+        annotated = [lines.annotated(edit, before, after) for edit in edits]
+        yield from hunks_of(annotated, before, after, after.own.name)
 
 
 def _size(functions: Functions) -> int:

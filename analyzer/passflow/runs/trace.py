@@ -212,14 +212,16 @@ def _step(
     writers = (*before.producers.get(node[1], ()), *after.producers.get(node[1], ()))
     theirs = (edit_of(("op", op), before, after) for op in dict.fromkeys(writers))
     producers = tuple(
-        lines.annotated(e) for e in theirs if node[0] == "tensor" and e and e.action != "changed"
+        lines.annotated(e, before, after)
+        for e in theirs
+        if node[0] == "tensor" and e and e.action != "changed"
     )
     if not (edit or producers):
         return None
     gone = after.row(node) is None
     here, there = (before, after) if gone else (after, before)
     others = _counterparts(node, here, there) if there.row(node) is None else ()
-    edit = edit and lines.annotated(edit)
+    edit = edit and lines.annotated(edit, before, after)
     return TraceStep(dumps.name, dumps.index, edit, here.node(node), others, producers)
 
 

@@ -46,7 +46,8 @@ class Bisection(Fact, frozen=True):
     trials: tuple[Trial, ...]
     """The first has nothing disabled."""
     kept: tuple[str, ...]
-    """The passes that were never disabled, because the pipeline needs them or the user said so."""
+    """The passes that were never disabled, because the pipeline needs them, the user said so,
+    or the tree lacks them."""
     indispensable: tuple[str, ...]
     """Those without which, as it turned out, the kernel does not compile."""
     changes: dict[str, tuple[Change, ...]]
@@ -83,10 +84,13 @@ class Bisector:
             if _symptom(self.trials[0]) != _symptom(self.trials[1]):
                 return self._result("not-repeatable")
             arch = (first.arches or first.orders[0].arches)[-1]
-            ran = _candidates(self.recorder.model, first)
+            listed = listings_of(self.recorder.model)
+            foreign = tuple(name for name in _ran(first) if name not in listed)
+            ran = tuple(name for name in _ran(first) if name in listed)
             # Either prediction can be wrong, and a compile is cheap: only both leave a pass on.
             breaks, wrong = _breaking(self.recorder.model, ran, arch), {*harmful(ran, arch)}
             kept = tuple(p for p in ran if p in keep or (p in breaks & wrong and p not in also))
+            kept += foreign
             optional = tuple(name for name in ran if name not in kept)
             groups = [
                 tuple(p for p in optional if (p in breaks | wrong) == d) for d in (False, True)
@@ -177,10 +181,9 @@ def _symptom(trial: Trial) -> tuple[object, ...]:
     return (trial.outcome, trial.exit.timed_out or (trial.exit.status, trial.failed_in))
 
 
-def _candidates(model: Model, run: Run) -> Passes:
-    listed = listings_of(model)
+def _ran(run: Run) -> Passes:
     ran = dict.fromkeys(name for order in run.orders for name in order.passes)
-    return tuple(name for name in ran if name in listed and name not in run.skipped)
+    return tuple(name for name in ran if name not in run.skipped)
 
 
 def _breaking(model: Model, passes: Passes, arch: str) -> set[str]:

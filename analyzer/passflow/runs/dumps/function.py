@@ -84,7 +84,7 @@ def functions_of(graph: Graph) -> dict[int, Function]:
 
 def shown(key: str, value: object) -> str:
     """A field's value, with an enumerator under its name."""
-    names = known.ENUMERATORS.get(key, ())
+    _, names = known.ENUMERATORS.get(key, ("", ()))
     if type(value) is int and 0 <= value < len(names):
         return names[value]
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
