@@ -3,7 +3,7 @@ description: Check the pass pipeline of CANN PyPTO, and annotate what a pull req
 
 inputs:
   path:
-    description: The PyPTO checkout. Annotations find their lines only if it is the workspace.
+    description: The PyPTO checkout. Annotations find their lines only if it is in the workflow's own repository.
     default: .
   base:
     description: Report only what is new since the merge base with this revision. Empty lints the whole tree.

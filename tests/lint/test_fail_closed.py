@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -203,6 +204,57 @@ def test_a_gap_elsewhere_blocks_only_if_it_softens_an_error(tree):
 def test_edits_after_registration_are_followed_or_unresolved(tree, code, status):
     tree.change(REGISTERED, f"    {code}\n{REGISTERED}")
     assert tree.lint().status == status
+
+
+def test_an_edit_inside_registration_is_unresolved(tree):
+    stored = "    strategies_[strategy] = unique;\n"
+    tree.change(stored, f"    strategies_.erase(strategy);\n{stored}")
+    assert tree.lint().status == 0
+    tree.change(stored, f"{stored}    strategies_[strategy].pop_back();\n")
+    assert tree.lint().status == 2
+
+
+def test_rules_that_are_registered_on_first_use_are_not_lost_in_silence(tree):
+    call, checking = "    RegisterPreDependencies();\n", "    Status status = SUCCESS;\n"
+    tree.change(call, "", PASS_DEPENDENCY)
+    tree.change(checking, call + checking, PASS_DEPENDENCY)
+    tree.change(FIRST, "")
+    status, _, err = tree.lint("--base", "HEAD")
+    assert status == 2
+    assert "pass_dependency.cpp:9" in err
+    assert "RegisterPreDependencies, which changes the rules" in err
+
+
+def test_a_checker_that_names_a_pass_and_only_reads_the_rules_is_no_gap(tree):
+    checking = "    Status status = SUCCESS;\n"
+    reading = "    if (preDependencies_[PassName::AUTO_CAST] == passes) { return SUCCESS; }\n"
+    tree.change(checking, reading + checking, PASS_DEPENDENCY)
+    assert tree.findings() == []
+
+
+def test_an_old_gap_that_is_reformatted_is_still_old(tree):
+    tree.change(LAST, f"{LAST}Pick(1,2),\n")
+    commit(tree.root)
+    tree.change("Pick(1,2)", "Pick(\n    1, 2)")
+    assert tree.lint("--base", "HEAD").status == 0
+    tree.change("1, 2)", "1, 3)")
+    assert tree.lint("--base", "HEAD").status == 2
+
+
+@pytest.mark.parametrize(
+    ("output_format", "before"),
+    [("github", "file="), ("gitlab", '"path": "'), ("sarif", '"uri": "')],
+)
+def test_a_forge_is_given_paths_from_the_top_of_the_repository(
+    cli, sample_copy, tmp_path_factory, output_format, before
+):
+    top = tmp_path_factory.mktemp("top")
+    edit(sample_copy, PASS_MANAGER, FIRST, "")
+    shutil.copytree(sample_copy, top / "sub", ignore=shutil.ignore_patterns(".git"))
+    commit(top)
+    out = cli("lint", "--repo", top / "sub", "--declared", "--format", output_format).out
+    assert f"{before}sub/{PASS_MANAGER}" in out
+    assert f"{before}framework" not in out
 
 
 def test_an_edit_outside_the_constructor_is_unresolved(tree):

@@ -152,18 +152,33 @@ def _print(
             sys.stdout.write(render_text(result, lang, show_all, look))
         else:
             emit(render_text(result, lang, show_all, Look()), output)
-    elif output_format is FindingFormat.github:
+    else:
+        _print_for_forge(workspace, result, output_format, lang, show_all, output)
+
+
+def _print_for_forge(
+    workspace: Workspace,
+    result: LintResult,
+    output_format: FindingFormat,
+    lang: Lang,
+    show_all: bool,
+    output: options.Output,
+) -> None:
+    from passflow.source.forge import folder_in_repository
+
+    folder = folder_in_repository(workspace.tree)
+    if output_format is FindingFormat.github:
         from passflow.render.findings.github import render_github
 
-        emit(render_github(result, lang, show_all), output, utf8=True)
+        emit(render_github(result, lang, show_all, folder), output, utf8=True)
     elif output_format is FindingFormat.gitlab:
         from passflow.render.findings.gitlab import code_quality
 
-        emit_raw_json(code_quality(result, lang), output)
+        emit_raw_json(code_quality(result, lang, folder), output)
     else:
         from passflow.render.findings.sarif import sarif_log
 
-        emit_raw_json(sarif_log(result, lang), output)
+        emit_raw_json(sarif_log(result, lang, folder), output)
 
 
 def _wants_colour() -> bool:

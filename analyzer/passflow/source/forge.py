@@ -49,10 +49,12 @@ def find_forge(tree: Tree, configured: str = "") -> Forge | None:
             raise PassflowError(message("load.forge.no_address"))
     else:
         url = None if tree.is_sample else _known_remote(tree.root)
-    if url is None:
-        return None
-    folder = None if tree.is_sample else git.ask(tree.root, "rev-parse", "--show-prefix")
-    return Forge(url, folder or "")
+    return None if url is None else Forge(url, folder_in_repository(tree))
+
+
+def folder_in_repository(tree: Tree) -> str:
+    """What goes before a path of the tree for a forge, which counts from the repository's top."""
+    return "" if tree.is_sample else git.ask(tree.root, "rev-parse", "--show-prefix") or ""
 
 
 def _known_remote(root: Path) -> str | None:

@@ -13,6 +13,7 @@ from passflow.cpp.constants.values import Items, Member, String, Unknown, Value
 from passflow.cpp.preprocess import all_of
 from passflow.cpp.units import Definition, Unit
 from passflow.extract.declared.names import Names
+from passflow.extract.declared.strategy_table import plain_writes
 from passflow.knowledge import declared, layout
 from passflow.model import Message, Place, Unresolved, message
 
@@ -41,14 +42,38 @@ def read_rules(program: Program, names: Names) -> Rules:
     ]
     for constructor in constructors or _constructors_in_header(program, unit):
         call_function(m, constructor)
-    for name, table in _tables(m, unit):
+    tables = list(_tables(m, unit))
+    for name, table in tables:
         _read_table(name, table, names, rules)
+    rules.unresolved.extend(_not_run(m, functions, tables))
     rules.unresolved.extend(m.doubts)
     rules.unresolved.extend(unit.errors_outside_functions())
     names_passes = re.search(rf"\b{declared.PASS_ENUM}\s*::", unit.code)
     if not any(rules) and (names_passes or not m.entered):
         rules.unresolved.append(Unresolved(message("declared.gap.no_rules"), Place(unit.path, 1)))
     return rules
+
+
+def _not_run(
+    m: Machine, functions: list[Definition], tables: list[tuple[str, Items]]
+) -> Iterator[Unresolved]:
+    """Functions that give rules to named passes, though not while the checker is constructed."""
+    writes = [
+        plain_writes(name)
+        for name, table in tables
+        if any(map(_row, table.items))
+        or any(re.search(k, name) for k in (declared.PREREQUISITE_TABLE, declared.SEQUENCE_TABLE))
+    ]
+    code = {found: syntax.text(syntax.field(found.node, "body")) for found in functions}
+    writes += [
+        rf"\b{re.escape(found.name)}\s*\("
+        for found in functions
+        if any(re.search(write, code[found]) for write in writes)
+    ]
+    for found in functions:
+        is_rule = re.search(rf"\b{declared.PASS_ENUM}\s*::", code[found])
+        if found not in m.entered and is_rule and any(re.search(w, code[found]) for w in writes):
+            yield Unresolved(message("declared.gap.rules_not_run", name=found.name), found.place)
 
 
 def _constructors_in_header(program: Program, unit: Unit) -> list[Definition]:

@@ -13,6 +13,13 @@ from passflow.model import Place, message
 
 _STORES = re.compile(r"(\w+)\s*(?:\[|\.\s*(?:emplace|insert|try_emplace)\w*\s*\()")
 _CHANGES = "|".join((*sorted(library.CHANGING), "swap", "resize"))
+_ROW = r"(?:\s*\[[^\]]*\]|\s*\.\s*at\s*\([^)]*\))"
+
+
+def plain_writes(table: str) -> str:
+    """A pattern for code that changes `table`, or one of its rows, by name."""
+    part = rf"\b{re.escape(table)}\b{_ROW}?"
+    return rf"{part}\s*(?:=[^=]|\.\s*(?:{_CHANGES})\s*\()|swap\(\s*{part}"
 
 
 class StrategyTable:
@@ -22,7 +29,8 @@ class StrategyTable:
         self._m, self._storing = m, ""
         self.name = ""
         self._slot = Slot([Items([], place=Place(manager.path, 1))])
-        for function in manager.named(declared.REGISTER_STRATEGY):
+        self._registering = manager.named(declared.REGISTER_STRATEGY)
+        for function in self._registering:
             self._storing += (code := syntax.text(syntax.field(function.node, "body")))
             for word in (declared.STRATEGY_TABLE, *_STORES.findall(code)):
                 if not self.name and word in code:
@@ -55,6 +63,11 @@ class StrategyTable:
         assert isinstance(table, Items)
         found: dict[str, Items] = {}
         doubts = [why for function in functions for why in self._later_edits(function)]
+        # Registration is taken to store the list that it is given: its body is not run.
+        part = rf"\b{self.name}{_ROW}"
+        reorders = rf"{part}\s*\.\s*(?:erase|pop_back)\b|(?:swap|reverse|rotate)\(\s*{part}"
+        for function in self._registering if self.name else ():
+            doubts += self._edits(function, reorders)
         doubts += (
             Unknown(doubt.what, place=doubt.source)
             for doubt in self._m.doubts
@@ -85,10 +98,11 @@ class StrategyTable:
         is_called = len(re.findall(call, function.unit.code)) > 1
         if not is_called or re.search(call, self._storing):
             return
-        part = rf"\b{self.name}\b(?:\s*\[[^\]]*\]|\s*\.\s*at\s*\([^)]*\))?"
-        for edit in re.finditer(
-            rf"{part}\s*(?:=[^=]|\.\s*(?:{_CHANGES})\s*\()|swap\(\s*{part}", code
-        ):
+        yield from self._edits(function, plain_writes(self.name))
+
+    def _edits(self, function: Definition, pattern: str) -> Iterable[Unknown]:
+        code = syntax.text(function.node)
+        for edit in re.finditer(pattern, code):
             line = function.place.line + code.count("\n", 0, edit.start())
             what = message("declared.gap.table_edit", table=self.name)
             yield Unknown(what, place=Place(function.unit.path, line))

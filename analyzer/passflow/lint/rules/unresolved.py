@@ -60,7 +60,7 @@ def _has_moved_up(context: Context, gap: Unresolved) -> bool:
     for name in _strategies(context.model, gap) if gap.positions else ():
         now = context.model.strategies[name]
         was = context.base.model.strategies.get(name) if context.base else None
-        old = [g for g in was.unresolved if g.what == gap.what] if was else []
+        old = [g for g in was.unresolved if _identity(g) == _identity(gap)] if was else []
         if was and old and all(other.positions for other in old):
             ahead = was.entries[: min(other.positions[0] for other in old)]
             if {e.name for e in ahead} & {e.name for e in now.entries[gap.positions[0] :]}:
@@ -115,8 +115,11 @@ def _subject(model: Model, gap: Unresolved) -> Message:
 
 
 def _identity(gap: Unresolved) -> str:
+    """Reformatting the code that it quotes does not make a gap new."""
     what = gap.what
-    return what if isinstance(what, str) else " ".join((what.id, *names_in(what)))
+    if isinstance(what, str):
+        return what
+    return " ".join((what.id, *("".join(name.split()) for name in names_in(what))))
 
 
 RULE = Rule("unresolved", "warning", check)

@@ -7,10 +7,10 @@ from passflow.render.findings.common import details, summary
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def render_github(result: LintResult, lang: Lang, show_all: bool) -> str:
+def render_github(result: LintResult, lang: Lang, show_all: bool, folder: str = "") -> str:
     """GitHub shows few annotations of each level, so old notes are left to the closing line."""
     lines = [
-        f"::{_COMMANDS[found.severity]} file={_property(found.source.file)},"
+        f"::{_COMMANDS[found.severity]} file={_property(folder + found.source.file)},"
         f"line={found.source.line},title={_property(f'passflow {found.rule}')}::"
         + _data("\n".join(details(found, lang)))
         for found in result.findings

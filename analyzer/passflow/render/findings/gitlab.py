@@ -7,7 +7,7 @@ from passflow.render.findings.common import details, fingerprints
 _SEVERITIES = {"error": "critical", "warning": "minor", "note": "info"}
 
 
-def code_quality(result: LintResult, lang: Lang) -> list[dict[str, object]]:
+def code_quality(result: LintResult, lang: Lang, folder: str = "") -> list[dict[str, object]]:
     return [
         {
             "type": "issue",
@@ -16,7 +16,7 @@ def code_quality(result: LintResult, lang: Lang) -> list[dict[str, object]]:
             "categories": ["Bug Risk"],
             "fingerprint": fingerprint,
             "severity": _SEVERITIES[found.severity],
-            "location": {"path": found.source.file, "lines": {"begin": found.source.line}},
+            "location": {"path": folder + found.source.file, "lines": {"begin": found.source.line}},
         }
         for found, fingerprint in zip(result.findings, fingerprints(result.findings), strict=True)
     ]

@@ -16,7 +16,7 @@ _SCHEMA = (
 Json = dict[str, object]
 
 
-def sarif_log(result: LintResult, lang: Lang) -> Json:
+def sarif_log(result: LintResult, lang: Lang, folder: str = "") -> Json:
     rules = [
         {
             "id": rule.name,
@@ -39,7 +39,7 @@ def sarif_log(result: LintResult, lang: Lang) -> Json:
             {"executionSuccessful": not result.blocking, "toolExecutionNotifications": [closing]}
         ],
         "results": [
-            _result(found, fingerprint, lang)
+            _result(found, fingerprint, lang, folder)
             for found, fingerprint in zip(
                 result.findings, fingerprints(result.findings), strict=True
             )
@@ -48,7 +48,7 @@ def sarif_log(result: LintResult, lang: Lang) -> Json:
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _result(finding: Finding, fingerprint: str, lang: Lang) -> Json:
+def _result(finding: Finding, fingerprint: str, lang: Lang, folder: str) -> Json:
     said, *repairs = map(_escaped, details(finding, lang, places=False))
     # GitHub shows a related place only if the message links to it.
     links = [
@@ -60,9 +60,10 @@ def _result(finding: Finding, fingerprint: str, lang: Lang) -> Json:
         "ruleIndex": list(RULES).index(finding.rule),
         "level": finding.severity,
         "message": {"text": "\n".join((said, *links, *repairs))},
-        "locations": [_location(finding.source)],
+        "locations": [_location(finding.source, folder)],
         "relatedLocations": [
-            _location(related.place) | {"id": at, "message": _message(word(related.label, lang))}
+            _location(related.place, folder)
+            | {"id": at, "message": _message(word(related.label, lang))}
             for at, related in enumerate(finding.related, 1)
         ],
         # GitHub reads only the second.
@@ -82,6 +83,9 @@ def _escaped(text: str) -> str:
     return re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]\\]", r"\\\g<0>", text))
 
 
-def _location(place: Place) -> Json:
-    artifact = {"uri": quote(place.file, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+def _location(place: Place, folder: str) -> Json:
+    artifact = {
+        "uri": quote(folder + place.file, errors="surrogateescape"),
+        "uriBaseId": "%SRCROOT%",
+    }
     return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": place.line}}}
