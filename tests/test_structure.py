@@ -10,7 +10,6 @@ import networkx
 import passflow
 
 PACKAGE = Path(passflow.__file__).parent
-RECURSIVE_BY_DESIGN = "passflow.extract.flow."
 CHINESE_SENTENCE = re.compile(r"[一-鿿]{4}|[一-鿿][，。：；]|[一-鿿]{2} ?[{\w]+ [一-鿿]")
 
 
@@ -24,7 +23,7 @@ def test_no_import_circle_not_even_a_lazy_one():
     circles = [
         sorted(modules)
         for modules in networkx.strongly_connected_components(graph)
-        if len(modules) > 1 and not all(name.startswith(RECURSIVE_BY_DESIGN) for name in modules)
+        if len(modules) > 1
     ]
     assert circles == []
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from passflow.errors import PassflowError
-from passflow.extract.load import load_model
+from passflow.extract.load import load_code_map, load_model
 from passflow.knowledge import layout
 from passflow.model import Model
 from passflow.model.message import message
@@ -20,6 +20,7 @@ from passflow.source.locate import open_staged, open_tree
 from passflow.source.tree import Tree
 
 if TYPE_CHECKING:
+    from passflow.model.code_map import CodeMap
     from passflow.model.mention import Mentions
     from passflow.model.prose import Prose
     from passflow.model.unit_test import UnitTestFile
@@ -51,6 +52,7 @@ class Workspace:
         self.options = dict(options or {})
         """The values, as JSON, that stand in for the defaults of these dotted keys."""
         self._models: dict[bool, Model] = {}
+        self._code_map: CodeMap | None = None
         self._prose: dict[tuple[Path, ...], Prose] = {}
 
     @classmethod
@@ -79,7 +81,6 @@ class Workspace:
         if declared not in self._models:
             if not declared and self.tree.left_out(layout.INTERFACE, layout.CPP_HEADERS):
                 raise self._without_ir("load.sparse.no_ir")
-            overrides: dict[str, Any] = {"options": self.options} if self.options else {}
             with self._watch() as progress:
                 model = load_model(
                     self.tree,
@@ -87,12 +88,19 @@ class Workspace:
                     cache=self._cache,
                     progress=progress,
                     meanwhile=fill,
-                    **overrides,
+                    options=self.options,
                 )
             if _lacks_the_ir(model):
                 raise self._without_ir("load.tree.no_ir")
             self._models[declared] = model
         return self._models[declared]
+
+    def code_map(self) -> "CodeMap":
+        """The tree's functions, and which passes run them. It costs more than a warm model."""
+        if self._code_map is None:
+            with self._watch() as progress:
+                self._code_map = load_code_map(self.tree, self._cache, progress, self.options)
+        return self._code_map
 
     def prose(self, docs: Sequence[Path] = ()) -> "Prose":
         """The words of the passes' code, of the tree's docs and of the folders `docs`."""

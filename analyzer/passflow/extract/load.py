@@ -1,12 +1,13 @@
 """The whole model of a tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import msgspec
 from msgspec import structs
 
 from passflow.extract.declared import read_declared
-from passflow.model import Fact, Model, Option, Place, Purpose
+from passflow.model import Fact, Model, Option, Purpose
+from passflow.model.code_map import CodeMap
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
@@ -27,16 +28,18 @@ def load_model(
     cache: Cache | None = None,
     progress: Progress = silent,
     meanwhile: Meanwhile | None = None,
+    options: Mapping[str, str] | None = None,
 ) -> Model:
     """Read a tree. With `declared`, skip pass bodies, options and docs, which is much faster.
 
+    `options` holds values, as JSON, that stand in for the defaults of these dotted keys.
     Raises PassflowError if the tree cannot be analysed. Without a `cache` nothing is kept.
     """
     cache = cache or Cache()
     model = read_declared(tree, cache)
     if declared:
         return model
-    model = _with_state_flow(tree, model, cache, progress, meanwhile)
+    model = _with_state_flow(tree, model, cache, progress, meanwhile, options or {})
     described = _descriptions(tree, model, cache)
     passes = {
         name: structs.replace(found, purposes=described.purposes.get(name, ()))
@@ -45,32 +48,47 @@ def load_model(
     return structs.replace(model, passes=passes, options=described.options, declared_only=False)
 
 
-def _with_state_flow(
-    tree: Tree, model: Model, cache: Cache, progress: Progress, meanwhile: Meanwhile | None
-) -> Model:
-    from passflow.extract.flow.files import candidate_files, needed_files, read_facts
+def load_code_map(
+    tree: Tree, cache: Cache, progress: Progress = silent, options: Mapping[str, str] | None = None
+) -> CodeMap:
+    from passflow.extract.flow.code_map import LinkedCode
+    from passflow.extract.flow.survey import survey_tree
 
-    def infer() -> Model:
-        from passflow.extract.flow.front_end import scan_front_end
+    model = read_declared(tree, cache)
+    known = _descriptions(tree, model, cache).options
+    return LinkedCode(survey_tree(tree, model, cache, progress), known, options or {})
+
+
+def _with_state_flow(
+    tree: Tree,
+    model: Model,
+    cache: Cache,
+    progress: Progress,
+    meanwhile: Meanwhile | None,
+    overrides: Mapping[str, str],
+) -> Model:
+    from passflow.extract.flow.files import candidate_files
+    from passflow.extract.flow.stored import StoredModel
+    from passflow.extract.options import option_files
+
+    def infer() -> StoredModel:
         from passflow.extract.flow.link import link
+        from passflow.extract.flow.survey import survey_tree
         from passflow.source.workers import ahead
 
         def the_rest(into: Cache) -> None:
-            scan_front_end(tree, into)
             _descriptions(tree, model, into)
             if meanwhile:
                 meanwhile(model, into)
 
-        def front_end() -> dict[str, Place]:
-            wait()
-            return scan_front_end(tree, cache)
+        wait = ahead(cache, the_rest)
+        survey = survey_tree(tree, model, cache, progress)
+        wait()
+        return link(survey, _descriptions(tree, model, cache).options, overrides, cache, progress)
 
-        files = read_facts(tree, needed_files(tree), cache, progress)
-        wait = ahead(cache, the_rest)  # linking keeps only one core busy
-        return link(model, files, front_end, progress)
-
-    key = tree.fingerprint(candidate_files(tree)) + msgspec.json.encode(model).decode()
-    return cache.memo("flow", key, Model, infer)
+    files = tree.fingerprint((*candidate_files(tree), *option_files(tree)))
+    key = files + msgspec.json.encode((model, overrides)).decode()
+    return cache.memo("flow", key, StoredModel, infer).model()
 
 
 def _descriptions(tree: Tree, model: Model, cache: Cache) -> _Descriptions:

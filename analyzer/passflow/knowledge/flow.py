@@ -5,39 +5,47 @@ from passflow.knowledge.layout import INTERFACE, PUBLIC_HEADERS, SOURCES
 
 # A pass's work starts here. The type of its first parameter is the root of the IR.
 ENTRY_POINT = declared.PASS_ENTRY_POINT
-CHECKS = ("DefaultEnabledPreCheck", "PreCheck", "DefaultEnabledPostCheck", "PostCheck")
+# Each check, with the switch that turns it on if it needs one.
+CHECKS = {
+    "DefaultEnabledPreCheck": None,
+    "PreCheck": "pre_check",
+    "DefaultEnabledPostCheck": None,
+    "PostCheck": "post_check",
+}
+FAILURE = "FAILED"
 
 OPCODE_ENUM = "Opcode"
+# The name of OP_ADD is ADD, and in a tile graph TILE_ADD.
+OPCODE_PREFIXES = ("OP_", "TILE_")
+# It stands for "none yet", and no operation is given it.
+NO_OPCODE = f"{OPCODE_ENUM}::OP_UNKNOWN"
 # An operation with this field set is about to be erased.
 DELETED_FLAG = "isDeleted_"
 # A map from strings holds attributes if its values may have any type, or its name has this word.
 ATTRIBUTE_WORD = "attr"
-# The fields of this class are options.
+# The fields of these classes are options: for a function, and for one pass.
 OPTIONS_CLASS = "ParamConfigs"
+SWITCHES_CLASS = "PassConfigs"
 # The functions in this folder that take a `key` read an option.
 CONFIG_FOLDER = f"{INTERFACE}/configs"
 
-# Outside the passes folder, only headers in these folders, and their source files, are read.
+# Code that builds the graph before any pass runs.
+FRONT_END_FOLDERS = (f"{INTERFACE}/operation", f"{INTERFACE}/tensor", f"{INTERFACE}/program")
+# Code that reads the graph after the last pass: code generation, and the encoding for the device.
+BACK_END_FOLDERS = (f"{SOURCES}/codegen", f"{SOURCES}/machine/host")
+BACK_END_FILES = (f"{SOURCES}/machine/utils/dynamic/dev_encode.cpp",)
+# Of these folders, only headers that the passes include, and their source files, are read.
 IR_FOLDERS = (
     f"{INTERFACE}/function",
-    f"{INTERFACE}/operation",
-    f"{INTERFACE}/tensor",
-    f"{INTERFACE}/program",
     f"{INTERFACE}/inner",
     CONFIG_FOLDER,
     f"{PUBLIC_HEADERS}/tilefwk",
 )
-# Code that builds the graph before any pass runs.
-FRONT_END_FOLDERS = (f"{INTERFACE}/operation", f"{INTERFACE}/tensor", f"{INTERFACE}/program")
+# It declares the status that passes return.
+STATUS_HEADER = f"{INTERFACE}/utils/common.h"
 INCLUDE_ROOTS = (SOURCES, PUBLIC_HEADERS)
 
-# What these macros are given only goes to the log, so it is not something that a pass needs.
-LOG_MACRO = r"[A-Z_]*LOG(?:[DIWE]|_[A-Z_]+)"
-# The same goes for the message that is streamed into these.
-ASSERTION = ("ASSERT", "CHECK")
 # Functions that restore a saved graph originate nothing.
 LOADER = r"Json|Deserial"
 # Functions that print the graph read all of it, and need none of it.
 PRINTER = r"^(Dump|Print|ToString)"
-# Files in the front end's folders that only hold the IR's own classes.
-IR_OWN_FILES = r"/(operation\.|attr|opcode|logical_tensor|raw_tensor|symbolic|op_infer_shape)"

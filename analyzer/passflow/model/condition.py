@@ -17,7 +17,7 @@ class OptionTest(Fact, frozen=True):
     negated: bool = False
 
 
-class Term(Fact, frozen=True):
+class Term(Fact, frozen=True, omit_defaults=True):
     """One test of the graph that the code has passed on its way.
 
     Where it could be read as a test of one state, `relation` and `values` say what is so here:

@@ -23,11 +23,12 @@ class Call(Fact, frozen=True):
 
 
 class Site(Fact, frozen=True):
-    """A further place of an access. Its condition lists no terms."""
+    """A further place of an access. Only the conditions of the best few writes list terms."""
 
     source: Place
     when: Condition = ALWAYS
     created: bool = False
+    function: str = ""
 
 
 class Access(Fact, frozen=True):
@@ -57,12 +58,20 @@ class Access(Fact, frozen=True):
     """It happens only to objects that the pass has just created. That rewrites nothing."""
     overwrites: bool = False
     """It replaces the value in objects that the pass found, under no test of the graph."""
+    function: str = ""
+    """The one that `source` lies in."""
+    values: tuple[str, ...] = ()
+    """The constants that it writes, if it writes nothing else."""
+    opcodes: tuple[str, ...] = ()
+    """It happens only under a test for one of these. Empty if some place has no such test."""
+    dereferenced: bool = False
+    """Somewhere it takes the value as a pointer or an index, where an unset one would crash."""
     others: tuple[Site, ...] = ()
     """The other places, best first. Of a field's reads only a few for each condition."""
 
     def site_on(self, arch: str | None) -> Site | None:
         """The best place that runs there by default; with no `arch`, anywhere."""
-        sites = (Site(self.source, self.when, self.created), *self.others)
+        sites = (Site(self.source, self.when, self.created, self.function), *self.others)
         return next((site for site in sites if site.when.is_default(arch)), None)
 
 
@@ -81,6 +90,8 @@ class Rewrite(Fact, frozen=True):
     """For a conversion, the old opcodes, as far as the code tests for them."""
     when: Condition = ALWAYS
     chain: tuple[Call, ...] = ()
+    function: str = ""
+    """The one that `source` lies in."""
     copied: bool = False
     """The opcode is taken over from an operation that is there already."""
 
@@ -165,22 +176,3 @@ class Embedding(Fact, frozen=True):
 
     of: str
     call: Call
-
-
-class Reached(Fact, frozen=True):
-    """A pass can run a line."""
-
-    name: str
-    when: Condition
-    arches: tuple[str, ...]
-    """Those that the pass supports and the condition does not rule out."""
-    chain: tuple[Call, ...] = ()
-
-
-class Routine(Fact, frozen=True):
-    """A function of the tree."""
-
-    name: str
-    """With its class, without namespaces."""
-    source: Place
-    last: int

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import select
 import signal
 import threading
 import weakref
@@ -70,6 +71,10 @@ class Job(Generic[T]):
         os.close(writing)
         self._pipe = reading
         self._end = weakref.finalize(self, _end, child, reading)
+
+    def is_done(self) -> bool:
+        """Whether `result` would not have to wait for the other process."""
+        return self._pipe is not None and bool(select.select([self._pipe], [], [], 0)[0])
 
     def result(self) -> T:
         if self._pipe is not None:

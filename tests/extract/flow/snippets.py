@@ -1,10 +1,14 @@
 """From a few lines of C++ to the accesses of a pass."""
 
-from passflow.extract.flow.declarations import read_file
+from passflow.cpp.declarations import read_file
+from passflow.cpp.effects.summaries import Summaries
+from passflow.extract.flow.code_map import LinkedCode
 from passflow.extract.flow.link import link
+from passflow.extract.flow.survey import Survey, link_program
 from passflow.knowledge import layout
-from passflow.model import Model, Pass, Place
+from passflow.model import Model, Option, Pass, Place
 from passflow.progress import silent
+from passflow.source.cache import Cache
 
 IR_FILE = f"{layout.INTERFACE}/function/ir.h"
 PASS_FILE = f"{layout.PASSES}/work.cpp"
@@ -16,7 +20,11 @@ const std::string PREFIX = "k_";
 const std::string Keys::hot = PREFIX + "hot";
 const std::string Keys::cold = "cold";
 struct Span { int begin; int end; std::set<int> holes; void Mend() { holes.clear(); } };
-struct ParamConfigs { int width; };
+struct ParamConfigs { int width; bool slice; std::string how; std::map<int, int> plan; };
+enum Status { SUCCESS, FAILED };
+enum class NPUArch { OLD, NEW, LITE };
+struct Chip { NPUArch arch_; };
+inline NPUArch Arch() { static Chip chip; return chip.arch_; }
 struct Value {
     Span span;
     int alias = -1;
@@ -66,17 +74,33 @@ private:
 """
 
 
-def linked(bodies, helpers="", ir=IR, files=None, front_end=None):
-    """The model of passes {name: body}. A body sees the graph `g` and its nodes `a` and `b`."""
+OPTIONS = {
+    f"pass.{member}": Option(f"pass.{member}", default, Place("config.json", 1), member)
+    for member, default in {"width": "4", "slice": "false", "how": '"fast"', "plan": "{}"}.items()
+}
+
+
+def surveyed(bodies, helpers="", ir=IR, files=None, members=""):
+    """Passes {name: body}. A body sees the graph `g` and its nodes `a` and `b`."""
     start = "Node& a = Any(); Node& b = Any();"
     classes = "".join(
-        f"struct {name} : Pass {{ int RunOnFunction(Graph& g) {{ {start}\n{body}\n}} }};\n"
+        f"struct {name} : Pass {{ {members} int RunOnFunction(Graph& g) {{ "
+        f"{start}\n{body}\n}} }};\n"
         for name, body in bodies.items()
     )
     texts = {IR_FILE: ir, PASS_FILE: f"{helpers}\n{classes}", **(files or {})}
     passes = {name: Pass(True, Place(PASS_FILE, 1), class_name=name) for name in bodies}
-    facts = {path: read_file(text) for path, text in texts.items()}
-    return link(Model({}, passes, ""), facts, lambda: front_end or {}, silent)
+    model = Model({}, passes, "", arches=("OLD", "NEW", "LITE"))
+    program = link_program(model, {path: read_file(text) for path, text in texts.items()})
+    return Survey(model, Summaries(program, {}, set(), set()), silent)
+
+
+def linked(*code, overrides=None, **more):
+    return link(surveyed(*code, **more), OPTIONS, overrides or {}, Cache(), silent).model()
+
+
+def code_map(*code, **more):
+    return LinkedCode(surveyed(*code, **more), OPTIONS, {})
 
 
 def work(body, helpers="", **options):

@@ -196,13 +196,5 @@ def test_states_have_their_declaration_key_and_initial_value():
     assert states["Keys::hot"].key == "k_hot"
 
 
-def test_state_that_the_front_end_sets_is_known():
-    place = Place("front.cpp", 3)
-    bodies = {"Work": "a.Paint(1); g.parts = 1; g.Add(Opcode::OP_ADD);"}
-    states = linked(bodies, front_end={"Paint": place, "OP_ADD": place}).states
-    assert states["Node::colour_"].front_end == states["Opcode::OP_ADD"].front_end == place
-    assert states["Graph::parts"].front_end is None
-
-
 def test_emptying_a_field_of_a_part_removes_it():
     assert effects(work("a.results[0]->span.Mend();"), "holes") == {"write remove"}

@@ -3,6 +3,7 @@
 import pytest
 
 from passflow.knowledge import layout
+from passflow.render.wording import word
 from tests.extract.flow.snippets import effects, linked, work
 
 PAINTS = {"write originate"}
@@ -89,12 +90,12 @@ def test_a_class_that_declares_operators_by_macro_is_still_read():
         ("void Elsewhere(Node& n);", "Elsewhere(a);", "Elsewhere, whose body was not read"),
         ("struct T { void Paint(int); };", "Foreign().Paint(1);", "Paint, on an object of unknown"),
         ("std::map<int, std::function<void(Node&)>> hooks;", "hooks[1](a);", "from a table"),
-        ("#define PAINT(n) n.Paint(1)\n", "PAINT(a);", "the macro PAINT"),
+        ("#define PAINT(n) n.Paint(1)\n", "PAINT(Pick(a));", "the macro PAINT"),
     ],
 )
 def test_a_call_that_cannot_be_followed_is_reported(helpers, body, what):
     found = work(body, helpers)
-    assert [what in item.what for item in found.unresolved] == [True]
+    assert [what in word(item.what, "en") for item in found.unresolved] == [True]
     assert effects(found, "colour_") == set()
 
 
@@ -126,7 +127,7 @@ def test_steps_and_embedded_work():
         ("Order(a);", {"colour_"}),
         ("Order(a, How::BOTH);", {"colour_", "isDeleted_"}),
         ("Relay(a, How::QUICK);", {"notes_"}),
-        ("Order(a, g.parts ? How::FULL : How::QUICK);", {"colour_", "isDeleted_", "notes_"}),
+        ("Order(a, g.parts ? How::FULL : How::QUICK);", {"colour_", "notes_"}),
     ],
 )
 def test_a_constant_mode_selects_its_case(call, expected):

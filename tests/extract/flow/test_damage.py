@@ -3,9 +3,6 @@
 import pytest
 
 from passflow import PassflowError, limits
-from passflow.extract.flow.frame import NONE, accesses_of
-from passflow.extract.flow.summary import FIELD, Event, Site
-from passflow.extract.flow.values import PartWrite
 from passflow.knowledge import layout
 from passflow.render.wording import word
 from tests.extract.flow.snippets import effects, work
@@ -99,7 +96,5 @@ def test_bases_past_the_limit_are_refused():
 
 
 def test_of_several_writes_to_a_part_the_first_is_cited():
-    writes = frozenset(PartWrite("Span::end", "copy", ("work.cpp", line)) for line in range(20))
-    event = Event(FIELD, "Value::span", "write", "originate", NONE, writes)
-    _, *of_the_part = accesses_of(event, Site(None, ()))
-    assert [site.where[1] for _, site in of_the_part] == list(range(20))
+    found = work("Span s;\n" + "s.end = 1;\n" * 20 + "a.results[0]->span = s;")
+    assert [a.source.line for a in found.accesses if a.state == "Span::end"] == [4]

@@ -7,13 +7,10 @@ import pytest
 
 import passflow
 from passflow import limits
-from passflow.extract.flow import declarations
-from passflow.extract.flow.front_end import scan_front_end
+from passflow.cpp import declarations
 from passflow.knowledge import layout
 from passflow.source.cache import Cache
-from passflow.source.folder import FolderTree
 from passflow.source.workers import Job
-from tests.extract.flow.snippets import linked
 from tests.helpers import write
 
 
@@ -77,18 +74,6 @@ def test_an_edit_is_seen_and_costs_only_its_file(sample_copy, sample_model, tmp_
     (sample_copy / entry.file).write_bytes(b"\n" + (sample_copy / entry.file).read_bytes())
     assert load(sample_copy, cache).passes["InsertSync"].entry_point.line == entry.line + 1
     assert len(parsed) == 1
-
-
-def test_the_front_end_is_searched_for_what_it_sets(tmp_path):
-    front = """void Build() { // op.SetColour(1);
-        auto& op = graph.AddOperation(
-            Opcode::OP_PEEK, {});
-        op.SetAttribute(PREFIX + "hot", 1); }"""
-    write(tmp_path, {f"{layout.INTERFACE}/operation/build.cpp": front})
-    scanned = scan_front_end(FolderTree(tmp_path), Cache())
-    states = linked({"W": "g.Add(Opcode::OP_PEEK).Put(Keys::hot, 1);"}, front_end=scanned).states
-    assert [states[name].front_end.line for name in ("Opcode::OP_PEEK", "Keys::hot")] == [3, 4]
-    assert "SetColour" not in scanned
 
 
 def test_code_nested_past_the_limit_is_refused(sample_copy):

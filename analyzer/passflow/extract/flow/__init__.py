@@ -1,7 +1,5 @@
-"""State flow: what each pass's code reads and writes of the shared IR.
+"""What each pass does to the shared IR, and when. docs/inference.md gives the rules.
 
-Each file is reduced to facts (declarations.py, bodies.py), which are cached by content. Those are
-linked (symbols.py, types.py, ir.py), each function that a pass reaches is summarised once
-(statements.py, expressions.py, calls.py, library.py), and the summaries are gathered for each pass
-(reach.py, passes.py). docs/inference.md gives the rules.
+`cpp/effects` does the analysis. Here are PyPTO's entry points (roots.py), the summarising of all
+that they reach (survey.py), and the model's facts from that (describe.py and what it calls).
 """

@@ -1,70 +1,83 @@
 """Which files the state flow needs, and their facts: from the cache, or read on all cores."""
 
 import posixpath
-import re
 from functools import partial
 
 from passflow import limits
+from passflow.cpp.facts import FileFacts
+from passflow.cpp.includes import find_header, written_includes
 from passflow.errors import PassflowError
-from passflow.extract.flow.facts import FileFacts
 from passflow.knowledge import flow, layout
+from passflow.model import message
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 from passflow.source.workers import Job, spare_cores
 
-_INCLUDE = re.compile(r'#[ \t]*include[ \t]*["<]([^">\n]+)')
 _FILES_WORTH_A_WORKER = 12
 _KIND = "code"
 
 
 def candidate_files(tree: Tree) -> list[str]:
     """Every file whose content can change the state flow."""
-    folders = dict.fromkeys((layout.PASSES, *flow.IR_FOLDERS, *flow.FRONT_END_FOLDERS))
+    return [*_files_under(tree, (layout.PASSES, *flow.IR_FOLDERS)), *_of_the_ends(tree)]
+
+
+def _files_under(tree: Tree, folders: tuple[str, ...]) -> list[str]:
     return [path for folder in folders for path in tree.files(folder, layout.CPP_SUFFIXES)]
 
 
-def needed_files(tree: Tree) -> list[str]:
-    """The passes' files, the IR headers that they include, and those headers' source files."""
-    known = set(candidate_files(tree))
-    by_name: dict[str, list[str]] = {}
-    for path in sorted(known):
-        by_name.setdefault(posixpath.basename(path), []).append(path)
-    pending = tree.files(layout.PASSES, layout.CPP_SUFFIXES)
-    needed = set(pending)
-    while pending:
-        path = pending.pop()
-        for written in _INCLUDE.findall(tree.text(path) or ""):
-            header = _find_header(path, written, known, by_name)
-            if header is not None and header not in needed:
-                needed.add(header)
-                pending.append(header)
+def _of_the_ends(tree: Tree) -> list[str]:
+    single = [path for path in (*flow.BACK_END_FILES, flow.STATUS_HEADER) if tree.digest(path)]
+    return [*_files_under(tree, (*flow.FRONT_END_FOLDERS, *flow.BACK_END_FOLDERS)), *single]
+
+
+def needed_files(tree: Tree, cache: Cache) -> dict[str, str]:
+    """The passes' files, both ends', the IR headers that they include, and those headers' sources.
+
+    Each has its digest.
+    """
+    optional = _files_under(tree, flow.IR_FOLDERS)
+    needed = {*_files_under(tree, (layout.PASSES,)), *_of_the_ends(tree)}
+    known, pending = set(optional), sorted(needed)
+    by_name = {posixpath.basename(path): path for path in reversed(optional)}
+    includes = _includes(tree, [*pending, *optional], cache)
+    for path in pending:
+        for name in includes[path]:
+            if namesake := by_name.get(posixpath.basename(name)):
+                header = find_header(name, path, flow.INCLUDE_ROOTS, known.__contains__)
+                header = header or (namesake if namesake.endswith(f"/{name}") else None)
+                if header is not None and header not in needed:
+                    needed.add(header)
+                    pending.append(header)
     stems = {posixpath.splitext(posixpath.basename(path))[0] for path in needed}
-    return sorted(needed.union(*(by_name.get(f"{stem}.cpp", ()) for stem in stems)))
+    needed.update(by_name[f"{stem}.cpp"] for stem in stems if f"{stem}.cpp" in by_name)
+    return {path: tree.digest(path) or "" for path in sorted(needed)}
 
 
-def in_passes(path: str) -> bool:
-    return path.startswith(f"{layout.PASSES}/")
+def _includes(tree: Tree, paths: list[str], cache: Cache) -> dict[str, list[str]]:
+    """What each file includes. One entry holds them all, which is faster than reading each."""
+    digests = {path: tree.digest(path) or "" for path in paths}
+    known = cache.get("includes", str(tree.root), dict[str, list[str]]) or {}
+    new = {d: written_includes(tree.read(p) or b"") for p, d in digests.items() if d not in known}
+    if new:
+        known = {digest: new.get(digest, known.get(digest, [])) for digest in digests.values()}
+        cache.put("includes", str(tree.root), known)
+    return {path: known[digest] for path, digest in digests.items()}
 
 
-def _find_header(
-    includer: str, written: str, known: set[str], by_name: dict[str, list[str]]
-) -> str | None:
-    for root in (posixpath.dirname(includer), *flow.INCLUDE_ROOTS):
-        if (path := posixpath.normpath(f"{root}/{written}")) in known:
-            return path
-    namesakes = by_name.get(posixpath.basename(written), ())
-    return next((path for path in namesakes if path.endswith(f"/{written}")), None)
+def cached_facts(cache: Cache, digest: str) -> FileFacts | None:
+    return cache.get(_KIND, digest, FileFacts)
 
 
 def read_facts(
-    tree: Tree, paths: list[str], cache: Cache, progress: Progress
+    tree: Tree, paths: dict[str, str], cache: Cache, progress: Progress
 ) -> dict[str, FileFacts]:
-    cached = {path: cache.get(_KIND, tree.digest(path) or "", FileFacts) for path in paths}
+    cached = {path: cached_facts(cache, digest) for path, digest in paths.items()}
     facts = {path: found for path, found in cached.items() if found is not None}
     missing = sorted(cached.keys() - facts.keys(), key=lambda p: (-len(tree.read(p) or b""), p))
     if missing:
-        import passflow.extract.flow.declarations  # noqa: F401 (once, before workers fork)
+        import passflow.cpp.declarations  # noqa: F401 (once, before workers fork)
 
         shares = min(spare_cores(), len(missing) // _FILES_WORTH_A_WORKER) + 1
         jobs = [
@@ -78,18 +91,17 @@ def read_facts(
 
 
 def _parse(tree: Tree, paths: list[str], cache: Cache, progress: Progress) -> dict[str, FileFacts]:
-    from passflow.extract.flow.declarations import TooDeepError, read_file
+    from passflow.cpp.declarations import TooDeepError, read_file
 
     facts = {}
     total, done = sum(len(tree.read(path) or b"") for path in paths), 0
     for path in paths:
-        progress("Reading C++", done, total)
+        progress(message("flow.progress.reading"), done, total)
         try:
             facts[path] = read_file(tree.text(path) or "")
         except TooDeepError as error:
             raise PassflowError(
-                f"{path} nests its code more than {limits.NESTING} levels deep, the most that "
-                "passflow reads. Use --declared, which skips pass bodies."
+                message("flow.error.deep", file=path, most=limits.NESTING)
             ) from error
         cache.put(_KIND, tree.digest(path) or "", facts[path])
         done += len(tree.read(path) or b"")

@@ -1,61 +1,41 @@
 """General routines: code that so many callers run that what it does says little about any one."""
 
-import re
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Mapping, Sequence
 
-from passflow.extract.flow.reach import Reach
-from passflow.extract.flow.summary import Summary
-from passflow.extract.flow.symbols import Function
-from passflow.knowledge import flow
+from passflow.cpp.effects.summaries import Summaries
+from passflow.cpp.effects.summarise import is_accessor
+from passflow.extract.flow.roots import is_printer
 
-_MANY = 5
-# An accessor touches few states, callees included; somewhat more if it writes hardly any.
-_FEW_STATES, _FEW_WRITTEN, _FEW_STATES_READ = 4, 1, 8
-
-_Touches = set[tuple[object, str]]
+MANY_PASSES = 5
 
 
-def general_routines(reaches: Mapping[str, Reach], front_end: Container[str]) -> set[Function]:
-    """The routines that many passes or the front end run, such as adding an operation."""
-    users = Counter(f for r in reaches.values() for f in {x.function for x in r.callers})
-    summaries = dict.fromkeys(s for reached in reaches.values() for s in reached.callers)
-    callers = Counter(callee.function for summary in summaries for callee in summary.calls)
-    entries = [next(iter(reached.callers)) for reached in reaches.values()]
-    main_steps = {callee.function for entry in entries for callee in entry.calls}
+def general_routines(
+    summaries: Summaries, users: Mapping[int, int], entries: Sequence[int], front_end: Sequence[int]
+) -> frozenset[int]:
+    """The routines that many passes or the front end run, such as adding an operation.
 
-    def is_common(function: Function) -> bool:
-        if function.in_passes:
-            return min(users[function], callers[function]) >= _MANY and function not in main_steps
-        if function.is_routine and function.name in front_end:
-            return True
-        return users[function] >= _MANY
+    `users` counts the passes that may call each function.
+    """
+    program, stored = summaries.program, summaries.valid
+    callers = Counter(callee for id in users for callee in stored[id].callees)
+    main_steps = {callee for entry in entries for callee in stored[entry].callees}
+    built_with = {callee for id in front_end if id not in users for callee in stored[id].callees}
 
-    known: dict[Summary, _Touches] = {}
-    return {
-        summary.function
-        for summary in summaries
-        if _is_printer(summary.function)
-        or (is_common(summary.function) and not _is_accessor(_touches(summary, known)))
-    }
-
-
-def _is_printer(function: Function) -> bool:
-    return not function.in_passes and bool(re.match(flow.PRINTER, function.name))
-
-
-def _is_accessor(touches: _Touches) -> bool:
-    written = sum(mode == "write" for _, mode in touches)
-    most = _FEW_STATES_READ if written <= _FEW_WRITTEN else _FEW_STATES
-    return len({state for state, _ in touches}) <= most
-
-
-def _touches(summary: Summary, known: dict[Summary, _Touches]) -> _Touches:
-    if summary not in known:
+    def is_general(id: int) -> bool:
+        function = program.functions[id]
+        if not program.is_client(function.file):
+            is_of_the_ir = function.owner is not None and bool(function.owner.role)
+            is_common = users[id] >= MANY_PASSES or (is_of_the_ir and id in built_with)
+            return is_printer(function) or (is_common and stored[id].works)
+        if min(users[id], callers[id]) < MANY_PASSES or id in main_steps:
+            return False
+        inside = [summaries[each] for each in summaries.reachable([id])]
+        events = [event for each in inside for event in (*each.events, *each.interface.lifted)]
         # A predicate may test any number of opcodes and still be an accessor.
-        kinds = ("field", "opcode") if summary.function.facts.returns == "void" else ("field",)
-        found = known[summary] = {key[1:3] for key in summary.accesses if key[0] in kinds}
-        found.update((e.state, e.mode) for e in summary.deferred if type(e.state) is str)
-        for callee in summary.calls:
-            found |= _touches(callee, known)
-    return known[summary]
+        acts_on_opcodes = function.facts.returns == "void" and any(
+            e.about == "opcode" for e in events
+        )
+        return acts_on_opcodes or not is_accessor(e for e in events if e.about == "field")
+
+    return frozenset(id for id in users if is_general(id))

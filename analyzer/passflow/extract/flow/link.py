@@ -1,88 +1,151 @@
-"""The state flow of a whole tree."""
+"""The declared model, with what its passes do. Each part is cached under all that it depends on."""
 
-from collections.abc import Callable, Mapping
+import hashlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
+import msgspec
 from msgspec import structs
 
+from passflow.cpp.effects.changes import foundation
 from passflow.cpp.nesting import recursion_limit
-from passflow.extract.flow.facts import FileFacts
-from passflow.extract.flow.files import in_passes
-from passflow.extract.flow.front_end import front_end_origins
-from passflow.extract.flow.general import general_routines
-from passflow.extract.flow.outline import embeddings, steps
-from passflow.extract.flow.passes import Describer
-from passflow.extract.flow.program import Program
-from passflow.extract.flow.reach import Reach, reach
-from passflow.extract.flow.states import KeyNames, describe_states
-from passflow.extract.flow.symbols import Named
+from passflow.extract.flow import ends
+from passflow.extract.flow.describe import describe
+from passflow.extract.flow.embeddings import embeddings
+from passflow.extract.flow.gaps import unparsed
+from passflow.extract.flow.incidental import GeneralRoutines
+from passflow.extract.flow.roots import option_values
+from passflow.extract.flow.states import describe_states
+from passflow.extract.flow.stored import Inferred, StoredModel, unpacked
+from passflow.extract.flow.survey import STACK_FRAMES, Survey
 from passflow.knowledge import flow
-from passflow.model import Model, Pass, Place, Unresolved, message
+from passflow.model import Option, Pass, Place, Refusal, Unresolved, message
 from passflow.progress import Progress
+from passflow.source.cache import Cache
+from passflow.source.packing import pack
+from passflow.source.workers import Job, spare_cores
 
-# A summary waits for its callees, so the stack grows with the longest chain of calls.
-# Since Python 3.11 such frames take no C stack.
-_STACK_FRAMES = 200_000
+_WORTH_A_WORKER = 3000
+"""Functions still to evaluate, counted once for each pass."""
+_encode = msgspec.msgpack.encode
 
-FrontEnd = Callable[[], Mapping[str, Place]]
-"""Gives what the front end names. It is asked late, since another core may be working on it."""
+
+class _Task(NamedTuple):
+    key: str
+    size: int
+    work: Callable[[], object]
 
 
 def link(
-    model: Model, files: Mapping[str, FileFacts], front_end: FrontEnd, progress: Progress
-) -> Model:
-    """The declared model, with what its registered passes read and write."""
-    with recursion_limit(_STACK_FRAMES):
-        return _link(model, files, front_end, progress)
-
-
-def _link(
-    model: Model, files: Mapping[str, FileFacts], front_end: FrontEnd, progress: Progress
-) -> Model:
-    registered = {name: found for name, found in model.passes.items() if found.registered}
-    program = Program(files, [(p.class_name, p.source.file) for p in registered.values()])
-    classes: dict[str, Named] = {}
-    reaches: dict[str, Reach] = {}
-    passes = dict(model.passes)
-    for done, (name, declared) in enumerate(registered.items()):
-        progress("Following calls", done, len(registered))
-        cls = program.symbols.class_at(declared.class_name, declared.source.file)
-        entries = cls.overloads(flow.ENTRY_POINT) if cls else []
-        if cls and entries and entries[0].facts.body:
-            classes[name], reaches[name] = cls, reach(program, cls, entries)
-        else:
-            missing = Unresolved(
-                message("declared.gap.no_body", name=flow.ENTRY_POINT), declared.source, "body"
-            )
-            passes[name] = structs.replace(declared, unresolved=(missing,))
-    scanned = front_end()
-    general, names = general_routines(reaches, scanned), KeyNames(program)
-    describer, embedded = Describer(program, general, names), embeddings(reaches)
-    damaged = {path: facts for path, facts in files.items() if facts.unparsed and in_passes(path)}
-    for name, reached in reaches.items():
-        described = describer.describe(passes[name], classes[name], reached)
-        passes[name] = structs.replace(
-            described,
-            steps=steps(reached),
-            embeds=embedded[name],
-            unresolved=described.unresolved + _unparsed(described, reached, damaged),
-        )
-    functions = {summary.function for r in reaches.values() for summary in r.callers}
-    of_the_ir = {function for function in general if not function.in_passes}
-    origins = front_end_origins(program, scanned, of_the_ir, functions, names)
-    states = describe_states(program, passes.values(), names, origins)
-    return structs.replace(model, passes=passes, states=states)
-
-
-def _unparsed(
-    described: Pass, reached: Reach, damaged: Mapping[str, FileFacts]
-) -> tuple[Unresolved, ...]:
-    """The parse errors in the pass's files, and in those that may define something it calls."""
-    if not damaged:
-        return ()
-    bodies = b"".join(summary.function.facts.body for summary in reached.callers)
-    return tuple(
-        Unresolved(message("declared.gap.unparsed"), Place(path, line), "body")
-        for path, facts in damaged.items()
-        if path in described.files or any(name.encode() in bodies for name in facts.maybe_lost)
-        for line in facts.unparsed
+    survey: Survey,
+    options: Mapping[str, Option],
+    overrides: Mapping[str, str],
+    cache: Cache,
+    progress: Progress,
+) -> StoredModel:
+    model = survey.model
+    values = option_values(model, options, overrides)
+    general, common = (
+        GeneralRoutines(survey, values.get),
+        (foundation(survey.program), model.arches),
     )
+
+    def task(work: Callable[[], object], functions: list[int], *more: object) -> _Task:
+        return _Task(_digest(survey, functions, (common, values, more)), len(functions), work)
+
+    tasks = []
+    for name, root in survey.roots.items():
+        own = option_values(model, options, overrides, name)
+        entries = [entry.function for entry in root.entries()]
+        work = partial(describe, survey, root, own.get, general)
+        tasks.append(
+            task(work, survey.functions[name], own, root.cls.qualified, root.arches, entries)
+        )
+    shared = survey.summaries.reachable(id for id in survey.users if survey.is_shared(id))
+    for end, functions, entries in (
+        (ends.front_end_origins, survey.front_end_functions, survey.front_end),
+        (ends.back_end_reads, survey.back_end_functions, survey.back_end),
+        (ends.general_refusals, shared, []),
+    ):
+        tasks.append(task(partial(end, survey, values.get), functions, end.__name__, entries))
+    with recursion_limit(STACK_FRAMES):
+        *described, front_end, back_end, refused = _results(tasks, cache, progress)
+    bulk = dict(zip(survey.roots, described, strict=True))
+    inferred: dict[str, Inferred] = {name: unpacked(data) for name, data in bulk.items()}
+    accesses = (access for each in inferred.values() for access in each.accesses)
+    outline = structs.replace(
+        model,
+        passes=_passes(survey, inferred),
+        states=describe_states(survey, accesses, unpacked(front_end), unpacked(back_end)),
+        refusals=_with_passes(survey, unpacked(refused)),
+    )
+    return StoredModel(outline, bulk)
+
+
+def _digest(survey: Survey, functions: Iterable[int], more: object) -> str:
+    """Of these functions' summaries, where they stand, and what the whole tree decides of them."""
+    stored, defined, general = survey.summaries.valid, survey.program.functions, survey.general
+    rows = [
+        (id, stored[id].digest, defined[id].facts.line, id in general, survey.is_shared(id))
+        for id in functions
+    ]
+    names = [survey.key_name(key.value) for id in functions for key in stored[id].keys]
+    return hashlib.sha256(_encode((rows, names, more))).hexdigest()
+
+
+def _results(tasks: list[_Task], cache: Cache, progress: Progress) -> list[bytes]:
+    """Packed: from the cache, or worked out on all cores."""
+    found = {task.key: cache.get("inferred", task.key, bytes) or b"" for task in tasks}
+    missing = sorted((task for task in tasks if not found[task.key]), key=lambda task: -task.size)
+
+    def work(share: list[_Task], watched: bool) -> dict[str, bytes]:
+        done: dict[str, bytes] = {}
+        for task in share:
+            if watched:
+                progress(message("flow.progress.evaluating"), len(done), len(share))
+            done[task.key] = pack(task.work())
+            cache.put("inferred", task.key, done[task.key])
+        return done
+
+    shares = min(spare_cores(), sum(task.size for task in missing) // _WORTH_A_WORKER) + 1
+    jobs = [
+        Job(partial(work, missing[n::shares], False), dict[str, bytes]) for n in range(1, shares)
+    ]
+    found |= work(missing[::shares], True)
+    for job in jobs:
+        found |= job.result()
+    return [found[task.key] for task in tasks]
+
+
+def _passes(survey: Survey, inferred: Mapping[str, Inferred]) -> dict[str, Pass]:
+    embedded = embeddings(
+        survey.program, {name: each.first_calls for name, each in inferred.items()}
+    )
+    passes = dict(survey.model.passes)
+    for name, declared in survey.model.passes.items():
+        if name in inferred:
+            found, entry = inferred[name], survey.roots[name].entry
+            passes[name] = structs.replace(
+                declared,
+                entry_point=Place(entry.file, entry.facts.line),
+                checks=found.checks,
+                files=found.files,
+                embeds=embedded[name],
+                calls=found.calls,
+                unresolved=(*found.unresolved, *unparsed(survey, name, found.files)),
+            )
+        elif declared.registered:
+            said = message("declared.gap.no_body", name=flow.ENTRY_POINT)
+            passes[name] = structs.replace(
+                declared, unresolved=(Unresolved(said, declared.source, "body"),)
+            )
+    return passes
+
+
+def _with_passes(survey: Survey, refusals: Sequence[tuple[int, Refusal]]) -> tuple[Refusal, ...]:
+    callers: dict[int, list[str]] = {id: [] for id, _ in refusals}
+    for name, functions in survey.functions.items():
+        for id in callers.keys() & functions:
+            callers[id].append(name)
+    return tuple(structs.replace(refusal, passes=tuple(callers[id])) for id, refusal in refusals)

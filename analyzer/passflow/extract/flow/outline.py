@@ -1,82 +1,153 @@
-"""The shape of a pass's code: its main steps, and the other passes' work that it repeats."""
+"""The shape of a pass's code: its main steps, and the branches that options and chips select."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 
-from passflow.extract.flow.reach import Reach
-from passflow.extract.flow.summary import Summary
-from passflow.extract.flow.symbols import Function
-from passflow.model import Call, Embedding, Place, Step
+from passflow.cpp.effects.guards import chain
+from passflow.cpp.effects.propagation import Way
+from passflow.cpp.effects.summary import NEVER, Span
+from passflow.cpp.effects.terms import Terms
+from passflow.extract.flow.reach import CallTree, Hit, Reach
+from passflow.model import Branch, Rewrite, Step
 
-_MOST_STEPS = 8
+_MOST_STEPS = 12
 _FEW_STEPS = 3
 _DEEPEST_STEP = 4
-_EMBEDDED_SHARE = 0.8
-_SMALLEST_WORK = 3
 
 
-def steps(reached: Reach) -> tuple[Step, ...]:
-    """The calls under the entry point that carry the work. A mere wrapper is opened up."""
-    weight: Counter[Summary] = Counter()
-    for summary, edge in reversed(reached.callers.items()):
-        if summary.function.in_passes:
-            weight[summary] += 1 + summary.call_count
-            if edge is not None:
-                weight[edge[0]] += weight[summary]
-    entry = next(iter(reached.callers))
-    level = list(_calls_of(entry, reached))
-    kept: set[Summary] = set()
-    for _ in range(_DEEPEST_STEP):
-        level.sort(key=lambda step: (-weight[step[0]], step[1].source))
-        level = level[: _MOST_STEPS - len(kept)]
-        kept.update(callee for callee, _ in level)
-        if len(kept) >= _FEW_STEPS:  # then only a step that is nearly the whole pass is opened
-            level = [step for step in level if weight[step[0]] * 4 > weight[entry] * 3]
-        level = [inner for callee, _ in level for inner in _calls_of(callee, reached)]
+class Outline:
+    def __init__(
+        self,
+        reach: Reach,
+        entry: int,
+        hits: Iterable[Hit],
+        rewrites: Sequence[tuple[int, Rewrite]],
+    ) -> None:
+        self._reach, self._entry, self._rewrites = reach, entry, rewrites
+        self._writes: dict[int, list[Hit]] = {}
+        for hit in hits:
+            if hit.key[2] == "write" and hit.key[0] != "opcode" and not hit.created:
+                self._writes.setdefault(hit.function, []).append(hit)
 
-    def in_order(caller: Summary) -> Iterator[Call]:
-        for callee, call in _calls_of(caller, reached):
-            if callee in kept:
-                yield call
-                yield from in_order(callee)
+    def _written(self, functions: Iterable[int], worlds: int) -> tuple[str, ...]:
+        hits = (hit for function in functions for hit in self._writes.get(function, ()))
+        return tuple(dict.fromkeys(hit.key[1] for hit in hits if hit.worlds & worlds))
 
-    return tuple(Step(call.function, call.source) for call in dict.fromkeys(in_order(entry)))
+    def steps(self, terms: Terms) -> tuple[Step, ...]:
+        """The calls that carry the work by default; if there are none, under any options."""
+        worlds = self._reach.run.worlds
+        return self._steps(terms, worlds.default) or self._steps(terms, worlds.all)
 
+    def _steps(self, terms: Terms, worlds: int) -> tuple[Step, ...]:
+        reach = self._reach
+        tree = reach.tree([self._entry], worlds)
+        kept = self._main(tree, worlds)
 
-def _calls_of(caller: Summary, reached: Reach) -> Iterator[tuple[Summary, Call]]:
-    for callee, line in sorted(caller.calls.items(), key=lambda call: call[1]):
-        function = callee.function
-        does_work = function.in_passes and function.is_routine and callee.call_count
-        if does_work and reached.callers.get(callee) == (caller, line):
-            yield callee, Call(function.label, Place(caller.function.file, line))
+        def in_order(caller: int, depth: int) -> Iterator[Step]:
+            for way in self._calls(caller, tree):
+                if (callee := way.edge.callee) in kept:
+                    yield self._step(terms, way, depth, worlds)
+                    yield from in_order(callee, depth + 1)
 
+        return tuple(in_order(self._entry, 0))
 
-def embeddings(reaches: Mapping[str, Reach]) -> dict[str, tuple[Embedding, ...]]:
-    """For each pass, the passes nearly all of whose code it runs too."""
-    code = {
-        name: {s.function for s in r.callers if s.function.in_passes} - _entries(r)
-        for name, r in reaches.items()
-    }
-    users: dict[Function, list[str]] = {}
-    for name, functions in code.items():
-        for function in functions:
-            users.setdefault(function, []).append(name)
-    found: dict[str, list[Embedding]] = {name: [] for name in reaches}
-    for guest, functions in code.items():
-        # Helpers that many passes share are nobody's work.
-        work = {f for f in functions if len(users[f]) * 4 <= max(len(reaches), 8)}
-        shared = Counter(host for function in work for host in users[function] if host != guest)
-        for host in sorted(shared):
-            if shared[host] >= max(_SMALLEST_WORK, _EMBEDDED_SHARE * len(work)):
-                found[host].append(Embedding(guest, _first_call(reaches[host], work)))
-    return {name: tuple(embedded) for name, embedded in found.items()}
+    def _step(self, terms: Terms, way: Way, depth: int, worlds: int) -> Step:
+        reach, call = self._reach, self._reach.call(way)
+        below = reach.tree([way.edge.callee], way.worlds & worlds)
+        is_default = bool(worlds == reach.run.worlds.default)
+        rewrites = [
+            at
+            for at, (function, rewrite) in enumerate(self._rewrites)
+            if function in below and rewrite.when.by_default >= is_default
+        ]
+        guards = list(chain(reach.run.summaries[way.caller].guards, way.edge.guard))
+        return Step(
+            call.function,
+            call.source,
+            reach.place(way.edge.callee, 0),
+            depth,
+            terms.condition(way.caller, guards, way.worlds),
+            self._written(below, way.worlds & worlds),
+            tuple(rewrites),
+        )
 
+    def _main(self, tree: CallTree, worlds: int) -> set[int]:
+        """Those that change the graph, then the largest. A mere wrapper is opened up."""
+        reach = self._reach
+        weight: Counter[int] = Counter()
+        changing = {function for function, _ in self._rewrites}
+        for function, way in reversed(tree.items()):
+            weight[function] += (1 + reach.run.summaries[function].calls) * reach.is_client(
+                function
+            )
+            if self._written((function,), worlds):
+                changing.add(function)
+            if way is not None:
+                weight[way.caller] += weight[function]
+                if function in changing:
+                    changing.add(way.caller)
+        level = [way.edge.callee for way in self._calls(self._entry, tree)]
+        kept: set[int] = set()
+        for _ in range(_DEEPEST_STEP):
+            level.sort(key=lambda function: (function not in changing, -weight[function]))
+            level = level[: _MOST_STEPS - len(kept)]
+            kept.update(level)
+            if len(kept) >= _FEW_STEPS:  # then only a step that is most of the pass is opened
+                level = [f for f in level if weight[f] * 2 > weight[self._entry]]
+            level = [way.edge.callee for caller in level for way in self._calls(caller, tree)]
+        return kept
 
-def _entries(reached: Reach) -> set[Function]:
-    return {summary.function for summary, edge in reached.callers.items() if edge is None}
+    def _calls(self, caller: int, tree: CallTree) -> list[Way]:
+        """The pass's own functions that a function is the first to call."""
+        reach = self._reach
+        ways = [way for way in reach.run.calls_of(caller) if tree.get(way.edge.callee) == way]
+        return sorted(filter(self._does_work, ways), key=lambda way: way.edge.line)
 
+    def _does_work(self, way: Way) -> bool:
+        reach, callee = self._reach, way.edge.callee
+        is_own = reach.is_client(callee) and reach.functions[callee].is_routine
+        return is_own and reach.run.summaries[callee].calls > 0
 
-def _first_call(host: Reach, work: set[Function]) -> Call:
-    calls = [(s.function, edge) for s, edge in host.callers.items() if edge and s.function in work]
-    function, (caller, line) = next((call for call in calls if call[0].is_routine), calls[0])
-    return Call(function.label, Place(caller.function.file, line))
+    def branches(self) -> tuple[Branch, ...]:
+        run = self._reach.run
+        depths: dict[int, int] = {}
+        found: list[Branch] = []
+        for function, way in self._reach.tree([self._entry], run.worlds.all).items():
+            depths[function] = 0 if way is None else depths[way.caller] + 1
+            for span in run.summaries[function].spans if self._reach.is_client(function) else ():
+                if span.guard != NEVER and (worlds := run.worlds_at(function, span.guard)):
+                    outer = run.worlds.condition(run.worlds_at(function, span.outer))
+                    if run.worlds.condition(worlds) != outer:
+                        found.append(self._branch(function, span, worlds, depths[function]))
+        return tuple(
+            sorted(set(found), key=lambda each: (each.depth, each.source, each.first, str(each)))
+        )
+
+    def _branch(self, function: int, span: Span, worlds: int, depth: int) -> Branch:
+        reach = self._reach
+        first = min(span.first, span.last)
+        ways = [way for way in reach.run.calls_of(function) if first <= way.edge.line <= span.last]
+        ways = [
+            way
+            for way in ways
+            if way.worlds & worlds and way.edge.callee not in reach.survey.general
+        ]
+        below = reach.tree([way.edge.callee for way in ways], worlds)
+        here = (
+            hit for hit in self._writes.get(function, ()) if first <= hit.event.line <= span.last
+        )
+        writes = (
+            *(hit.key[1] for hit in here if hit.worlds & worlds),
+            *self._written(below, worlds),
+        )
+        return Branch(
+            reach.place(function, span.test),
+            reach.functions[function].label,
+            reach.place(function, first).line,
+            reach.run.worlds.condition(worlds),
+            tuple(dict.fromkeys(map(reach.call, filter(self._does_work, ways)))),
+            span.ends,
+            tuple(dict.fromkeys(writes)),
+            depth,
+            sum(map(reach.is_client, below)),
+        )

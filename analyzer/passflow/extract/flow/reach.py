@@ -1,84 +1,219 @@
-"""From function summaries to one pass: everything that its entry points can reach."""
+"""The code that some entry points can run: the calls to each function, and its effects."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
-from passflow.extract.flow import summary as s
-from passflow.extract.flow.frame import accesses_of, depends_on_arguments
-from passflow.extract.flow.program import Program
-from passflow.extract.flow.summary import AccessKey, Event, Site, Summary
-from passflow.extract.flow.symbols import Function, Named, Variable
-from passflow.extract.flow.values import FRESH, Source
+from passflow.cpp.effects import exprs
+from passflow.cpp.effects.evaluation import NOTHING_KNOWN, Known, Possible, Thing
+from passflow.cpp.effects.exprs import Const
+from passflow.cpp.effects.guards import chain
+from passflow.cpp.effects.propagation import Propagation, Way
+from passflow.cpp.effects.summary import Event, Guard, Origin, PartWrite, Source, Trail
+from passflow.extract.flow.survey import Survey
+from passflow.knowledge import flow
+from passflow.model import Call, Effect, Mode, Place, StateKind
+
+AccessKey = tuple[StateKind, str, Mode, Effect]
+CallTree = dict[int, Way | None]
+"""Each function, nearest first, with the call through which it is first reached."""
 
 
-class Reach(NamedTuple):
-    callers: dict[Summary, tuple[Summary, int] | None]
-    """Each summary, nearest first, with the caller and line through which it is first reached."""
-    uncalled: set[Summary]
-    """Those that no summary has bound its arguments to: entry points and overrides."""
+class Hit(NamedTuple):
+    """An event that can happen, and the access that it is."""
+
+    key: AccessKey
+    function: int
+    event: Event
+    worlds: int
+    rows: Sequence[Guard]
+    created: bool = False
+    replaces: tuple[str, ...] = ()
+    part: PartWrite | None = None
+    """The write to a part, if this only stores the part."""
+
+    def guards(self) -> list[Guard]:
+        return list(chain(self.rows, self.event.guard))
 
 
-def reach(
-    program: Program, cls: Named, entries: Iterable[Function], shunned: Set[Function] = frozenset()
-) -> Reach:
-    """Breadth first from `entries`, without entering the `shunned` functions."""
-    queue = [program.summary(entry) for entry in entries]
-    found = Reach(dict.fromkeys(queue), set(queue))
-    callers, built = found.callers, set(cls.lineage)
-    waiting: list[tuple[Function, Summary, int]] = []
-    done = 0
-    while done < len(queue):
-        summary = queue[done]
-        done += 1
-        for callee, line in summary.calls.items():
-            if callee not in callers and callee.function not in shunned:
-                callers[callee] = (summary, line)
-                queue.append(callee)
-        for made in summary.builds:
-            built.update(made.lineage)
-        if summary.overrides:
-            waiting += [(override, summary, line) for override, line in summary.overrides.items()]
-        if done == len(queue):
-            for override, caller, line in waiting:
-                if override.owner in built and (callee := program.summary(override)) not in callers:
-                    callers[callee] = (caller, line)
-                    found.uncalled.add(callee)
-                    queue.append(callee)
-    return found
+class Reach:
+    def __init__(self, survey: Survey, run: Propagation) -> None:
+        self.survey, self.run = survey, run
+        self.program, self.functions = survey.program, survey.program.functions
+        self.inlined: dict[int, tuple[int, int]] | None = None
+        self._trees: dict[tuple[tuple[int, ...], bool, int], CallTree] = {}
+
+    def tree(self, entries: Sequence[int], worlds: int, general: bool = False) -> CallTree:
+        """Breadth first, and only with `general` into general routines."""
+        key = tuple(entries), general, worlds
+        if key not in self._trees:
+            shunned: Set[int] = frozenset() if general else self.survey.general
+            found: CallTree = {id: None for id in entries if self.run.reach.get(id, 0) & worlds}
+            queue = list(found)
+            for function in queue:
+                for way in self.run.calls_of(function):
+                    callee = way.edge.callee
+                    if way.worlds & worlds and callee not in found and callee not in shunned:
+                        found[callee] = way
+                        queue.append(callee)
+            self._trees[key] = found
+        return self._trees[key]
+
+    def ways_to(
+        self, function: int, worlds: int, entries: Sequence[int], general: bool
+    ) -> list[Way]:
+        """The shortest chain of calls in one of these worlds, by default if it can."""
+        preferred = self.run.worlds.preferred(worlds)
+        for among in (preferred & -preferred, worlds, self.run.worlds.all):
+            tree = self.tree(entries, among, general)
+            if function in tree:
+                ways = []
+                while (way := tree[function]) is not None:
+                    ways.append(way)
+                    function = way.caller
+                return ways[::-1]
+        return []
+
+    def place(self, function: int, line: int) -> Place:
+        defined = self.functions[function]
+        return Place(defined.file, defined.facts.line + line)
+
+    def call(self, way: Way) -> Call:
+        return Call(self.functions[way.edge.callee].label, self.place(way.caller, way.edge.line))
+
+    def trail(self, function: int, trail: Trail) -> Iterator[Call]:
+        for callee, line in trail:
+            yield Call(self.functions[callee].label, self.place(function, line))
+            function = callee
+
+    def is_client(self, function: int) -> bool:
+        return self.program.is_client(self.functions[function].file)
+
+    def innermost(self, function: int, line: int, ways: Sequence[Way]) -> tuple[int, int]:
+        """A line; or if it is the library's, the last call in a pass's code on the way to it."""
+        if not self.is_client(function):
+            for way in reversed(ways):
+                if self.is_client(way.caller):
+                    return way.caller, way.edge.line
+        return function, line
+
+    def hits(self, function: int, lifted: bool = True) -> Iterator[Hit]:
+        """With `lifted`, also the events that a caller should have taken over and could not."""
+        run = self.run
+        summary = run.summaries[function]
+        for event in summary.events:
+            if worlds := run.worlds_at(function, event.guard):
+                yield from self._hits(function, event, worlds, summary.guards, True)
+        face = summary.interface
+        if face.lifted and lifted:
+            unbound = run.entries.get(function, 0)
+            for way in run.ways.get(function, ()):
+                unbound |= 0 if way.edge.bound else way.worlds
+            for event in face.lifted if unbound else ():
+                if worlds := run.passes(function, face.guards, event.guard, unbound):
+                    yield from self._hits(function, event, worlds, face.guards, False)
+
+    def _hits(
+        self, function: int, event: Event, worlds: int, rows: Sequence[Guard], is_own: bool
+    ) -> Iterator[Hit]:
+        run, about = self.run, event.about
+        if event.mode == "write":
+            known = run.known_at(rows, event.guard) if is_own else NOTHING_KNOWN
+            yield from self._writes(
+                Hit(("field", "", "write", "use"), function, event, worlds, rows), known
+            )
+        elif about in ("field", "part"):
+            if about == "field" or any(
+                type(s) is Origin for s in run.traced(function, event.sources)
+            ):
+                kind: StateKind = "config" if event.state in self.program.ir.options else "field"
+                yield Hit((kind, event.state, "read", event.effect), function, event, worlds, rows)
+        elif about != "opcode" or _is_an_operations(run.traced(function, event.sources)):
+            kind = "config" if about == "option" else about
+            for state, where in self._named(function, event, worlds, NOTHING_KNOWN).items():
+                yield Hit((kind, state, "read", event.effect), function, event, where, rows)
+
+    def _named(self, function: int, event: Event, worlds: int, known: Known) -> dict[str, int]:
+        """The attributes, options or opcodes that an event's key can stand for."""
+        named: dict[str, int] = {}
+        for atom, where in self.run.values(event.key, function, known).items():
+            if (
+                type(atom) is Const
+                and isinstance(atom.value, str)
+                and atom.value
+                and where & worlds
+            ):
+                for state in self._states(event, atom.value, atom.kind == "text"):
+                    named[state] = named.get(state, 0) | where & worlds
+        return named
+
+    def _states(self, event: Event, value: str, is_text: bool) -> list[str]:
+        if event.about != "opcode":
+            name = self.survey.key_name(value) if event.about == "attribute" else value
+            return [name] if is_text else []
+        if is_text:
+            return self.program.ir.opcodes_named(value, True)
+        is_opcode = value.startswith(f"{flow.OPCODE_ENUM}::")
+        return [value] if is_opcode and (value != flow.NO_OPCODE or event.mode == "read") else []
+
+    def _writes(self, hit: Hit, known: Known) -> Iterator[Hit]:
+        function, event, ir = hit.function, hit.event, self.program.ir
+        holders = self.run.values(event.holder, function, known)
+        objects = {
+            atom: where & hit.worlds for atom, where in holders.items() if where & hit.worlds
+        }
+        objects.pop(exprs.NULL, None)
+        created = bool(objects) and all(type(atom) is Thing and atom.created for atom in objects)
+        hit = hit._replace(created=created)
+        if event.about == "opcode":
+            for state, where in self._named(function, event, hit.worlds, known).items():
+                old = tuple(opcode for opcode in _matched(objects, where) if opcode != state)
+                yield hit._replace(
+                    key=("opcode", state, "write", "originate"), worlds=where, replaces=old
+                )
+            return
+        sources = self.run.traced(function, event.sources)
+        if event.about == "attribute":
+            copied = {self._key_of(source) for source in sources}
+            for state, where in self._named(function, event, hit.worlds, known).items():
+                effect = _effect(
+                    event, sources, state in copied or Origin("", event.key) in sources
+                )
+                yield hit._replace(key=("attribute", state, "write", effect), worlds=where)
+            return
+        kind: StateKind = "config" if event.state in ir.options else "field"
+        effect = _effect(event, sources, Origin(event.state) in sources)
+        yield hit._replace(key=(kind, event.state, "write", effect))
+        for part in sorted((s for s in sources if type(s) is PartWrite), key=_earliest):
+            kind = "config" if part.state in ir.options else "field"
+            yield hit._replace(key=(kind, part.state, "write", part.effect), part=part)
+        is_deleted = event.state in ir.deleted_flags and event.value != exprs.FALSE
+        if is_deleted or event.state in ir.opcode_fields:
+            for opcode, where in _matched(objects, hit.worlds).items():
+                yield hit._replace(key=("opcode", opcode, "write", "remove"), worlds=where)
+
+    def _key_of(self, source: Source) -> str | None:
+        key = exprs.plain(source.key) if type(source) is Origin and source.key else None
+        return self.survey.key_name(str(key.value)) if type(key) is Const else None
 
 
-def accesses(reached: Reach) -> Iterator[tuple[AccessKey, Summary, Site]]:
-    """Every access, with the function that has it."""
-    stores: dict[Source, list[set[Source]]] = {}
-    for summary in reached.callers:
-        for variable, stored in summary.stores.items():
-            stores.setdefault(variable, []).append(stored)
-    for summary in reached.callers:
-        for key, site in summary.accesses.items():
-            yield key, summary, site
-        events = summary.open | summary.deferred if summary in reached.uncalled else summary.open
-        for event, site in events.items():
-            if event.about not in (s.VARIABLE, s.PART):
-                for key, found in sorted(accesses_of(_closed(event, stores), site), key=_by_state):
-                    yield key, summary, found
+def _is_an_operations(sources: Set[Source]) -> bool:
+    """Whether an opcode is an operation's, and not a constant that is passed along."""
+    return any(source != "constant" for source in sources)
 
 
-def _by_state(access: tuple[AccessKey, Site]) -> tuple[object, ...]:
-    return str(access[0][1]), access[1].where or ("", 0)
+def _matched(objects: Possible, worlds: int) -> dict[str, int]:
+    return {
+        atom.opcode: where & worlds
+        for atom, where in objects.items()
+        if type(atom) is Thing and atom.opcode and where & worlds
+    }
 
 
-def _closed(event: Event, stores: dict[Source, list[set[Source]]]) -> Event:
-    return event._replace(keys=_traced(event.keys, stores), values=_traced(event.values, stores))
+def _effect(event: Event, sources: Set[Source], has_itself: bool) -> Effect:
+    if event.effect == "remove" or {s for s in sources if type(s) is not exprs.Var} == {"null"}:
+        return "remove"
+    return "copy" if has_itself and sources.isdisjoint(("computed", "constant")) else "originate"
 
 
-def _traced(atoms: frozenset[Source], stores: dict[Source, list[set[Source]]]) -> frozenset[Source]:
-    """The atoms, with all that the pass stores in the variables among them."""
-    found = set(atoms)
-    pending = [atom for atom in atoms if type(atom) is Variable]
-    while pending:
-        for stored in stores.get(pending.pop(), ()):
-            pending += [atom for atom in stored - found if type(atom) is Variable]
-            found |= stored
-    if any(map(depends_on_arguments, found)):
-        found.add(FRESH)
-    return frozenset(found)
+def _earliest(part: PartWrite) -> tuple[object, ...]:
+    return not part.function, part.function, part.line, part.state, part.effect

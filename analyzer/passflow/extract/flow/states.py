@@ -1,55 +1,47 @@
-"""The states that passes touch: their names, and where each is declared."""
+"""The states that passes touch: where each is declared, first set and last read."""
 
 from collections.abc import Iterable, Mapping
 
-from passflow.extract.flow.ir import PART
-from passflow.extract.flow.program import Program
-from passflow.extract.flow.values import Literal
-from passflow.model import Pass, Place, State
-
-
-class KeyNames(dict[str, str]):
-    """The state name of each attribute key. Constants that hold the same string are one state."""
-
-    def __init__(self, program: Program) -> None:
-        used = {
-            key[1]
-            for summary in program.summaries.values()
-            for key in summary.accesses
-            if type(key[1]) is Literal and key[1].constant
-        }
-        # A class's constant is the better known name, so it comes last and wins.
-        ranked = sorted(used, key=lambda key: ("::" in key.constant, key.constant))
-        super().__init__({key.text: key.constant for key in ranked})
-
-    def __missing__(self, text: str) -> str:
-        self[text] = text
-        return text
+from passflow.cpp.effects.ir import PART
+from passflow.cpp.symbols import Variable
+from passflow.extract.flow.survey import Survey
+from passflow.model import Access, Place, State
 
 
 def describe_states(
-    program: Program, passes: Iterable[Pass], names: KeyNames, front_end: Mapping[str, Place]
+    survey: Survey,
+    accesses: Iterable[Access],
+    front_end: Mapping[str, Place],
+    back_end: Mapping[str, Place],
 ) -> dict[str, State]:
-    kinds = {access.state: access.kind for found in passes for access in found.accesses}
-    keys = {name: text for text, name in names.items()}
-    enum = program.ir.opcode_enum
+    ir = survey.program.ir
+    kinds = {access.state: access.kind for access in accesses}
+    keys = {names[0]: text for text, names in survey.constants.items()}
+    enum = ir.opcode_enum
     opcodes = (
-        {program.ir.opcodes[name]: Place(enum.file, line) for name, line in enum.facts.members}
+        {ir.opcodes[name]: Place(enum.file, line) for name, line in enum.facts.members}
         if enum
         else {}
     )
     states = {}
     for name, kind in sorted(kinds.items()):
-        declared = program.ir.fields.get(name) or program.constants.get(name)
-        source = Place(declared.file, declared.facts.line) if declared else opcodes.get(name)
-        is_field = name in program.ir.fields
+        field = ir.fields.get(name)
+        declared = field or (_constant(survey, name) if name in keys else None)
+        key = "" if field or kind == "opcode" else keys.get(name, name)
         states[name] = State(
             name,
             kind,
-            source,
-            key="" if is_field or kind == "opcode" else keys.get(name, name),
-            initial=declared.facts.initial if declared and is_field else "",
+            Place(declared.file, declared.facts.line) if declared else opcodes.get(name),
+            key=key,
+            initial=field.facts.initial if field else "",
             front_end=front_end.get(name),
-            nested=bool(is_field and declared and declared.owner and declared.owner.role == PART),
+            nested=bool(field and field.owner and field.owner.role == PART),
+            back_end=back_end.get(name),
+            aliases=tuple(survey.constants.get(key, ())[1:]) if kind == "attribute" else (),
         )
     return states
+
+
+def _constant(survey: Survey, label: str) -> Variable | None:
+    namesakes = survey.program.symbols.variables.get(label.rpartition("::")[2], ())
+    return next((variable for variable in namesakes if variable.label == label), None)

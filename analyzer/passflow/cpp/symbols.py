@@ -1,12 +1,16 @@
 """The facts of all files, linked: what a name means where it is written."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from passflow import limits
+from passflow.cpp.facts import FileFacts, FunctionFacts, Parameter, TypeFacts, VariableFacts
 from passflow.errors import PassflowError
-from passflow.extract.flow.facts import FileFacts, FunctionFacts, TypeFacts, VariableFacts
-from passflow.extract.flow.files import in_passes
+from passflow.model import message
+
+_LOOKED_UP = (Parameter("", "auto", True),)
+"""The parameter of an initialiser: if the variable is a table, the key that is looked up."""
 
 
 class Symbol:
@@ -40,7 +44,7 @@ class Named(Symbol):
         self.lineage = [self]
         """The class and all its bases, nearest first."""
         self.role = ""
-        """What the class is to the IR; see ir.py."""
+        """What the class is to the IR; see effects/ir.py."""
 
     def field(self, name: str) -> "Variable | None":
         for cls in self.lineage:
@@ -74,11 +78,10 @@ class Function(Symbol):
     def __init__(self, facts: FunctionFacts, file: str) -> None:
         self.facts = facts
         super().__init__(file)
-        self.in_passes = in_passes(file)
+        self.id = function_id(file, facts.key)
         self.parameters = facts.parameters
         """From the declaration, where there is one: only that has the defaults."""
-        self.switches = facts.switches
-        """The parameters for which a constant argument rules branches out: bools and modes."""
+        self.declared_in = file
         self.is_virtual = facts.is_virtual
         self.is_routine = not facts.scope.endswith(f"::{facts.name}")
         """Whether it is neither a constructor nor a variable's initialiser."""
@@ -88,6 +91,11 @@ class Function(Symbol):
         if count > len(parameters):
             return bool(parameters) and parameters[-1].type.endswith("...")
         return count == len(parameters) or parameters[count].optional
+
+
+def function_id(file: str, key: int) -> int:
+    """What summaries call a function. It stays the same when the function is edited or moves."""
+    return zlib.crc32(file.encode(errors="replace")) << 31 ^ key
 
 
 S = TypeVar("S", bound=Symbol)
@@ -100,15 +108,19 @@ class Symbols:
         self.types: dict[str, list[Named]] = {}
         self.variables: dict[str, list[Variable]] = {}
         self.functions: dict[str, list[Function]] = {}
-        self.macros = {m for path, f in files.items() if in_passes(path) for m in f.macros}
+        self.definitions: dict[int, Function] = {}
+        """Every function and initialiser that has a body, by id."""
+        self.enumerators: dict[str, list[Named]] = {}
+        """The enums that have a member of each name."""
         self.generics = {name for facts in files.values() for name in facts.generics}
         self._owners: dict[tuple[str, str], Named | None] = {}
-        self._defaulted: list[tuple[Function, int]] = []
         for path, facts in files.items():
             for declared in facts.types:
                 self.types.setdefault(declared.name, []).append(Named(declared, path))
         for named in (t for namesakes in self.types.values() for t in namesakes):
             named.owner = self.class_at(named.scope, named.file)
+            for member, _ in named.facts.members:
+                self.enumerators.setdefault(member, []).append(named)
         for path, facts in files.items():
             for variable in facts.variables:
                 self._add_variable(Variable(variable, path))
@@ -118,8 +130,6 @@ class Symbols:
                 for function in facts.functions:
                     if bool(function.body) == defined:
                         self._add_function(Function(function, path))
-        self.modes = self._link_modes()
-        """The enums that say how a routine works, such as which of two sorts it runs."""
 
     def classes(self) -> Iterator[Named]:
         return (t for named in self.types.values() for t in named if t.facts.kind == "class")
@@ -132,9 +142,9 @@ class Symbols:
         for cls in bases_of:
             cls.lineage = _closure(cls, "bases")
             if len(cls.lineage) > limits.NESTING:
+                place = f"{cls.file}:{cls.facts.line}"
                 raise PassflowError(
-                    f"{cls.file}:{cls.facts.line}: {cls.name} has more than {limits.NESTING} base "
-                    "classes, the most that passflow reads. Use --declared, which skips them."
+                    message("flow.error.bases", place=place, name=cls.name, most=limits.NESTING)
                 )
 
     def class_at(self, scope: str, file: str) -> Named | None:
@@ -163,36 +173,26 @@ class Symbols:
             self.variables.setdefault(variable.name, []).append(variable)
         if facts.body:
             as_function = FunctionFacts(
-                variable.scope, variable.name, facts.line, facts.type, (), body=facts.body
+                *(variable.scope, variable.name, facts.line, facts.type, _LOOKED_UP),
+                body=facts.body,
+                key=facts.key,
             )
-            known.initialiser = Function(as_function, variable.file)
-            known.initialiser.owner, known.initialiser.is_routine = owner, False
+            initialiser = known.initialiser = Function(as_function, variable.file)
+            initialiser.owner, initialiser.is_routine = owner, False
+            initialiser.label = known.label
+            self.definitions[initialiser.id] = initialiser
 
     def _add_function(self, function: Function) -> None:
         owner = self._adopt(function)
         table = self.functions if owner is None else owner.methods
         overloads = table.setdefault(function.name, [])
         if not function.facts.body and (definition := _definition(function, overloads)):
-            definition.parameters = function.parameters
+            definition.parameters, definition.declared_in = function.parameters, function.file
             definition.is_virtual |= function.is_virtual
-            function = definition
         else:
             overloads.append(function)
-        if function.parameters and function.parameters[-1].optional:
-            defaults = enumerate(function.parameters)
-            self._defaulted += [(function, at) for at, p in defaults if type(p.default) is str]
-
-    def _link_modes(self) -> set[str]:
-        """A mode is the type of a parameter that has a default, and that a `switch` selects by."""
-
-        def type_of(function: Function, at: int) -> str:
-            return function.parameters[at].type.removeprefix("const ").rpartition("::")[2]
-
-        modes = {type_of(f, at) for f, at in self._defaulted if at in f.facts.selectors}
-        for function, at in self._defaulted:
-            if type_of(function, at) in modes:
-                function.switches += (at,)
-        return modes
+            if function.facts.body:
+                self.definitions[function.id] = function
 
 
 def _definition(declared: Function, overloads: list[Function]) -> Function | None:

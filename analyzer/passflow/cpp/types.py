@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from passflow.extract.flow.symbols import Named, Symbol, Symbols, visible
+from passflow.cpp.symbols import Named, Symbol, Symbols, visible
 
 # The kinds of type. Everything that is not understood is OTHER.
 OTHER, NUMBER, STRING, CLASS, ENUM, SEQUENCE, MAP, TUPLE, CALLABLE, ANY = range(10)

@@ -2,24 +2,31 @@
 
 import re
 import sys
+import zlib
+from collections import Counter
 
 import msgspec
 from tree_sitter import Node
 
 from passflow import limits
+from passflow.cpp import ast
+from passflow.cpp import facts as f
+from passflow.cpp.bare import bare_code
+from passflow.cpp.bodies import BodyReader
+from passflow.cpp.declarators import plain_name, unwrap, written_type
 from passflow.cpp.nesting import recursion_limit
 from passflow.cpp.parsing import parse
-from passflow.extract.flow import facts as f
-from passflow.extract.flow.bodies import BodyReader
-from passflow.extract.flow.syntax import bare_code, plain_name, unwrap, written_type
 
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
 _TRANSPARENT = ("template_declaration", "linkage_specification", "declaration_list")
 _CALLING_MACRO = re.compile(r"(?:\.|->|::)\s*[A-Z]\w*\(")
 _GENERIC = re.compile(r"(?:typename|class)[ .]+(\w+)")
 _DEFINITION = re.compile(r"\b([A-Z]\w*+)\((?=[^;{}]{0,400}+\{)")
+_HANDS_ON_TWO = re.compile(r"(?:\.|->|::)(\w+)\((\w+), *(\w+)\)")
+_MACRO_USE = re.compile(r"([A-Z][A-Z_0-9]+)\((.*)\);", re.DOTALL)
 _LONGEST_INITIAL = 60
 _FRAMES_PER_LEVEL = 6
+_encode = msgspec.msgpack.Encoder().encode
 
 
 class TooDeepError(Exception):
@@ -45,6 +52,8 @@ def read_file(text: str) -> f.FileFacts:
         tuple(dict.fromkeys(reader.generics)),
         unparsed,
         tuple(dict.fromkeys(_DEFINITION.findall(code))) if unparsed else (),
+        tuple(reader.registrars),
+        tuple(reader.macro_uses),
     )
 
 
@@ -78,6 +87,14 @@ class _FileReader:
         self.functions: list[f.FunctionFacts] = []
         self.macros: list[str] = []
         self.generics: list[str] = []
+        self.registrars: list[f.Registrar] = []
+        self.macro_uses: list[f.MacroUse] = []
+        self._namesakes: Counter[str] = Counter()
+
+    def _key(self, scope: str, name: str) -> int:
+        qualified = f"{scope}::{name}"
+        self._namesakes[qualified] += 1
+        return zlib.crc32(f"{qualified}#{self._namesakes[qualified]}".encode())
 
     def _text(self, node: Node | None) -> str:
         return "" if node is None else self._code[node.start_byte : node.end_byte]
@@ -88,6 +105,10 @@ class _FileReader:
             kind, field = node.type, node.child_by_field_name
             if kind == "function_definition":
                 self._function(node, field("declarator"), scope, local, public is not None)
+            elif kind in ("declaration", "expression_statement") and self._is_macro_use(
+                node, scope
+            ):
+                continue
             elif kind in ("declaration", "field_declaration"):
                 self._declaration(node, scope, local, public)
             elif kind == "namespace_definition" and (body := field("body")):
@@ -100,19 +121,39 @@ class _FileReader:
             elif kind == "access_specifier":
                 public = self._text(node) == "public"
             elif kind == "preproc_function_def":
-                if _CALLING_MACRO.search(self._text(field("value"))):
-                    self.macros.append(self._text(field("name")))
+                self._function_macro(node)
             elif kind == "preproc_def":
                 self._string_macro(node)
             else:
                 self._type(node, scope, local)
 
+    def _function_macro(self, node: Node) -> None:
+        field = node.child_by_field_name
+        name, text = self._text(field("name")), self._text(field("value"))
+        if _CALLING_MACRO.search(text):
+            self.macros.append(name)
+        parameters = re.findall(r"\w+", self._text(field("parameters")))
+        for method, key, function in _HANDS_ON_TWO.findall(text):
+            if key in parameters and function in parameters:
+                places = parameters.index(key), parameters.index(function)
+                self.registrars.append(f.Registrar(name, method, *places))
+
+    def _is_macro_use(self, node: Node, scope: str) -> bool:
+        use = _MACRO_USE.fullmatch(self._code, node.start_byte, node.end_byte)
+        if use is not None:
+            arguments = tuple(word.strip("(&)") for word in plain_name(use[2]).split(","))
+            self.macro_uses.append(f.MacroUse(use[1], scope, arguments))
+        return use is not None
+
     def _string_macro(self, node: Node) -> None:
         value = self._text(node.child_by_field_name("value")).strip()
         if value.count('"') == 2 and value[0] == value[-1] == '"':
             name, line = self._text(node.child_by_field_name("name")), node.start_point[0] + 1
-            body = msgspec.msgpack.encode([(f.RETURN, (f.STRING, value[1:-1]), line)])
-            self.variables.append(f.VariableFacts("", name, line, "const string", body=body))
+            body = _encode(ast.Body(ast.Block([ast.Return(ast.Literal(value[1:-1]), 0)]), [], []))
+            key = self._key("", name)
+            self.variables.append(
+                f.VariableFacts("", name, line, "const string", True, body=body, key=key)
+            )
 
     def _type(self, node: Node, scope: str, local: bool) -> None:
         kind, field, line = node.type, node.child_by_field_name, node.start_point[0] + 1
@@ -131,7 +172,8 @@ class _FileReader:
                 (self._text(member.child_by_field_name("name")), member.start_point[0] + 1)
                 for member in body.named_children
             )
-            self.types.append(f.TypeFacts(scope, name, line, "enum", (), members, local))
+            is_open = node.children[1].type not in ("class", "struct")
+            self.types.append(f.TypeFacts(scope, name, line, "enum", (), members, local, is_open))
             return
         bases = tuple(
             self._text(base)
@@ -171,22 +213,26 @@ class _FileReader:
                     file_local=local or (is_static and public is None),
                     initial=initial.strip("{}") if len(initial) <= _LONGEST_INITIAL else "",
                     body=self._initialiser(type_text, value, owner, line),
+                    key=0 if value is None else self._key(owner, short),
                 )
             )
 
     def _initialiser(self, type_text: str, value: Node | None, scope: str, line: int) -> bytes:
         if value is None:
             return b""
-        term = self._body_reader([], scope).initialiser(type_text, value, value)
-        return b"" if term is None else msgspec.msgpack.encode([(f.RETURN, term, line)])
+        reader = self._body_reader([""], scope, line)  # a table is given the key to look up
+        code = reader.initialiser(type_text, value, value)
+        return _encode(reader.body([ast.Return(code, 0)]))
 
     def _prefix(self, node: Node) -> str:
         """The specifiers in front of a declaration's type."""
         first = node.child_by_field_name("type") or node.child_by_field_name("declarator") or node
         return self._code[node.start_byte : first.start_byte]
 
-    def _body_reader(self, parameters: list[str], scope: str) -> BodyReader:
-        return BodyReader(self._code, parameters, lambda node: self._type(node, scope, True))
+    def _body_reader(self, parameters: list[str], scope: str, line: int) -> BodyReader:
+        return BodyReader(
+            self._code, line - 1, parameters, lambda node: self._type(node, scope, True)
+        )
 
     def _function(
         self, node: Node, declarator: Node | None, scope: str, local: bool, in_class: bool
@@ -202,36 +248,30 @@ class _FileReader:
         returns = written_type(self._code, node) + marks
         if rest and rest[-1].type == "trailing_return_type":
             returns = self._text(rest[-1]).removeprefix("->")
-        body = b""
-        switches: tuple[int, ...] = ()
-        selectors: tuple[int, ...] = ()
+        body, line, last = b"", name_node.start_point[0] + 1, node.end_point[0] + 1
         if (block := node.child_by_field_name("body")) is not None:
-            reader = self._body_reader([p.name for p in parameters], owner)
+            reader = self._body_reader([p.name for p in parameters], owner, line)
             before = block.prev_named_sibling
-            first = [reader.term(before)] if before and before.type.endswith("_list") else []
-            body = msgspec.msgpack.encode(first + reader.statements(block))
-            selectors = reader.selectors
-            switches = tuple(
-                slot
-                for slot, parameter in enumerate(parameters)
-                if slot in reader.tested and parameter.type in ("bool", "const bool")
-            )
+            first = [reader.read(before)] if before and before.type.endswith("_list") else []
+            body = _encode(reader.body(first + reader.block(block).statements, last - line))
         elif node.type == "function_definition" or self._text(node).endswith("= 0;"):
-            body = msgspec.msgpack.encode([])  # = default, = delete, or pure virtual
+            names = [p.name for p in parameters]  # = default, = delete, or pure virtual
+            body = _encode(ast.Body(ast.Block([]), names, []))
         prefix, suffix = self._prefix(node), self._code[listed.end_byte : signature.end_byte]
         self.functions.append(
             f.FunctionFacts(
                 owner,
                 name,
-                name_node.start_point[0] + 1,
+                line,
                 returns,
                 parameters,
                 is_const="const" in suffix,
                 is_virtual="virtual" in prefix or "override" in suffix,
                 file_local=local or ("static" in prefix and not in_class),
                 body=body,
-                switches=switches,
-                selectors=selectors,
+                first=node.start_point[0] + 1,
+                last=last,
+                key=self._key(owner, name) if body else 0,
             )
         )
 
@@ -248,6 +288,7 @@ class _FileReader:
         )
 
     def _default(self, node: Node) -> bool | str | None:
+        text = self._text(node)
         if node.type == "qualified_identifier":
-            return plain_name(self._text(node)).rpartition("::")[2]
+            return plain_name(text)
         return {"true": True, "false": False}.get(node.type)

@@ -1,28 +1,7 @@
-"""Small readings of C++ syntax that declarations and bodies share."""
-
-import re
+"""Names and types as a declaration writes them. `code` is ASCII, so that offsets index it."""
 
 from tree_sitter import Node
 
-from passflow.cpp.preprocess import COMMENT, LITERAL, live_source
-from passflow.knowledge.flow import LOG_MACRO
-
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-# Every alternative starts with a plain character, which lets the search skip to the next such one.
-_NOISE = re.compile(
-    rf"{COMMENT}|{LITERAL}"
-    rf"|\n(?<!\\\n){LOG_MACRO}\("  # not in a macro's text, which would then end early
-    rf"""(?:[^;"'{{}}\n]++|{_STRING}|\n(?!{LOG_MACRO}))*+(?=;)"""
-    r"|\n#[ \t]*(?:(?:include|pragma|undef)[^\n]*|define +\w+ *(?=\n|//))"
-    r"|\n[A-Z][A-Z_0-9]++\([^;{}()\n]*+\)(?= *\n\s*+[#\w}])"  # a macro that declares
-    r"|\[\[\w+\]\]",
-    re.DOTALL,
-)
-_TYPENAME_CALL = re.compile(r"typename (?=[\w:]+\()")
-# The grammar has no braces as a default argument.
-_EMPTY_DEFAULT = re.compile(r"= ?\{\}(?=\s*[,)])")
-# Nor has it GNU's named variadic parameter, `#define F(args...)`.
-_NAMED_DOTS = re.compile(r"(#define \w+\([\w, ]*\w)\.\.\.")
 _WRAPPERS = {
     "pointer_declarator": "*",
     "abstract_pointer_declarator": "*",
@@ -33,23 +12,6 @@ _WRAPPERS = {
     "attributed_declarator": "",
     "variadic_declarator": "",
 }
-
-
-def bare_code(text: str) -> str:
-    """Live code in ASCII, without comments and logging. Every line keeps its number.
-
-    In ASCII a node's byte offsets index the text too, which is faster than decoding each node.
-    """
-    # Indentation is a fifth of the text, and the parser is slow to skip it.
-    code = "\n".join([line.lstrip(" \t") for line in live_source(text).text.split("\n")])
-    code = _TYPENAME_CALL.sub(" ", _NOISE.sub(_keep_lines, code))
-    code = _NAMED_DOTS.sub(r"\1", _EMPTY_DEFAULT.sub("= 0", code))
-    return code if code.isascii() else code.encode("ascii", "replace").decode()
-
-
-def _keep_lines(found: re.Match[str]) -> str:
-    text = found[0]
-    return text if text[0] in "\"'" else "\n" * text.count("\n") or " "
 
 
 def unwrap(declarator: Node | None) -> tuple[Node | None, str]:

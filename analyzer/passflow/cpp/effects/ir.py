@@ -1,27 +1,30 @@
-"""Which classes make up the shared IR, learnt from the type that passes are handed.
+"""Which classes make up the shared IR, learnt from the type that its clients are handed.
 
 An *entity* is a class that an entity holds by pointer, such as an operation or a tensor: any access
-to its fields touches shared state. A *part* is held by value, such as a memory range: passes have
+to its fields touches shared state. A *part* is held by value, such as a memory range: clients have
 their own local ones too, so an access counts only where the part lies in an entity.
 """
 
 from collections.abc import Iterable, Iterator
 
-from passflow.extract.flow.symbols import Named, Symbols, Variable
-from passflow.extract.flow.types import ANY, CLASS, ENUM, MAP, STRING, Type, Types
-from passflow.knowledge import flow
-from passflow.model import StateKind
+from passflow.cpp.effects.conventions import Conventions
+from passflow.cpp.symbols import Named, Symbols, Variable
+from passflow.cpp.types import ANY, CLASS, ENUM, MAP, STRING, Type, Types
 
 ENTITY, PART = "entity", "part"
 
 
 class Ir:
-    def __init__(self, symbols: Symbols, types: Types, roots: Iterable[Named]) -> None:
+    def __init__(
+        self, symbols: Symbols, types: Types, roots: Iterable[Named], conventions: Conventions
+    ) -> None:
+        self._conventions = conventions
         self.opcode_enum = next(
-            (t for t in symbols.types.get(flow.OPCODE_ENUM, ()) if t.facts.kind == "enum"), None
+            (t for t in symbols.types.get(conventions.opcode_enum, ()) if t.facts.kind == "enum"),
+            None,
         )
         members = self.opcode_enum.facts.members if self.opcode_enum else ()
-        self.opcodes = {name: f"{flow.OPCODE_ENUM}::{name}" for name, _ in members}
+        self.opcodes = {name: f"{conventions.opcode_enum}::{name}" for name, _ in members}
         self.fields: dict[str, Variable] = {}
         """Every field of the IR, under its state's name."""
         self.attribute_maps: set[str] = set()
@@ -32,7 +35,10 @@ class Ir:
             cls, by_pointer = pending.pop()
             if cls.role == ENTITY or (cls.role and not by_pointer):
                 continue
-            if cls.file.startswith(flow.CONFIG_FOLDER) and cls.name != flow.OPTIONS_CLASS:
+            if (
+                cls.file.startswith(conventions.config_folder)
+                and cls.name != conventions.options_class
+            ):
                 continue
             cls.role = ENTITY if by_pointer else PART
             pending += [(base, by_pointer) for base in cls.bases]
@@ -42,21 +48,36 @@ class Ir:
                     self._add_field(field, held)
                     pending += _held_classes(held, by_pointer)
         self.opcode_fields &= {s for s, f in self.fields.items() if _in_entity(f)}
-        self.retiring = self.opcode_fields | {
-            state for state, field in self.fields.items() if field.name == flow.DELETED_FLAG
+        self.deleted_flags = {
+            state for state, field in self.fields.items() if field.name == conventions.deleted_flag
         }
-        """The fields whose writing ends an operation's life under its present opcode."""
+        self.options = {s for s in self.fields if s.startswith(f"{conventions.options_class}::")}
 
     def _add_field(self, field: Variable, held: Type) -> None:
         self.fields[field.label] = field
-        if held.kind == MAP and held.parts[0].kind == STRING:
-            if held.parts[1].kind == ANY or flow.ATTRIBUTE_WORD in field.name.lower():
-                self.attribute_maps.add(field.label)
+        if self.holds_attributes(field, held):
+            self.attribute_maps.add(field.label)
         elif held.kind == ENUM and held.named is self.opcode_enum:
             self.opcode_fields.add(field.label)
 
-    def kind_of_field(self, state: str) -> StateKind:
-        return "config" if state.startswith(f"{flow.OPTIONS_CLASS}::") else "field"
+    def holds_attributes(self, variable: Variable, held: Type) -> bool:
+        if held.kind != MAP or held.parts[0].kind != STRING:
+            return False
+        return (
+            held.parts[1].kind == ANY or self._conventions.attribute_word in variable.name.lower()
+        )
+
+    def opcode_field(self, cls: Named) -> str | None:
+        """If the class is an operation, the field that says which."""
+        return next((s for s in self.opcode_fields if self.fields[s].owner in cls.lineage), None)
+
+    def opcodes_named(self, text: str, whole: bool) -> list[str]:
+        """The opcodes whose name is this text, or holds it."""
+        own, *others = self._conventions.name_prefixes
+        if not whole:
+            return [state for name, state in self.opcodes.items() if text and text in name]
+        bare = next((text.removeprefix(p) for p in others if text.startswith(p)), text)
+        return [self.opcodes[own + bare]] if own + bare in self.opcodes else []
 
 
 def _in_entity(field: Variable) -> bool:

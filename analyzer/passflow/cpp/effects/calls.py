@@ -1,0 +1,281 @@
+"""Calls of the code base's own functions: which one is meant, and what it does for this caller."""
+
+from collections.abc import Iterable, Sequence
+
+from passflow.cpp.effects import exprs
+from passflow.cpp.effects.binding import Binding
+from passflow.cpp.effects.exprs import Const, Expr, Lookup, New, Param, Var
+from passflow.cpp.effects.frame import Frame
+from passflow.cpp.effects.ir import ENTITY, PART
+from passflow.cpp.effects.program import variable_name
+from passflow.cpp.effects.summary import Argument, Edge, Event
+from passflow.cpp.effects.values import FRESH, OPAQUE, Closure, Value, settled
+from passflow.cpp.symbols import Function, Named
+from passflow.cpp.types import (
+    CLASS,
+    MAP,
+    OTHER,
+    SEQUENCE,
+    STRING,
+    TUPLE,
+    UNKNOWN,
+    Type,
+    is_writable,
+)
+
+
+def call(
+    frame: Frame,
+    overloads: Sequence[Function],
+    receiver: Value,
+    arguments: Sequence[Value],
+    line: int,
+    dynamic: bool = True,
+) -> Value:
+    frame.calls += 1
+    callee = overloads[0] if len(overloads) == 1 else _best(frame, overloads, arguments)
+    if not (callee.is_virtual and dynamic and (cls := receiver.type.named or callee.owner)):
+        return apply(frame, callee, receiver, arguments, line)
+    overridden = False
+    for derived in cls.descendants():
+        if overriding := derived.methods.get(callee.name):
+            override, overridden = _best(frame, overriding, arguments), True
+            if derived.role or not override.facts.body:
+                apply(frame, override, receiver, arguments, line)
+            else:
+                _call_unbound(frame, override, receiver, arguments, line, derived.qualified)
+    result = apply(frame, callee, receiver, arguments, line)
+    return Value(result.type, result.sources, result.targets) if overridden else result
+
+
+def _best(frame: Frame, overloads: Sequence[Function], arguments: Sequence[Value]) -> Function:
+    fitting = [f for f in overloads if f.accepts(len(arguments))] or overloads
+    if len(fitting) == 1:
+        return fitting[0]
+
+    def fit(function: Function) -> tuple[int, bool, bool, bool]:
+        wanted = frame.program.parameter_types(function)
+        score = sum(map(_likeness, wanted, [argument.type for argument in arguments]))
+        # Of twins, the one that is not const lets a write be seen.
+        facts = function.facts
+        return score, function.file == frame.function.file, bool(facts.body), not facts.is_const
+
+    return max(fitting, key=fit)
+
+
+def _likeness(wanted: Type, given: Type) -> int:
+    if wanted.kind == OTHER or given.kind == OTHER:
+        return 0
+    if wanted.kind != given.kind:
+        return -2
+    if wanted.named and given.named:
+        return 2 + (wanted.pointer == given.pointer) if wanted.named in given.named.lineage else -2
+    return 1 + sum(map(_likeness, wanted.parts, given.parts))
+
+
+def apply(
+    frame: Frame, callee: Function, receiver: Value, arguments: Sequence[Value], line: int
+) -> Value:
+    program = frame.program
+    returns = program.types.of(callee.facts.returns, callee)
+    if callee.file.startswith(program.conventions.config_folder) and callee.name.startswith("Get"):
+        given = {p.name: value.expr for p, value in zip(callee.parameters, arguments, strict=False)}
+        if "key" in given:
+            return Value(returns, FRESH, (), _option(frame, given, line))
+    if not callee.facts.body:
+        _without_body(frame, callee, receiver, arguments, line)
+        return Value(returns, FRESH)
+    summary = frame.summary_of(callee)
+    if summary is None:
+        _call_unbound(frame, callee, receiver, arguments, line)
+        return Value(returns, FRESH)
+    result = Binding(frame, callee, summary.interface, receiver, arguments, line).apply(returns)
+    if result.expr is None and returns.named and returns.named is program.ir.opcode_enum:
+        names = [a.expr for a in arguments if a.type.kind == STRING]
+        if len(arguments) == len(names) == 1:  # a look-up of an opcode by its name
+            return Value(result.type, result.sources, (), names[0])
+    return result
+
+
+def _option(frame: Frame, given: dict[str, Expr | None], line: int) -> Expr | None:
+    key = given.pop("key")
+    if key is None:
+        return None
+    frame.emit(Event("option", "", "read", "use", frame.guards.now, line, (), key))
+    return exprs.option(key, next((v for name, v in given.items() if "default" in name), None))
+
+
+def _call_unbound(
+    frame: Frame,
+    callee: Function,
+    receiver: Value,
+    arguments: Sequence[Value],
+    line: int,
+    needs: str = "",
+) -> None:
+    """Call a function without its summary: an override, or one on a cycle with the caller."""
+    given = tuple(
+        Argument(at, value.expr, settled(value.sources) or ("constant",))
+        for at, value in enumerate((receiver, *arguments), -1)
+    )
+    frame.edges.append(Edge(callee.id, frame.guards.now, line, given, False, needs))
+    frame.works = True
+    _may_change(frame, callee, arguments)
+    run_closures(arguments)
+
+
+def _without_body(
+    frame: Frame, callee: Function, receiver: Value, arguments: Sequence[Value], line: int
+) -> None:
+    """Only the declaration was read. That matters for a client's code, or with an entity."""
+    given = [*arguments, receiver] if callee.owner else arguments
+    if frame.program.is_client(callee.file):
+        frame.gap("missing", callee.label, line)
+    elif any(v.type.named and v.type.named.role == ENTITY for v in given):
+        frame.gap("unread", callee.label, line)
+    _may_change(frame, callee, arguments)
+    run_closures(arguments)
+
+
+def _may_change(frame: Frame, callee: Function, arguments: Sequence[Value]) -> None:
+    for parameter, argument in zip(callee.parameters, arguments, strict=False):
+        if is_writable(parameter.type):
+            forget(frame, argument)
+
+
+def forget(frame: Frame, value: Value) -> None:
+    """Code that is not followed may have put anything in a variable."""
+    if value.type.named is None or value.type.kind != CLASS:
+        own = tuple(target for target in value.targets if isinstance(target, int | Param | Var))
+        if own:
+            frame.write(Value(value.type, (), own), (), None, 0)
+
+
+def run_closures(arguments: Iterable[Value], given: Sequence[Value] = ()) -> Value:
+    """A lambda that is handed on is taken to be called."""
+    result = OPAQUE
+    for argument in arguments:
+        for source in argument.sources:
+            if type(source) is Closure:
+                result = source.run(given)
+    return result
+
+
+def hand_over(frame: Frame, overloads: Sequence[Function], line: int) -> None:
+    """A function that is named without being called is taken to be called, with anything."""
+    for function in overloads:
+        apply(frame, function, OPAQUE, [OPAQUE] * len(function.parameters), line)
+
+
+def invoke(frame: Frame, callee: Value, arguments: Sequence[Value], line: int) -> Value:
+    """Call a lambda, a function object or a `std::function`."""
+    if callee.type.named and (overloads := callee.type.named.overloads("operator()")):
+        return call(frame, overloads, callee, arguments, line)
+    frame.calls += 1
+    if any(type(source) is Closure for source in callee.sources):
+        return run_closures([callee], arguments)
+    # What was passed in, or put in a table that has an initialiser, ran where it was named.
+    for source in callee.sources:
+        if type(source) is Param and source.index >= 0:
+            frame.callbacks.setdefault(source.index, arguments)
+        elif type(source) is Var and source.name in frame.program.registries:
+            _call_registered(frame, source.name, callee.expr, arguments, line)
+        elif type(source) is Var:
+            frame.gap("table", source.name.rpartition("::")[2], line)
+    for argument in arguments:
+        forget(frame, argument)
+    return OPAQUE
+
+
+def _call_registered(
+    frame: Frame, registry: str, entry: Expr | None, arguments: Sequence[Value], line: int
+) -> None:
+    """Call each function that start-up has put in a table, where the key is that function's."""
+    guards, outer = frame.guards, frame.guards.now
+    sought = _operation_among(frame, arguments) or _key_of(entry)
+    keys: dict[Function, list[Expr | None]] = {}
+    for key, function in frame.program.registries[registry]:
+        enum, member = frame.program.enum_of(key, function), key.rpartition("::")[2]
+        constant = Const("enumerator", f"{enum.name}::{member}") if enum else None
+        keys.setdefault(function, []).append(constant)
+    for function, named in keys.items():
+        test = exprs.within(sought, exprs.listed(named, True))
+        guards.push("test", test, "", True, frame.function.id, line)
+        apply(frame, function, OPAQUE, arguments, line)
+        guards.now = outer
+
+
+def _operation_among(frame: Frame, arguments: Sequence[Value]) -> Expr | None:
+    """A table by opcode is looked up for the one operation that its functions are given."""
+    opcodes = [
+        exprs.read(field, argument.expr, None, exprs.OPCODE)
+        for argument in arguments
+        if argument.type.named and (field := frame.ir.opcode_field(argument.type.named))
+    ]
+    return opcodes[0] if len(opcodes) == 1 else None
+
+
+def _key_of(entry: Expr | None) -> Expr | None:
+    if entry is None or type(entry) is Lookup:
+        return entry and entry.key
+    return next(filter(None, map(_key_of, exprs.parts(entry))), None)
+
+
+def construct(
+    frame: Frame,
+    held: Type,
+    arguments: Sequence[Value],
+    line: int,
+    fields: Sequence[str] = (),
+    itself: Expr | None = None,
+) -> Value:
+    """A new object of a type, or the list of `arguments` if the type is not known.
+
+    A constructor gives `itself` to initialise a base.
+    """
+    cls = held.named if held.kind == CLASS and not held.pointer else None
+    is_copy = len(arguments) == 1 and arguments[0].type.named is cls
+    if cls is None or (is_copy and cls.role != ENTITY):
+        return _gathered(held, arguments)
+    if not cls.role:  # the overrides of the IR's classes are always followed
+        frame.builds += [(each.qualified, frame.guards.now) for each in cls.lineage if each.bases]
+    made = itself or (New(cls.name, line) if cls.role == ENTITY else None)
+    constructors = [f for f in cls.methods.get(cls.name, ()) if f.accepts(len(arguments))]
+    if is_copy:
+        return Value(held, arguments[0].sources, (), made)
+    if constructors:
+        slot = -len(frame.locals) - 2  # no variable's
+        frame.locals[slot] = Value(held)
+        call(frame, constructors, Value(held, (), (slot,), made), arguments, line)
+        return Value(held, frame.locals[slot].sources if cls.role == PART else FRESH, (), made)
+    if not cls.role:
+        _fill(frame, cls, fields, arguments, line)
+    return Value(held, FRESH if arguments or made else (), (), made)
+
+
+def _gathered(held: Type, arguments: Sequence[Value]) -> Value:
+    sources = tuple(dict.fromkeys(part for argument in arguments for part in argument.sources))
+    is_list = held.kind in (OTHER, SEQUENCE, MAP, TUPLE) and not held.pointer
+    expr: Expr | None
+    if len(arguments) == 1 and (not is_list or (held.kind and arguments[0].type.kind == held.kind)):
+        expr = arguments[0].expr
+    elif held.pointer:
+        expr = None if arguments else exprs.NULL
+    elif is_list:
+        expr = exprs.listed([argument.expr for argument in arguments], True)
+    else:
+        expr = None
+    if len(arguments) == 1 and held.kind == OTHER:
+        held = Type(SEQUENCE, None, (arguments[0].type,))
+    return Value(held, sources, (), expr)
+
+
+def _fill(
+    frame: Frame, cls: Named, names: Sequence[str], arguments: Sequence[Value], line: int
+) -> None:
+    """Initialise an aggregate, in the order of its fields or by their names."""
+    own = [field for field in cls.fields.values() if not field.facts.is_static]
+    for field, argument in zip(map(cls.field, names) if names else own, arguments, strict=False):
+        if field is not None:
+            target = Value(UNKNOWN, (), (Var(variable_name(field)),))
+            frame.write(target, argument.sources, argument.expr, line)

@@ -1,0 +1,172 @@
+"""Which summaries of an earlier revision an edit leaves valid."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Set
+
+import msgspec
+from msgspec import structs
+
+from passflow.cpp.effects.program import Program
+from passflow.cpp.effects.summaries import Stored, Summaries
+from passflow.cpp.facts import FileFacts, FunctionFacts, Record, VariableFacts
+from passflow.cpp.symbols import Function, function_id
+
+_WORD = re.compile(r"\w+")
+_MOST_NAMES = 400
+"""With more changed declarations than this, to search for their users costs more than it saves."""
+
+
+class Snapshot(Record, frozen=True):
+    """The summaries of one revision, and the digest of each file that they were made from."""
+
+    files: dict[str, str]
+    foundation: int
+    summaries: dict[int, Stored]
+
+
+def snapshot(summaries: Summaries, digests: Mapping[str, str]) -> Snapshot:
+    return Snapshot(dict(digests), foundation(summaries.program), summaries.valid)
+
+
+def foundation(program: Program) -> int:
+    """A digest of what every summary depends on: the IR, and what start-up registers."""
+    ir = program.ir
+    roles = [(cls.qualified, cls.role) for cls in program.symbols.classes() if cls.role]
+    fields = [(state, field.facts.type) for state, field in ir.fields.items()]
+    tables = {name: [(key, f.id) for key, f in rows] for name, rows in program.registries.items()}
+    return zlib.crc32(msgspec.msgpack.encode((roles, fields, ir.opcodes, tables)))
+
+
+def resume(
+    program: Program,
+    digests: Mapping[str, str],
+    earlier: Snapshot | None,
+    facts_of: Callable[[str], FileFacts | None],
+) -> Summaries:
+    """Summaries that start from `earlier`. `facts_of` gives a file's facts by its digest."""
+    edited = None
+    if earlier is not None and earlier.foundation == foundation(program):
+        edited = _edited(program, digests, earlier, facts_of)
+    if earlier is None or edited is None:
+        return Summaries(program, {}, frozenset(), frozenset())
+    return Summaries(program, earlier.summaries, edited, _dependents(earlier.summaries, edited))
+
+
+def _edited(
+    program: Program,
+    digests: Mapping[str, str],
+    earlier: Snapshot,
+    facts_of: Callable[[str], FileFacts | None],
+) -> set[int] | None:
+    """The functions whose text has changed, or the meaning of a name in it. None for all."""
+    edited: set[int] = set()
+    names: set[str] = set()
+    types: set[str] = set()
+    for path in digests.keys() | earlier.files.keys():
+        if digests.get(path) != earlier.files.get(path):
+            old = facts_of(earlier.files[path]) if path in earlier.files else FileFacts()
+            if old is None:
+                return None
+            new = program.files.get(path, FileFacts())
+            edited |= {function_id(path, key) for key, _ in _bodies(old) ^ _bodies(new)}
+            for name, is_type, _ in set(_declarations(old)) ^ set(_declarations(new)):
+                (types if is_type else names).add(name)
+    names |= _declared_with(program, types)
+    if len(names) > _MOST_NAMES:
+        return None
+    if names:
+        used = re.compile("|".join(map(re.escape, sorted(names))).encode())
+        edited |= {id for id, f in program.functions.items() if used.search(_text(f))}
+    return edited
+
+
+def _bodies(facts: FileFacts) -> set[tuple[int, bytes]]:
+    defined: tuple[FunctionFacts | VariableFacts, ...] = (*facts.functions, *facts.variables)
+    return {(each.key, each.body) for each in defined if each.body}
+
+
+def _declarations(facts: FileFacts) -> Iterator[tuple[str, bool, object]]:
+    """Each name that a file declares, whether it counts as a type's, and all that is said of it."""
+    for declared in facts.types:
+        members = tuple(name for name, _ in declared.members)
+        yield declared.name, True, (structs.replace(declared, line=0, members=()), members)
+        yield from ((member, False, declared.scope + declared.name) for member in members)
+    fields: dict[str, list[str]] = {}
+    for variable in facts.variables:
+        said = structs.replace(variable, line=0, initial="", body=variable.body[:1])
+        yield variable.name, False, said
+        if not variable.is_static:
+            fields.setdefault(variable.scope, []).append(variable.name)
+    for scope, ordered in fields.items():  # an aggregate is filled in their order
+        yield scope.rpartition("::")[2], True, tuple(ordered)
+    for function in facts.functions:
+        signature = structs.replace(function, line=0, first=0, last=0, body=function.body[:1])
+        owner = function.scope.rpartition("::")[2]
+        is_implicit = function.name in (owner, "begin") or function.name.startswith("operator")
+        yield (
+            (owner, True, signature) if is_implicit and owner else (function.name, False, signature)
+        )
+    yield from ((name, False, "macro") for name in facts.macros)
+    yield from ((name, True, "generic") for name in facts.generics)
+
+
+def _declared_with(program: Program, types: Set[str]) -> set[str]:
+    """These types, those that are made from them, and whatever is declared to have any of them."""
+    if not types:
+        return set()
+    symbols, names = program.symbols, set(types)
+    pending = list(types)
+    while pending:
+        changed = pending.pop()
+        related = [
+            named.name
+            for namesakes in symbols.types.values()
+            for named in namesakes
+            if any(changed in _WORD.findall(base) for base in named.facts.bases)
+        ]
+        pending += [name for name in dict.fromkeys(related) if name not in names]
+        names.update(related)
+    # A base's virtual calls reach the overrides of the classes that derive from it.
+    bases = [
+        base
+        for name in types
+        for named in symbols.types.get(name, ())
+        for base in named.lineage[1:]
+    ]
+    typed = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
+    names.update(
+        name for base in bases for name, methods in base.methods.items() if methods[0].is_virtual
+    )
+    for facts in program.files.values():
+        names.update(v.name for v in facts.variables if typed.search(v.type))
+        names.update(
+            f.name
+            for f in facts.functions
+            if typed.search(" ".join((f.returns, *(p.type for p in f.parameters))))
+        )
+    return names
+
+
+def _text(function: Function) -> bytes:
+    facts = function.facts
+    header = " ".join(
+        (function.scope, facts.name, facts.returns, *(p.type for p in facts.parameters))
+    )
+    return header.encode() + facts.body
+
+
+def _dependents(stored: Mapping[int, Stored], edited: Set[int]) -> set[int]:
+    if not edited:
+        return set()
+    callers: dict[int, list[int]] = {}
+    for id, each in stored.items():
+        for callee in each.inputs:
+            callers.setdefault(callee, []).append(id)
+    pending, found = list(edited), set(edited)
+    while pending:
+        for caller in callers.get(pending.pop(), ()):
+            if caller not in found:
+                found.add(caller)
+                pending.append(caller)
+    return found

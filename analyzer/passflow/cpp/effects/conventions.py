@@ -1,0 +1,24 @@
+"""What the analysis must be told of a code base. All else it learns from the code."""
+
+from typing import NamedTuple
+
+
+class Conventions(NamedTuple):
+    client_folder: str
+    """Code under this folder uses the IR. All other code is its library."""
+    config_folder: str
+    """The functions in this folder that take a `key` read an option."""
+    opcode_enum: str
+    arch_enum: str
+    deleted_flag: str
+    """An operation with this field set is about to be erased."""
+    attribute_word: str
+    """A map from strings holds attributes if its values may have any type, or its name has this."""
+    options_class: str
+    """The fields of this part of the IR are options."""
+    switches_class: str
+    """So are the fields of this class, under their names in snake case."""
+    failure: str
+    """The enumerator that a function returns to fail."""
+    name_prefixes: tuple[str, ...]
+    """An opcode's name is its enumerator without the first of these, or with another instead."""

@@ -1,0 +1,363 @@
+"""What a symbolic value can be in each world, given what parameters and variables can be."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from passflow.cpp.effects import exprs
+from passflow.cpp.effects.exprs import (
+    OPCODE,
+    STATIC,
+    All,
+    Compare,
+    Const,
+    Either,
+    Expr,
+    Key,
+    Not,
+    Read,
+    Within,
+)
+from passflow.cpp.effects.summary import Guard
+from passflow.cpp.effects.worlds import Setting, Worlds, as_json
+
+
+class Thing(NamedTuple):
+    """An object of the IR: one that was just created, or one that tests have told something of."""
+
+    created: bool
+    opcode: str = ""
+    skipped: frozenset[str] = frozenset()
+
+
+Atom = Const | Setting | Thing | None
+"""None is any value, or any object that was there."""
+Possible = dict[Atom, int]
+"""Each thing that a value can be, and in which worlds."""
+Known = Mapping[Expr, tuple[Expr, ...]]
+"""The tests that hold of each object's opcode."""
+Defaults = Callable[[str], tuple[str, str] | None]
+"""From the name under which code reads an option, its key and its default as JSON."""
+
+CREATED = Thing(True)
+NOTHING_KNOWN: Known = {}
+
+
+class Admitted(NamedTuple):
+    """The worlds in which a test lets each value through, and those in which it lets all others."""
+
+    values: dict[Const, int]
+    others: int
+    named: frozenset[Const] = frozenset()
+    """The values that it asks for, rather than against."""
+
+
+class Evaluator:
+    def __init__(self, worlds: Worlds, defaults: Defaults, arch_enum: str) -> None:
+        self.worlds, self._defaults = worlds, defaults
+        self._all = worlds.all
+        self._anything: Possible = {None: worlds.all}
+        arches = worlds.of_arch.items()
+        self._arch: Possible = {Const("enumerator", f"{arch_enum}::{a}"): m for a, m in arches}
+
+    def parameter(self, function: int, index: int) -> Possible:
+        raise NotImplementedError
+
+    def variable(self, function: int, name: str) -> Possible:
+        raise NotImplementedError
+
+    def values(self, expr: Expr | None, function: int, known: Known = NOTHING_KNOWN) -> Possible:
+        if expr is None:
+            return self._anything
+        if type(expr) is Const:
+            return {expr: self._all}
+        found = self._values(expr, function, known)
+        if known and (tests := known.get(expr)):
+            for test in tests:
+                found = _narrowed(found, self.admitted(test, True, _opcode_of(expr), function))
+        return found
+
+    def _values(self, expr: Expr, function: int, known: Known) -> Possible:
+        match expr:
+            case exprs.Param():
+                return self.parameter(function, expr.index)
+            case Read():
+                if not expr.flags & OPCODE:
+                    return self._anything
+                # It may have been given another since it was tested.
+                return _mapped(self.values(expr.holder, function, known), _opcode) | self._anything
+            case exprs.Item():
+                return _mapped(self.values(expr.container, function, known), _element)
+            case exprs.Var():
+                return self.variable(function, expr.name)
+            case exprs.New():
+                return {CREATED: self._all}
+            case Key():
+                return {Const("text", expr.value): self._all}
+            case Either():
+                return self._either(expr.choices, function, known)
+            case exprs.Listed():
+                return self._either([(None, item) for item in expr.items], function, known)
+            case exprs.Table():
+                return self._either([(None, value) for value in expr.values], function, known)
+            case exprs.Lookup():
+                return self._looked_up(expr, function, known)
+            case exprs.Option():
+                return self._option(expr, function)
+            case exprs.Arch():
+                return self._arch or self._anything
+            case exprs.Size():
+                return _mapped(self.values(expr.container, function), _length)
+            case Compare() | Within() | Not() | All():
+                true, false = self.truth(expr, function)
+                return {exprs.TRUE: true, exprs.FALSE: false}
+        return self._anything
+
+    def _either(self, choices: Iterable[exprs.Choice], function: int, known: Known) -> Possible:
+        found: Possible = {}
+        for test, chosen in choices:
+            worlds = self._all if test is None else self.truth(test, function)[0]
+            if worlds:
+                for atom, where in self.values(chosen, function, knowing(known, test)).items():
+                    if where := where & worlds:
+                        found[atom] = found.get(atom, 0) | where
+        return found
+
+    def _looked_up(self, expr: exprs.Lookup, function: int, known: Known) -> Possible:
+        table = expr.container
+        if type(table) is not exprs.Table:
+            return _mapped(self.values(table, function, known), _element)
+        sought = self.values(expr.key, function, known)
+        found: Possible = {}
+        for key, value in zip(table.keys, table.values, strict=True):
+            worlds = self._compare("==", sought, self.values(key, function))[0]
+            for atom, where in self.values(value, function).items():
+                if where := where & worlds:
+                    found[atom] = found.get(atom, 0) | where
+        # A key that it lacks gives a zero, which matters only if that is what is tested.
+        is_scalar = any(type(atom) is Const and atom.kind == "number" for atom in found)
+        return found | self._anything if is_scalar or not found else found
+
+    def _option(self, expr: exprs.Option, function: int) -> Possible:
+        key, fallback = exprs.plain(expr.key), expr.fallback
+        if type(key) is not Const:
+            return self._anything
+        found = self._defaults(str(key.value))
+        if found is None and type(fallback) is Const and fallback.kind in ("number", "text"):
+            found = str(key.value), as_json(fallback.value)
+        return dict(self.worlds.values_of(*found).items()) if found else self._anything
+
+    def truth(self, test: Expr | None, function: int) -> tuple[int, int]:
+        """The worlds in which a test may hold, and those in which it may not."""
+        every = self._all
+        if test is None or not (test.flags & STATIC or type(test) is Const):
+            return every, every
+        match test:
+            case Not():
+                return self.truth(test.test, function)[::-1]
+            case Compare():
+                if type(test.left) is Read:
+                    return every, every
+                left = self.values(test.left, function)
+                return self._compare(test.operator, left, self.values(test.right, function))
+            case All():
+                true, false = every, every if test.partial else 0
+                for part in test.tests:
+                    may, may_not = self.truth(part, function)
+                    true, false = true & may, false | may_not
+                return true, false
+            case Within():
+                return self._within(test, function)
+            case Either():
+                true = false = 0
+                for condition, chosen in test.choices:
+                    worlds = self.truth(condition, function)[0]
+                    may, may_not = self.truth(chosen, function)
+                    true, false = true | may & worlds, false | may_not & worlds
+                return true, false
+        return self._compare("==", self.values(test, function), {exprs.FALSE: every})[::-1]
+
+    def through(self, guard: Guard, function: int) -> int:
+        """The worlds in which a guard lets code run.
+
+        That the options are valid is no condition worth telling: a check counts only on the
+        architectures where it fails by default.
+        """
+        worlds = self.truth(guard.test, function)[0]
+        if guard.kind == "check":
+            for own in self.worlds.of_arch.values():
+                worlds |= own if worlds & own & self.worlds.default else 0
+        return worlds
+
+    def _within(self, test: Within, function: int) -> tuple[int, int]:
+        container, every = test.container, self._all
+        if type(container) in (exprs.Option, exprs.Var):  # nothing is in an empty setting
+            size = _mapped(self.values(container, function), _length)
+            return self._compare("==", size, {exprs.FALSE: every})[1], every
+        if type(container) is not exprs.Listed or not container.exact or type(test.item) is Read:
+            return every, every
+        true = false = 0
+        members = [self.values(item, function) for item in container.items]
+        for atom, worlds in self.values(test.item, function).items():
+            missed = worlds
+            for member in members:
+                same, different = self._compare("==", {atom: worlds}, member)
+                true, missed = true | same, missed & different
+            false |= missed
+        return true, false
+
+    def _compare(self, relation: str, left: Possible, right: Possible) -> tuple[int, int]:
+        true = false = 0
+        for one, here in left.items():
+            for other, there in right.items():
+                if worlds := here & there:
+                    result = self._compare_atoms(relation, one, other)
+                    true |= 0 if result is False else worlds
+                    false |= 0 if result else worlds
+        return true, false
+
+    def _compare_atoms(self, relation: str, one: Atom, other: Atom) -> bool | None:
+        if type(one) is Const and type(other) is Const:
+            result = exprs.compare(relation, one, other)
+            return None if result is None else result is exprs.TRUE
+        if type(one) is Setting and type(other) is Const:
+            return self.worlds.compare(relation, one, other)
+        if type(one) is Const and type(other) is Setting and relation == "==":
+            return self.worlds.compare(relation, other, one)
+        return None
+
+    def admitted(
+        self, test: Expr | None, holds: bool, is_subject: Callable[[Read], bool], function: int
+    ) -> Admitted:
+        """What a test that has come out so says of one field or attribute."""
+        match test:
+            case Not():
+                return self.admitted(test.test, not holds, is_subject, function)
+            case All():
+                parts = [self.admitted(part, holds, is_subject, function) for part in test.tests]
+                return _combined(parts + [Admitted({}, self._all)] * test.partial, holds)
+            case Either():
+                ways = [
+                    [self.admitted(condition, True, is_subject, function),
+                     self.admitted(chosen, holds, is_subject, function)]
+                    for condition, chosen in test.choices
+                ]  # fmt: skip
+                return _combined([_combined(way, True) for way in ways], False)
+            case Compare(operator="==", left=Read() as subject) if is_subject(subject):
+                return self._among((test.right,), holds, function)
+            case Within(item=Read() as subject) if is_subject(subject):
+                listed = test.container
+                if type(listed) is exprs.Listed:
+                    return self._among(listed.items, holds, function)
+                return self._among((listed,), holds, function) if holds else Admitted({}, self._all)
+            case Read() if is_subject(test):
+                return self._among((exprs.FALSE,), not holds, function)
+        return Admitted({}, self.truth(test, function)[not holds])
+
+    def _among(self, members: tuple[Expr | None, ...], holds: bool, function: int) -> Admitted:
+        values: dict[Const, int] = {}
+        unknown = 0
+        for member in members:
+            possible = self.values(member, function)
+            for atom, worlds in possible.items():
+                if type(atom) is not Const:
+                    unknown |= worlds
+                elif holds:
+                    values[atom] = values.get(atom, 0) | worlds
+                else:  # it is ruled out only where the member can be nothing else
+                    rivals = [where for other, where in possible.items() if other != atom]
+                    only = worlds & ~_union(rivals)
+                    values[atom] = values.get(atom, self._all) & ~only
+        return (
+            Admitted(values, unknown, frozenset(values)) if holds else Admitted(values, self._all)
+        )
+
+
+def _union(masks: list[int]) -> int:
+    every = 0
+    for mask in masks:
+        every |= mask
+    return every
+
+
+def _combined(parts: list[Admitted], is_and: bool) -> Admitted:
+    values, others, named = parts[0]
+    for part in parts[1:]:
+        join = int.__and__ if is_and else int.__or__
+        values = {
+            value: join(values.get(value, others), part.values.get(value, part.others))
+            for value in values | part.values
+        }
+        others = join(others, part.others)
+        named |= {value for value in part.named if part.values.get(value)}
+    return Admitted(values, others, frozenset(value for value in named if values.get(value)))
+
+
+def _narrowed(things: Possible, admitted: Admitted) -> Possible:
+    opcodes = {str(value.value): worlds for value, worlds in admitted.values.items()}
+    found: Possible = {}
+
+    def add(atom: Atom, worlds: int) -> None:
+        if worlds:
+            found[atom] = found.get(atom, 0) | worlds
+
+    for atom, worlds in things.items():
+        if type(atom) is Thing and (atom.created or atom.opcode):
+            add(
+                atom,
+                worlds & (worlds if atom.created else opcodes.get(atom.opcode, admitted.others)),
+            )
+        elif atom is None or type(atom) is Thing:
+            skipped = atom.skipped if atom else frozenset[str]()
+            for value, where in admitted.values.items():
+                if value.value not in skipped:
+                    asked_for = where if value in admitted.named else where & ~admitted.others
+                    add(Thing(False, str(value.value)), worlds & asked_for)
+            skipped |= {opcode for opcode, where in opcodes.items() if not where & worlds}
+            add(Thing(False, "", skipped) if skipped else None, worlds & admitted.others)
+    return found
+
+
+def _mapped(possible: Possible, change: Callable[[Atom], Atom]) -> Possible:
+    found: Possible = {}
+    for atom, worlds in possible.items():
+        changed = change(atom)
+        found[changed] = found.get(changed, 0) | worlds
+    return found
+
+
+def _opcode(thing: Atom) -> Atom:
+    return Const("enumerator", thing.opcode) if type(thing) is Thing and thing.opcode else None
+
+
+def _element(atom: Atom) -> Atom:
+    """A container stands for what it holds, except for numbers: it may be full of zeros."""
+    return (
+        None if type(atom) is Setting or (type(atom) is Const and atom.kind == "number") else atom
+    )
+
+
+def _length(atom: Atom) -> Atom:
+    return Setting(atom.option, atom.value, True) if type(atom) is Setting else None
+
+
+def _opcode_of(holder: Expr) -> Callable[[Read], bool]:
+    return lambda read: bool(read.flags & OPCODE) and read.holder == holder
+
+
+@lru_cache(maxsize=4096)
+def subjects(test: Expr) -> tuple[Read, ...]:
+    """The fields and attributes that a test compares with something."""
+    if type(test) is Read:
+        return (test,)
+    inner = exprs.parts(test) if isinstance(test, Not | All | Either | Compare | Within) else ()
+    if isinstance(test, Compare | Within):
+        return (inner[0],) if type(inner[0]) is Read else ()
+    return tuple(dict.fromkeys(read for part in inner if part for read in subjects(part)))
+
+
+def knowing(known: Known, test: Expr | None) -> Known:
+    if test is None or not test.flags & OPCODE:
+        return known
+    holders = [read.holder for read in subjects(test) if read.flags & OPCODE and read.holder]
+    return {**known, **{holder: (*known.get(holder, ()), test) for holder in holders}}

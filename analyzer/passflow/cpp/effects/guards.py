@@ -1,0 +1,70 @@
+"""The tests that lead to the point at which a function is being read."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from passflow.cpp.effects import exprs
+from passflow.cpp.effects.exprs import OPCODE, STATIC, Expr
+from passflow.cpp.effects.summary import ALWAYS, Guard, Origin
+
+ROOT = Guard(ALWAYS, "loop")
+
+
+class Guards:
+    def __init__(self) -> None:
+        self.rows = [ROOT]
+        self.now = ALWAYS
+
+    def push(
+        self,
+        kind: Literal["test", "check", "loop"],
+        test: Expr | None = None,
+        text: str = "",
+        holds: bool = True,
+        function: int = 0,
+        line: int = 0,
+        states: tuple[Origin, ...] = (),
+    ) -> None:
+        parent, index = self.rows[self.now], len(self.rows)
+        flags = 0 if test is None else test.flags
+        static = index if flags & STATIC else parent.static
+        on_opcode = index if flags & OPCODE else parent.on_opcode
+        depth = parent.depth + (kind == "test")
+        self.rows.append(
+            Guard(
+                self.now, kind, test, text, holds, function, line, states, static, on_opcode, depth
+            )
+        )
+        self.now = index
+
+    def since(self, start: int, wanted: int = STATIC | OPCODE) -> Expr | None:
+        """What has been found true after `start`. With no flags `wanted`, of every kind."""
+        if self.now <= start:
+            return exprs.TRUE
+        tests: list[Expr | None] = []
+        for guard in chain(self.rows, self.now, start):
+            if guard.test is not None and (not wanted or guard.test.flags & wanted):
+                if guard.kind != "check" or guard.test.flags & OPCODE:
+                    tests.append(guard.test)
+            elif guard.kind != "check":
+                tests.append(None)
+        return exprs.conjunction(reversed(tests))
+
+    def is_under(self, ancestor: int) -> bool:
+        at = self.now
+        while at > ancestor:
+            at = self.rows[at].parent
+        return at == ancestor
+
+    def contradict(self, test: Expr | None) -> bool:
+        """Whether the opposite of `test` has been found."""
+        opposite = exprs.negation(test)
+        return opposite is not None and any(g.test == opposite for g in chain(self.rows, self.now))
+
+
+def chain(rows: Sequence[Guard], at: int, start: int = ALWAYS) -> Iterator[Guard]:
+    """A guard and those before it, the innermost first."""
+    while at > start:
+        guard = rows[at]
+        yield guard
+        at = guard.parent

@@ -1,0 +1,137 @@
+"""The inferred facts of one pass, in the model's terms."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse
+
+from passflow.cpp.effects.evaluation import Defaults
+from passflow.cpp.effects.propagation import Boundary, Propagation, propagate
+from passflow.cpp.effects.terms import Terms
+from passflow.extract.flow.accesses import Part, accesses_of, strongest
+from passflow.extract.flow.gaps import gaps_of
+from passflow.extract.flow.incidental import GeneralRoutines, Routine, boundary
+from passflow.extract.flow.outline import Outline
+from passflow.extract.flow.reach import AccessKey, CallTree, Hit, Reach
+from passflow.extract.flow.refusals import refusals_of
+from passflow.extract.flow.rewrites import rewrites_of
+from passflow.extract.flow.roots import PassRoot
+from passflow.extract.flow.stored import Inferred
+from passflow.extract.flow.survey import Survey
+from passflow.model import Access, Call
+
+
+def run_pass(survey: Survey, root: PassRoot, defaults: Defaults, stops: Boundary) -> Propagation:
+    built = [cls.qualified for cls in root.cls.lineage]
+    return propagate(survey.summaries, root.arches, defaults, root.entries(), built, stops)
+
+
+def describe(
+    survey: Survey, root: PassRoot, defaults: Defaults, general: GeneralRoutines
+) -> Inferred:
+    run = run_pass(survey, root, defaults, boundary(survey))
+    reach, terms = Reach(survey, run), Terms(run, survey.key_name)
+    entry, every = [root.entry.id], run.worlds.all
+    own, whole = reach.tree(entry, every), reach.tree(entry, every, general=True)
+    checks = {check.id: reach.tree([check.id], every) for check in root.checks}
+    checked = [id for id in reach.tree(list(checks), every) if id not in own]
+
+    direct: list[Hit] = []
+    incidental: list[Hit] = []
+    for function in whole:
+        for hit in reach.hits(function) if function in run.reach else ():
+            is_direct = function in own and not _is_general(survey, hit)
+            if (
+                is_direct or hit.key[3] != "test"
+            ):  # the IR's own assertions test hundreds of opcodes
+                (direct if is_direct else incidental).append(hit)
+    found = accesses_of(reach, terms, Part(entry), direct)
+    of_checks = (hit for id in checked for hit in reach.hits(id) if not _is_general(survey, hit))
+    more = accesses_of(
+        reach, terms, Part(entry, True), (h for h in incidental if h.key not in found)
+    )
+    below = list(_below(reach, entry, whole, general))
+    found = _of_routines(reach, entry, below) | more | found
+    in_check = Part(list(checks), in_check=True)
+    found |= accesses_of(reach, terms, in_check, (hit for hit in of_checks if hit.key not in found))
+
+    rewrites = rewrites_of(reach, terms, entry, direct)
+    outline = Outline(reach, root.entry.id, direct, rewrites)
+    unshared = [id for id in own if not survey.is_shared(id)]
+    refusals = [refusal for id in unshared for refusal in refusals_of(reach, terms, id)]
+    for id in filterfalse(survey.is_shared, checked):
+        check = next(each.name for each in root.checks if id in checks[each.id])
+        refusals += refusals_of(reach, terms, id, check)
+    worked = dict.fromkeys((*whole, *(id for _, _, routine in below for id in routine.functions)))
+    gaps = [gap for id in whole if id in run.reach for gap in gaps_of(reach, id)]
+    gaps += [gap for _, _, routine in below for gap in routine.gaps]
+    files = Counter(reach.functions[id].file for id in {*worked, *checked} if reach.is_client(id))
+    return Inferred(
+        outline.steps(terms),
+        tuple(strongest(found)),
+        tuple(rewrite for _, rewrite in rewrites),
+        tuple(refusals),
+        outline.branches(),
+        tuple(Call(check.label, reach.place(check.id, 0)) for check in root.checks),
+        dict(sorted(files.items())),
+        sum(survey.summaries[id].calls for id in worked),
+        tuple(sorted({gap.source: gap for gap in gaps}.values(), key=lambda gap: gap.source)),
+        tuple(
+            (id, way.caller, way.edge.line)
+            for id, way in whole.items()
+            if way and reach.is_client(id)
+        ),
+    )
+
+
+def _is_general(survey: Survey, hit: Hit) -> bool:
+    """Whether a general routine does it, even if with the caller's arguments."""
+    trail = hit.event.trail if hit.key[0] in ("field", "config") else ()
+    return any(callee in survey.general for callee, _ in trail)
+
+
+Below = tuple[int, tuple[Call, ...], Routine]
+
+
+def _below(
+    reach: Reach, entry: Sequence[int], whole: CallTree, general: GeneralRoutines
+) -> Iterator[Below]:
+    """The general routines that were not entered: first those that run by default."""
+    run = reach.run
+    starts = {
+        id: _worlds(run, id) for id in whole if id in reach.survey.general and _worlds(run, id)
+    }
+    ranked = sorted(starts, key=lambda id: -(starts[id] & run.worlds.default).bit_count())
+    return general.below((id, ()) for id in ranked)
+
+
+def _worlds(run: Propagation, function: int) -> int:
+    """Those in which it is called without being entered."""
+    worlds = 0
+    for way in run.ways.get(function, ()):
+        worlds |= way.worlds if run.stops(way.caller, way.edge) else 0
+    return worlds
+
+
+def _of_routines(
+    reach: Reach, entry: Sequence[int], below: Sequence[Below]
+) -> dict[AccessKey, Access]:
+    found: dict[AccessKey, Access] = {}
+    run = reach.run
+    for start, chain, routine in below:
+        if new := [key for key in routine.accesses if key not in found]:
+            worlds = _worlds(run, start)
+            ways = reach.ways_to(start, worlds, entry, True)
+            to_start = (*map(reach.call, ways), *chain)
+            for key in new:
+                calls, function, line = routine.accesses[key]
+                whole = to_start + calls
+                in_passes = [
+                    call.source for call in whole if reach.program.is_client(call.source.file)
+                ]
+                source = reach.place(function, line) if reach.is_client(function) else in_passes[-1]
+                kind, state, mode, effect = key
+                when = run.worlds.condition(worlds)
+                found[key] = Access(
+                    state, kind, mode, effect, source, whole, incidental=True, when=when
+                )
+    return found

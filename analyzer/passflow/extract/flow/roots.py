@@ -1,0 +1,112 @@
+"""Where the code of each pass starts, and that of the front end and the back end."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from passflow.cpp.effects import exprs
+from passflow.cpp.effects.conventions import Conventions
+from passflow.cpp.effects.program import Program
+from passflow.cpp.effects.propagation import Entry
+from passflow.cpp.effects.worlds import as_json
+from passflow.cpp.symbols import Function, Named
+from passflow.knowledge import declared, flow, layout
+from passflow.model import Model, Option
+
+CONVENTIONS = Conventions(
+    client_folder=f"{layout.PASSES}/",
+    config_folder=flow.CONFIG_FOLDER,
+    opcode_enum=flow.OPCODE_ENUM,
+    arch_enum=declared.ARCH_ENUM,
+    deleted_flag=flow.DELETED_FLAG,
+    attribute_word=flow.ATTRIBUTE_WORD,
+    options_class=flow.OPTIONS_CLASS,
+    switches_class=flow.SWITCHES_CLASS,
+    failure=flow.FAILURE,
+    name_prefixes=flow.OPCODE_PREFIXES,
+)
+
+
+class PassRoot(NamedTuple):
+    name: str
+    cls: Named
+    entry: Function
+    checks: tuple[Function, ...]
+    constructors: tuple[Function, ...]
+    arches: tuple[str, ...]
+    """Those that it supports. A pass that supports none is read as if it ran on all."""
+
+    def entries(self) -> list[Entry]:
+        checks = [Entry(check.id, _switch(flow.CHECKS[check.name])) for check in self.checks]
+        return [*(Entry(each.id) for each in self.constructors), Entry(self.entry.id), *checks]
+
+
+def _switch(key: str | None) -> exprs.Expr | None:
+    return None if key is None else exprs.option(exprs.Const("text", key), exprs.FALSE)
+
+
+def pass_roots(model: Model, program: Program) -> Iterator[PassRoot]:
+    """The registered passes whose entry point has a body."""
+    for name, found in model.passes.items():
+        cls = program.symbols.class_at(found.class_name, found.source.file)
+        entries = cls.overloads(flow.ENTRY_POINT) if cls and found.registered else []
+        if cls and entries and entries[0].facts.body:
+            checks = tuple(f for check in flow.CHECKS for f in cls.overloads(check) if _is_own(f))
+            built = [f for f in cls.methods.get(cls.name, ()) if f.facts.body]
+            arches = tuple(arch for arch in model.arches if arch in found.arches) or model.arches
+            yield PassRoot(name, cls, entries[0], checks, tuple(built), arches)
+
+
+def _is_own(check: Function) -> bool:
+    """Whether a check is not the root class's, which does nothing."""
+    return bool(check.facts.body) and check.owner is not None and bool(check.owner.bases)
+
+
+def front_end_functions(program: Program) -> list[int]:
+    """What a user's program may call to build a graph, unless it turns out to serve a pass."""
+    return [
+        id
+        for id, function in program.functions.items()
+        if function.file.startswith(flow.FRONT_END_FOLDERS)
+        and function.declared_in.endswith(layout.CPP_HEADERS)
+        and function.declared_in != function.file
+        and not (function.owner and function.owner.role)
+        and not is_loader(function)
+        and not is_printer(function)
+    ]
+
+
+def in_back_end(file: str) -> bool:
+    return file.startswith((*flow.BACK_END_FOLDERS, *flow.BACK_END_FILES))
+
+
+def back_end_functions(program: Program) -> list[int]:
+    return [id for id, function in program.functions.items() if in_back_end(function.file)]
+
+
+def is_loader(function: Function) -> bool:
+    return bool(re.search(flow.LOADER, function.name))
+
+
+def is_printer(function: Function) -> bool:
+    return not in_back_end(function.file) and bool(re.match(flow.PRINTER, function.name))
+
+
+def option_values(
+    model: Model, options: Mapping[str, Option], overrides: Mapping[str, str], name: str = ""
+) -> dict[str, tuple[str, str]]:
+    """For each name under which code reads an option, its key and its value for the pass `name`."""
+    own = {
+        switch: as_json(value)
+        for override in model.overrides
+        if (override.strategy, override.identifier) == (model.default_strategy, name)
+        for switch, value in override.settings.items()
+    }
+    values: dict[str, tuple[str, str]] = {}
+    for key, option in options.items():
+        short = key.rpartition(".")[2]
+        usual = own.get(short, option.default) if short in model.pass_defaults else option.default
+        member = [f"{flow.OPTIONS_CLASS}::{option.member}"] if option.member else []
+        for state in (*member, short):
+            values.setdefault(state, (key, overrides.get(key, usual)))
+    return values

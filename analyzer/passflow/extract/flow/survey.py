@@ -1,0 +1,127 @@
+"""Summarises all code that the passes, the front end and the back end can reach."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from passflow.cpp.effects import changes
+from passflow.cpp.effects.program import Program
+from passflow.cpp.effects.summaries import Stored, Summaries
+from passflow.cpp.facts import FileFacts
+from passflow.cpp.nesting import recursion_limit
+from passflow.extract.flow import roots
+from passflow.extract.flow.files import cached_facts, needed_files, read_facts
+from passflow.extract.flow.general import MANY_PASSES, general_routines
+from passflow.knowledge import flow
+from passflow.model import Model, message
+from passflow.progress import Progress
+from passflow.source.cache import Cache
+from passflow.source.tree import Tree
+from passflow.source.workers import Job
+
+# A summary waits for its callees, so the stack grows with the longest chain of calls.
+# Since Python 3.11 such frames take no C stack.
+STACK_FRAMES = 200_000
+_WORTH_A_WORKER = 500
+"""Functions still to summarise."""
+
+
+class Survey:
+    def __init__(self, model: Model, summaries: Summaries, progress: Progress) -> None:
+        self.model, self.summaries, self.program = model, summaries, summaries.program
+        self.roots = {root.name: root for root in roots.pass_roots(model, self.program)}
+        front, back = (
+            roots.front_end_functions(self.program),
+            roots.back_end_functions(self.program),
+        )
+        with recursion_limit(STACK_FRAMES):
+            self.functions = self._of_passes([*back, *front], progress)
+            """All that each pass may call, whatever the conditions."""
+            self.users = Counter(id for ids in self.functions.values() for id in ids)
+            self.front_end = [id for id in front if id not in self.users]
+            self.back_end = back
+            self.front_end_functions = summaries.reachable(self.front_end)
+            self.back_end_functions = summaries.reachable(back)
+
+    def _of_passes(self, others: Sequence[int], progress: Progress) -> dict[str, list[int]]:
+        """While a spare core summarises the `others`, which only a few passes need."""
+        summaries = self.summaries
+
+        def summarise_others() -> dict[int, Stored]:
+            summaries.reachable([*others, *self._registered()])
+            return summaries.made
+
+        missing = sum(id not in summaries.valid for id in others)
+        job = Job(summarise_others, dict[int, Stored]) if missing > _WORTH_A_WORKER else None
+        found = {}
+        # The first passes lower what the front end has built, and so share most code with it.
+        in_turn = sorted(self.roots.values(), key=lambda root: self._stage(root.name), reverse=True)
+        for done, root in enumerate(in_turn):
+            progress(message("flow.progress.following"), done, len(in_turn))
+            if job and (job.is_done() or not self._stage(root.name)):
+                summaries.adopt(job.result())
+                job = None
+            found[root.name] = summaries.reachable(entry.function for entry in root.entries())
+        if job:
+            summaries.adopt(job.result())
+        return {name: found[name] for name in self.roots}
+
+    def _stage(self, name: str) -> bool:
+        return self.model.passes[name].stage != "tensor_graph"
+
+    def _registered(self) -> Iterable[int]:
+        return (f.id for rows in self.program.registries.values() for _, f in rows)
+
+    @cached_property
+    def general(self) -> frozenset[int]:
+        entries = [root.entry.id for root in self.roots.values()]
+        with recursion_limit(STACK_FRAMES):
+            return general_routines(self.summaries, self.users, entries, self.front_end_functions)
+
+    @cached_property
+    def constants(self) -> dict[str, list[str]]:
+        """For each attribute's key, the constants that hold it, the best known first."""
+        found: dict[str, dict[str, bool]] = {}
+        for id in (*self.users, *self.front_end_functions, *self.back_end_functions):
+            for key in self.summaries.valid[id].keys:
+                names = found.setdefault(key.value, {})
+                names[key.constant] = names.get(key.constant, False) or id in self.users
+        return {
+            text: sorted(names, key=lambda name: (names[name], "::" in name, name), reverse=True)
+            for text, names in found.items()
+        }
+
+    def is_shared(self, id: int) -> bool:
+        """Whether what a function refuses is no one pass's affair."""
+        in_library = not self.program.is_client(self.program.functions[id].file)
+        return id in self.general or (in_library and self.users[id] >= MANY_PASSES)
+
+    def key_name(self, text: str) -> str:
+        """The state that an attribute's key stands for. Its aliases are one state."""
+        return self.constants.get(text, (text,))[0]
+
+
+def link_program(model: Model, files: Mapping[str, FileFacts]) -> Program:
+    entries = [
+        (found.class_name, found.source.file, flow.ENTRY_POINT)
+        for found in model.passes.values()
+        if found.registered
+    ]
+    with recursion_limit(STACK_FRAMES):
+        return Program(files, roots.CONVENTIONS, entries)
+
+
+def survey_tree(tree: Tree, model: Model, cache: Cache, progress: Progress) -> Survey:
+    """It starts from the summaries of whichever revision of this checkout was read last."""
+    digests = needed_files(tree, cache)
+    program = link_program(model, read_facts(tree, digests, cache, progress))
+    earlier = cache.get("summaries", str(tree.root), changes.Snapshot)
+    summaries = changes.resume(program, digests, earlier, lambda old: cached_facts(cache, old))
+    survey = Survey(model, summaries, progress)
+    if earlier is None or len(summaries.made) > len(summaries.valid) * _WORTH_KEEPING:
+        cache.put("summaries", str(tree.root), changes.snapshot(summaries, digests))
+    return survey
+
+
+_WORTH_KEEPING = 0.02
+"""After a smaller change the earlier summaries serve the next edit as well, and are kept."""
