@@ -62,6 +62,26 @@
     return view;
   }
 
+  // Mermaid keeps room for each arrow's label, but then moves the label to the arrow's middle.
+  function separateLabels(view) {
+    for (const layer of view.querySelectorAll("g.edgeLabels")) {
+      const labels = [...layer.querySelectorAll(":scope > [transform]")].map((group) => {
+        const { e: x, f: y } = group.transform.baseVal[0].matrix;
+        const { width, height } = group.querySelector("foreignObject") ?? {};
+        return { group, x, y, width: width?.baseVal.value ?? 0, height: height?.baseVal.value ?? 0 };
+      });
+      labels.sort((a, b) => a.y - b.y);
+      labels.forEach((label, at) => {
+        for (const above of labels.slice(0, at)) {
+          if (above.width && 2 * Math.abs(above.x - label.x) < above.width + label.width) {
+            label.y = Math.max(label.y, above.y + (above.height + label.height) / 2);
+          }
+        }
+        label.group.setAttribute("transform", `translate(${label.x}, ${label.y})`);
+      });
+    }
+  }
+
   function isDark() {
     const scheme = document.body.dataset.mdColorScheme;
     return scheme ? scheme === "slate" : prefersDark.matches;
@@ -106,6 +126,7 @@
       diagram.dark = dark;
       try {
         diagram.view.innerHTML = (await mermaid.render(`diagram-${drawn++}`, diagram.text)).svg;
+        separateLabels(diagram.view);
         fit(diagram.view);
         // MkDocs turns links to Markdown pages into links to HTML, but not those in a diagram.
         for (const link of diagram.view.querySelectorAll("a")) {

@@ -3,6 +3,8 @@
   "use strict";
   const { element, say } = passflow;
   const PAPER_WIDTH = 660; // CSS pixels between the margins of A4
+  const LONG_NAME = /[!-~]{28}/;
+  const JOINT = /(?<=::|[/,=]|\w\(|[a-z]\.(?=[a-z_]{5})|\w:(?=\d))(?=\S)/;
   const CHINESE = /\p{sc=Han}(.*[\p{sc=Han}。；！？）])?/su;
   const content = document.querySelector("article.md-content__inner, main:not(.md-main)");
 
@@ -23,14 +25,6 @@
     const more = element("button", { type: "button", className: "more", onclick }, label);
     rest.classList.add("folded");
     rest.before(more);
-  }
-
-  // A long name may break where its parts meet, so that it need not break inside one.
-  for (const code of content.querySelectorAll(":not(pre) > code")) {
-    const parts = code.textContent.split(/(?<=::|\/|[a-z]\.(?=[a-z_]{5}))/);
-    if (parts.length > 1 && !code.children.length) {
-      code.replaceChildren(...parts.flatMap((part) => [element("wbr"), part]).slice(1));
-    }
   }
 
   // Much of a tree's prose exists only in Chinese.
@@ -55,6 +49,13 @@
         start.before(element("span", { className: "language" }, say("chinese")));
       }
     }
+  }
+
+  // A long name may break where its parts meet, so that it need not break inside one.
+  for (const text of textsIn(content)) {
+    if (!LONG_NAME.test(text.data) || text.parentElement.closest("pre")) continue;
+    const parts = text.data.split(JOINT);
+    if (parts.length > 1) text.replaceWith(...parts.flatMap((part) => [element("wbr"), part]).slice(1));
   }
 
   // What is wider than the page scrolls, and says so.

@@ -276,3 +276,15 @@ def test_the_repairs_offered_for_one_pass_are_one_line(browser, cli, sample_copy
     lines = [line for line in lines if line.startswith("require(PassName::CODEGEN_PREPROC,")]
     assert len(lines) > 1 and len(set(lines)) == 1
     assert "AUTO_CAST" in lines[0] and "REMOVE_REDUNDANT_OP" in lines[0]
+
+
+def test_the_labels_of_crossing_arrows_are_set_apart(browser, tmp_path):
+    arrows = ["a0x", "b1y", "b2x", "a3y", "c4x", "y5d", "e6x", "y7f"]
+    graph = "".join(
+        f'{a}{"Pass" * 4} -.->|"state number {n}"| {b}{"Pass" * 4}\n' for a, n, b in arrows
+    )
+    text = f"```mermaid\nflowchart LR\n{graph}```"
+    (file := tmp_path / "arrows.html").write_text(self_contained(text, "", "en"), "utf-8")
+    with opened(browser, file) as page:
+        boxes = [label.bounding_box() for label in page.locator("span.edgeLabel").all()]
+    assert len(boxes) == 8 and not any(overlap(*pair) for pair in combinations(boxes, 2))
