@@ -18,6 +18,7 @@ CALLS = {
     "order": ((), {0}, "OoOSchedule"),
     "explain": (("AddAlloc", "OoOSchedule"), {0}, "AddAlloc"),
     "lint": (("--all",), {0, 1}, ""),
+    "impact": (("graph_partition.cpp",), {0}, "GraphPartition by default"),
     "what-if": (("--drop", "AddAlloc"), {1}, "OoOSchedule"),
     "diff": (("HEAD~200", "HEAD", "--declared"), {0}, ""),
     "verify": (("--kernel", "add"), {0}, ""),

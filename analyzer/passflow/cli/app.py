@@ -25,6 +25,7 @@ COMMANDS = (
     "order",
     "explain",
     "lint",
+    "impact",
     "what-if",
     "diff",
     "verify",

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import structs
 
 from passflow.graph.check import MISSING_PREREQUISITE, violations
+from passflow.graph.diff_behaviours import behaviour_changes
 from passflow.graph.diff_facts import MARKED, Change, Diff, Side, Size
 from passflow.graph.diff_inferred import OptionReaders, flow_changes, option_changes
 from passflow.graph.diff_order import order_changes
@@ -63,6 +64,7 @@ def compare(
         arch,
         declared_only,
         tuple(dict.fromkeys(unresolved)),
+        () if declared_only else tuple(behaviour_changes(old, new, arch)),
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from passflow.graph.diff_behaviours import BehaviourChange
 from passflow.model import Fact, Finding, Place, Stage, Unresolved
 
 Side = Literal["old", "new"]
@@ -90,7 +91,11 @@ class Diff(Fact, frozen=True):
     arch: str | None
     declared_only: bool
     unresolved: tuple[Unresolved, ...]
+    behaviours: tuple[BehaviourChange, ...] = ()
+    """What the passes do differently, the most telling first."""
 
     @property
     def is_empty(self) -> bool:
-        return not (self.changes or self.violations_gained or self.violations_mended)
+        return not any(
+            (self.changes, self.violations_gained, self.violations_mended, self.behaviours)
+        )

@@ -1,17 +1,21 @@
 """Each change as one sentence with its place. `diff` and the site's timeline share them."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from markupsafe import Markup
 from rapidfuzz.distance import Postfix, Prefix
 
 from passflow.graph.diff import Change, Diff, Size
-from passflow.render import escape
+from passflow.render import behaviours, escape
 from passflow.render.phrases import Phrases
+
+T = TypeVar("T")
 
 _MOST_NAMED = 4
 _MOST_STATES = 2
+_MOST_BEHAVIOURS = 10
 _LONGEST_VALUE = 50
 
 # Each heading, the kinds of change under it, and how many of them are shown.
@@ -55,14 +59,22 @@ def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -
     found = [
         Section(k, new.say(f"diff.heading.{k}"), lines, len(lines)) for k, lines in said.items()
     ]
-    for key, (kinds, most) in _HEADINGS.items():
-        changes = [change for change in diff.changes if change.kind in kinds.split()]
-        lines = [placed(change) for change in (changes if everything else changes[:most])]
-        if rest := len(changes) - len(lines):
+
+    def section(key: str, items: Sequence[T], most: int, each: Callable[[T], Markup]) -> Section:
+        lines = [each(item) for item in (items if everything else items[:most])]
+        if rest := len(items) - len(lines):
             lines.append(
                 new.say("diff.phrase.more", n=rest, command=new.code("passflow diff … --all"))
             )
-        found.append(Section(key, new.say(f"diff.heading.{key}"), lines, len(changes)))
+        return Section(key, new.say(f"diff.heading.{key}"), lines, len(items))
+
+    for key, (kinds, most) in _HEADINGS.items():
+        found.append(
+            section(key, [c for c in diff.changes if c.kind in kinds.split()], most, placed)
+        )
+    groups = behaviours.grouped(diff.behaviours)
+    done = partial(behaviours.sentence, old=old, fmt=new)
+    found.append(section("behaviours", groups, _MOST_BEHAVIOURS, done))
     gaps = [new.unresolved(gap) for gap in diff.unresolved]
     found.append(Section("unresolved", new.say("diff.heading.unresolved"), gaps, len(gaps)))
     return [section for section in found if section.total]

@@ -1,0 +1,117 @@
+"""The impact of named code, or of a change."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from passflow.graph.behaviours import behaviours
+from passflow.graph.diff import compare, renamed
+from passflow.graph.diff_behaviours import (
+    BehaviourChange,
+    behaviour_changes,
+    change_at,
+    ranked,
+    with_parties,
+)
+from passflow.graph.order import chosen_arches
+from passflow.graph.renames import renames
+from passflow.graph.test_choice import choose_tests, gtest_filter
+from passflow.impact.facts import FIRST_TESTS, Impact, Target
+from passflow.impact.opcodes import new_opcodes
+from passflow.impact.runners import target_of
+from passflow.impact.targets import Spot, changed_spots, named_spot
+from passflow.model import Model, Place
+from passflow.model.unit_test import ChangedCode, ChosenTest
+from passflow.workspace import Workspace
+
+
+def impact_of_targets(workspace: Workspace, named: Sequence[str], arch: str | None) -> Impact:
+    model = workspace.model()
+    arches = chosen_arches(model, arch)
+    arch = arch and arches[0]
+    code = workspace.code_map()
+    spots = [named_spot(workspace.tree, model, code, target) for target in named]
+    targets = tuple(target_of(model, code, spot, arch) for spot in spots)
+    done = [with_parties(model, each, arch) for each in _done_at(model, spots, targets, arch)]
+    tests = _tests(workspace, targets)
+    notices = tuple(dict.fromkeys(spot.notice for spot in spots if spot.notice))
+    return Impact(
+        targets,
+        tuple(ranked(done)),
+        (),
+        tests,
+        gtest_filter(tests[:FIRST_TESTS]),
+        arches,
+        arch,
+        workspace.tree.commit,
+        notices=notices,
+    )
+
+
+def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) -> Impact:
+    old, model = base.model(), workspace.model()
+    arches = chosen_arches(model, arch)
+    arch = arch and arches[0]
+    spots = changed_spots(base, workspace)
+    targets = tuple(target_of(model, workspace.code_map(), spot, arch) for spot in spots)
+    earlier = renamed(old, renames(old, model))
+    changes = behaviour_changes(earlier, model, arch)
+    tests = _tests(workspace, targets)
+    return Impact(
+        targets,
+        tuple(changes),
+        tuple(new_opcodes(base, workspace, earlier, changes)),
+        tests,
+        gtest_filter(tests[:FIRST_TESTS]),
+        arches,
+        arch,
+        workspace.tree.commit,
+        base.tree.commit,
+        _pipeline_changed(old, model, arch),
+    )
+
+
+def _pipeline_changed(old: Model, new: Model, arch: str | None) -> bool:
+    was, now = old.options, new.options
+    has_other_default = any(was[key].default != now[key].default for key in was.keys() & now)
+    declared = (structs.replace(model, declared_only=True) for model in (old, new))
+    return has_other_default or not compare(next(declared), next(declared), arch).is_empty
+
+
+def _done_at(
+    model: Model, spots: Sequence[Spot], targets: Sequence[Target], arch: str | None
+) -> Iterator[BehaviourChange]:
+    """What the targets' functions change in the graph by their own lines."""
+    for name in dict.fromkeys(runner.name for target in targets for runner in target.passes):
+        for behaviour in behaviours(model.passes[name]).values():
+            sites = (s for s in behaviour.sites if s.when.is_possible(arch))
+            inside = (s for s in sites if any(_holds(spot, s.source) for spot in spots))
+            if behaviour.verb not in ("reads", "tests", "refuses") and (site := next(inside, None)):
+                yield change_at(name, "present", behaviour, site)
+
+
+def _holds(spot: Spot, place: Place) -> bool:
+    if not spot.routines:
+        return place.file == spot.source.file
+    return any(
+        r.source.file == place.file and r.first <= place.line <= r.last for r in spot.routines
+    )
+
+
+def _tests(workspace: Workspace, targets: Sequence[Target]) -> tuple[ChosenTest, ...]:
+    changed = [
+        ChangedCode(
+            target.source,
+            target.function or "",
+            tuple(runner.name for runner in target.passes),
+            tuple(
+                dict.fromkeys(
+                    call.function
+                    for runner in (target.passes if target.function else ())
+                    for call in runner.chain
+                )
+            ),
+        )
+        for target in targets
+    ]
+    return tuple(choose_tests(workspace.model(), changed, workspace.unit_tests)) if changed else ()

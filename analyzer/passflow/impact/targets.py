@@ -1,0 +1,152 @@
+"""From what a user names, or from a change, to functions and lines."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from passflow.errors import PassflowError, closest, unknown
+from passflow.knowledge import layout
+from passflow.model import Message, Model, Place, joined, listed, message
+from passflow.model.code_map import CodeMap, Routine
+from passflow.source.changes import changed_files, edited_lines
+from passflow.source.tree import Tree
+from passflow.workspace import Workspace
+
+_CODE = (layout.SOURCES, layout.PUBLIC_HEADERS)
+# A column may follow, as in a compiler's messages.
+_WITH_LINES = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?")
+_SAYS_NOTHING = re.compile(r"\W*|\s*(#\s*(include|pragma)|namespace\b|using namespace\b).*")
+_MOST_LISTED = 6
+
+
+class Spot(NamedTuple):
+    """The code that one target stands for."""
+
+    target: str
+    source: Place
+    routines: tuple[Routine, ...]
+    """Empty for a file. Overloads share a name."""
+    lines: tuple[Place, ...]
+    """What to ask the code map. Line 0 stands for a file."""
+    notice: Message | None = None
+
+
+def named_spot(tree: Tree, model: Model, code: CodeMap, target: str) -> Spot:
+    """A file, `FILE:LINE`, `FILE:FIRST-LAST`, a function, or a pass for its entry point."""
+    if at := _WITH_LINES.fullmatch(target):
+        return _lines_spot(tree, code, target, int(at[2]), int(at[3] or at[2]), at[1])
+    if re.search(r"[./\\]", target.partition("(")[0]):
+        return _file_spot(tree, target, _file(tree, target))
+    routines = _routines(model, code, target)
+    return Spot(target, routines[0].source, routines, tuple(r.source for r in routines))
+
+
+def changed_spots(old: Workspace, new: Workspace) -> Iterator[Spot]:
+    """One for each changed function, and one for a file's other changes. Comments do not count."""
+    for file in changed_files(old.tree, new.tree, _CODE, layout.CPP_SUFFIXES):
+        text = new.code(file)
+        edited, lines = edited_lines(old.code(file), text), text.split("\n")
+        by_routine: dict[Routine | None, list[Place]] = {}
+        for number in edited.written:
+            place = Place(file, number)
+            if not _SAYS_NOTHING.fullmatch(lines[number - 1]):
+                by_routine.setdefault(new.code_map().routine_at(place), []).append(place)
+        asked = {routine: list(places) for routine, places in by_routine.items()}
+        # The condition of a line that is gone is not known, so its whole function stands for it.
+        for number in edited.cuts or ([] if by_routine else edited.written):
+            routine = new.code_map().routine_at(Place(file, number))
+            if routine and routine.first < number:
+                by_routine.setdefault(routine, []).append(Place(file, number))
+                asked.setdefault(routine, []).append(routine.source)
+            elif not by_routine:
+                by_routine[None] = [Place(file, min(number, len(lines)))]
+        for routine, places in sorted(by_routine.items(), key=lambda each: min(each[1])):
+            if routine is None:
+                yield _file_spot(new.tree, file, file)._replace(source=min(places))
+            else:
+                yield Spot(str(min(places)), min(places), (routine,), tuple(asked[routine]))
+
+
+def _lines_spot(tree: Tree, code: CodeMap, target: str, first: int, last: int, path: str) -> Spot:
+    file = _file(tree, path)
+    length = (tree.text(file) or "").rstrip("\n").count("\n") + 1
+    if not 1 <= first <= last <= length:
+        raise PassflowError(message("impact.error.no_line", target=target, file=file, n=length))
+    places = [Place(file, line) for line in range(first, last + 1)]
+    inside = {place: routine for place in places if (routine := code.routine_at(place))}
+    if inside:
+        return Spot(target, min(inside), tuple(dict.fromkeys(inside.values())), tuple(inside))
+    said = message("impact.notice.outside", place=places[0])
+    if near := [r for r in code.routines() if r.source.file == file]:
+        # A comment belongs to the function below it.
+        nearest = min(near, key=lambda r: min(abs(r.first - first), abs(r.last - first) + 0.5))
+        hint = message("impact.notice.nearest", name=nearest.name, line=str(nearest.source.line))
+        said = joined((said, hint), "sentence")
+    return _file_spot(tree, target, file)._replace(source=places[0], notice=said)
+
+
+def _file_spot(tree: Tree, target: str, file: str) -> Spot:
+    """What a header declares is defined in the source file of the same name."""
+    files = [file]
+    if file.endswith(layout.CPP_HEADERS):
+        stem = file.rpartition(".")[0]
+        files += [stem + end for end in (".cpp", ".cc") if tree.digest(stem + end)]
+    is_code = file.endswith(layout.CPP_SUFFIXES) and file.startswith(_CODE)
+    notice = None if is_code else message("impact.notice.not_code", file=file)
+    return Spot(target, Place(file, 1), (), tuple(Place(each, 0) for each in files), notice)
+
+
+def _file(tree: Tree, written: str) -> str:
+    """A path from the root or from the current folder, or the end of just one source's path."""
+    path = posixpath.normpath(written.replace("\\", "/"))
+    for each in (path, *_from_here(tree, written)):
+        if tree.digest(each):
+            return each
+        if tree.files(each):
+            raise PassflowError(message("impact.error.folder", folder=each))
+    sources = [file for folder in _CODE for file in tree.files(folder)]
+    found = [file for file in sources if file.endswith(f"/{path}")]
+    if len(found) > 1:
+        raise _ambiguous(written, found)
+    if found:
+        return found[0]
+    said = [message("impact.error.no_file", name=repr(written), tree=tree.name)]
+    by_name = {posixpath.basename(file): file for file in sources}
+    if guess := closest(posixpath.basename(path), by_name):
+        said.append(message("load.hint.guess", name=repr(by_name[guess])))
+    raise PassflowError(joined(said, "sentence"))
+
+
+def _from_here(tree: Tree, written: str) -> list[str]:
+    try:
+        return [Path(written).resolve().relative_to(tree.root).as_posix()]
+    except (ValueError, OSError, RuntimeError):  # elsewhere, no path at all, or a loop of links
+        return []
+
+
+def _routines(model: Model, code: CodeMap, written: str) -> tuple[Routine, ...]:
+    entry = model.passes[written].entry_point if written in model.passes else None
+    if entry and (routine := code.routine_at(entry)):
+        return (routine,)
+    every = code.routines()
+    name = written if "operator" in written else written.partition("(")[0].strip()
+    parts = name.split("::")
+    # Namespaces are no part of a routine's name, and may be written or not.
+    for start in range(len(parts)):
+        tail = "::".join(parts[start:])
+        found = [r for r in every if r.name == tail]
+        if not found and start == 0:
+            found = [r for r in every if r.name.endswith(f"::{tail}")]
+        if len(names := sorted({r.name for r in found})) > 1:
+            raise _ambiguous(written, names)
+        if found:
+            return tuple(sorted(found, key=lambda r: r.source))
+    known = {r.name if len(parts) > 1 else r.name.rpartition("::")[2] for r in every}
+    raise unknown("function", written, sorted({*known, *model.passes}))
+
+
+def _ambiguous(written: str, choices: Sequence[str]) -> PassflowError:
+    names = listed(choices, _MOST_LISTED, "or")
+    return PassflowError(message("impact.error.ambiguous", name=repr(written), choices=names))

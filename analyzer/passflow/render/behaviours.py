@@ -1,0 +1,151 @@
+"""What passes do, or do differently, as sentences. `impact` and `diff` share them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from markupsafe import Markup
+
+from passflow.graph.behaviours import Party
+from passflow.graph.diff_behaviours import BehaviourChange
+from passflow.model import Place
+from passflow.model.condition import Condition
+from passflow.render import escape
+from passflow.render.conditions import condition, settings
+from passflow.render.formatter import Formatter
+from passflow.report.conditions import essential
+from passflow.report.ranked import Ranked
+
+T = TypeVar("T")
+
+_MOST_NAMED = 3
+_MOST_TERMS = 2
+_LONGEST_MESSAGE = 70
+
+Group = list[BehaviourChange]
+
+
+def grouped(changes: Iterable[BehaviourChange]) -> list[Group]:
+    """What one sentence can say: each of some passes does the same to each of some states."""
+    by_line: dict[object, Group] = {}
+    for change in changes:
+        alone = change.state if change.verb == "refuses" else ""
+        by_line.setdefault((_manner(change), change.name, change.source, alone), []).append(change)
+    groups: dict[object, Group] = {}
+    for group in by_line.values():
+        key = _manner(group[0]), frozenset(change.state for change in group)
+        groups.setdefault(key, []).extend(group)
+    return list(groups.values())
+
+
+def _manner(change: BehaviourChange) -> object:
+    whens = (change.when, change.was or Condition())
+    tests = [term.code for when in whens for term in when.terms] if change.change == "tests" else []
+    chips = ((w.by_default, w.off_on, w.never_on, w.options, w.enabled_by) for w in whens)
+    how = change.change, change.verb, change.replaces, change.created, change.copies
+    return *how, *chips, *tests
+
+
+def sentence(group: Group, old: Formatter, fmt: Formatter, arches: Sequence[str] = ()) -> Markup:
+    """`old` cites the places of the earlier tree."""
+    first = group[0]
+
+    def actor(party: Party) -> Markup:
+        if first.side == "new":
+            return fmt.cited(fmt.name(party.name), party.source)
+        place = fmt.say("diff.phrase.old", place=old.place(party.source))
+        return fmt.say("report.join.aside", main=fmt.name(party.name), aside=place)
+
+    actors = [Party(change.name, change.source) for change in group]
+    n = len({party.name for party in actors})
+    said = fmt.say(
+        f"behaviour.change.{first.change}",
+        n=n,
+        passes=_parties(actors, fmt, actor),
+        does=_deed(group, n, fmt),
+    )
+    clauses = [*_conditions(group, fmt, arches), _others(group, fmt)]
+    return fmt.join([said, *clauses], "clause")
+
+
+def _deed(group: Group, n: int, fmt: Formatter) -> Markup:
+    first = group[0]
+    if first.verb == "refuses":
+        what = fmt.code(escape.clip(first.state, _LONGEST_MESSAGE))
+    else:
+        what = _states((change.state for change in group), fmt)
+    key: str = first.verb
+    if first.verb == "writes":
+        key = ("copies" if first.copies else "writes") + ("_new" if first.created else "")
+    elif first.replaces:
+        key = "converts_from"
+    return fmt.say(f"behaviour.verb.{key}", n=n, what=what, old=_states(first.replaces, fmt))
+
+
+def _states(states: Iterable[str], fmt: Formatter) -> Markup:
+    return fmt.some(_cut(list(dict.fromkeys(states)), fmt), fmt.state)
+
+
+def _conditions(group: Group, fmt: Formatter, arches: Sequence[str]) -> list[Markup]:
+    first = group[0]
+    if first.change == "tests" and first.was:
+        now, was = (condition(when, fmt) for when in (first.when, first.was))
+        return [
+            now and fmt.say("behaviour.when.test_gained", tests=now),
+            was and fmt.say("behaviour.when.test_lost", tests=was),
+        ]
+    if first.was:
+        now, was = (
+            fmt.join(settings(when, fmt, arches)) or fmt.say("behaviour.when.always")
+            for when in (first.when, first.was)
+        )
+        return [fmt.say("behaviour.when.changed", now=now, was=was)]
+    if first.side == "old":
+        return []
+    # Tests of the graph belong to one place, and what a read depends on tells little.
+    has_terms = len({change.source for change in group}) == 1 and first.verb not in (
+        "reads",
+        "tests",
+    )
+    has_terms = has_terms and len({change.when.terms for change in group}) == 1
+    when = essential(first.when, most=_MOST_TERMS if has_terms else 0)
+    said = condition(when, fmt, arches) if when.terms else fmt.join(settings(when, fmt, arches))
+    return [said and fmt.say("behaviour.when.if", condition=said)]
+
+
+def _others(group: Group, fmt: Formatter) -> Markup:
+    """Who reads what is written, or writes what is read. Of several states, any one."""
+    first = group[0]
+    if first.verb == "refuses" or (first.verb in ("reads", "tests") and first.change != "gained"):
+        return fmt.markup()
+
+    def cited(party: Party) -> Markup:
+        return fmt.cited(fmt.name(party.name), party.source)
+
+    if first.verb in ("reads", "tests"):
+        writers = _parties([p for change in group for p in change.writers], fmt, cited, 1)
+        return writers and fmt.say(f"behaviour.others.{first.verb}", passes=writers)
+    readers = _parties([p for change in group for p in change.readers], fmt, cited, 2)
+    end: Place | None = next((change.back_end for change in group if change.back_end), None)
+    back_end = end and fmt.cited(fmt.say("behaviour.others.back_end"), end)
+    every = fmt.say("behaviour.others.both", passes=readers, back_end=back_end or "")
+    every = every if readers and back_end else readers or back_end or fmt.markup()
+    if not every:
+        return fmt.say("behaviour.others.none")
+    is_opcode = first.verb in ("creates", "converts", "deletes")
+    return fmt.say(f"behaviour.others.{'look_for' if is_opcode else 'read'}", readers=every)
+
+
+def _parties(
+    parties: Iterable[Party],
+    fmt: Formatter,
+    each: Callable[[Party], Markup],
+    most: int = _MOST_NAMED,
+) -> Markup:
+    first: dict[str, Party] = {}
+    for party in parties:
+        first.setdefault(party.name, party)
+    return fmt.some(_cut(list(first.values()), fmt, most), each)
+
+
+def _cut(items: Sequence[T], fmt: Formatter, most: int = _MOST_NAMED) -> Ranked[T]:
+    return Ranked.of(items, len(items) if fmt.everything else most)
