@@ -4,6 +4,7 @@ from passflow.graph import edits
 from passflow.graph.order import effective_order
 from passflow.render.wording import word
 from passflow.runs import observe
+from passflow.runs.causes import causes as find_causes
 from tests.helpers import write
 from tests.runs.records import apply, fail, ran, runtime, skip
 
@@ -48,3 +49,14 @@ def test_an_undeclared_dependency_explains_a_failure(sample_model, tmp_path, tre
 def test_what_ran_before_the_log_begins_is_not_blamed(read):
     assert causes(read(ran("C") + apply("D") + fail("D"))) == []
     assert causes(read(ran("B") + apply("D") + fail("D"))) == [("order", "C", "")]
+
+
+def test_the_state_that_the_refusal_tests_is_named_first(sample_model, tmp_path):
+    without = edits.drop(sample_model, "AddAlloc")
+    names = [slot.name for slot in effective_order(without, "PVC2_OOO", "DAV_2201")]
+    earlier = " ".join(names[: names.index("OoOSchedule")])
+    write(tmp_path, {"a.log": ran(earlier) + apply("OoOSchedule") + fail("OoOSchedule")})
+    order = observe(sample_model, tmp_path).orders[0]
+    *others, last = find_causes(sample_model, order)[0].states
+
+    assert find_causes(sample_model, order, [last])[0].states == (last, *others)

@@ -181,3 +181,17 @@ def test_memory_holds_only_the_dumps_around_one_pass(model, tmp_path):
         return found
 
     assert peak(2) * 1.5 > peak(20)
+
+
+def test_a_line_that_needs_an_opcode_which_the_graph_lacks_is_not_given(tmp_path):
+    def creates(line, *under):
+        place = Place("a.cpp", line)
+        terms = [Term("opcode", place, "", values=(f"Opcode::OP_{name}",)) for name in under]
+        return Rewrite("creates", "Opcode::OP_CAST", place, when=Condition(terms=tuple(terms)))
+
+    toy = toy_model("A", {"A": {"rewrites": (creates(1, "CONV"), creates(2, "ADD"), creates(3))}})
+
+    diff = only_diff(toy, tmp_path, START, program(VIEW, ADD, flow(12, "CAST", [3], [4])))
+
+    edit = diff.hunks[0].edits[0]
+    assert (edit.source.line, edit.lines, edit.rule.when.terms) == (2, 2, ())

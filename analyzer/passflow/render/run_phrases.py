@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from passflow.model import Lang, Message, Place
+from passflow.model import Lang, Message
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import phrase, word
-from passflow.runs.diff_facts import Node
+from passflow.runs.diff_facts import Edit, FieldChange, Node
 from passflow.runs.facts import Change, NamedId
 
 _LABEL_COLUMNS = 11
@@ -41,18 +41,26 @@ def node_name(node: Node | NamedId, lang: Lang) -> str:
     )
 
 
+def code_line(change: Change | Edit | FieldChange, lang: Lang) -> str:
+    said = say(f"trace.line_{change.match}", lang, place=change.source)
+    return say("trace.one_of", lang, line=said, n=change.lines) if change.lines > 1 else said
+
+
 def change_lines(
     changes: Sequence[Change], lang: Lang, indent: str, marked: bool = False, places: bool = False
 ) -> Iterator[str]:
     """By kind, and with `places` by line too. With `marked`, an unpredicted change gets a `?`."""
-    groups: dict[tuple[str, Place | None], list[str]] = {}
+    groups: dict[tuple[str, str], list[str]] = {}
     for change in changes:
         count = f"({change.count})" if change.kind in ("added", "removed") else ""
         said = f"{change.subject}{count}{'?' * (marked and change.match == 'none')}"
-        groups.setdefault((change.kind, change.source if places else None), []).append(said)
-    for (kind, source), items in groups.items():
+        # A pass that can copy any operation has no line that makes this one.
+        is_known = change.match == "exact" or (change.source and change.kind != "added")
+        line = code_line(change, lang) if places and is_known else ""
+        groups.setdefault((change.kind, line), []).append(said)
+    for (kind, line), items in groups.items():
         label = say(f"change.{kind}", lang)
         start = f"{indent}{label}{padding(label, _LABEL_COLUMNS)}"
         yield from wrap(say("join.list", lang).join(items), start)
-        if source:
-            yield f"{indent}{' ' * _LABEL_COLUMNS}  {say('trace.line_exact', lang, place=source)}"
+        if line:
+            yield f"{indent}{' ' * _LABEL_COLUMNS}  {line}"

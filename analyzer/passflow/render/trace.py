@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from passflow.model import Lang, Place
+from passflow.model import Lang
 from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
-from passflow.render.run_phrases import cut, node_name, say
+from passflow.render.run_phrases import code_line, cut, node_name, say
 from passflow.render.wording import word
 from passflow.runs.diff_facts import Edit, FieldChange, Node
-from passflow.runs.facts import Match
 from passflow.runs.trace import Trace, Traces, TraceStep
 
 MOST_TRACES = 3
@@ -49,9 +48,9 @@ def _step(step: TraceStep, lang: Lang) -> Iterator[str]:
             others = _nodes(step.counterparts, lang)
             yield say(f"trace.{key}", lang, label=step.node.label, was=edit.was, others=others)
             yield from _line(edit, lang)
-        for (source, match), fields in groupby(edit.fields, lambda f: (f.source, f.match)):
+        for line, fields in groupby(edit.fields, lambda change: code_line(change, lang)):
             yield from (_field(change, lang) for change in fields)
-            yield _place(source, match, lang)
+            yield f"  {line}"
     for edit in step.producers:
         name = f"{edit.opcode}[{edit.id}]"
         yield say(f"trace.producer_{edit.action}", lang, op=name, was=edit.was)
@@ -67,13 +66,9 @@ def _field(change: FieldChange, lang: Lang) -> str:
 
 def _line(edit: Edit, lang: Lang) -> Iterator[str]:
     if edit.kind == "op":
-        yield _place(edit.source, edit.match, lang)
+        yield f"  {code_line(edit, lang)}"
     if edit.rule and (when := condition(edit.rule.when, Formatter(lang, plain=True))):
         yield f"  {say('trace.when', lang, condition=when)}"
-
-
-def _place(source: Place | None, match: Match, lang: Lang) -> str:
-    return f"  {say(f'trace.line_{match}', lang, place=source)}"
 
 
 def _nodes(nodes: Sequence[Node], lang: Lang) -> str:

@@ -1,6 +1,6 @@
 """Why a pass may have failed: the passes that should have run before it and did not."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from passflow.graph.flows import Dependency, dependencies
@@ -22,16 +22,25 @@ class _Need(NamedTuple):
     """Empty for a declared rule."""
 
 
-def causes(model: Model, order: Order) -> tuple[Cause, ...]:
-    """The likeliest first: what the failed pass itself needs, then what those before it needed."""
+def causes(model: Model, order: Order, tested: Collection[str] = ()) -> tuple[Cause, ...]:
+    """The likeliest first: what the failed pass itself needs, then what those before it needed.
+
+    `tested` are the states that its refusal tests. They come before all others.
+    """
     # What a log lost with its start is not known to be missing.
     done = (*order.expected[: order.unseen], *order.passes)
     ran = [pass_of(model, name) for name in done if name not in order.skipped]
     if not ran:
         return ()
     absent = _absent(model, order, ran)
-    needs = [*_declared(model, ran), *_inferred(model, order, ran, absent)]
-    needs.sort(key=lambda need: (need.needed_by != ran[-1], bool(need.states)))
+    needs = [*_declared(model, ran), *_inferred(model, order, ran, absent, tested)]
+    needs.sort(
+        key=lambda need: (
+            set(tested).isdisjoint(need.states),
+            need.needed_by != ran[-1],
+            bool(need.states),
+        )
+    )
     found: dict[tuple[str, bool], Cause] = {}
     for need in needs:
         how = _how(model, order, need.missing)
@@ -59,13 +68,16 @@ def _declared(model: Model, ran: list[str]) -> Iterator[_Need]:
                     yield _Need(wanted, name, (rules.requires_source or rules.source,))
 
 
-def _inferred(model: Model, order: Order, ran: list[str], absent: list[str]) -> Iterator[_Need]:
+def _inferred(
+    model: Model, order: Order, ran: list[str], absent: list[str], tested: Collection[str]
+) -> Iterator[_Need]:
     known = dependencies(model, order.arches[0])
     missed = [found for found in known if found.producer in absent and found.consumer in ran]
     for dependency in (*missed, *_on_unscheduled(model, order, ran)):
-        flow = dependency.flows[0]
+        flow = min(dependency.flows, key=lambda flow: flow.state not in tested)
+        states = tuple(sorted(dependency.states, key=lambda state: state not in tested))
         places = (flow.write.source, flow.read.source)
-        yield _Need(dependency.producer, dependency.consumer, places, dependency.states)
+        yield _Need(dependency.producer, dependency.consumer, places, states)
 
 
 def _on_unscheduled(model: Model, order: Order, ran: list[str]) -> Iterator[Dependency]:

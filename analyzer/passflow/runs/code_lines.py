@@ -7,14 +7,15 @@ from msgspec import structs
 
 from passflow.knowledge import runs as known
 from passflow.model import Access, Model, Place
-from passflow.model.flow import Rewrite
-from passflow.runs.conditions import folded, holds, opcode_state
+from passflow.model.flow import Rewrite, Site
+from passflow.runs.conditions import Subject, folded, opcode_state
 from passflow.runs.diff_facts import Edit
 from passflow.runs.dumps.function import Function
 from passflow.runs.facts import ChangeKind, Match
 from passflow.runs.orders import pass_of
 
 _ATTRIBUTE = f"{known.ATTRIBUTES}."
+_ANY_OPCODE = ""
 _ACTIONS = {"created": "creates", "deleted": "deletes", "converted": "converts"}
 
 
@@ -22,6 +23,7 @@ class Write(NamedTuple):
     match: Match = "none"
     state: str = ""
     source: Place | None = None
+    lines: int = 0
 
 
 class CodeLines:
@@ -32,59 +34,78 @@ class CodeLines:
         self._model, self._arch = model, arch
         self._writes = [a for a in found.accesses if a.mode == "write"] if found else []
         self._rewrites = [r for r in found.rewrites if r.when.is_possible(arch)] if found else []
-        self._known: dict[tuple[ChangeKind, str, bool], Write] = {}
+        self._known: dict[tuple[ChangeKind, str, bool], tuple[Match, list[Access]]] = {}
+        self._rules: dict[tuple[str, str, str], list[Rewrite]] = {}
 
     def write(self, kind: ChangeKind, subject: str, was_present: bool = True) -> Write:
         """The write that foresees a change. `was_present` is about an opcode."""
-        key = (kind, subject, was_present)
-        if key not in self._known:
-            self._known[key] = self._best_write(*key)
-        return self._known[key]
+        return self._likeliest(*self._accesses(kind, subject, was_present))
 
     def annotated(self, edit: Edit, before: Function, after: Function) -> Edit:
         """The edit with its lines."""
+        subject = Subject((edit.kind, edit.id), before, after)
         fields = tuple(
-            structs.replace(change, source=write.source, match=write.match)
+            structs.replace(change, source=write.source, match=write.match, lines=write.lines)
             for change in edit.fields
-            for write in [self.write("changed", change.name)]
+            for write in [self._likeliest(*self._accesses("changed", change.name), subject)]
         )
         edit = structs.replace(edit, fields=fields)
         if edit.kind == "tensor" or edit.action == "changed":
             return edit
-        if rule := self._rewrite(edit, (before, after)):
-            return structs.replace(edit, source=rule.source, match="exact", rule=rule)
-        write = self.write("removed" if edit.action == "deleted" else "added", edit.opcode)
-        return structs.replace(edit, source=write.source, match=write.match)
+        if fitting := self._fitting_rules(edit, subject):
+            rule, lines = _shared(fitting), len({rule.source for _, rule in fitting})
+            return structs.replace(edit, source=rule.source, match="exact", rule=rule, lines=lines)
+        if edit.action != "deleted":
+            return edit
+        write = self._likeliest(*self._accesses("removed", _ANY_OPCODE), subject)
+        return structs.replace(edit, source=write.source, match=write.match, lines=write.lines)
 
-    def _rewrite(self, edit: Edit, sides: tuple[Function, Function]) -> Rewrite | None:
-        """Of those whose tests the operation passes, the one with the most that can be tried."""
-        opcode, was = opcode_state(edit.opcode), opcode_state(edit.was)
-        fitting = (
-            rule
-            for rule in self._rewrites
-            if rule.action == _ACTIONS[edit.action] and folded(rule.opcode) == opcode
-            if not (edit.was and rule.replaces) or was in map(folded, rule.replaces)
-        )
-        ranked = []
-        for rule in fitting:
-            # A new operation's line tests others, which the dump does not point out.
-            terms = () if edit.action == "created" else rule.when.terms
-            tried = [holds(term, edit.id, sides) for term in terms]
-            if False not in tried:
-                ranked.append(((not rule.when.is_default(self._arch), -tried.count(True)), rule))
-        return min(ranked, key=lambda each: each[0])[1] if ranked else None
+    def _fitting_rules(self, edit: Edit, subject: Subject) -> list[tuple[int, Rewrite]]:
+        """Those whose tests the operation passes, with how many of them could be tried."""
+        key = (edit.action, edit.opcode, edit.was)
+        if key not in self._rules:
+            opcode, was = opcode_state(edit.opcode), opcode_state(edit.was)
+            # What a pass makes and then converts, the dumps show as made.
+            actions = (_ACTIONS[edit.action], "converts" if edit.action == "created" else "")
+            self._rules[key] = [
+                rule
+                for rule in self._rewrites
+                if rule.action in actions and folded(rule.opcode) == opcode
+                if not (edit.was and rule.replaces) or was in map(folded, rule.replaces)
+            ]
+        tried = ((subject.fit(r.when, edit.action == "created"), r) for r in self._rules[key])
+        fitting = [(fit, rule) for fit, rule in tried if fit is not None]
+        return [each for each in fitting if each[1].when.is_default(self._arch)] or fitting
 
-    def _best_write(self, kind: ChangeKind, subject: str, was_present: bool) -> Write:
-        fitting = [
-            (match == "general" or access.incidental, rank, len(access.chain), access)
-            for rank, (match, fits) in enumerate(self._tests(kind, subject, was_present))
-            for access in filter(fits, self._writes)
-        ]
+    def _likeliest(
+        self, match: Match, accesses: list[Access], subject: Subject | None = None
+    ) -> Write:
+        sites = [(access.state, site) for access in accesses for site in _sites(access)]
+        tried = ((subject.fit(site.when) if subject else 0, state, site) for state, site in sites)
+        fitting = [(fit, state, site) for fit, state, site in tried if fit is not None]
+        fitting = [each for each in fitting if each[2].when.is_default(self._arch)] or fitting
+        fitting = [each for each in fitting if not each[2].created] or fitting
         if not fitting:
             return Write()
-        general, _, _, access = min(fitting, key=lambda fit: fit[:3])
-        site = access.site_on(self._arch) or access
-        return Write("general" if general else "exact", access.state, site.source)
+        _, state, site = max(fitting, key=lambda each: each[0])
+        return Write(match, state, site.source, len({site.source for _, _, site in fitting}))
+
+    def _accesses(
+        self, kind: ChangeKind, subject: str, was_present: bool = True
+    ) -> tuple[Match, list[Access]]:
+        """Those of the closest kind that would foresee a change, the most direct first."""
+        key = (kind, subject, was_present)
+        if key not in self._known:
+            ranks: dict[tuple[bool, int], list[Access]] = {}
+            for rank, (match, fits) in enumerate(self._tests(*key)):
+                for access in filter(fits, self._writes):
+                    ranks.setdefault((match == "general" or access.incidental, rank), []).append(
+                        access
+                    )
+            best = min(ranks, default=(False, 0))
+            found = sorted(ranks.get(best, ()), key=lambda access: len(access.chain))
+            self._known[key] = ("general" if best[0] else "exact", found)
+        return self._known[key]
 
     def _tests(
         self, kind: ChangeKind, subject: str, was_present: bool
@@ -118,3 +139,16 @@ class CodeLines:
     def _spellings(self, state: str) -> tuple[str, str]:
         declared = self._model.states.get(state)
         return (declared.key if declared else ""), state.strip('"')
+
+
+def _sites(access: Access) -> tuple[Site, ...]:
+    return (Site(access.source, access.when, access.created), *access.others)
+
+
+def _shared(fitting: list[tuple[int, Rewrite]]) -> Rewrite:
+    """The first of those that fit best. A test that the others lack may not have been passed."""
+    most = max(fit for fit, _ in fitting)
+    first, *others = (rule for fit, rule in fitting if fit == most)
+    terms = tuple(t for t in first.when.terms if all(t in other.when.terms for other in others))
+    more = first.when.more + len(first.when.terms) - len(terms) if terms else 0
+    return structs.replace(first, when=structs.replace(first.when, terms=terms, more=more))

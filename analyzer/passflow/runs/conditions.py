@@ -1,38 +1,65 @@
-"""A line's condition, tried on an operation of a dump: several lines may make the same change."""
+"""A line's condition, tried on a dump: several lines may make the same change."""
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from passflow.knowledge import runs as known
-from passflow.model.condition import Term
+from passflow.model.condition import Condition, Term
 from passflow.runs.dumps.function import Function, NodeId, shown
 
 
-def holds(term: Term, operation: int, sides: Sequence[Function]) -> bool | None:
-    """None where the dump cannot tell. The line ran somewhere between the two `sides`."""
-    if not term.own or term.relation not in ("in", "not-in") or not term.values:
-        return None
-    values = {
-        _value(term, node, side) for side in sides for node in _reached(term.path, operation, side)
-    }
-    if not values or None in values:
-        return None
-    listed = {folded(value) for value in term.values}
-    return any((value in listed) == (term.relation == "in") for value in values)
+class Subject:
+    """An operation or tensor that a pass changed. The line ran somewhere between the two sides."""
+
+    def __init__(self, node: NodeId, before: Function, after: Function) -> None:
+        self._node, self._sides = node, (before, after)
+
+    def fit(self, when: Condition, is_new: bool = False) -> int | None:
+        """How many of the tests it is seen to pass, or None if it fails one."""
+        tried = [self._own(t) if t.own and not is_new else self._other(t) for t in when.terms]
+        return None if False in tried else tried.count(True)
+
+    def _own(self, term: Term) -> bool | None:
+        if term.relation not in ("in", "not-in") or not term.values:
+            return None
+        values = {
+            _value(term, node, side)
+            for side in self._sides
+            for node in _reached(term.path, self._node, side)
+        }
+        if not values or None in values:
+            return None
+        listed = {folded(value) for value in term.values}
+        return any((value in listed) == (term.relation == "in") for value in values)
+
+    def _other(self, term: Term) -> bool | None:
+        """A test of some operation: the function must have one, likeliest this or one beside it."""
+        if term.kind != "opcode" or term.relation != "in" or not term.values:
+            return None
+        listed = {folded(value) for value in term.values}
+        if not any(opcode_state(name) in listed for side in self._sides for name in side.opcodes):
+            return False
+        after = self._sides[1]
+        near = [self._node] if self._node[0] == "op" else after.neighbours(self._node)
+        rows = filter(None, map(after.row, near))
+        return any(opcode_state(row[known.OPCODE]) in listed for row in rows) or None
 
 
+@cache
 def opcode_state(opcode: str) -> str:
     """An opcode of a dump, folded as its enumerator would be."""
     return folded(known.OPCODE_PREFIX + known.OPCODE_SPELLINGS.get(opcode, opcode))
 
 
+@cache
 def folded(enumerator: str) -> str:
     return re.sub(r"[^A-Z0-9]", "", enumerator.rpartition("::")[2].upper())
 
 
-def _reached(path: Sequence[str], operation: int, function: Function) -> list[NodeId]:
+def _reached(path: Sequence[str], start: NodeId, function: Function) -> list[NodeId]:
     """All that the fields lead to, as the path does not say which operand is meant."""
-    nodes: list[NodeId] = [("op", operation)] if operation in function.operations else []
+    nodes: list[NodeId] = [] if function.row(start) is None else [start]
     for field in path:
         following: list[NodeId] = []
         for kind, magic in nodes:

@@ -43,6 +43,8 @@ class FieldChange(Fact, frozen=True, omit_defaults=True):
     source: Place | None = None
     """A line of the pass that can write this field."""
     match: Match = "none"
+    lines: int = 0
+    """How many of its lines can, `source` being the likeliest."""
 
 
 class Edit(Fact, frozen=True, omit_defaults=True):
@@ -59,7 +61,8 @@ class Edit(Fact, frozen=True, omit_defaults=True):
     """A line that can create, delete or convert such an operation. Dumps do not say which did."""
     match: Match = "none"
     rule: Rewrite | None = None
-    """The rewrite at `source`, with its condition."""
+    """The rewrite at `source`. Where others fit as well, with only the tests that they share."""
+    lines: int = 0
 
 
 class Hunk(Fact, frozen=True):

@@ -100,6 +100,8 @@ class Change(Fact, frozen=True):
     state: str = ""
     source: Place | None = None
     """The write that foresaw it."""
+    lines: int = 0
+    """How many lines of the pass make such a write."""
 
 
 class Run(Fact, frozen=True):

@@ -161,7 +161,14 @@ def _failure(model: Model, order: Order, run: OpenRun) -> Failure:
     refusal = refusal_behind(model, name, order.errors)
     ids = named_ids(run, name, function, order.errors)
     return Failure(
-        name, function, text, order.record, order.errors, causes(model, order), refusal, ids
+        name,
+        function,
+        text,
+        order.record,
+        order.errors,
+        causes(model, order, refusal.states if refusal else ()),
+        refusal,
+        ids,
     )
 
 

@@ -31,6 +31,10 @@ class Function:
     def consumers(self) -> dict[int, list[int]]:
         return self._users(known.INPUTS)
 
+    @cached_property
+    def opcodes(self) -> set[str]:
+        return {row[known.OPCODE] for row in self.operations.values()}
+
     def rows(self, kind: NodeKind) -> dict[int, Row]:
         return self.operations if kind == "op" else self.tensors
 
