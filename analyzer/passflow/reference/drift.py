@@ -6,7 +6,7 @@ from passflow.model import Model, Place
 from passflow.model.flow import Rewrite
 from passflow.reference import catalog
 from passflow.reference.results import Drift, RewriteKind
-from passflow.reference.rewrites import ANY, REWRITES, Rewrites
+from passflow.reference.rewrites import REWRITES, Key, Rewrites
 
 _PREFIX = "Opcode::OP_"
 
@@ -23,17 +23,16 @@ def drift(model: Model, names: Iterable[str]) -> Iterator[Drift]:
 def _compared(
     name: str, modelled: Rewrites, read: Iterable[Rewrite], entry_point: Place
 ) -> Iterator[Drift]:
-    in_tree: dict[tuple[RewriteKind, str], Place] = {}
-    for rewrite in read:
+    in_tree: dict[Key, Rewrite] = {}
+    for rewrite in sorted(read, key=lambda rewrite: rewrite.copied):
         if rewrite.when.by_default:
             # Whether an operation is new or gets a new opcode makes no difference to the graph.
             kind: RewriteKind = "deletes" if rewrite.action == "deletes" else "adds"
-            in_tree.setdefault((kind, rewrite.opcode.removeprefix(_PREFIX)), rewrite.source)
-    in_model = modelled.made()
-    for key in in_model:
+            in_tree.setdefault((kind, rewrite.opcode.removeprefix(_PREFIX)), rewrite)
+    for key in modelled.expected():
         if key not in in_tree:
             yield Drift(name, "model", *key, entry_point)
-    left_out = modelled.left_out()
-    for key, place in in_tree.items():
-        if key not in in_model:
-            yield Drift(name, "tree", *key, place, key in left_out or (key[0], ANY) in left_out)
+    for key, rewrite in in_tree.items():
+        # A copy of an operation that is there already brings no new kind into the graph.
+        if not modelled.makes(key) and not rewrite.copied:
+            yield Drift(name, "tree", *key, rewrite.source, modelled.leaves_out(key))

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, get_args
 
 import msgspec
@@ -156,11 +158,14 @@ def _drift(drift: Sequence[Drift] | None, lang: Lang) -> list[str]:
         return ["", *_wrap(_text("drift_unread"), lang)]
     new = [each for each in drift if not each.known]
     lines = ["", *_wrap(_text("drift" if new else "no_drift"), lang)]
-    for name in dict.fromkeys(each.name for each in new):
+    for name, of_pass in groupby(new, attrgetter("name")):
         lines.append(f"  {name}")
-        for each in (each for each in new if each.name == name):
-            key = f"reference.drift.{each.only_in}_{each.action}"
-            lines.append("    " + word(message(key, opcode=each.opcode, place=each.source), lang))
+        for (side, action, place), same in groupby(
+            of_pass, attrgetter("only_in", "action", "source")
+        ):
+            opcodes = joined(each.opcode for each in same)
+            said = message(f"reference.drift.{side}_{action}", opcode=opcodes, place=place)
+            lines += _wrap(said, lang, " " * 4)
     if known := len(drift) - len(new):
         lines += _wrap(_text("drift_known", n=known), lang)
     return lines
