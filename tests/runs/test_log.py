@@ -270,3 +270,9 @@ def test_an_error_after_the_last_pass_is_in_the_verdict(read):
     run = read(ran(ORDER) + line("no code was generated", level="ERROR"))
 
     assert (run.failed_in, "errors outside them" in word(run.summary, "en")) == (None, True)
+
+
+def test_an_archive_beside_the_log_is_named_in_the_verdict(model, tmp_path):
+    run = observe(model, write(tmp_path, {"a.log": ran(ORDER), "older.tar.gz": b""}))
+
+    assert word(run.summary, "en").endswith("not checked: older.tar.gz.")

@@ -35,6 +35,7 @@ _PACKED = r"(?:\.(?:gz|bz2|xz|zst|zip|7z))?"
 OWN_LOG = re.compile(rf"pypto-log-(\d+)_.*\.log{_PACKED}")
 """A process starts a new file every 20 MiB. The group is its id."""
 OTHER_LOG = re.compile(rf".*\.(log|txt|out)([.-]\d+)?{_PACKED}", re.IGNORECASE)
+ARCHIVE = re.compile(r".*\.(zip|7z|rar|tgz|tar(\.\w+)?)", re.IGNORECASE)
 
 STRATEGY_FOLDER = re.compile(r"Strategy_\d+_(.+)")
 PASS_FOLDER = re.compile(r"Pass_\d+_.+")

@@ -23,6 +23,8 @@ class RunFiles(NamedTuple):
     logs: list[list[Path]]
     """For each process, its files in the order written."""
     dumps: list[Path]
+    archives: list[Path]
+    """They are not opened, and may hold more of either."""
 
     def name(self, path: Path) -> str:
         """A file as messages name it; the bytes of a name that is not UTF-8 are escaped."""
@@ -40,10 +42,11 @@ def find_files(path: Path) -> RunFiles:
     if not path.is_dir():
         if known.DUMP_FILE.fullmatch(path.name):
             raise PassflowError(message("runs.error.single_dump", path=str(path)))
-        return RunFiles(path.parent, [[path]], [])
+        return RunFiles(path.parent, [[path]], [], [])
     own: dict[tuple[str, str], list[Path]] = {}
     others: list[list[Path]] = []
     dumps: list[Path] = []
+    archives: list[Path] = []
     for folder, subfolders, names in os.walk(path, onerror=_refuse):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         # The logs in a pass's folder are excerpts of the main one.
@@ -59,13 +62,17 @@ def find_files(path: Path) -> RunFiles:
                 own.setdefault((folder, process[1]), []).append(file)
             elif known.OTHER_LOG.fullmatch(name) and not has_excerpts:
                 others.append([file])
+            elif known.ARCHIVE.fullmatch(name):
+                archives.append(file)
+    if archives and not (own or others or dumps):
+        raise PassflowError(message("runs.error.archive", path=str(archives[0])))
     if not (own or others or dumps):
         raise PassflowError(
             message(
                 "runs.error.empty", path=str(path), level=known.LOG_LEVEL, dumps=known.DUMP_OPTION
             )
         )
-    return RunFiles(path, [*own.values(), *others], dumps)
+    return RunFiles(path, [*own.values(), *others], dumps, archives)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from passflow.errors import PassflowError
 from passflow.graph.order import chosen_arches, strategy_order
 from passflow.knowledge import layout
 from passflow.knowledge import runs as known
-from passflow.model import Message, Model, joined, message
+from passflow.model import Message, Model, joined, listed, message
 from passflow.progress import Progress, silent
 from passflow.runs.causes import causes
 from passflow.runs.changes import compare_dumps
@@ -21,6 +21,7 @@ from passflow.runs.reading import OpenRun, dump_pairs, open_run
 from passflow.runs.recorded import FUNCTIONS_NAMED, RecordedOrder
 
 _MOST_EXPLAINED = 10
+_MOST_ARCHIVES = 3
 _BROKEN = ("failed", "crashed")
 
 
@@ -78,13 +79,17 @@ def _observed(
     if not failures and (loose := log.unexplained or log.outside):
         notes.append(message("runs.note.errors", place=loose.record, error=loose.errors[0]))
     differing, stage = _first_differing(orders), _stage(orders, log)
+    summary = _summary(orders, failures, stage, log)
+    if files.archives:
+        names = listed(map(files.name, files.archives), _MOST_ARCHIVES)
+        summary = joined((summary, message("runs.summary.archives", names=names)), "sentence")
     changes = [change for found in compared.changes.values() for change in found]
     return Run(
         agrees=differing is None,
         complete=not (cut or (log.unexplained and not failures)),
         failed_in=failures[0].name if failures else None,
         skipped=tuple(dict.fromkeys((*(n for o in orders for n in o.skipped), *log.skipped))),
-        summary=_summary(orders, failures, stage, log),
+        summary=summary,
         arches=tuple(arches),
         stage=stage,
         logs=tuple(log.files),
