@@ -257,6 +257,13 @@ def test_a_forge_is_given_paths_from_the_top_of_the_repository(
     assert f"{before}framework" not in out
 
 
+def test_a_function_that_wraps_the_method_of_its_name_is_no_recursion(tree):
+    wrapper = "static bool IsOn(int key) { return Switches::Instance().IsOn(key); }\n"
+    tree.change("void RegPass()", f"{wrapper}void RegPass()")
+    tree.change(REGISTERED, f"    bool verbose = IsOn(1);\n{REGISTERED}")
+    assert tree.findings() == []
+
+
 def test_an_edit_outside_the_constructor_is_unresolved(tree):
     later = 'void PassManager::Trim() { strategies_["PVC2_OOO"].pop_back(); }\n'
     caller = "void Start(PassManager& manager) { manager.Trim(); }\n"

@@ -189,11 +189,16 @@ def _method(m: Machine, node: Node, function: Node, name: str) -> Value:
         return result
     if name in library.CHANGING and not isinstance(owner.value, Items):
         m.doubt(m.unknown(node).report)  # it changes a list, and which one is not known
-    elif own := [d for d in m.frame.unit.named(name) if d.kind == "function" and not d.in_class]:
+    elif own := [d for d in m.frame.unit.named(name) if _is_method_outside_its_class(d)]:
         return invoke(m, own, arguments, node)  # a method of the singleton in this file
     if isinstance(owner.value, Items):
         arguments.append(owner)
     return _not_followed(m, node, arguments)
+
+
+def _is_method_outside_its_class(found: Definition) -> bool:
+    """A free function of the same name is not one, though it often wraps the method."""
+    return found.kind == "function" and len(syntax.declared_name(found.declarator)) > 1
 
 
 def _option(m: Machine, arguments: list[Slot]) -> Value | None:
