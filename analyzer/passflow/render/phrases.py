@@ -55,12 +55,6 @@ class Phrases(Formatter):
     def stage(self, stage: str | None) -> Markup:
         return self.say(f"report.stage.{stage or 'unknown'}")
 
-    def left_out(self, ranked: Ranked[object], command: str) -> Markup:
-        """How much of a list is missing and which command shows it; nothing if it is whole."""
-        if not ranked.more:
-            return self.markup()
-        return self.say("report.cut.left_out", n=ranked.more, command=self.code(command))
-
     def purpose(
         self, purpose: Purpose, columns: int = _LONGEST_QUOTE, legend: bool = True
     ) -> Markup:
@@ -82,7 +76,9 @@ class Phrases(Formatter):
         """A column of architectures. The largest of several `groups` is "the others"."""
         if len(group) <= 2 or any(len(g) >= len(group) and g != group for g in groups):
             return self.join(group)
-        return self.say("report.pass.all_chips" if len(groups) == 1 else "report.pass.other_chips")
+        return self.say(
+            "report.pass.all_arches" if len(groups) == 1 else "report.pass.other_arches"
+        )
 
     def index(self, profile: Profile, arch: str) -> Markup:
         return self.text(next((p.index for p in profile.positions if arch in p.arches), "–"))

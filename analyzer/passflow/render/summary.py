@@ -8,57 +8,7 @@ from passflow.knowledge import runs as known
 from passflow.reference.results import Experiment
 from passflow.render.phrases import Phrases
 from passflow.report.contents import Report
-from passflow.report.facts import Member, Observed, Profile, Trial
-
-
-def pass_facts(
-    profile: Profile,
-    fmt: Phrases,
-    inferred: bool = True,
-    trial: Trial | None = None,
-    run: Observed | None = None,
-    member: Member | None = None,
-) -> list[tuple[Markup, list[Markup]]]:
-    """The labelled facts of a pass's section. Those with nothing to say are left out."""
-    name = profile.name
-    facts = {
-        "purpose": [fmt.purpose(purpose) for purpose in fmt.worth_reading(profile)],
-        "why": [fmt.cited(member.why, member.why_source)] if member else [],
-        "runs": fmt.runs(profile),
-        "options": [fmt.defaults(profile.options)],
-        "inputs": [fmt.taken(item) for item in profile.inputs.items],
-        "looks_for": [fmt.accessed(profile.looks_for)],
-        "outputs": [
-            *(
-                [fmt.cited(fmt.say("report.pass.deletes"), profile.deletes.source)]
-                if profile.deletes
-                else []
-            ),
-            *(fmt.given(item) for item in profile.outputs.items),
-            *(
-                [fmt.say("report.pass.rewrites", states=fmt.accessed(profile.rewrites))]
-                if profile.rewrites
-                else []
-            ),
-        ],
-        "steps": fmt.steps(profile),
-        "checks": [fmt.join(map(fmt.check, profile.checks))],
-        "declared": fmt.relations(profile),
-        "embedded": [fmt.embedding(each) for each in profile.embedded],
-        "model": [fmt.effect(trial.effects[name])] if trial and name in trial.effects else [],
-        "real": [fmt.pass_run(run.passes[name])] if run and name in run.passes else [],
-    }
-    if inferred:
-        facts["inputs"] = facts["inputs"] or [fmt.say("report.pass.no_inputs")]
-        facts["outputs"] = facts["outputs"] or [fmt.say("report.pass.no_outputs")]
-        facts["checks"] = facts["checks"] if profile.checks else [fmt.say("report.check.none")]
-    if trial and any(skipped.name == name for skipped in trial.not_modelled):
-        facts["model"] = [fmt.outcome("not-modelled")]
-    for key, cut in (("inputs", profile.inputs), ("outputs", profile.outputs)):
-        if cut.more:
-            command = fmt.code(f"passflow explain {name} --all")
-            facts[key].append(fmt.say("report.pass.rest", n=cut.more, command=command))
-    return [(fmt.say(f"report.label.{key}"), said) for key, said in facts.items() if any(said)]
+from passflow.report.facts import Observed, Trial
 
 
 def watching(report: Report, fmt: Phrases) -> Iterator[Markup]:
