@@ -34,8 +34,8 @@ SKIPS = Term("opcode", AT, "", own=True, relation="not-in", values=("Opcode::A",
             "在 X2 上还需 pass.fast 为 true",
         ),
         (Condition(terms=(IN_DDR,)), "its input's memory type is DDR", "其输入的内存类型为 DDR"),
-        (Condition(terms=(SKIPS,), more=1), "it is not A or B; 1 more test", None),
-        (Condition(terms=(Term("code", AT, "n > 2", False),)), "not n > 2", "n > 2 不成立"),
+        (Condition(terms=(SKIPS,), more=1), "it is not A or B; …", None),
+        (Condition(terms=(Term("code", AT, "n > 2", False),)), "n > 2 is false", "n > 2 不成立"),
     ],
 )
 def test_a_condition_in_words(when, english, chinese):
@@ -44,5 +44,5 @@ def test_a_condition_in_words(when, english, chinese):
 
 
 def test_code_stays_text_and_a_test_is_cited():
-    when = Condition(terms=(Term("code", AT, "a || <b>"),))
-    assert condition(when, Formatter("en"), cite=True) == "a &#124;&#124; &lt;b> (`a.cpp:4`)"
+    when = Condition(terms=(Term("code", AT, "a | <b>"),))
+    assert condition(when, Formatter("en"), cite=True) == "a &#124; &lt;b> (`a.cpp:4`)"

@@ -189,7 +189,9 @@ def _write(
     from passflow.source.forge import find_forge, linker
 
     tree = workspace.tree
-    text = render_report(report, Links(linker(tree, find_forge(tree, workspace.settings.forge))))
+    text = render_report(
+        report, Links(linker(tree, find_forge(tree, workspace.settings.forge))), unfolds=True
+    )
     emit(self_contained(text, report_title(report), report.lang, mermaid), output, utf8=True)
 
 

@@ -33,9 +33,37 @@ BOOKKEEPING = (
     "consumers_",
     "attributes",
     "commentList_",
+    "linearArgList_",
     "paramConfigs_",
 )
 BOOKKEEPING_CLASSES = ("TensorMap", "HypercubeOverlapChecker", "HypercubeOverlapCheckerBlock")
 
 # The clauses of a purpose that tell what comes after the pass, and not what it does.
 OTHERS_WORK = r"在[^，。；]{2,40}?(?<!之)之?前，|\bahead of [^,.;]*|^before [^,.;]*,"
+
+OWN_ATTRIBUTE = "opAttribute_"
+
+# What a write of one of these fields does to the graph.
+STRUCTURAL_WRITES = {
+    "iOperand": "rewires",
+    "oOperand": "rewires",
+    "operations_": "reorders",
+    "isDeleted_": "deletes",
+}
+
+# How a message goes on once it has said what is wrong, and messages that tell of no graph.
+ADVICE = r"[;,.:]?\s*[Pp]lease\b.*"
+INTERNAL_ERRORS = (
+    r"(?i)\bnull|not (been )?initiali[sz]ed|^(failed to|cannot find|(create|get) .* failed)"
+)
+
+# The state whose first setting tells how far a compile has come, for each key of `pass.reached`.
+MILESTONES = {
+    "tiled": "Function::graphType_",
+    "placed": "LogicalTensor::memoryTypeOriginal_",
+    "partitioned": "Operation::subgraphID_",
+    "copies": "Opcode::OP_COPY_IN",
+    "leaves": "Function::rootFunc_",
+    "scheduled": "Function::pipeEndTime",
+    "synchronised": "Operation::syncQueue_",
+}

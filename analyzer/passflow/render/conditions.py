@@ -1,5 +1,6 @@
 """A condition in words: "on DAV_3510; its input's memory type is `MEM_L1`"."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
@@ -8,6 +9,7 @@ from passflow.knowledge.report import NEIGHBOURS
 from passflow.model.condition import Condition, OptionTest, Term
 from passflow.render import escape
 from passflow.render.formatter import Formatter
+from passflow.report.conditions import operands
 from passflow.report.vocabulary import meaning, member_of
 
 _LONGEST_CODE = 70
@@ -24,7 +26,10 @@ def condition(
     """
     terms = (fmt.cited(term(t, fmt), t.source if cite else None) for t in when.terms)
     clauses = [*settings(when, fmt, arches), *terms]
-    return fmt.join([*clauses, when.more and fmt.say("when.list.more", n=when.more)], "clause")
+    return fmt.join(
+        [*clauses, when.more and fmt.say("when.list.more" if when.terms else "when.list.only")],
+        "clause",
+    )
 
 
 def settings(when: Condition, fmt: Formatter, arches: Sequence[str] = ()) -> list[Markup]:
@@ -59,6 +64,8 @@ def option_test(test: OptionTest, fmt: Formatter) -> Markup:
 def term(test: Term, fmt: Formatter) -> Markup:
     if test.kind == "code" or not (test.values or test.relation in ("present", "absent")):
         code = fmt.code(escape.clip(test.code, _LONGEST_CODE))
+        if test.holds and len(either := operands(test.code, "||")) > 1:
+            return fmt.join((fmt.code(escape.clip(each, _LONGEST_CODE)) for each in either), "or")
         return code if test.holds else fmt.say("when.test.false", code=code)
     owner = _object(test, fmt)
     if test.kind == "opcode":
@@ -76,9 +83,11 @@ def term(test: Term, fmt: Formatter) -> Markup:
 def _object(test: Term, fmt: Formatter) -> Markup:
     """What is tested; nothing for the very object that the effect acts on."""
     roles = [NEIGHBOURS[field] for field in map(member_of, test.path) if field in NEIGHBOURS]
-    if not test.own:
-        return fmt.code(escape.clip(test.subject, _LONGEST_CODE)) or fmt.say("when.object.some")
     said = fmt.markup()
+    if not test.own:
+        root = re.match(r"\w*", test.subject) if roles else None
+        said = fmt.code(escape.clip(root[0] if root else test.subject, _LONGEST_CODE))
+        said = said or fmt.say("when.object.some")
     for role in roles:
         noun = fmt.say(f"when.role.{role}")
         said = fmt.say("when.object.of" if said else "when.object.own", owner=said, noun=noun)
@@ -89,6 +98,7 @@ def alternatives(values: Iterable[str], fmt: Formatter) -> Markup:
     """Enumerators without their enum. Of a long set, the first few and the count."""
     every = [value if value[:1] == '"' else member_of(value) for value in values]
     if len(every) > _MOST_VALUES and not fmt.everything:
-        first = fmt.join(map(fmt.code, every[: _MOST_VALUES - 1]))
-        return fmt.say("when.list.among", items=first, n=len(every) - _MOST_VALUES + 1)
+        return fmt.say(
+            "when.list.among", items=fmt.some(fmt.clipped(every, _MOST_VALUES - 1), fmt.code)
+        )
     return fmt.join([fmt.join(map(fmt.code, every[:-1])), *map(fmt.code, every[-1:])], "or")

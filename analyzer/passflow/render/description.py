@@ -9,15 +9,18 @@ from markupsafe import Markup
 from passflow.model.flow import Refusal
 from passflow.render import conditions, escape
 from passflow.render.phrases import Phrases
+from passflow.report.dataflow import Input, Milestone, Output
 from passflow.report.description import Description
-from passflow.report.facts import Handover
 from passflow.report.ranked import Ranked
 from passflow.report.steps import KeyStep
 from passflow.report.transforms import Transform
 from passflow.report.triggers import Path
+from passflow.report.vocabulary import is_opcode
 
 _LONGEST_MESSAGE = 130
-_PLACEHOLDER = re.compile(r"%[-+#0-9.*]*(?:hh|ll|[hlzjt])?[diuoxXfegscp]|\{\}")
+_LONGEST_CODE = 90
+_MOST_STATES = 3
+_PLACEHOLDER = re.compile(r"(?:\[?(?:%[-+#0-9.*]*(?:hh|ll|[hlzjt])?[diuoxXfegscp]|\{\})\]?)+")
 
 
 def description(found: Description, fmt: Phrases, omit: Collection[str] = ()) -> Markup:
@@ -29,16 +32,15 @@ def description(found: Description, fmt: Phrases, omit: Collection[str] = ()) ->
 def description_parts(
     found: Description, fmt: Phrases, omit: Collection[str] = ()
 ) -> list[tuple[Markup, Markup]]:
-    """(label, body) of when, before, rules, steps, requires, refuses and after, if not empty."""
+    """(label, body) of when, before, rules, steps, refuses and after, for those not empty."""
     writer = _Writer(found, fmt)
     parts: dict[str, Callable[[], Markup]] = {
         "when": lambda: triggers([found], fmt),
-        "before": lambda: fmt.listing(found.before, writer.before),
+        "before": writer.before,
         "rules": writer.rules,
         "steps": lambda: fmt.block(found.steps, writer.steps),
-        "requires": lambda: fmt.listing(found.requires, writer.refusal),
         "refuses": lambda: fmt.listing(found.refuses, writer.refusal),
-        "after": lambda: fmt.listing(found.after, writer.after),
+        "after": writer.after,
     }
     bodies = ((key, write()) for key, write in parts.items() if key not in omit)
     return [(fmt.say(f"pass.label.{key}"), body) for key, body in bodies if body]
@@ -90,31 +92,76 @@ class _Writer:
     def path(self, path: Path) -> list[Markup]:
         fmt = self.fmt
         when = fmt.join(conditions.settings(path.when, fmt, self.found.arches), "clause")
-        does = [
-            path.calls and self.say("pass.path.calls", calls=self.calls(path)),
-            path.writes and self.say("pass.step.sets", states=fmt.some(path.writes, fmt.noun)),
-            (path.idle or path.ends)
-            and self.say(f"pass.path.{'idle' if path.idle else path.ends}"),
-        ]
-        if path.default and path.when.options:
+        if path.depends_on:
+            options = fmt.join(map(fmt.option, path.depends_on), "or")
+            when = self.say("pass.path.some_values", options=options)
+        elif path.default and path.when.options:
             when = self.say("pass.path.default", when=when)
-        return [when, fmt.cited(fmt.join(does, "clause"), path.source)]
+        if path.outcome != "branches":
+            does = self.say(f"pass.path.{path.outcome}")
+        elif path.calls:
+            calls = fmt.some(path.calls, lambda call: self.function(call.function))
+            does = self.say("pass.path.calls", calls=calls)
+        elif path.writes:
+            does = self.say("pass.rule.sets", results=fmt.some(path.writes, fmt.noun))
+        else:
+            does = self.say("pass.path.other")
+        if path.code:
+            does = self.say("report.join.label", label=does, text=self.code(path.code))
+        return [when or fmt.text("–"), fmt.cited(does, path.source)]
 
-    def calls(self, path: Path) -> Markup:
-        return self.fmt.some(path.calls, lambda call: self.function(call.function))
+    def code(self, statement: str) -> Markup:
+        return self.fmt.code(escape.clip(statement, _LONGEST_CODE))
 
-    def before(self, item: Handover) -> Markup:
-        fmt, write = self.fmt, item.producer.access
-        key = "pass.before.opcode" if write.kind == "opcode" else "pass.before.state"
-        producer = fmt.cited(fmt.name(item.producer.name), write.source)
-        state = fmt.cited(fmt.noun(item.states[0]), item.consumers[0].access.source)
-        return self.say(key, state=state, producer=producer)
+    def before(self) -> Markup:
+        """How far the compile has come, what the pass reads, and what its check insists on."""
+        fmt, found = self.fmt, self.found
+        coming = (self.milestone("ahead", m) for m in found.ahead if m.name != found.name)
+        state = fmt.join(
+            [*(self.milestone("reached", m) for m in found.reached), *coming], "clause"
+        )
+        inputs = fmt.some(found.before, self.input, "clause")
+        lines = [
+            state and self.say("pass.before.so_far", state=state),
+            inputs and self.say("pass.before.reads", inputs=inputs),
+            self.check("requires", found.requires),
+        ]
+        return fmt.bullets(lines)
 
-    def after(self, item: Handover) -> Markup:
+    def milestone(self, table: str, found: Milestone) -> Markup:
+        by = self.fmt.cited(self.fmt.name(found.name), found.source)
+        return self.fmt.aside(self.say(f"pass.{table}.{found.key}"), by)
+
+    def input(self, item: Input) -> Markup:
         fmt = self.fmt
-        kind = "opcode" if item.producer.access.kind == "opcode" else "state"
-        readers = fmt.some(Ranked.of(item.consumers, 3), fmt.touch)
-        return self.say(f"pass.after.{kind}", state=fmt.noun(item.states[0]), readers=readers)
+        key = "pass.before.opcode" if is_opcode(item.state) else "pass.before.state"
+        state = fmt.cited(fmt.noun(item.state), item.read)
+        return self.say(key, state=state, producers=fmt.join(map(fmt.touch, item.producers)))
+
+    def check(self, key: str, rejected: Ranked[Refusal]) -> Markup:
+        is_off = all(not refusal.when.by_default for refusal in rejected.items)
+        quotes = self.fmt.some(rejected, self.quote, "clause")
+        return quotes and self.say(f"pass.check.{key}{'_off' * is_off}", messages=quotes)
+
+    def after(self) -> Markup:
+        fmt, found = self.fmt, self.found
+        own = [self.say(f"pass.reached.{m.key}") for m in found.ahead if m.name == found.name]
+        lines = [
+            *(self.say("pass.after.now", state=state) for state in own),
+            found.removed and self.say("pass.after.removed", opcodes=fmt.opcodes(found.removed)),
+            *map(self.output, found.after.items),
+        ]
+        if found.after.more:
+            rest = Ranked((), found.after.more, found.after.rest)
+            lines[-1] = fmt.join([lines[-1], fmt.some(rest, self.output, "sentence")], "sentence")
+        return fmt.bullets([*lines, self.check("ensures", found.ensures)])
+
+    def output(self, item: Output) -> Markup:
+        fmt = self.fmt
+        back_end = item.back_end and fmt.cited(self.say("report.life.back_end"), item.back_end)
+        readers = fmt.join([fmt.touches(item.readers), back_end], "clause")
+        key = "pass.after.opcode" if is_opcode(item.state) else "pass.after.state"
+        return self.say(key, state=fmt.noun(item.state), readers=readers)
 
     def rules(self) -> Markup:
         fmt, found = self.fmt, self.found
@@ -129,56 +176,65 @@ class _Writer:
         return fmt.paragraphs([fmt.block(found.rules, table), folded])
 
     def rule_row(self, rule: Transform) -> list[Markup]:
-        fmt = self.fmt
-        when = conditions.condition(rule.when, fmt, self.found.arches)
-        where = self.function(rule.function) if rule.function else fmt.markup()
-        return [
-            self.subject(rule) or fmt.text("–"),
-            when or fmt.text("–"),
-            self.outcome(rule),
-            where,
-        ]
+        when = conditions.condition(rule.when, self.fmt, self.found.arches)
+        return [self.subject(rule), when, self.outcome(rule), self.where(rule)]
 
     def rule_line(self, rule: Transform) -> Markup:
         fmt = self.fmt
         said = fmt.join([self.subject(rule), self.outcome(rule)], "arrow")
+        said = self.say("pass.rule.where", rule=said, where=self.where(rule))
         when = conditions.condition(rule.when, fmt, self.found.arches)
         return self.say("pass.rule.line", rule=said, when=when) if when else said
 
+    def where(self, rule: Transform) -> Markup:
+        return self.code(rule.code) if rule.code else self.function(rule.function)
+
     def subject(self, rule: Transform) -> Markup:
-        return conditions.alternatives(rule.opcodes, self.fmt)
+        return self.fmt.opcodes(rule.opcodes)
 
     def outcome(self, rule: Transform) -> Markup:
         fmt = self.fmt
         if rule.action in ("sets", "clears"):
-            results = fmt.join(map(fmt.noun, rule.results))
-        else:
-            results = conditions.alternatives(rule.results, fmt)
-        return fmt.cited(self.say(f"pass.rule.{rule.action}", results=results), rule.source)
+            written = fmt.clipped(zip(rule.results, rule.places, strict=True), _MOST_STATES)
+            states = fmt.some(written, lambda each: fmt.cited(fmt.noun(each[0]), each[1]))
+            return self.say(f"pass.rule.{rule.action}", results=states)
+        key: str = "replaces" if rule.action == "deletes" and rule.results else rule.action
+        key = "chooses" if key == "converts" and rule.results[1:] else key
+        key = "deletes_any" if key == "deletes" and not rule.opcodes else key
+        return fmt.cited(
+            self.say(f"pass.rule.{key}", results=fmt.opcodes(rule.results)), rule.source
+        )
 
     def steps(self, some: Sequence[KeyStep]) -> Markup:
-        lines = (self.fmt.markup(f"{n}. ") + self.step(step) for n, step in enumerate(some, 1))
+        lines, number = [], 0
+        for step in some:
+            number += not step.inner
+            mark = "    - " if step.inner and number else f"{max(number, 1)}. "
+            lines.append(self.fmt.markup(mark) + self.step(step))
         return self.fmt.markup("\n").join(lines)
 
     def step(self, step: KeyStep) -> Markup:
         fmt = self.fmt
-        by_action: dict[str, list[str]] = {}
-        for rewrite in step.rewrites.items:
-            by_action.setdefault(rewrite.action, []).append(rewrite.opcode)
         changes = [
-            self.say(f"pass.step.{action}", opcodes=fmt.join(map(fmt.state, opcodes)))
-            for action, opcodes in by_action.items()
+            self.say(f"pass.step.{action}", opcodes=fmt.opcodes(opcodes))
+            for action, opcodes in step.rewrites.items()
         ]
         if step.writes:
-            changes.append(self.say("pass.step.sets", states=fmt.some(step.writes, fmt.noun)))
+            changes.append(self.say("pass.rule.sets", results=fmt.some(step.writes, fmt.noun)))
         call = fmt.cited(self.function(step.function), step.source)
         call = fmt.aside(call, *conditions.settings(step.when, fmt, self.found.arches))
-        said = fmt.join(changes, "clause")
+        comment = escape.clip(step.comment, _LONGEST_MESSAGE)
+        said = fmt.join(
+            [comment and self.say("report.join.quote", text=comment), *changes], "clause"
+        )
         return self.say("report.join.label", label=call, text=said) if said else call
 
+    def quote(self, refusal: Refusal) -> Markup:
+        text = _PLACEHOLDER.sub("…", refusal.message).rstrip(" ….")
+        said = self.say("report.join.quote", text=escape.clip(text, _LONGEST_MESSAGE))
+        return self.fmt.cited(self.fmt.aside(said, self.fmt.code(refusal.code)), refusal.source)
+
     def refusal(self, refusal: Refusal) -> Markup:
-        fmt = self.fmt
-        text = escape.clip(_PLACEHOLDER.sub("…", refusal.message), _LONGEST_MESSAGE)
-        quote = fmt.cited(self.say("report.join.quote", text=text), refusal.source)
-        when = conditions.condition(refusal.when, fmt, self.found.arches)
-        return self.say("pass.rule.line", rule=quote, when=when) if when else quote
+        when = conditions.condition(refusal.when, self.fmt, self.found.arches)
+        quote = self.quote(refusal)
+        return self.say("pass.rule.line", rule=quote, when=when) if refusal.when.terms else quote

@@ -11,7 +11,7 @@ _BACKSLASHED = re.compile(r"[\\`*\[\]{}]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|(?<=^!
 _AS_ENTITY = re.compile(r"&(?=[#\w])|<(?![ =]|$)|[|~$]|:(?=//)|(?<=www)\.|^[:=?]", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _NAMED = {"&": "&amp;", "<": "&lt;"}
-_BREAKS_CODE = re.compile(r"[`|\\<]|&[#\w]+;")
+_BREAKS_CODE = re.compile(r"[`|\\]|<(?![ =])|&[#\w]+;")
 _SPECIAL_IN_MERMAID = re.compile(r"[^\w ,.+/()…→×%=、，（）-]|%(?!\d)|^=|(?<![^\W_])_(?=\w)")
 _SPECIAL_IN_URL = re.compile(r"[^\w/:#?&=%@.,+~-]")
 

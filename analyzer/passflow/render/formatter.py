@@ -25,6 +25,7 @@ T = TypeVar("T")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _HAN, _STOPS = "\u4e00-\u9fff", "，。；：、（）“”"
 _NEEDLESS_BLANK = re.compile(f"(?<=[{_HAN}])\0(?=[{_HAN}])|(?<=[{_STOPS}])\0|\0(?=[{_STOPS}])")
+_MOST_OPCODES = 4
 _WIDEST_PADDED = 32
 _LEAVES = (str, int, type(None))
 
@@ -66,6 +67,7 @@ class Formatter:
     """`about` is the data of the page: a file gets the shortest name that is unique in it.
 
     With `everything`, no phrase shortens a list. With `footnotes`, a citation is a number.
+    With `unfolds`, a list that a phrase shortens keeps its rest for a script to show.
     """
 
     def __init__(
@@ -77,6 +79,7 @@ class Formatter:
         plain: bool = False,
         everything: bool = False,
         footnotes: bool = False,
+        unfolds: bool = False,
     ) -> None:
         self.lang = lang
         self.everything = everything
@@ -84,6 +87,7 @@ class Formatter:
         self.markup: type[Markup] = Plain if plain else Markdown
         self._short = short_names(set(_files_in(about)))
         self.is_plain = plain
+        self.unfolds = unfolds
         self._cited: set[str] = set()
         self._introduced: set[str] = set()
         self._footnotes: dict[Place, int] | None = {} if footnotes else None
@@ -132,11 +136,21 @@ class Formatter:
         )
         return self.say("common.list.more", items=joined, n=more) if more else joined
 
+    def clipped(self, items: Iterable[T], most: int) -> Ranked[T]:
+        """As many as a phrase has room for."""
+        return Ranked.of(items, None if self.everything else most, self.unfolds)
+
+    def opcodes(self, opcodes: Sequence[str]) -> Markup:
+        most = _MOST_OPCODES - (len(opcodes) > _MOST_OPCODES)
+        return self.some(self.clipped(opcodes, most), self.state)
+
     def some(
         self, ranked: Ranked[T], each: Callable[[T], object], separator: str = "comma"
     ) -> Markup:
         """A cut list within a sentence. Where it has kept its rest, a script can unfold that."""
         if not ranked.rest:
+            if not ranked.items and ranked.more:
+                return self.say("report.cut.aside", n=ranked.more)
             return self.join(map(each, ranked.items), separator, ranked.more)
         shown = self.join(map(each, ranked.items), separator)
         with self._out_of_sight():
@@ -177,11 +191,13 @@ class Formatter:
         return self.paragraphs([self.bold(label), body])
 
     def table(self, head: Markup, rows: Iterable[Sequence[object]]) -> Markup:
-        """`head` has its cells between `|`. A terminal gets a line for each row, and no head."""
+        """`head` has its cells between `|`. Empty columns go. A terminal gets plain lines."""
         cells = [[self.text(cell) for cell in row] for row in rows]
         if self.is_plain:
             return self.bullets(self.say("report.join.colon").join(row) for row in cells)
-        return aligned([head.split("|"), *cells])
+        columns = zip(head.split("|"), *cells, strict=True)
+        filled = ([cell or "–" for cell in column] for column in columns if any(column[1:]))
+        return aligned(list(zip(*filled, strict=True)))
 
     def bullets(self, items: Iterable[object]) -> Markup:
         return self.markup("\n".join(f"- {self.text(item)}" for item in items if item))

@@ -22,8 +22,10 @@ from passflow.resources import data_folder
 _LONGEST_TITLE = 100
 
 
-def render_report(report: Report, links: Links | None = None) -> str:
-    fmt = Phrases(report.lang, report, links, everything=report.everything, footnotes=True)
+def render_report(report: Report, links: Links | None = None, unfolds: bool = False) -> str:
+    fmt = Phrases(
+        report.lang, report, links, everything=report.everything, footnotes=True, unfolds=unfolds
+    )
     return render("report.md.j2", fmt, report=report, title=report_title(report))
 
 

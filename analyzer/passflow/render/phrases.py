@@ -212,7 +212,7 @@ class Phrases(Formatter):
         )
 
     def readers(self, item: Handover) -> Markup:
-        return self.touches(Ranked.of(item.consumers, 3)) or self.say("report.flow.no_reader")
+        return self.touches(self.clipped(item.consumers, 3)) or self.say("report.flow.no_reader")
 
     def taken(self, item: Handover) -> Markup:
         read = item.consumers[0].access.source

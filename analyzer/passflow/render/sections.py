@@ -10,13 +10,14 @@ from passflow.report.conditions import own_opcodes
 from passflow.report.facts import DefUse, Handover, Link, PassAccess
 from passflow.report.ordering import Reason
 from passflow.report.ranked import Ranked
+from passflow.report.vocabulary import is_opcode
 
 
 def reason(found: Reason, fmt: Phrases) -> Markup:
     def consumer(link: Link) -> Markup:
         return fmt.cited(fmt.name(link.consumer), link.read)
 
-    kind = "opcode" if found.state.startswith("Opcode::") else "state"
+    kind = "opcode" if is_opcode(found.state) else "state"
     said = fmt.say(
         f"report.reason.{kind}_{'needed' if found.needed else 'used'}",
         producer=fmt.name(found.producer),
@@ -42,12 +43,12 @@ def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
 
     def row(each: PassAccess) -> list[Markup]:
         opcodes, when = own_opcodes(each.access.when)
-        target = conditions.alternatives(opcodes, fmt)
+        target = fmt.opcodes(opcodes)
         if each.access.created:
             target = fmt.say("report.life.created")
         verb = fmt.say("report.life.first") if each.name == found.main else fmt.verb(each.access)
         does = fmt.say("report.life.on", verb=verb, target=target) if target else verb
-        said = conditions.condition(when, fmt, arches) or fmt.text("–")
+        said = conditions.condition(when, fmt, arches)
         return [fmt.name(each.name), fmt.cited(does, each.access.source), said]
 
     def table(some: Sequence[PassAccess]) -> Markup:

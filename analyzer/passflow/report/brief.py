@@ -41,7 +41,9 @@ def _pass(member: Member, found: Description | None, lines: int) -> BriefPass:
     if found is None:
         return BriefPass(member, None, (), Ranked(), ())
     # A path on which the pass does nothing is the first thing to know of it.
-    paths = sorted((*found.paths.items, *found.other_paths.items), key=lambda path: not path.idle)
+    paths = sorted(
+        (*found.paths.items, *found.other_paths.items), key=lambda path: path.outcome != "idle"
+    )
     details: list[list[Detail]] = [[*found.rules.items], [*paths], [*found.refuses.items[:1]]]
     kept = in_turn(details)[:lines]
     rules = tuple(rule for rule in found.rules.items if rule in kept)

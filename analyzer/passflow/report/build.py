@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from passflow.graph.hazards import Hazard
+from passflow.graph.flows import Flow
 from passflow.graph.order import compile_order
 from passflow.graph.unresolved import unresolved_declarations
 from passflow.knowledge import layout
@@ -12,16 +12,16 @@ from passflow.knowledge import report as known
 from passflow.model import Lang, Option, Place
 from passflow.model.prose import Disagreement, Prose, Statement
 from passflow.reference.results import Verification
-from passflow.report import executed, handovers, ordering, pictures
+from passflow.report import dataflow, def_use, executed, handovers, ordering, pictures
 from passflow.report.contents import Report
 from passflow.report.description import Description, describe
 from passflow.report.facts import (
     Caveats,
-    DefUse,
     FlowNode,
     Handover,
     Member,
     Origin,
+    PassAccess,
     Quote,
     Ranked,
     Stop,
@@ -30,17 +30,15 @@ from passflow.report.pictures import Picture
 from passflow.report.profile import options_of, profile
 from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import is_bookkeeping, terms_in
+from passflow.report.vocabulary import terms_in
 from passflow.runs.facts import Run
 from passflow.topics import Selection, disagreements, statements
 from passflow.workspace import Workspace
 
 _MOST_OPTIONS = 5
 _MOST_LINKS = 8
-_MOST_HAZARDS = 3
 _MOST_ITEMS = 8
-_MOST_UNTRACED = 5
-_MOST_STATES = 3
+_MOST_UNTRACED = 4
 _MOST_QUOTES = 3
 _MOST_CAVEATS = 3
 _MOST_FILES = 4
@@ -81,14 +79,14 @@ def build_report(
     )
     members = tuple(Member(c.name, c.role, c.why, c.source, profile(view, c.name)) for c in chosen)
     descriptions = {
-        m.name: describe(view, m.name, m.profile)
+        m.name: describe(view, m.name)
         for m in members
         if m.role == "core" and view.runs_on(m.name) and not model.declared_only
     }
-    dependencies = ordering.dependencies(view, core, names)
-    data_flow = _data_flow(view, made, selection)
-    states = _chains(view, made, selection, names)
-    traced = {chain.state.name for chain in states.items}
+    links = ordering.links(view, core, names)
+    reasons = ordering.reasons(view, links)
+    states = def_use.traced(view, core, selection.states, names)
+    told = {chain.state.name for chain in states.items} | {each.state for each in reasons.items}
     return Report(
         question=selection.question,
         lang=lang or selection.lang,
@@ -105,9 +103,9 @@ def build_report(
         rules=rules,
         edges=edges,
         broken_edges=tuple(edge for edge in edges if view.is_broken(edge)),
-        links=view.links(dependencies, _MOST_LINKS),
-        hazards=_hazards(view, core),
-        data_flow=view.cut(data_flow, _MOST_ITEMS),
+        links=view.cut(links, _MOST_LINKS),
+        hazards=ordering.hazards(view, core),
+        data_flow=view.cut(_data_flow(view, made, selection), _MOST_ITEMS),
         states=states,
         value=view.cut(_quotes(said, "value"), _MOST_QUOTES),
         uses=view.cut(_quotes(said, "use"), _MOST_QUOTES),
@@ -119,8 +117,8 @@ def build_report(
         files={name: files_of(view, name) for name in names if name in core},
         settings=tuple(model.options[key] for key in workspace.options),
         terms=terms_in(p.text.en for name in core for p in model.passes[name].purposes),
-        reasons=ordering.reasons(view, dependencies),
-        untraced=view.cut((i for i in data_flow if traced.isdisjoint(i.states)), _MOST_UNTRACED),
+        reasons=reasons,
+        untraced=view.cut(_untraced(view, core, told), _MOST_UNTRACED),
         descriptions=descriptions,
         # The model does not follow the options that the user set.
         pictures=_pictures(descriptions, dumped or {}, None if workspace.options else verification),
@@ -186,18 +184,6 @@ def files_of(view: PipelineView, name: str) -> Ranked[Place]:
     return view.cut((Place(file, 1) for file in dict.fromkeys([home, *others])), _MOST_FILES)
 
 
-def _hazards(view: PipelineView, core: Sequence[str]) -> Ranked[Hazard]:
-    """Those that an edit of one strategy can run into without a warning."""
-    unguarded = [
-        found
-        for found in view.hazards
-        if (found.first in core or found.second in core)
-        and view.positions[found.first][0].strategy == view.positions[found.second][0].strategy
-        and found.second not in view.ruled_after(found.first)
-    ]
-    return view.cut(unguarded, min(_MOST_HAZARDS, sum(found.particular for found in unguarded)))
-
-
 def _data_flow(
     view: PipelineView, made: list[list[Handover]], selection: Selection
 ) -> list[Handover]:
@@ -220,19 +206,20 @@ def _data_flow(
     return sorted(best, key=lambda item: view.time(item.producer.name)) + rest
 
 
-def _chains(
-    view: PipelineView, made: list[list[Handover]], selection: Selection, names: Sequence[str]
-) -> Ranked[DefUse]:
-    """The fields and attributes that the question names, then those that the core writes."""
-    written = [[item for item in own if item.producer.access.kind != "opcode"] for own in made]
-    items = in_turn([sorted(own, key=lambda i: not (i.first or i.common)) for own in written])
-    states = dict.fromkeys([*selection.states, *(item.states[0] for item in items)])
-    uses = (view.uses[s] for s in states if s in view.uses)
-    telling = (
-        u for u in uses if u.state.name in selection.states or not is_bookkeeping(u.state.name)
-    )
-    best = view.cut(telling, max(_MOST_STATES, len(selection.states)))
-    return best.map(lambda use: handovers.def_use(view, use, names))
+def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[Handover]:
+    """The telling flows of the states that no other section has `told` of, each state once."""
+    by_state: dict[str, list[Flow]] = {}
+    for flow in dataflow.telling(view, core):
+        if flow.state not in told:
+            by_state.setdefault(flow.state, []).append(flow)
+    found: dict[Place, Handover] = {}
+    for state, (best, *rest) in by_state.items():
+        same = [best, *(flow for flow in rest if flow.producer == best.producer)]
+        readers = tuple(PassAccess(flow.consumer, flow.read) for flow in same)
+        first = view.uses[state].main == best.producer
+        item = Handover((state,), PassAccess(best.producer, best.write), readers, first)
+        found.setdefault(best.write.source, item)
+    return list(found.values())
 
 
 def _quotes(said: dict[str, tuple[Statement, ...]], kind: str) -> list[Quote]:

@@ -1,10 +1,12 @@
 """One pass as a story: when it acts, what it finds, what it does, refuses and leaves behind."""
 
+from collections.abc import Sequence
+
+from passflow.knowledge.report import CHECK_SWITCHES
 from passflow.model import Fact
 from passflow.model.flow import Refusal
-from passflow.report import handovers
-from passflow.report.facts import Handover, Profile
-from passflow.report.profile import profile
+from passflow.report import dataflow
+from passflow.report.dataflow import Input, Milestone, Output
 from passflow.report.ranked import Ranked
 from passflow.report.refusals import refusals
 from passflow.report.steps import KeyStep, key_steps
@@ -14,13 +16,14 @@ from passflow.report.view import PipelineView
 
 _MOST_PATHS = 4
 _MOST_STATES = 3
-_MOST_RULES = 7
+_MOST_MILESTONES = 2
+_MOST_RULES = 6
 _MOST_OTHER_RULES = 4
-_MOST_REFUSALS = 3
+_MOST_REFUSALS = 2
 
 
 class Description(Fact, frozen=True):
-    """Inferred, and of the default path on the chosen chips unless a part says otherwise."""
+    """Inferred. Of the default path on the chosen architectures, unless a part says so."""
 
     name: str
     arches: tuple[str, ...]
@@ -28,33 +31,49 @@ class Description(Fact, frozen=True):
     paths: Ranked[Path]
     other_paths: Ranked[Path]
     """Those that other options select."""
-    before: Ranked[Handover]
+    reached: tuple[Milestone, ...]
+    """The last milestones before it."""
+    ahead: tuple[Milestone, ...]
+    """The next one, which may be its own."""
+    before: Ranked[Input]
+    requires: Ranked[Refusal]
+    """What its pre-checks reject."""
     rules: Ranked[Transform]
     other_rules: Ranked[Transform]
     """Those that other options turn on."""
     steps: Ranked[KeyStep]
-    requires: Ranked[Refusal]
-    """What the checks that run by default insist on."""
     refuses: Ranked[Refusal]
-    after: Ranked[Handover]
+    removed: tuple[str, ...]
+    """The opcodes of the operations that `rules` delete or convert."""
+    after: Ranked[Output]
+    ensures: Ranked[Refusal]
+    """What its post-checks reject."""
 
 
-def describe(view: PipelineView, name: str, known: Profile | None = None) -> Description:
-    """`known` is the pass's profile, if the caller has it already."""
-    known = known or profile(view, name)
-    enabled = {c.call.function.rpartition(":")[2] for c in known.checks if c.enabled}
-    refused, every_path = refusals(view, name), paths(view, name)
+def describe(view: PipelineView, name: str) -> Description:
+    every_path = paths(view, name)
     rules, other_rules = transforms(view, name)
+    every, made = dataflow.milestones(view), [made for rule in rules for made in rule.results]
+    pre_check, post_check = CHECK_SWITCHES
     return Description(
         name,
         tuple(arch for arch in view.arches if arch in view.runs_on(name)),
         view.cut((path for path in every_path if path.default), _MOST_PATHS),
         view.cut((path for path in every_path if not path.default), _MOST_PATHS),
-        view.cut(handovers.inputs(view, name), _MOST_STATES),
+        tuple(m for m in every if view.precedes(m.name, name))[-_MOST_MILESTONES:],
+        tuple(m for m in every if m.name == name or view.precedes(name, m.name))[:1],
+        view.cut(dataflow.inputs(view, name), _MOST_STATES),
+        view.cut(refusals(view, name, pre_check), _MOST_REFUSALS),
         view.cut(rules, _MOST_RULES),
         view.cut(other_rules, _MOST_OTHER_RULES),
         key_steps(view, name),
-        view.cut((r for r in refused if r.check.rpartition(":")[2] in enabled), _MOST_REFUSALS),
-        view.cut((r for r in refused if not r.check), _MOST_REFUSALS),
-        view.cut(handovers.outputs(view, name), _MOST_STATES),
+        view.cut(refusals(view, name), _MOST_REFUSALS),
+        _removed(rules[:_MOST_RULES]),
+        view.cut(dataflow.outputs(view, name, made), _MOST_STATES),
+        view.cut(refusals(view, name, post_check), _MOST_REFUSALS + 1),
     )
+
+
+def _removed(rules: Sequence[Transform]) -> tuple[str, ...]:
+    taken = (rule.opcodes for rule in rules if rule.action in ("deletes", "converts"))
+    return tuple(dict.fromkeys(opcode for opcodes in taken for opcode in opcodes))

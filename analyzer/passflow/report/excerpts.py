@@ -7,7 +7,7 @@ from functools import cache
 from passflow.model import Place
 
 _LONGEST_STATEMENT = 3
-_LONGEST_COMMENT = 6
+_LONGEST_COMMENT = 2
 """In lines. A longer comment is an essay, whose start need not be a summary."""
 _COMMENT = re.compile(r"\s*(?://+|/\*+|\*+(?!\w))[!<]?\s*(.*?)\s*(?:\*/)?\s*")
 _NUMBERING = re.compile(r"^(?:[\\@]brief|(?:step|case|步骤)?\s*\d+[.:：、)])\s*", re.IGNORECASE)
@@ -31,11 +31,11 @@ class Excerpts:
         return ""
 
     def comment(self, place: Place) -> str:
-        """The first line of the comment that stands directly above this line."""
+        """The short comment that stands directly above this line."""
         said: list[str] = []
         for line in reversed(self._lines(place.file)[: place.line - 1]):
             if not (found := _COMMENT.fullmatch(line)):
                 break
             said.insert(0, _NUMBERING.sub("", found[1]))
         prose = [text for text in said if text and not _NO_PROSE.search(text)]
-        return prose[0] if prose and len(prose) <= _LONGEST_COMMENT else ""
+        return " ".join(prose) if len(prose) <= _LONGEST_COMMENT else ""

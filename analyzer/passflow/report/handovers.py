@@ -1,7 +1,7 @@
 """The state that a pass takes and gives, the most telling first."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
@@ -9,7 +9,7 @@ from passflow.graph.flows import SLIGHTEST, Flow
 from passflow.graph.states import StateUse, is_direct
 from passflow.knowledge.flow import DELETED_FLAG
 from passflow.model import Access
-from passflow.report.facts import DefUse, Handover, PassAccess, Ranked
+from passflow.report.facts import Handover, PassAccess
 from passflow.report.view import BORROWED, PipelineView
 
 _LATER_WRITER = 0.3
@@ -18,8 +18,6 @@ _AUDIENCE = 0.75
 """The power of a state's readers in its rank: what ten passes rely on beats what one does."""
 _SAME_CLASS = 0.6
 """The worth of each further member of a class, so that one structure does not fill a table."""
-_MOST_WRITERS = 4
-_MOST_READERS = 4
 
 
 def outputs(view: PipelineView, name: str) -> list[Handover]:
@@ -137,18 +135,3 @@ def opcodes_tested(view: PipelineView, name: str) -> list[Access]:
     for access in sorted(tests, key=lambda a: (view.is_borrowed(name, a.source.file), -a.sites)):
         first.setdefault(access.state, access)
     return list(first.values())
-
-
-def def_use(view: PipelineView, use: StateUse, focus: Collection[str] = ()) -> DefUse:
-    """A state's writers and readers. Where there are too many, those in `focus` stay."""
-
-    def kept(accesses: dict[str, Access], most: int) -> Ranked[PassAccess]:
-        names = [name for name in accesses if view.runs_on(name)]
-        names.sort(key=lambda name: (name != use.main, name not in focus, view.time(name)))
-        return view.cut(names, most).sorted(view.time).map(lambda n: PassAccess(n, accesses[n]))
-
-    writers = use.removers | use.originators
-    # What is read before the state exists, or only by its one writer, is no use of it.
-    start = view.time(use.main) if use.main else -1
-    readers = {name: read for name, read in use.readers.items() if view.time(name) > start}
-    return DefUse(use.state, use.main, kept(writers, _MOST_WRITERS), kept(readers, _MOST_READERS))

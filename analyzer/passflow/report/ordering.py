@@ -1,15 +1,19 @@
 """Why the passes of a report must run in their order, each reason once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from passflow.graph.flows import Dependency
+from passflow.graph.flows import Flow
+from passflow.graph.hazards import Hazard
 from passflow.model import Fact, Place
+from passflow.report import dataflow
 from passflow.report.facts import Link
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.view import PipelineView
+from passflow.report.vocabulary import is_opcode, meaning
 
 _MOST_REASONS = 5
 _MOST_CONSUMERS = 4
+_MOST_HAZARDS = 2
 
 
 class Reason(Fact, frozen=True):
@@ -22,43 +26,53 @@ class Reason(Fact, frozen=True):
     links: Ranked[Link]
 
 
-def reasons(view: PipelineView, ranked: Iterable[Dependency]) -> Ranked[Reason]:
-    groups: dict[tuple[str, str, bool], list[Link]] = {}
-    for link in map(view.link, ranked):
-        key = link.producer, link.states[0], link.strength == "needs"
-        groups.setdefault(key, []).append(link)
-    found = (
-        Reason(
-            producer,
-            state,
-            links[0].write,
-            needed,
-            view.cut(links, _MOST_CONSUMERS).sorted(lambda link: view.time(link.consumer)),
-        )
-        for (producer, state, needed), links in groups.items()
-    )
+def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list[Link]:
+    """One for each pair of passes, those within the report first. Each core pass gets its turn."""
+    by_pair: dict[tuple[str, str], list[Flow]] = {}
+    for flow in dataflow.telling(view, core):
+        by_pair.setdefault((flow.producer, flow.consumer), []).append(flow)
+
+    def worth(pair: tuple[str, str]) -> float:
+        within = 6 if all(n in core for n in pair) else 2 if all(n in names for n in pair) else 1
+        return within * dataflow.worth(view, by_pair[pair][0])
+
+    lists = []
+    for at, name in enumerate(core):
+        own = [pair for pair in by_pair if name in pair and set(pair).isdisjoint(core[:at])]
+        own.sort(key=worth, reverse=True)
+        # What a pass needs matters as much as the eighth pass that needs it.
+        lists.append(in_turn([[p for p in own if p[end] == name] for end in (1, 0)]))
+    return [view.link_of(by_pair[pair]) for pair in in_turn(lists)]
+
+
+def reasons(view: PipelineView, ranked: Sequence[Link]) -> Ranked[Reason]:
+    """Passes that only read a state are no further reason where others need it."""
+    groups: dict[tuple[str, str], list[Link]] = {}
+    for link in ranked:
+        groups.setdefault((link.producer, link.states[0]), []).append(link)
+    found: list[Reason] = []
+    for (producer, state), same in groups.items():
+        needing = [link for link in same if link.strength == "needs"]
+        best = view.cut(needing or same, _MOST_CONSUMERS).sorted(lambda x: view.time(x.consumer))
+        found.append(Reason(producer, state, same[0].write, bool(needing), best))
+    # That a later writer's value is read says little once the first writer's has been named.
+    firsts = {reason.state: reason for reason in sorted(found, key=lambda r: r.needed)}
+    found.sort(key=lambda reason: not reason.needed and firsts[reason.state].needed)
     return view.cut(found, _MOST_REASONS).sorted(lambda reason: view.time(reason.producer))
 
 
-def dependencies(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list[Dependency]:
-    """Those within the report first. Each core pass gets its turn."""
-    lists = []
-    for at, name in enumerate(core):
-        own = [
-            found
-            for found in view.dependencies
-            if name in (pair := {found.producer, found.consumer})
-            and pair.isdisjoint(core[:at])
-            and view.is_telling(found)
-        ]
-        own.sort(key=lambda d: -max(map(view.worth, d.flows)) * _closeness(d, core, names))
-        # What a pass needs matters as much as the eighth pass that needs it.
-        needs = [found for found in own if found.consumer == name and found.strength == "needs"]
-        lists.append(sorted(own, key=lambda found: found not in (*own[:1], *needs[:1])))
-    return in_turn(lists)
+def hazards(view: PipelineView, core: Sequence[str]) -> Ranked[Hazard]:
+    """Those that an edit of one strategy can run into without a warning."""
 
+    def tells(found: Hazard) -> bool:
+        return found.particular and (is_opcode(found.states[0]) or bool(meaning(found.states[0])))
 
-def _closeness(found: Dependency, core: Sequence[str], names: Sequence[str]) -> float:
-    ends = (found.producer, found.consumer)
-    within = 6 if all(n in core for n in ends) else 3 if all(n in names for n in ends) else 1
-    return within * (2 if found.strength == "needs" else 1)
+    unguarded = [
+        found
+        for found in view.hazards
+        if (found.first in core or found.second in core)
+        and view.positions[found.first][0].strategy == view.positions[found.second][0].strategy
+        and found.second not in view.ruled_after(found.first)
+    ]
+    unguarded.sort(key=lambda found: not tells(found))
+    return view.cut(unguarded, min(_MOST_HAZARDS, sum(map(tells, unguarded))))

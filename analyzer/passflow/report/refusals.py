@@ -1,29 +1,58 @@
 """The graphs that a pass gives up on, the most instructive first."""
 
+import re
+
 from msgspec import structs
 
+from passflow.knowledge import report
 from passflow.model.flow import Refusal
 from passflow.report.conditions import essential, is_defensive
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import meaning
+from passflow.report.vocabulary import meaning, member_of
 
 _MOST_TERMS = 2
+_FEWEST_WORDS = 5
+_ADVICE = re.compile(report.ADVICE)
+_INTERNAL = re.compile(report.INTERNAL_ERRORS)
 
 
-def refusals(view: PipelineView, name: str) -> list[Refusal]:
-    """Those of the default path that say something, each message once."""
+def refusals(view: PipelineView, name: str, check: str = "") -> list[Refusal]:
+    """Those of the default path, or of the checks whose names end in `check`; each message once.
+
+    Those of a check count even if it is switched off, for they say what the pass expects.
+    """
 
     def rank(refusal: Refusal) -> tuple[bool, bool, bool, bool]:
+        states = (state for state in refusal.states if member_of(state) not in report.NEIGHBOURS)
         return (
-            bool(refusal.when.terms) and is_defensive(refusal.when.terms[-1]),
-            view.is_borrowed(name, refusal.source.file),
-            not any(map(meaning, refusal.states)),
+            not check and view.distance(name, refusal.source.file) > 1,
             refusal.how == "logs",
+            not any(map(meaning, states)),
+            not refusal.when.by_default,
         )
 
+    runs = view.can_run if check else view.runs_by_default
     first: dict[str, Refusal] = {}
     for refusal in sorted(view.model.passes[name].refusals, key=rank):
-        if refusal.message and view.runs_by_default(name, refusal.when):
+        fits = refusal.check.endswith(check) if check else not refusal.check
+        text = _ADVICE.sub("", refusal.message)
+        if (
+            fits
+            and text
+            and runs(name, refusal.when)
+            and (view.everything or _tells(refusal, text))
+        ):
             when = essential(refusal.when, by_default=True, most=_MOST_TERMS)
-            first.setdefault(refusal.message, structs.replace(refusal, when=when))
+            when = structs.replace(when, never_on=(), off_on=()) if not check else when
+            first.setdefault(text, structs.replace(refusal, message=text, when=when))
     return list(first.values())
+
+
+def _tells(refusal: Refusal, text: str) -> bool:
+    """Whether it is about a graph that a user could build, and says what is wrong with it."""
+    violated = refusal.when.terms[-1:]
+    tests_the_graph = any(t.kind != "code" for t in refusal.when.terms[-2:]) or refusal.states
+    if not (tests_the_graph or refusal.check):
+        return False
+    is_null = any(t.kind != "code" and is_defensive(t) for t in violated)
+    return len(text.split()) >= _FEWEST_WORDS and not is_null and not _INTERNAL.search(text)

@@ -56,7 +56,7 @@ def pass_page(site: Site, own: Profile) -> PassPage:
     writes = (a for a in view.model.passes[name].accesses if a.mode == "write" and is_direct(a))
     edges = tuple(edge for edge in view.edges if name in (edge.before, edge.after))
     is_inferred = name in view.order and not view.model.declared_only
-    told = describe(view, name, own) if is_inferred else None
+    told = describe(view, name) if is_inferred else None
     effect = next(iter(tried.effects), None) if tried else None
     return PassPage(
         profile=own,

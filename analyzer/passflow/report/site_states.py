@@ -6,8 +6,8 @@ from typing import Literal
 
 from passflow.graph.states import StateUse
 from passflow.model import Fact, StateKind
+from passflow.report.def_use import def_use
 from passflow.report.facts import DefUse
-from passflow.report.handovers import def_use
 from passflow.report.view import PipelineView
 
 Mark = Literal["first", "originate", "other", "read", "needed"]

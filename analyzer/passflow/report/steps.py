@@ -1,54 +1,115 @@
 """The default path through a pass: its main calls in order, each with what it changes."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
 from passflow.knowledge import report
-from passflow.model import Fact, Place
+from passflow.model import Call, Fact, Place
 from passflow.model.condition import Condition
-from passflow.model.flow import Rewrite, Step
-from passflow.report.conditions import essential
+from passflow.model.flow import Step
 from passflow.report.ranked import Ranked
-from passflow.report.transforms import writes
+from passflow.report.transforms import every_site, is_its_work, sites, writes
 from passflow.report.view import PipelineView
 
-_MOST_STEPS = 8
+_MOST_STEPS = 10
 _MOST_CHANGES = 3
 _REPORTING = re.compile(f"({'|'.join(report.REPORTING_VERBS)})(?![a-z])")
 
 
 class KeyStep(Fact, frozen=True):
-    """Inferred."""
+    """Inferred. What its inner steps change stands with them, and not with it."""
 
     function: str
     source: Place
+    inner: bool
+    """It lies within the last step before it that is not inner."""
     when: Condition
-    rewrites: Ranked[Rewrite]
+    """The architectures alone."""
+    rewrites: dict[str, tuple[str, ...]]
+    """The opcodes, for each action."""
     writes: Ranked[str]
     comment: str
     """What the tree says above the call, or else above the function."""
 
 
 def key_steps(view: PipelineView, name: str) -> Ranked[KeyStep]:
+    """The outermost steps, and the inner steps of those that have the most, as far as they fit."""
+    steps = view.model.passes[name].steps
+    usual = [step for step in steps if view.runs_by_default(name, step.when) and not reports(step)]
+    outer = _children(usual, None)
+    while len(outer) == 1 and (inner := _children(usual, outer[0])):
+        outer = inner
+    shown: dict[Step, list[Step]] = {step: [] for step in outer}
+    room = len(steps) if view.everything else _MOST_STEPS - len(outer)
+    for step in sorted(outer, key=lambda step: view.distance(name, _home(step))):
+        inner = _children(usual, step)
+        while len(inner) == 1:
+            inner = _children(usual, inner[0])
+        if len(inner) <= room:
+            shown[step], room = inner, room - len(inner)
+    telling = writes(view, name)
+    telling = [state for state in telling if is_its_work(view, name, state)] or telling
+    found = []
+    for step, inner in shown.items():
+        found.append(_key_step(view, name, step, inner, telling))
+        found += [_key_step(view, name, each, (), telling, step) for each in inner]
+    return view.cut(found, _MOST_STEPS)
+
+
+def _home(step: Step) -> str:
+    return (step.definition or step.source).file
+
+
+def _children(steps: Sequence[Step], parent: Step | None) -> list[Step]:
+    if parent is None:
+        return [step for step in steps if not step.depth]
+    within = takewhile(lambda step: step.depth > parent.depth, steps[steps.index(parent) + 1 :])
+    return [step for step in within if step.depth == parent.depth + 1]
+
+
+def _key_step(
+    view: PipelineView,
+    name: str,
+    step: Step,
+    inner: Sequence[Step],
+    telling: Sequence[str],
+    outer: Step | None = None,
+) -> KeyStep:
     found = view.model.passes[name]
-    telling = [access.state for access in writes(view, name)]
-    usual = [s for s in found.steps if view.runs_by_default(name, s.when) and not reports(s)]
+    made = (found.rewrites[n] for n in step.rewrites if all(n not in s.rewrites for s in inner))
+    rewrites: dict[str, dict[str, None]] = {}
+    for rewrite in made:
+        if view.runs_by_default(name, rewrite.when):
+            rewrites.setdefault(rewrite.action, {})[rewrite.opcode] = None
+    own = [s for s in telling if s in step.writes and all(s not in each.writes for each in inner)]
+    own = [] if rewrites else [s for s in own if not _is_off(view, name, step, s)]
+    same = outer and outer.when.off_on == step.when.off_on
+    when = Condition() if same else Condition(off_on=step.when.off_on, never_on=step.when.off_on)
+    return KeyStep(
+        step.function,
+        step.source,
+        outer is not None,
+        when,
+        {action: tuple(opcodes) for action, opcodes in rewrites.items()},
+        view.cut(own, _MOST_CHANGES),
+        next(
+            filter(None, map(view.excerpts.comment, filter(None, (step.source, step.definition)))),
+            "",
+        ),
+    )
 
-    def key_step(step: Step) -> KeyStep:
-        made = (found.rewrites[at] for at in step.rewrites)
-        rewrites = {(r.action, r.opcode): r for r in made if view.runs_by_default(name, r.when)}
-        return KeyStep(
-            step.function,
-            step.source,
-            essential(step.when, by_default=True, most=0),
-            view.cut(rewrites.values(), _MOST_CHANGES),
-            view.cut((state for state in telling if state in step.writes), _MOST_CHANGES),
-            view.excerpts.comment(step.source)
-            or view.excerpts.comment(step.definition or step.source),
-        )
 
-    return view.cut(usual, _MOST_STEPS).map(key_step)
+def _is_off(view: PipelineView, name: str, step: Step, state: str) -> bool:
+    """Whether the step's function writes the state itself, but on other architectures only."""
+    accesses = [
+        a for a in view.model.passes[name].accesses if (a.state, a.mode) == (state, "write")
+    ]
+    anywhere = {site.function for a in accesses for site in every_site(a)}
+    here = {site.function for a in accesses for site in sites(view, name, a)}
+    return step.function in anywhere - here
 
 
-def reports(step: Step) -> bool:
+def reports(call: Call) -> bool:
     """Whether a call only logs or dumps."""
-    return bool(_REPORTING.match(step.function.rpartition(":")[2]))
+    return bool(_REPORTING.match(call.function.rpartition(":")[2]))

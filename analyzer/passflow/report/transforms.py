@@ -1,125 +1,176 @@
 """What a pass does to the graph, as rules: which operations, when, and what becomes of them."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Literal, cast
 
 from msgspec import structs
 
 from passflow.graph.states import is_direct
+from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Access, Fact, Place
 from passflow.model.condition import Condition
-from passflow.model.flow import Rewrite
-from passflow.report.conditions import essential, own_opcodes
-from passflow.report.ranked import in_turn
+from passflow.model.flow import Rewrite, Site
+from passflow.report.conditions import common, essential, own_opcodes
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import is_bookkeeping, meaning
+from passflow.report.vocabulary import is_bookkeeping, meaning, member_of
+
+Action = Literal["converts", "creates", "deletes", "rewires", "reorders", "sets", "clears"]
+
+_FEW_WRITERS = 4
+"""A state that no more passes set tells what each of them is there for."""
+_SITES_OF_A_STATE = 2
+_NEAR_BEST = 3
+"""Rules that rank further below the best one are details, or the work of shared helpers."""
+_SHARED_GUARD = 3
+"""A test that stands before the rules of so many functions tells none of them apart."""
 
 
 class Transform(Fact, frozen=True):
-    """Inferred: one rule. `results` are opcodes for a rewrite, and states for a write."""
+    """Inferred: one rule."""
 
-    action: Literal["converts", "creates", "deletes", "sets", "clears"]
+    action: Action
     opcodes: tuple[str, ...]
     """The operations that it acts on, if the code tests for some."""
     results: tuple[str, ...]
+    """The states that it writes, or the opcodes that it makes, also in place of deleted ones."""
     when: Condition
     source: Place
     function: str
-    """The pass's function that holds the rule."""
+    code: str = ""
+    """The statement of a write."""
+    places: tuple[Place, ...] = ()
+    """Where each of the states is written."""
 
 
 def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Transform]]:
-    """The rules of the default path, and those that other options turn on. Best first."""
-    found = view.model.passes[name]
-    rewrites = [r for r in found.rewrites if view.can_run(name, r.when)]
-    rewrites.sort(key=lambda r: view.is_borrowed(name, r.source.file))
-    usual = [_rewrite(r, True) for r in rewrites if view.runs_by_default(name, r.when)]
-    others = [_rewrite(r, False) for r in rewrites if not view.runs_by_default(name, r.when)]
-    written = _merged(_write(access) for access in writes(view, name))
-    return [*_varied(_merged(usual)), *written], _varied(_merged(others))
+    """The rules of the default path, and the rewrites that other options turn on. Best first."""
+    possible = [r for r in view.model.passes[name].rewrites if view.can_run(name, r.when)]
+    usual = [r for r in possible if view.runs_by_default(name, r.when)]
+    made = {(r.action, r.opcode) for r in usual}
+    others = [r for r in possible if r not in usual and (r.action, r.opcode) not in made]
+    rules = [*_rewrites(usual, by_default=True), *_writes(view, name, {r.source for r in possible})]
+    removes = any(r.action == "deletes" and not view.distance(name, r.source.file) for r in usual)
+
+    def rank(rule: Transform) -> int:
+        """A pass that deletes mostly creates and reconnects only to that end."""
+        is_write = rule.action in ("sets", "clears")
+        slight = is_write and not is_its_work(view, name, rule.results[0])
+        aside = is_write if usual else False
+        aside |= removes and rule.action == "creates"
+        return 2 * view.distance(name, rule.source.file) + 4 * slight + aside
+
+    rules.sort(key=rank)
+    rewiring = [rule for rule in rules if rule.action == "rewires"]
+    if rules and not view.everything:
+        worst = rank(rules[0]) + _NEAR_BEST
+        rules = [rule for rule in rules if rank(rule) <= worst and rule not in rewiring[1:]]
+    return rules, sorted(_rewrites(others, by_default=False), key=rank)
 
 
-def writes(view: PipelineView, name: str) -> list[Access]:
+def _rewrites(rewrites: Sequence[Rewrite], *, by_default: bool) -> Iterator[Transform]:
+    """A rule for each line that converts, and for each function that creates or deletes."""
+    places = {(term, r.function) for r in rewrites for term in r.when.terms if not term.own}
+    counts = Counter(term for term, _ in places)
+    shared = {term for term, count in counts.items() if count >= _SHARED_GUARD}
+    groups: dict[object, list[Rewrite]] = {}
+    for each in rewrites:
+        groups.setdefault(each.source if each.action == "converts" else each.function, []).append(
+            each
+        )
+    for group in groups.values():
+        deleted = [r for r in group if r.action == "deletes"]
+        first = (deleted or group)[0]
+        tested, when = own_opcodes(common([r.when for r in deleted or group]))
+        yield Transform(
+            first.action,
+            _opcodes(deleted) or tested or first.replaces,
+            _opcodes(r for r in group if r.action != "deletes"),
+            essential(when, by_default=by_default, without=shared),
+            first.source,
+            first.function,
+        )
+
+
+def _opcodes(rewrites: Iterable[Rewrite]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(r.opcode for r in rewrites))
+
+
+def writes(view: PipelineView, name: str) -> list[str]:
     """The fields and attributes that a pass changes by default in objects that it finds.
 
     First those that few other passes write, for they are what this pass is there for.
     """
+    states = dict.fromkeys(access.state for access in _written(view, name))
+    return [state for state in states if not is_bookkeeping(state)]
 
-    def rank(access: Access) -> tuple[bool, bool, bool, int, int]:
+
+def _written(view: PipelineView, name: str) -> list[Access]:
+    def rank(access: Access) -> tuple[bool, bool, int, bool, int]:
         use = view.uses.get(access.state)
         return (
-            view.is_borrowed(name, access.source.file),
-            meaning(access.state) is None,
+            not is_its_work(view, name, access.state),
+            not view.is_named_after(name, access.state),
+            min(view.distance(name, site.source.file) for site in sites(view, name, access)),
             not use or use.main != name,
-            -len(use.readers) if use and use.main == name else len(use.writers) if use else 0,
-            -access.sites,
+            -len(use.readers) if use else 0,
         )
 
-    own = (
-        _on_default_path(view, name, access)
+    if name in view.written:
+        return view.written[name]
+    own = {
+        access: {site.source for site in found}
         for access in view.model.passes[name].accesses
-        if access.mode == "write" and access.kind in ("field", "attribute")
-        if is_direct(access) and not access.created and not is_bookkeeping(access.state)
-    )
-    first: dict[str, Access] = {}
-    for access in sorted(filter(None, own), key=lambda a: (rank(a), a.effect != "originate")):
-        first.setdefault(access.state, access)
-    return list(first.values())
+        if access.mode == "write" and access.kind in ("field", "attribute") and is_direct(access)
+        if (found := sites(view, name, access))
+    }
+    # `a.b = x` writes both `a` and `b`, and `b` says more.
+    nested = {
+        state for state, known in view.model.states.items() if known.nested and meaning(state)
+    }
+    inner = {place for access, places in own.items() if access.state in nested for place in places}
+    outer = {a.state for a, places in own.items() if a.state not in nested and places & inner}
+    view.written[name] = sorted((a for a in own if a.state not in outer), key=rank)
+    return view.written[name]
 
 
-def _on_default_path(view: PipelineView, name: str, access: Access) -> Access | None:
-    if view.runs_by_default(name, access.when):
-        return access
-    sites = (s for s in access.others if not s.created and view.runs_by_default(name, s.when))
-    site = next(sites, None)
-    return structs.replace(access, source=site.source, when=site.when, chain=()) if site else None
+def is_its_work(view: PipelineView, name: str, state: str) -> bool:
+    """Whether writing this state is what the pass is there for, and no side effect."""
+    use = view.uses.get(state)
+    particular = not use or use.main == name or len(use.originators) <= _FEW_WRITERS
+    return meaning(state) is not None and (particular or view.is_named_after(name, state))
 
 
-def _rewrite(rewrite: Rewrite, by_default: bool) -> Transform:
-    tested, when = own_opcodes(rewrite.when)
-    deletes = rewrite.action == "deletes"
-    return Transform(
-        rewrite.action,
-        (rewrite.opcode,) if deletes else rewrite.replaces or tested,
-        () if deletes else (rewrite.opcode,),
-        essential(when, by_default=by_default),
-        rewrite.source,
-        holder(rewrite),
-    )
+def every_site(access: Access) -> tuple[Site, ...]:
+    return Site(access.source, access.when, access.created, access.function), *access.others
 
 
-def _write(access: Access) -> Transform:
-    opcodes, when = own_opcodes(access.when)
-    action: Literal["sets", "clears"] = "clears" if access.effect == "remove" else "sets"
-    when = essential(when, by_default=True)
-    return Transform(action, opcodes, (access.state,), when, access.source, holder(access))
+def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
+    """Where it happens by default, to objects that the pass has found."""
+    every = every_site(access)
+    return [site for site in every if not site.created and view.runs_by_default(name, site.when)]
 
 
-def holder(effect: Access | Rewrite) -> str:
-    """The function in whose body the effect's place lies; empty for the entry point."""
-    places = [*(call.source for call in effect.chain), effect.source]
-    at = places.index(effect.source)
-    return effect.chain[at - 1].function if at else ""
-
-
-def _merged(rules: Iterable[Transform]) -> list[Transform]:
-    """Rules that differ only in what they act on, or only in their result, become one."""
-    merged: dict[object, Transform] = {}
-    for rule in rules:
-        key = (rule.action, rule.function, rule.when, rule.results and rule.opcodes)
-        if first := merged.get(key):
-            rule = structs.replace(
-                first,
-                opcodes=tuple(dict.fromkeys(first.opcodes + rule.opcodes)),
-                results=tuple(dict.fromkeys(first.results + rule.results)),
-            )
-        merged[key] = rule
-    return list(merged.values())
-
-
-def _varied(rules: list[Transform]) -> list[Transform]:
-    """One rule for each kind of operation before a second for any."""
-    alike: dict[object, list[Transform]] = {}
-    for rule in rules:
-        alike.setdefault((rule.action, rule.opcodes or rule.results), []).append(rule)
-    return in_turn(list(alike.values()))
+def _writes(view: PipelineView, name: str, rewriting: Collection[Place]) -> list[Transform]:
+    """A rule for each function's writes under one condition."""
+    rules: dict[object, Transform] = {}
+    for access in _written(view, name):
+        structural = STRUCTURAL_WRITES.get(member_of(access.state))
+        if is_bookkeeping(access.state) and not structural:
+            continue
+        action = cast(Action, structural or ("clears" if access.effect == "remove" else "sets"))
+        fresh = [site for site in sites(view, name, access) if site.source not in rewriting]
+        fresh.sort(key=lambda site: view.distance(name, site.source.file))
+        by_function = {site.function: site for site in reversed(fresh)}
+        for site in [s for s in fresh if by_function[s.function] is s][:_SITES_OF_A_STATE]:
+            opcodes, when = own_opcodes(site.when)
+            when = essential(when, by_default=True)
+            code = view.excerpts.statement(site.source)
+            rule = Transform(action, opcodes, (), when, site.source, site.function, code)
+            key = (action, site.function, opcodes, when.terms, when.never_on)
+            rule = rules.setdefault(key, rule)
+            if not structural and access.state not in rule.results:
+                rules[key] = structs.replace(
+                    rule, results=(*rule.results, access.state), places=(*rule.places, site.source)
+                )
+    return list(rules.values())

@@ -1,47 +1,126 @@
-"""Which options and chips select which path through a pass."""
+"""Which options and architectures select which path through a pass."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import structs
 
 from passflow.model import Call, Fact, Place
-from passflow.model.condition import Condition
+from passflow.model.condition import Condition, OptionTest
 from passflow.model.flow import Branch
 from passflow.report.ranked import Ranked
-from passflow.report.transforms import writes
+from passflow.report.steps import reports
+from passflow.report.transforms import every_site, writes
 from passflow.report.view import PipelineView
 
-_MOST_CALLS = 3
+_MOST_CALLS = 2
 _MOST_WRITES = 2
+_DEEPEST = 3
+_LARGE = 10
+"""Below the entry point, a branch that can run fewer functions than this is a detail."""
+
+Outcome = Literal["works", "idle", "refuses", "branches"]
+"""The pass goes on to its work, returns without any, gives up, or takes one of several ways."""
 
 
 class Path(Fact, frozen=True):
-    """Inferred: what a pass does under some options, or on some chips."""
+    """Inferred: what a pass does under some options, or on some architectures."""
 
     when: Condition
     default: bool
-    """It is taken with every option at its default, on at least one of the chosen chips."""
+    """It is taken with every option at its default, on at least one chosen architecture."""
+    outcome: Outcome
     source: Place
     calls: Ranked[Call]
     writes: Ranked[str]
-    ends: str
-    """As `Branch.ends`."""
-    idle: bool
-    """The pass then does nothing at all."""
+    code: str = ""
+    """For a branch without calls, the statement that writes the first of those states."""
+    depends_on: tuple[str, ...] = ()
+    """The options for some of whose values it is taken, where `when` cannot say for which."""
 
 
 def paths(view: PipelineView, name: str) -> list[Path]:
-    """The default paths first, and of each kind the outermost."""
-    telling = [access.state for access in writes(view, name)]
-    branches = [b for b in view.model.passes[name].branches if view.can_run(name, b.when)]
-    branches.sort(key=lambda b: (b.depth, -b.weight))
-    found = [_path(view, name, b, telling) for b in branches if b.calls or b.writes or b.ends]
-    return sorted(found, key=lambda path: not path.default)
+    """The outermost first. Of those that other options select, one level for each option."""
+    found = view.model.passes[name]
+    telling = writes(view, name)
+    branches = [b for b in found.branches if view.can_run(name, b.when)]
+    chosen: list[Path] = []
+    decided: dict[str, str] = {}
+    for branch in sorted(branches, key=lambda branch: branch.depth):
+        if not _matters(branch, branches, telling):
+            continue
+        path = _path(view, name, branch, telling)
+        options = [test.option for test in branch.when.enabled_by]
+        if path.default:
+            arch_matters = not view.runs_on(name).isdisjoint(branch.when.never_on)
+            is_new = arch_matters or (bool(branch.when.options) and not branch.depth)
+            is_new |= bool(branch.when.never_on) and not branch.calls
+        else:
+            is_new = any(decided.setdefault(o, branch.function) == branch.function for o in options)
+        chosen += [path] if is_new else []
+    return chosen
 
 
-def _path(view: PipelineView, name: str, branch: Branch, telling: list[str]) -> Path:
-    return Path(
-        branch.when,
-        view.runs_by_default(name, branch.when),
-        Place(branch.source.file, branch.first),
-        view.cut(branch.calls, _MOST_CALLS),
-        view.cut((state for state in telling if state in branch.writes), _MOST_WRITES),
-        branch.ends,
-        idle=branch.ends == "returns" and not (branch.depth or branch.calls or branch.writes),
+def _matters(branch: Branch, every: Sequence[Branch], telling: Sequence[str]) -> bool:
+    beside = [b for b in every if b.function == branch.function and b is not branch]
+    # An `else if`, and the rest of a function that goes on with a further test, say nothing yet.
+    if any(b.source.line == branch.first and b.source != branch.source for b in beside):
+        return False
+    if any(b.first > branch.first and b.calls == branch.calls != () for b in beside):
+        return False
+    if not branch.depth:
+        return bool(branch.calls or branch.ends or branch.writes)
+    changes = not branch.calls and any(state in branch.writes for state in telling[:_MOST_WRITES])
+    return branch.depth <= _DEEPEST and (branch.weight >= _LARGE or changes)
+
+
+def _path(view: PipelineView, name: str, branch: Branch, telling: Sequence[str]) -> Path:
+    found, when = view.model.passes[name], branch.when
+    default = view.runs_by_default(name, when)
+    calls = [call for call in branch.calls if not reports(call)]
+    written = [] if calls else [state for state in telling if state in branch.writes]
+    depends_on: tuple[str, ...] = ()
+    if default:
+        when = structs.replace(when, options=() if branch.depth else when.options, enabled_by=())
+    else:
+        # With the other options at their defaults, only the one that is changed needs saying.
+        exact = tuple(t for t in when.enabled_by if t in when.options and _is_exact(t))
+        depends_on = () if exact else tuple(dict.fromkeys(t.option for t in when.enabled_by))
+        when = structs.replace(when, options=(), enabled_by=exact)
+    places = (
+        site.source
+        for access in found.accesses
+        if access.state in written[:1] and access.mode == "write"
+        for site in every_site(access)
+        if site.function == branch.function and site.source.line >= branch.first
     )
+    place = next(places, None)
+    return Path(
+        when,
+        default,
+        _outcome(view, name, branch),
+        place or Place(branch.source.file, branch.first),
+        view.cut(calls, _MOST_CALLS),
+        view.cut(written, _MOST_WRITES),
+        view.excerpts.statement(place) if place else "",
+        depends_on,
+    )
+
+
+def _is_exact(test: OptionTest) -> bool:
+    """Of numbers and tables, "any other value" may stand for a test that picks only some."""
+    return not test.negated or all(v[:1] == '"' or v in ("true", "false") for v in test.values)
+
+
+def _outcome(view: PipelineView, name: str, branch: Branch) -> Outcome:
+    def leaves_early(each: Branch) -> bool:
+        steps = view.model.passes[name].steps
+        earlier = any(not s.depth and s.source.line < each.first and not reports(s) for s in steps)
+        return each.ends == "returns" and not (each.depth or each.calls or each.writes or earlier)
+
+    if branch.ends == "refuses":
+        return "refuses"
+    if leaves_early(branch):
+        return "idle"
+    siblings = (b for b in view.model.passes[name].branches if b.source == branch.source)
+    return "works" if any(map(leaves_early, siblings)) else "branches"

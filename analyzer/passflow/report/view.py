@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from posixpath import basename
@@ -23,8 +23,9 @@ from passflow.graph.order import (
     timeline,
 )
 from passflow.graph.states import StateUse, state_uses
-from passflow.model import Finding, Model
+from passflow.model import Access, Finding, Model
 from passflow.model.condition import Condition
+from passflow.model.words import words
 from passflow.report.excerpts import Excerpts
 from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Ranked, Rule
 from passflow.topics.steering import steered_passes
@@ -59,6 +60,8 @@ class PipelineView:
         self.everything = everything
         self.unfolds = unfolds
         self.excerpts = Excerpts(read)
+        self.written: dict[str, list[Access]] = {}
+        """What `transforms` has worked out of each pass."""
         self._runs_on: dict[str, set[str]] = {}
 
     def cut(self, ranked: Iterable[T], most: int) -> Ranked[T]:
@@ -190,15 +193,28 @@ class PipelineView:
         own = basename((found.entry_point or found.source).file).partition(".")[0]
         return not basename(file).startswith(own)
 
+    def distance(self, name: str, file: str) -> int:
+        """0 for a pass's own files, 1 for helpers that few passes run, 2 for the others."""
+        found = self.model.passes[name]
+        own = basename((found.entry_point or found.source).file).partition(".")[0]
+        if basename(file).startswith(own):
+            return 0
+        runners = self._runners[file]
+        return 2 if runners >= _MANY_BORROWERS else 0 if runners == 1 else 1
+
+    def is_named_after(self, name: str, state: str) -> bool:
+        """As InferColour is after `Node::colour_`."""
+        own = set(words(state.rpartition(":")[2]))
+        return len(own.intersection(words(name))) >= min(len(own), 2)
+
+    def by_default(self, name: str, access: Access) -> bool:
+        """Whether any place of an access is on the default path."""
+        conditions = (access.when, *(site.when for site in access.others))
+        return any(self.runs_by_default(name, when) for when in conditions)
+
     @cached_property
     def _runners(self) -> Counter[str]:
         return Counter(file for found in self.model.passes.values() for file in found.files)
-
-    def is_telling(self, found: Dependency) -> bool:
-        """False where two passes seem linked only because both call the same helper."""
-        return self.everything or any(
-            flow.write.source.file != flow.read.source.file for flow in found.flows
-        )
 
     def worth(self, flow: Flow) -> float:
         """How much a hand-over tells: most if the consumer's own code often asks for it."""
@@ -208,16 +224,19 @@ class PipelineView:
         return worth * BORROWED**borrowed
 
     def link(self, found: Dependency) -> Link:
-        flows = sorted(found.flows, key=lambda flow: (not flow.needed, -self.worth(flow)))
+        return self.link_of(sorted(found.flows, key=lambda f: (not f.needed, -self.worth(f))))
+
+    def link_of(self, flows: Sequence[Flow]) -> Link:
+        """The flows of one pair of passes, best first."""
         flow = flows[0]
         return Link(
-            found.producer,
-            found.consumer,
-            found.strength,
+            flow.producer,
+            flow.consumer,
+            "needs" if flow.needed else "uses",
             tuple(each.state for each in flows),
             flow.write.source,
             flow.read.source,
-            found.consumer in self.ruled_after(found.producer),
+            flow.consumer in self.ruled_after(flow.producer),
         )
 
     def links(self, ranked: Iterable[Dependency], most: int) -> Ranked[Link]:

@@ -13,6 +13,10 @@ def member_of(state: str) -> str:
     return state.rpartition("::")[2]
 
 
+def is_opcode(state: str) -> bool:
+    return member_of(state).startswith(prose.OPCODE_PREFIX)
+
+
 def meaning(state: str) -> Text | None:
     """passflow's own words for a field or attribute, if it has any."""
     return _meanings().get(state)

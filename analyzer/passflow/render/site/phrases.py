@@ -31,7 +31,7 @@ class SitePhrases(Phrases):
     def __init__(
         self, lang: Lang, about: object, page: str, addresses: Addresses, forge: Forge | None
     ) -> None:
-        super().__init__(lang, about, addresses.links(page))
+        super().__init__(lang, about, addresses.links(page), unfolds=True)
         self._page, self._addresses, self._forge = page, addresses, forge
 
     def to(self, label: object, target: str) -> Markup:

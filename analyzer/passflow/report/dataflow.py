@@ -1,0 +1,133 @@
+"""The flows of state that are worth a reader's time."""
+
+from collections.abc import Iterable, Sequence
+
+from passflow.graph.flows import Flow
+from passflow.knowledge.report import MILESTONES, STRUCTURAL_WRITES
+from passflow.model import Fact, Place
+from passflow.report.facts import PassAccess
+from passflow.report.ranked import Ranked
+from passflow.report.transforms import is_its_work, writes
+from passflow.report.view import PipelineView
+from passflow.report.vocabulary import is_opcode, meaning, member_of
+
+_MOST_READERS = 3
+_FEW_OPCODES = 4
+"""A rule for more opcodes than this is about none of them in particular."""
+
+
+class Milestone(Fact, frozen=True):
+    """Inferred: the pass with which a compile reaches a key of `MILESTONES`."""
+
+    key: str
+    name: str
+    source: Place
+
+
+class Input(Fact, frozen=True):
+    """Inferred: a state that a pass reads, from its source and from the last pass to change it."""
+
+    state: str
+    read: Place
+    producers: tuple[PassAccess, ...]
+
+
+class Output(Fact, frozen=True):
+    """Inferred: a state that a pass sets or an opcode that it makes, and who goes on with it."""
+
+    state: str
+    readers: Ranked[PassAccess]
+    back_end: Place | None
+
+
+def milestones(view: PipelineView) -> list[Milestone]:
+    """In the order of the compile."""
+    uses = ((key, view.uses.get(state)) for key, state in MILESTONES.items())
+    found = (
+        Milestone(key, use.main, use.originators[use.main].source)
+        for key, use in uses
+        if use and use.main and view.runs_on(use.main)
+    )
+    return sorted(found, key=lambda milestone: view.time(milestone.name))
+
+
+def is_telling(view: PipelineView, flow: Flow) -> bool:
+    """Whether it is on the default path, and about something that the consumer is there for."""
+    if view.everything:
+        return True
+    consumer = flow.consumer
+    if not (view.by_default(flow.producer, flow.write) and view.by_default(consumer, flow.read)):
+        return False
+    if flow.write.source.file == flow.read.source.file:
+        return False  # a helper that both passes call
+    if flow.write.kind == "opcode":
+        return flow.needed or flow.state in _rewritten(view, consumer)
+    if meaning(flow.state) is None or member_of(flow.state) in STRUCTURAL_WRITES:
+        return False
+    own = view.uses[flow.state].originators.get(consumer)
+    is_replaced = own is not None and own.overwrites and not flow.read.dereferenced
+    is_near = not view.is_borrowed(consumer, flow.read.source.file)
+    return flow.needed or (is_near and not is_replaced)
+
+
+def _rewritten(view: PipelineView, name: str) -> set[str]:
+    rewrites = view.model.passes[name].rewrites
+    own = (r for r in rewrites if not view.distance(name, r.source.file))
+    acted_on = ((r.opcode,) if r.action == "deletes" else r.replaces for r in own)
+    return {opcode for opcodes in acted_on if len(opcodes) <= _FEW_OPCODES for opcode in opcodes}
+
+
+def worth(view: PipelineView, flow: Flow) -> float:
+    """Most for what is needed, in the consumer's own code, and is the producer's main work."""
+    found = view.worth(flow) * (3 if flow.needed else 1)
+    found *= 0.5 ** view.distance(flow.consumer, flow.read.source.file)
+    found *= 2 if flow.state in MILESTONES.values() else 1
+    return found * (0.3 if flow.write.created and flow.write.kind != "opcode" else 1)
+
+
+def telling(view: PipelineView, names: Iterable[str]) -> list[Flow]:
+    """The flows into and out of these passes, best first."""
+    wanted = set(names)
+    found = (f for d in view.dependencies if wanted & {d.producer, d.consumer} for f in d.flows)
+    return sorted((f for f in found if is_telling(view, f)), key=lambda f: -worth(view, f))
+
+
+def inputs(view: PipelineView, name: str) -> list[Input]:
+    by_state: dict[str, list[Flow]] = {}
+    for flow in telling(view, [name]):
+        if flow.consumer == name:
+            by_state.setdefault(flow.state, []).append(flow)
+    found: dict[Place, Input] = {}
+    for state, same in by_state.items():
+        same.sort(key=lambda flow: view.time(flow.producer))
+        producers = tuple(PassAccess(flow.producer, flow.write) for flow in same)
+        # A structure and its member are read in one go.
+        found.setdefault(same[0].read.source, Input(state, same[0].read.source, producers))
+    return list(found.values())
+
+
+def outputs(view: PipelineView, name: str, opcodes: Sequence[str]) -> list[Output]:
+    """Its own work, if anything is known to read it. `opcodes` are those that its rules make."""
+    uses = view.uses
+    made = [o for o in opcodes if is_opcode(o) and o in uses and uses[o].main == name]
+    written = [state for state in writes(view, name) if is_its_work(view, name, state)]
+    found = []
+    for state in dict.fromkeys([*made, *written]):
+        if state in uses and member_of(state) not in STRUCTURAL_WRITES:
+            later = later_readers(view, name, state)
+            if later or uses[state].state.back_end:
+                readers = view.cut(later, _MOST_READERS).sorted(lambda each: view.time(each.name))
+                found.append(Output(state, readers, uses[state].state.back_end))
+    return found
+
+
+def later_readers(view: PipelineView, name: str, state: str) -> list[PassAccess]:
+    """Those that read it in their own code first, and of those the nearest."""
+    later = [
+        PassAccess(reader, read)
+        for reader, read in view.uses[state].readers.items()
+        if view.precedes(name, reader) and view.by_default(reader, read)
+    ]
+    return sorted(
+        later, key=lambda r: (view.distance(r.name, r.access.source.file), view.time(r.name))
+    )
