@@ -237,3 +237,11 @@ def test_what_a_pass_only_comes_before_is_not_its_topic(ask, model):
     found = structs.replace(model.passes["HoistInvariant"], purposes=purposes)
     changed = structs.replace(model, passes=model.passes | {"HoistInvariant": found})
     assert ask("内存复用", changed).core == ("PlanStorage",)
+
+
+@pytest.mark.parametrize("name", ["WritesToDdr", "ColorOperations()"])
+def test_a_function_gives_the_passes_that_run_it(sample_model, name):
+    chosen = select_passes(f"who calls {name}", Workspace(open_sample()), sample_model).passes[0]
+    runner = "GenerateMoveOp" if name == "WritesToDdr" else "GraphPartition"
+    assert word(chosen.why, "en") == f"It can run {runner}::{name.removesuffix('()')}."
+    assert chosen.name == runner

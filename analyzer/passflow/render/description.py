@@ -7,6 +7,7 @@ from functools import partial
 from markupsafe import Markup
 
 from passflow.model.flow import Refusal
+from passflow.model.words import words
 from passflow.render import conditions, escape
 from passflow.render.phrases import Phrases
 from passflow.report.dataflow import Input, Milestone, Output
@@ -87,7 +88,9 @@ class _Writer:
         self.found, self.fmt, self.say = found, fmt, fmt.say
 
     def function(self, name: str) -> Markup:
-        return self.fmt.code(name.rpartition("::")[2])
+        """Without its class, unless that tells more than a name such as `Run` does."""
+        short = name.rpartition("::")[2]
+        return self.fmt.code(short if len(words(short)) > 1 else name)
 
     def path(self, path: Path) -> list[Markup]:
         fmt = self.fmt
@@ -187,7 +190,12 @@ class _Writer:
         return self.say("pass.rule.line", rule=said, when=when) if when else said
 
     def where(self, rule: Transform) -> Markup:
-        return self.code(rule.code) if rule.code else self.function(rule.function)
+        code = self.code(rule.code) if rule.code else self.function(rule.function)
+        return self.fmt.join([code, self.comment(rule.comment)], "clause")
+
+    def comment(self, text: str) -> Markup:
+        clipped = escape.clip(text, _LONGEST_MESSAGE)
+        return self.say("report.join.quote", text=clipped) if text else self.fmt.markup()
 
     def subject(self, rule: Transform) -> Markup:
         return self.fmt.opcodes(rule.opcodes)
@@ -223,14 +231,12 @@ class _Writer:
             changes.append(self.say("pass.rule.sets", results=fmt.some(step.writes, fmt.noun)))
         call = fmt.cited(self.function(step.function), step.source)
         call = fmt.aside(call, *conditions.settings(step.when, fmt, self.found.arches))
-        comment = escape.clip(step.comment, _LONGEST_MESSAGE)
-        said = fmt.join(
-            [comment and self.say("report.join.quote", text=comment), *changes], "clause"
-        )
+        said = fmt.join([self.comment(step.comment), *changes], "clause")
         return self.say("report.join.label", label=call, text=said) if said else call
 
     def quote(self, refusal: Refusal) -> Markup:
-        text = _PLACEHOLDER.sub("…", refusal.message).rstrip(" ….")
+        text = _PLACEHOLDER.sub("…", refusal.message).strip()
+        text = re.sub(r"\.[ …]*$", "", text)  # a backtrace follows the full stop
         said = self.say("report.join.quote", text=escape.clip(text, _LONGEST_MESSAGE))
         return self.fmt.cited(self.fmt.aside(said, self.fmt.code(refusal.code)), refusal.source)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from passflow.graph.flows import Flow
+from passflow.graph.states import StateUse
 from passflow.knowledge.report import MILESTONES, STRUCTURAL_WRITES
 from passflow.model import Fact, Place
 from passflow.report.facts import PassAccess
@@ -42,13 +43,29 @@ class Output(Fact, frozen=True):
 
 def milestones(view: PipelineView) -> list[Milestone]:
     """In the order of the compile."""
-    uses = ((key, view.uses.get(state)) for key, state in MILESTONES.items())
-    found = (
-        Milestone(key, use.main, use.originators[use.main].source)
-        for key, use in uses
-        if use and use.main and view.runs_on(use.main)
-    )
+    found = []
+    for key, state in MILESTONES.items():
+        if (use := view.uses.get(state)) and (name := _decider(view, use)):
+            found.append(Milestone(key, name, use.originators[name].source))
     return sorted(found, key=lambda milestone: view.time(milestone.name))
+
+
+def _decider(view: PipelineView, use: StateUse) -> str | None:
+    """The pass that sets a state for the whole graph, though others set a few values earlier."""
+    makers = [
+        n for n, write in use.originators.items() if view.runs_on(n) and view.by_default(n, write)
+    ]
+    if use.state.kind == "opcode":
+        lowers = {
+            n
+            for n in makers
+            for r in view.model.passes[n].rewrites
+            if r.opcode == use.state.name and r.replaces
+        }
+        return min(lowers, key=view.time, default=None)
+    if use.main in makers:
+        return use.main
+    return max(makers, key=lambda name: use.originators[name].sites, default=None)
 
 
 def is_telling(view: PipelineView, flow: Flow) -> bool:

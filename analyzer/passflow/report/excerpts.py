@@ -39,3 +39,10 @@ class Excerpts:
             said.insert(0, _NUMBERING.sub("", found[1]))
         prose = [text for text in said if text and not _NO_PROSE.search(text)]
         return " ".join(prose) if len(prose) <= _LONGEST_COMMENT else ""
+
+    def purpose(self, place: Place, function: str) -> str:
+        """The comment above a line, or else above the definition of the function that holds it."""
+        start = re.compile(rf"\S.*\b{re.escape(function.rpartition(':')[2])}\(")
+        above = enumerate(self._lines(place.file)[: place.line], 1)
+        heads = [number for number, line in above if function and start.match(line)]
+        return self.comment(place) or (self.comment(Place(place.file, heads[-1])) if heads else "")

@@ -41,6 +41,8 @@ class Transform(Fact, frozen=True):
     """The statement of a write."""
     places: tuple[Place, ...] = ()
     """Where each of the states is written."""
+    comment: str = ""
+    """What the tree says above the line, or else above the function."""
 
 
 def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Transform]]:
@@ -49,23 +51,53 @@ def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Tra
     usual = [r for r in possible if view.runs_by_default(name, r.when)]
     made = {(r.action, r.opcode) for r in usual}
     others = [r for r in possible if r not in usual and (r.action, r.opcode) not in made]
-    rules = [*_rewrites(usual, by_default=True), *_writes(view, name, {r.source for r in possible})]
-    removes = any(r.action == "deletes" and not view.distance(name, r.source.file) for r in usual)
+    written = _writes(view, name, {r.source for r in possible})
+    rules = [*_with_callees(view, name, list(_rewrites(usual, by_default=True))), *written]
+    found = view.model.passes[name]
+    home, removes = (found.entry_point or found.source).file, _removes(view, name)
 
-    def rank(rule: Transform) -> int:
-        """A pass that deletes mostly creates and reconnects only to that end."""
+    def rank(rule: Transform) -> tuple[int, bool]:
         is_write = rule.action in ("sets", "clears")
         slight = is_write and not is_its_work(view, name, rule.results[0])
-        aside = is_write if usual else False
-        aside |= removes and rule.action == "creates"
-        return 2 * view.distance(name, rule.source.file) + 4 * slight + aside
+        aside = bool(usual) if is_write else removes and rule.action == "creates"
+        distance = view.distance(name, rule.source.file)
+        return 2 * distance + 4 * slight + aside, rule.source.file != home
 
     rules.sort(key=rank)
-    rewiring = [rule for rule in rules if rule.action == "rewires"]
     if rules and not view.everything:
-        worst = rank(rules[0]) + _NEAR_BEST
-        rules = [rule for rule in rules if rank(rule) <= worst and rule not in rewiring[1:]]
-    return rules, sorted(_rewrites(others, by_default=False), key=rank)
+        worst = rank(rules[0])[0] + _NEAR_BEST
+        rules = _distinct(rule for rule in rules if rank(rule)[0] <= worst)
+    others_ranked = sorted(_rewrites(others, by_default=False), key=rank)
+    return [_commented(view, rule) for rule in rules], others_ranked
+
+
+def _commented(view: PipelineView, rule: Transform) -> Transform:
+    return structs.replace(rule, comment=view.excerpts.purpose(rule.source, rule.function))
+
+
+def _distinct(rules: Iterable[Transform]) -> list[Transform]:
+    """Of rules that would read alike, and of those that reconnect operands, the first."""
+    first: dict[object, Transform] = {}
+    for rule in rules:
+        said = frozenset(rule.opcodes), frozenset(rule.results), rule.when.terms, rule.when.never_on
+        first.setdefault((rule.action, rule.action == "rewires" or said), rule)
+    return list(first.values())
+
+
+def _with_callees(view: PipelineView, name: str, rules: list[Transform]) -> list[Transform]:
+    """A function that deletes may leave it to small helpers to create the replacements."""
+    found = view.model.passes[name]
+    helpers: set[str] = set()
+    for at, rule in enumerate(rules):
+        step = next((s for s in found.steps if s.function == rule.function), None)
+        if rule.action == "deletes" and step:
+            within = (found.rewrites[n] for n in step.rewrites)
+            made = [
+                r for r in within if r.action == "creates" and view.runs_by_default(name, r.when)
+            ]
+            rules[at] = structs.replace(rule, results=_opcodes(made))
+            helpers.update(r.function for r in made)
+    return [rule for rule in rules if rule.action != "creates" or rule.function not in helpers]
 
 
 def _rewrites(rewrites: Sequence[Rewrite], *, by_default: bool) -> Iterator[Transform]:
@@ -137,8 +169,17 @@ def _written(view: PipelineView, name: str) -> list[Access]:
 def is_its_work(view: PipelineView, name: str, state: str) -> bool:
     """Whether writing this state is what the pass is there for, and no side effect."""
     use = view.uses.get(state)
-    particular = not use or use.main == name or len(use.originators) <= _FEW_WRITERS
-    return meaning(state) is not None and (particular or view.is_named_after(name, state))
+    if meaning(state) is None:
+        return False
+    if not use or use.main == name or view.is_named_after(name, state):
+        return True
+    return len(use.originators) <= _FEW_WRITERS and not _removes(view, name)
+
+
+def _removes(view: PipelineView, name: str) -> bool:
+    """Whether its own code deletes operations, so that it creates and writes mostly to that end."""
+    rewrites = view.model.passes[name].rewrites
+    return any(r.action == "deletes" and not view.distance(name, r.source.file) for r in rewrites)
 
 
 def every_site(access: Access) -> tuple[Site, ...]:

@@ -12,7 +12,7 @@ from passflow.topics import spelling, usage
 from passflow.topics.corpus import Corpus
 from passflow.topics.glossary import Glossary
 from passflow.topics.ownership import unit
-from passflow.topics.selection import Chosen, core
+from passflow.topics.selection import MOST_CORE, Chosen, core
 from passflow.topics.usage import fold
 from passflow.workspace import Workspace
 
@@ -176,6 +176,11 @@ class Names:
         if token.isupper() and token.isalnum():  # an opcode, or else an acronym such as BF16
             return self._is_coined(token) and self._state(token, named)
         if self._state(token, named):
+            return True
+        if runners := usage.of_function(token, self._workspace, self._corpus):
+            named.users += runners
+            if len(runners) > MOST_CORE:
+                named.notes.append(message("topics.note.many_runners", name=token, n=len(runners)))
             return True
         users = usage.of_identifier(re.split(r"::|[./-]", token)[-1], self._workspace, self._corpus)
         named.users += users

@@ -134,6 +134,38 @@ def _first_of_each(pairs: Iterable[tuple[str, Access]]) -> list[Chosen]:
     return list(chosen.values())
 
 
+def of_function(token: str, workspace: Workspace, corpus: Corpus) -> list[Chosen]:
+    """Every pass that can run a function: those in whose files it lies first, then by default."""
+    call = f"{token.rpartition(':')[2]}(".encode()
+    # The map of functions is slow to load, and most identifiers in a question are no functions.
+    if not any(call in (workspace.tree.read(code.file) or b"") for code in corpus.prose.code):
+        return []
+    code_map = workspace.code_map()
+    named = [r for r in code_map.routines() if f"::{r.name}".endswith(f"::{token}")]
+    routines = named[:_MOST_MENTIONS]
+    runners = [
+        (routine, reached)
+        for routine, found in zip(
+            routines, code_map.reached([r.source for r in routines]), strict=True
+        )
+        for reached in found
+        if reached.name in corpus.passes
+    ]
+    runners.sort(
+        key=lambda pair: (
+            pair[1].name not in corpus.ownership.owners(pair[0].source.file),
+            not pair[1].when.by_default,
+            len(pair[1].chain),
+        )
+    )
+    chosen: dict[str, Chosen] = {}
+    for routine, reached in runners:
+        key = "topics.named.function" if reached.when.by_default else "topics.named.function_off"
+        source = reached.chain[-1].source if reached.chain else routine.source
+        chosen.setdefault(reached.name, core(reached.name, message(key, name=routine.name), source))
+    return list(chosen.values())
+
+
 def of_identifier(name: str, workspace: Workspace, corpus: Corpus) -> list[Chosen]:
     """The few passes whose live code has an identifier or string. Many would say nothing."""
     needle, whole = name.encode(), re.compile(rf"\b{re.escape(name)}\b", re.ASCII)
