@@ -21,7 +21,9 @@ from passflow.source.tree import Tree
 
 if TYPE_CHECKING:
     from passflow.model.code_map import CodeMap
+    from passflow.model.diagnostics import Diagnostics
     from passflow.model.mention import Mentions
+    from passflow.model.opcode_group import OpcodeGroup
     from passflow.model.prose import Prose
     from passflow.model.unit_test import UnitTestFile
     from passflow.settings import Settings
@@ -121,6 +123,20 @@ class Workspace:
         from passflow.extract.unit_tests import read_unit_tests
 
         return read_unit_tests(self.tree, self._cache, words)
+
+    @cached_property
+    def diagnostics(self) -> "Diagnostics":
+        """What the tree can print: its log statements, assertions and error codes."""
+        from passflow.extract.diagnostics import read_diagnostics
+
+        return read_diagnostics(self.tree, self._cache)
+
+    @cached_property
+    def opcode_groups(self) -> "tuple[OpcodeGroup, ...]":
+        """The sets, tables, switches and conditions that name opcodes."""
+        from passflow.extract.opcode_groups import read_opcode_groups
+
+        return read_opcode_groups(self.tree, self._cache)
 
     def code(self, file: str) -> str:
         """A C++ file without its comments and dead branches. Every line keeps its number."""

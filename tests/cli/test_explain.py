@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from passflow.report.explain import explain as answers_for
+from passflow.report.explain.asked import explain as answers_for
 from passflow.report.view import PipelineView
 
 
@@ -128,11 +128,12 @@ def test_no_reason_found_is_said_so(explain):
 def test_everything_in_the_sample_can_be_explained(sample_model, lang):
     from passflow import open_sample
     from passflow.render.explain import render_answers
+    from passflow.workspace import Workspace
 
-    view, tree = PipelineView(sample_model), open_sample()
+    view, workspace = PipelineView(sample_model), Workspace(open_sample())
     for name in (*sample_model.passes, *sample_model.options, *sample_model.states):
-        found = answers_for(view, tree, [name])
-        text = render_answers(found, lang, sample=False, declared=False, everything=False)
+        found = answers_for(view, workspace, [name])
+        text = render_answers(found, view, lang, sample=False)
         assert name.rpartition(":")[2] in text
 
 
@@ -143,12 +144,12 @@ def test_everything_in_the_sample_can_be_explained(sample_model, lang):
         (["pg_lower_bund"], "Did you mean 'pass.pg_lower_bound'?"),
         (["graph_partiton.cpp"], "Did you mean 'graph_partition.cpp'?"),
         (["Pass_04_GraphPartiton"], "Did you mean 'GraphPartition'?"),
-        (["切图"], "use `passflow analyze`"),
+        (["banana"], "use `passflow analyze`"),
         (["subgraphID", "--declared"], "options and state are not read"),
         ([""], "name a pass"),
         (["AddAlloc", "add_alloc"], "both names mean AddAlloc"),
         (["subgraphID", "pg_lower_bound"], "one must be a pass"),
-        (["a", "b", "c"], "one name or two"),
+        (["a", "b", "c"], "no pass seems to be about it"),
     ],
 )
 def test_bad_input_gets_one_message(cli, args, message):

@@ -1,5 +1,6 @@
 """`passflow explain`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -7,6 +8,8 @@ import typer
 from passflow.cli import options
 from passflow.cli.output import emit, emit_json, language
 from passflow.cli.workspace import open_workspace
+from passflow.errors import PassflowError
+from passflow.model import message
 
 EXAMPLES = (
     "passflow explain GraphPartition --arch DAV_3510    # does it run, and in which dump folder?",
@@ -16,13 +19,28 @@ EXAMPLES = (
     "passflow explain vec_nbuffer_setting               # which passes does this option steer?",
     "passflow explain Pass_20                           # whose dump folder is this?",
     "passflow explain graph_utils.cpp                   # which passes run code in this file?",
+    "passflow explain F40005                            # what is this error, and who raises it?",
+    "passflow explain 'Operation Loop detected'         # who logs this, and when?",
+    "passflow explain compile hangs after Pass_27       # which passes can that be?",
+    "passflow explain who deletes OP_UB_ALLOC",
+    "passflow explain OP_NEW --like OP_COPY_IN          # where is my new opcode missing?",
 )
+_LONGEST_PASTE = 1 << 20
 
-Names = Annotated[
+Asked = Annotated[
     list[str],
     typer.Argument(
-        metavar="NAME [NAME]",
-        help="A pass, option, state, opcode, dump folder or source file, in any spelling.",
+        metavar="WHAT...",
+        help="A pass, option, state, opcode, dump folder, source file, C++ function or error code, "
+        "in any spelling; a log line; or a short question. - reads log lines from standard input.",
+    ),
+]
+Like = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--like",
+        metavar="OPCODE",
+        help="List the code that handles this opcode and not the one asked about. Repeatable.",
     ),
 ]
 Everything = Annotated[
@@ -31,7 +49,8 @@ Everything = Annotated[
 
 
 def command(
-    names: Names,
+    asked: Asked,
+    like: Like = None,
     everything: Everything = False,
     arch: options.Arch = None,
     lang: options.LangOption = None,
@@ -42,17 +61,20 @@ def command(
     output_format: options.Format = options.TextOrJson.text,
     no_cache: options.NoCache = False,
 ) -> None:
-    """All that is known of one name, or of a pass and a second name.
+    """Ask with what you have: a name, an error code, a log line or a question.
 
     With two passes: why one precedes the other. With a pass and a state: who writes the state
     before that pass, and who reads it after.
     """
-    from passflow.report.explain import explain
+    from passflow.report.explain.asked import explain
     from passflow.report.view import PipelineView
 
     workspace = open_workspace(repo, sample, rev, no_cache)
-    view = PipelineView(workspace.model(declared), arch, everything=everything)
-    answers = explain(view, workspace.tree, names)
+    typed = [_pasted()] if asked == ["-"] else asked
+    view = PipelineView(
+        workspace.model(declared), arch, everything=everything, read=workspace.tree.text
+    )
+    answers = explain(view, workspace, typed, like or ())
     if output_format is options.TextOrJson.json:
         from passflow.render.document import document
 
@@ -62,9 +84,13 @@ def command(
 
     from passflow.render.explain import render_answers
 
-    is_sample = workspace.tree.is_sample
-    emit(
-        render_answers(
-            answers, language(), sample=is_sample, declared=declared, everything=everything
-        )
-    )
+    emit(render_answers(answers, view, language(), sample=workspace.tree.is_sample))
+
+
+def _pasted() -> str:
+    from passflow.source.text import decode
+
+    data = sys.stdin.buffer.read(_LONGEST_PASTE + 1)
+    if len(data) > _LONGEST_PASTE:
+        raise PassflowError(message("failures.error.long"))
+    return decode(data)

@@ -27,6 +27,7 @@ class Section(NamedTuple):
     level: int
     title: str
     blocks: list[Block]
+    line: int = 1
 
 
 def read_sections(text: str) -> list[Section]:
@@ -43,7 +44,7 @@ def read_sections(text: str) -> list[Section]:
             blocks.append(Block(number, "code", line))
         elif line[0] in "#*" and (heading := _HEADING.match(line)):
             level = len(heading[1]) if heading[1] else _BOLD_HEADING
-            sections.append(Section(level, heading[2] or heading[3] or "", []))
+            sections.append(Section(level, heading[2] or heading[3] or "", [], number))
         elif line[0] == "|":
             blocks.append(Block(number, "row", line))
         elif item := _ITEM.match(line):

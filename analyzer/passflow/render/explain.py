@@ -1,55 +1,76 @@
 """The answers of `explain` as terminal text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
 from passflow.graph.edges import Edge
-from passflow.model import Access, Lang, State
+from passflow.knowledge.flow import ENTRY_POINT
+from passflow.model import Access, Lang, Option, State
 from passflow.render import escape
+from passflow.render.description import description_parts
+from passflow.render.explain_failures import INDENT, FailureWriter, Lines, indented
+from passflow.render.opcode_gaps import like_lines
 from passflow.render.phrases import Phrases
-from passflow.report.answers import (
+from passflow.report.explain.answers import (
     Answer,
     AroundAnswer,
     FileAnswer,
     FolderAnswer,
+    LikeAnswer,
     OptionAnswer,
     PairAnswer,
     PassAnswer,
     StateAnswer,
 )
-from passflow.report.facts import Handover, Link, PassAccess, Ranked
+from passflow.report.explain.failure_answers import (
+    ActorsAnswer,
+    CodeAnswer,
+    FunctionAnswer,
+    LogAnswer,
+    ShortAnswer,
+    SymptomAnswer,
+    TopicAnswer,
+)
+from passflow.report.facts import Link, PassAccess, Ranked
+from passflow.report.view import PipelineView
 
-Lines = Iterator[str]
-
-_INDENT = "  "
+_SHORT = (
+    ActorsAnswer,
+    CodeAnswer,
+    FunctionAnswer,
+    LogAnswer,
+    ShortAnswer,
+    SymptomAnswer,
+    TopicAnswer,
+)
+"""These fit a screen, so no list of the cited files follows."""
+_MOST_LINES = 16
 _WIDTH = 100
 
 
 def render_answers(
-    answers: Sequence[Answer], lang: Lang, *, sample: bool, declared: bool, everything: bool
+    answers: Sequence[Answer], view: PipelineView, lang: Lang, *, sample: bool
 ) -> str:
-    """With `everything`, each call of a chain gets a line and a place of its own."""
-    fmt = Phrases(lang, answers, plain=True, everything=everything)
-    writer = _Writer(fmt, declared)
+    """With `view.everything`, each call of a chain gets a line and a place of its own."""
+    fmt = Phrases(lang, answers, plain=True, everything=view.everything)
+    declared = view.model.declared_only
+    writer = _Writer(fmt, FailureWriter(fmt, view.arches, declared))
     blocks: list[Iterable[str]] = [[fmt.say("explain.top.sample")]] if sample else []
     blocks += [list(writer.answer(answer)) for answer in answers]
     if declared:
         blocks.append([fmt.say("explain.top.declared")])
-    if folders := fmt.folders():
+    is_short = all(isinstance(answer, _SHORT) for answer in answers) and not view.everything
+    if not is_short and (folders := fmt.folders()):
         rows = (f"{folder}: {', '.join(names)}" for folder, names in folders.items())
-        blocks.append([fmt.say("explain.top.files"), *(_INDENT + escape.line(row) for row in rows)])
+        blocks.append([fmt.say("explain.top.files"), *indented(map(escape.line, rows))])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def _indented(lines: Iterable[str]) -> Lines:
-    return (f"{_INDENT}{line}" for line in lines if line)
-
-
 class _Writer:
-    def __init__(self, fmt: Phrases, declared: bool) -> None:
-        self.fmt, self.say = fmt, fmt.say
-        self.declared, self.everything = declared, fmt.everything
+    def __init__(self, fmt: Phrases, failures: FailureWriter) -> None:
+        self.fmt, self.say, self.failures = fmt, fmt.say, failures
+        self.declared, self.everything = failures.declared, fmt.everything
 
     def answer(self, answer: Answer) -> Lines:
         match answer:
@@ -67,6 +88,20 @@ class _Writer:
                 yield from self.file(answer)
             case PairAnswer():
                 yield from self.pair(answer)
+            case LikeAnswer():
+                yield from like_lines(answer, self.fmt)
+            case ShortAnswer():
+                yield from self.short(answer)
+            case _:
+                yield from self.failures.answer(answer)
+
+    def short(self, answer: ShortAnswer) -> Lines:
+        """The start of another answer, without its chains of calls."""
+        lines = [line for line in self.answer(answer.answer) if line.strip()[:1] not in ("", ">")]
+        kept = lines if self.everything else lines[:_MOST_LINES]
+        is_cut = len(kept) < len(lines)
+        yield from kept[:-1] if is_cut and not kept[-1].startswith(INDENT) else kept
+        yield from self.failures.steps(answer.next if is_cut else ())
 
     def section(self, key: str, lines: Iterable[str], more: int = 0, none: str = "") -> Lines:
         """A heading and its lines. With no lines it says `none`, or is left out."""
@@ -76,22 +111,22 @@ class _Writer:
             yield from (
                 "",
                 self.say(f"explain.head.{key}"),
-                *_indented(body or [self.say(f"explain.no.{none}")]),
+                *indented(body or [self.say(f"explain.no.{none}")]),
             )
 
     def chain(self, access: Access) -> Lines:
         """The calls from the pass's entry point to an access."""
         if self.everything:
             calls = (self.fmt.cited(call.function, call.source) for call in access.chain)
-            yield from _indented(f"> {call}" for call in calls)
+            yield from indented(f"> {call}" for call in calls)
             return
         row = ""
         for call in access.chain:
             if row and len(row) + len(call.function) > _WIDTH - 10:
-                yield _INDENT + row.rstrip()
+                yield INDENT + row.rstrip()
                 row = ""
             row += f"> {escape.line(call.function)} "
-        yield from _indented([row.rstrip()])
+        yield from indented([row.rstrip()])
 
     def access(self, name: str, access: Access, *notes: object) -> Lines:
         fmt = self.fmt
@@ -124,64 +159,36 @@ class _Writer:
             self.say("explain.about.pass", name=found.name, stage=fmt.stage(found.stage)),
             found.source,
         )
-        yield from _indented(fmt.purpose(p, legend=False) for p in fmt.worth_reading(found))
+        yield from indented(fmt.purpose(p, legend=False) for p in fmt.worth_reading(found))
         yield from self.section("runs", fmt.runs(found))
         yield from self.section("broken", map(fmt.finding, answer.violations))
+        if answer.description:
+            for label, body in description_parts(answer.description, fmt):
+                heading = self.say("explain.head.inferred", label=label)
+                yield from ("", heading, *indented(body.split("\n")))
         yield from self.section("rules", fmt.relations(found))
         if self.declared or not found.entry_point:
             return
-        options = (
-            line
-            for each in found.options.items
-            for line in (
-                fmt.join(
-                    [
-                        fmt.cited(fmt.default(each.option), each.option.source),
-                        fmt.python(each.option),
-                    ],
-                    "clause",
-                ),
-                *_indented([fmt.description(each.option)]),
-            )
-        )
+        options = (line for each in found.options.items for line in self.setting(each.option))
         yield from self.section("options", options, found.options.more, "options")
-        inputs = self.handovers(found.inputs.items, taken=True)
-        yield from self.section("inputs", inputs, found.inputs.more, "inputs")
-        outputs = [
-            found.deletes and fmt.cited(self.say("report.pass.deletes"), found.deletes.source),
-            found.rewrites
-            and self.say("report.pass.rewrites", states=fmt.accessed(found.rewrites)),
-        ]
-        given = (
-            *map(str, filter(None, outputs)),
-            *self.handovers(found.outputs.items, taken=False),
-        )
-        yield from self.section("outputs", given, found.outputs.more, "outputs")
         yield from self.section("looks_for", [fmt.accessed(found.looks_for)])
         for key, links in (("after", found.after), ("before", found.before)):
             yield from self.section(key, map(self.link, links.items), links.more)
         yield from self.section("embedded", map(fmt.embedding, found.embedded))
-        entry, *calls = fmt.steps(found)
-        yield from self.section("steps", [entry, *_indented(calls)])
         yield from self.section("checks", map(fmt.check, found.checks))
-        yield from self.section("files", [fmt.files(answer.files)])
+        entry = fmt.cited(ENTRY_POINT, found.entry_point)
+        yield from self.section("files", [entry, fmt.files(answer.files)])
         gaps = found.unresolved
-        count = self.say(
-            "explain.about.calls" if gaps else "explain.about.resolved",
-            n=gaps.total,
-            calls=found.calls,
-        )
+        key = "explain.about.calls" if gaps else "explain.about.resolved"
+        count = self.say(key, n=gaps.total, calls=found.calls)
         yield from self.section("unresolved", [count, *map(fmt.unresolved, gaps.items)], gaps.more)
 
-    def handovers(self, items: Iterable[Handover], taken: bool) -> Lines:
+    def setting(self, option: Option) -> Lines:
         fmt = self.fmt
-        for item in items:
-            yield fmt.taken(item) if taken else fmt.given(item)
-            yield from self.chain((item.consumers[0] if taken else item.producer).access)
-            if self.everything and not taken and item.consumers:
-                yield from _indented(
-                    [self.say("report.life.used_by", passes=fmt.touches(Ranked(item.consumers)))]
-                )
+        yield fmt.join(
+            [fmt.cited(fmt.default(option), option.source), fmt.python(option)], "clause"
+        )
+        yield from indented([fmt.description(option)])
 
     def link(self, link: Link) -> Markup:
         return self.fmt.link(link) + ("" if link.declared else self.say("explain.about.undeclared"))
@@ -192,11 +199,11 @@ class _Writer:
         for each in answer.occupants:
             where = each.position
             said = self.say("report.join.label", label=where.strategy, text=fmt.position(where))
-            yield from _indented([fmt.cited(said, where.source)])
+            yield from indented([fmt.cited(said, where.source)])
         if not answer.occupants:
-            yield from _indented([self.say("explain.no.occupants")])
+            yield from indented([self.say("explain.no.occupants")])
         if answer.named and all(each.name != answer.named for each in answer.occupants):
-            yield from _indented([self.say("explain.about.other_index", name=answer.named)])
+            yield from indented([self.say("explain.about.other_index", name=answer.named)])
 
     def option(self, answer: OptionAnswer) -> Lines:
         fmt, option, readers = self.fmt, answer.steering.option, answer.steering.readers
@@ -206,7 +213,7 @@ class _Writer:
         described = option.description and fmt.cited(option.description, option.description_source)
         member = option.member and self.say("explain.about.member", member=option.member)
         said = [described or self.say("report.option.undescribed"), fmt.python(option)]
-        yield from _indented([*said, member and fmt.cited(member, option.member_source)])
+        yield from indented([*said, member and fmt.cited(member, option.member_source)])
         if answer.asked:
             reads = any(touch.name == answer.asked for touch in readers)
             yield from (
@@ -223,7 +230,7 @@ class _Writer:
         yield fmt.cited(
             self.say(f"explain.about.{state.kind}_state", name=state.name), state.source
         )
-        yield from _indented(
+        yield from indented(
             [
                 state.key and self.say("explain.about.key", key=state.key),
                 state.initial and self.say("report.life.value", value=state.initial),
@@ -237,11 +244,13 @@ class _Writer:
         opcode = answer.state.kind == "opcode"
         writers, readers = ("creators", "matchers") if opcode else ("writers", "readers")
         yield from self.heading(answer.state)
-        yield from _indented(self.say("explain.about.filled", key=key) for key in answer.options)
+        yield from indented(self.say("explain.about.filled", key=key) for key in answer.options)
         yield from self.touches(writers, answer.writers, writers, answer.main)
         yield from self.touches(readers, answer.readers, "readers")
         yield from self.touches("copiers", answer.copiers)
         yield from self.touches("indirect", answer.indirect)
+        if answer.like and answer.like.gaps:
+            yield from ("", *like_lines(answer.like, self.fmt, brief=not self.everything))
 
     def around(self, answer: AroundAnswer) -> Lines:
         yield from self.heading(answer.state)
@@ -261,7 +270,7 @@ class _Writer:
         fmt = self.fmt
         yield fmt.text(answer.file)
         if answer.declares:
-            yield from _indented([self.say("explain.about.declares", n=len(answer.declares))])
+            yield from indented([self.say("explain.about.declares", n=len(answer.declares))])
         rows = (
             fmt.aside(
                 runner.name,
@@ -273,7 +282,7 @@ class _Writer:
         )
         yield from self.section("runners", rows, answer.runners.more, "runners")
         if not answer.complete and not self.declared:
-            yield from _indented([self.say("explain.about.partial")])
+            yield from indented([self.say("explain.about.partial")])
 
     def pair(self, answer: PairAnswer) -> Lines:
         fmt = self.fmt
@@ -296,7 +305,7 @@ class _Writer:
             "sentence",
         )
         for found in (answer.first, answer.second):
-            yield from _indented(
+            yield from indented(
                 self.say("report.join.label", label=found.name, text=w) for w in fmt.runs(found)
             )
         yield from self.section("path", map(self.edge, answer.path), none="path")
@@ -314,8 +323,8 @@ class _Writer:
                     )
                 )
             )
-            flows += _indented(self.access(flow.producer, flow.write))
-            flows += _indented(self.access(flow.consumer, flow.read))
+            flows += indented(self.access(flow.producer, flow.write))
+            flows += indented(self.access(flow.consumer, flow.read))
         yield from self.section("flows", flows, answer.flows.more, "flows")
         yield from self.section("relay", map(fmt.link, answer.relay))
         yield from self.section("embedded", map(fmt.embedding, answer.embedded))

@@ -9,7 +9,9 @@ from passflow.graph.flows import Flow
 from passflow.graph.states import front_end_passes, is_direct
 from passflow.knowledge import layout
 from passflow.model import Access, message
-from passflow.report.answers import (
+from passflow.report.build import files_of
+from passflow.report.description import describe
+from passflow.report.explain.answers import (
     Answer,
     AroundAnswer,
     FileAnswer,
@@ -21,13 +23,11 @@ from passflow.report.answers import (
     Runner,
     StateAnswer,
 )
-from passflow.report.build import files_of
+from passflow.report.explain.names import Subject, ambiguous
 from passflow.report.facts import Link, PassAccess, Ranked
 from passflow.report.handovers import is_common
-from passflow.report.names import Names, Subject, ambiguous
 from passflow.report.profile import profile
 from passflow.report.view import PipelineView
-from passflow.source.tree import Tree
 
 _MOST_MEANINGS = 4
 _MOST_TOUCHES = 6
@@ -36,15 +36,13 @@ _MOST_RUNNERS = 12
 _MOST_FLOWS = 4
 
 
-def explain(view: PipelineView, tree: Tree, typed: Sequence[str]) -> list[Answer]:
-    """One answer for each thing that the names can mean."""
-    if not 1 <= len(typed) <= 2:
-        raise PassflowError(message("explain.error.count"))
-    names = Names(view.model, tree)
-    meanings = [names.resolve(name) for name in typed]
+def about_names(
+    view: PipelineView, typed: Sequence[str], meanings: Sequence[Sequence[Subject]]
+) -> list[Answer]:
+    """One answer for each thing that one name, or two, can mean."""
     for name, subjects in zip(typed, meanings, strict=True):
         if len(subjects) > _MOST_MEANINGS and not view.everything:
-            raise ambiguous(name, subjects)
+            raise ambiguous(name, (subject.name for subject in subjects))
     if len(meanings) == 1:
         return [answer for subject in meanings[0] for answer in _about(view, subject)]
     return [_about_both(view, one, other) for one in meanings[0] for other in meanings[1]]
@@ -79,7 +77,9 @@ def _about_both(view: PipelineView, one: Subject, other: Subject) -> Answer:
 
 def about_pass(view: PipelineView, name: str) -> PassAnswer:
     broken = tuple(found for found in view.violations if name in found.passes)
-    return PassAnswer(profile(view, name), broken, files_of(view, name))
+    found = profile(view, name)
+    description = describe(view, name) if found.entry_point else None
+    return PassAnswer(found, broken, files_of(view, name), description)
 
 
 def about_folder(view: PipelineView, index: int, named: str) -> FolderAnswer:

@@ -3,7 +3,9 @@
 from passflow.graph.edges import Edge
 from passflow.graph.flows import Flow
 from passflow.graph.hazards import Hazard
+from passflow.graph.opcode_gaps import OpcodeGap, Sibling
 from passflow.model import Access, Fact, Finding, Place, State
+from passflow.report.description import Description
 from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Profile, Ranked
 
 
@@ -15,6 +17,7 @@ class PassAnswer(Answer, frozen=True, tag="pass"):
     profile: Profile
     violations: tuple[Finding, ...]
     files: Ranked[Place]
+    description: Description | None = None
 
 
 class Occupant(Fact, frozen=True):
@@ -37,6 +40,20 @@ class OptionAnswer(Answer, frozen=True, tag="option"):
     """The pass that the question was about."""
 
 
+class LikeAnswer(Answer, frozen=True, tag="like"):
+    """The code that handles one of the opcodes `like`, and not `opcode`."""
+
+    opcode: str
+    like: tuple[str, ...]
+    siblings: tuple[Sibling, ...]
+    """Why those were chosen, if the user named none."""
+    gaps: tuple[OpcodeGap, ...]
+    exists: bool = True
+    """Whether any code names the opcode yet."""
+    guess: str = ""
+    """If not, the one that its name is nearest to."""
+
+
 class StateAnswer(Answer, frozen=True, tag="state"):
     """Inferred: who touches a state, each group in the order of the compile."""
 
@@ -49,6 +66,7 @@ class StateAnswer(Answer, frozen=True, tag="state"):
     """Passes that touch it only in a check or a general IR routine, or that no compile runs."""
     options: tuple[str, ...]
     """The options that fill it."""
+    like: LikeAnswer | None = None
 
 
 class AroundAnswer(Answer, frozen=True, tag="pass-and-state"):

@@ -8,6 +8,7 @@ from typing import Literal
 from passflow.errors import PassflowError, closest
 from passflow.knowledge import layout, prose, runs
 from passflow.model import Fact, Model, joined, listed, message
+from passflow.model.words import HAN
 from passflow.source.tree import Tree
 from passflow.topics.usage import fold
 
@@ -15,6 +16,7 @@ Kind = Literal["pass", "option", "state", "file", "folder"]
 
 _DUMP = re.compile(r"(?:pass|before|after)_(\d{1,4})(?:_(.+))?", re.IGNORECASE)
 _LINE = re.compile(r"(:\d+)+$")
+_SENTENCE = re.compile(r"\n|\[|\s[^/]*(?:::|\.(?!cpp|h)\w|->)[^/]*$")
 _LONGEST_NAME = 1000
 _MOST_LISTED = 8
 
@@ -27,6 +29,10 @@ class Subject(Fact, frozen=True):
     """The number of a dump folder."""
 
 
+def bare(typed: str) -> str:
+    return typed.strip().strip("`'\"").removesuffix("()")
+
+
 def _last(name: str) -> str:
     return re.split(r"::|\.|->", name)[-1]
 
@@ -36,17 +42,20 @@ class Names:
         self._model = model
         self._tree = tree
 
-    def resolve(self, typed: str) -> list[Subject]:
-        """Everything of the first kind that `typed` can mean. Raises PassflowError for nothing."""
-        name = typed.strip().strip("`'\"").replace("\\", "/").rstrip("/").removesuffix("()")
+    def find(self, typed: str, strictly: bool = False) -> list[Subject]:
+        """Everything of the first kind that `typed` can mean.
+
+        `strictly` is for what may be a sentence, which is not the name that it ends with.
+        """
+        name = bare(typed).replace("\\", "/").rstrip("/")
         if not fold(name) or len(name) > _LONGEST_NAME:
-            raise PassflowError(message("explain.error.no_name"))
+            return []
+        if strictly and (HAN.search(name.rpartition("/")[2]) or _SENTENCE.search(name)):
+            return []
         for find in (self._exact, self._folder, self._file, self._pass, self._option, self._state):
             if found := find(name):
                 return found
-        if found := self._file(name + ".cpp") or self._file(name + ".h"):
-            return found
-        raise self._unknown(name)
+        return self._file(name + ".cpp") or self._file(name + ".h")
 
     def _exact(self, name: str) -> list[Subject]:
         if name in self._model.passes:
@@ -89,9 +98,9 @@ class Names:
         states, last = self._model.states, _last(name)
         if name in states:
             return [Subject("state", name)]
-        bare = [last.removeprefix(verb) for verb in prose.ACCESSOR_VERBS]
+        stems = [last.removeprefix(verb) for verb in prose.ACCESSOR_VERBS]
         opcode = prose.OPCODE_PREFIX + runs.OPCODE_SPELLINGS.get(last, last)
-        plain, opcodes = [[last], bare], [[opcode]]
+        plain, opcodes = [[last], stems], [[opcode]]
         for spellings in opcodes + plain if last.isupper() else plain + opcodes:
             wanted = set(map(fold, spellings)) - {""}
             found = [n for n, s in states.items() if wanted & {fold(_last(n)), fold(s.key)}]
@@ -117,14 +126,17 @@ class Names:
         folders = (layout.SOURCES, layout.PUBLIC_HEADERS)
         return [f for folder in folders for f in self._tree.files(folder, layout.CPP_SUFFIXES)]
 
-    def _unknown(self, name: str) -> PassflowError:
-        model = self._model
+    def unknown(self, typed: str, also: Iterable[str] = ()) -> PassflowError:
+        """`also` are further names that it may misspell."""
+        model, name = self._model, bare(typed)
+        if not fold(name) or len(name) > _LONGEST_NAME:
+            return PassflowError(message("explain.error.no_name"))
         last = _DUMP.sub(r"\2", _LINE.sub("", name).rpartition("/")[2])
         if last.endswith(layout.CPP_SUFFIXES):
             known = {file.rpartition("/")[2]: file.rpartition("/")[2] for file in self._files}
         else:
             last = _last(last)
-            known = {_last(n): n for n in (*model.states, *model.options, *model.passes)}
+            known = {_last(n): n for n in (*also, *model.states, *model.options, *model.passes)}
         guess = closest(last, known)
         containing = [full for short, full in known.items() if fold(last) in fold(short)]
         guesses = [known[guess]] if guess else []
@@ -140,6 +152,6 @@ class Names:
         return PassflowError(joined(said, "sentence"))
 
 
-def ambiguous(typed: str, subjects: Iterable[Subject]) -> PassflowError:
-    names = listed((subject.name for subject in subjects), _MOST_LISTED)
+def ambiguous(typed: str, meanings: Iterable[str]) -> PassflowError:
+    names = listed(meanings, _MOST_LISTED)
     return PassflowError(message("explain.error.ambiguous", typed=repr(typed), names=names))

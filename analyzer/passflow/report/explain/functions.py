@@ -1,0 +1,92 @@
+"""The answer for a C++ function."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from passflow.knowledge import diagnostics as known
+from passflow.model import Place
+from passflow.model.code_map import Reached, Routine
+from passflow.report.explain.diagnosis import by_relevance, is_inside, places_of, step
+from passflow.report.explain.failure_answers import FunctionAnswer
+from passflow.report.view import PipelineView
+from passflow.report.vocabulary import is_bookkeeping
+from passflow.workspace import Workspace
+
+_MOST_PASSES = 4
+_MOST_CALLERS = 3
+_MOST_DEEDS = 4
+_MOST_ERRORS = 3
+
+
+def functions_named(typed: str, routines: Sequence[Routine]) -> list[list[Routine]]:
+    """Each function with its overloads. Namespaces and arguments may be given or not."""
+    parts = re.split(r"::|\.|->", typed.partition("(")[0].strip())
+    tails = ["::" + "::".join(parts[-2:])]
+    if len(parts) > 1 and not parts[-2][:1].isupper():  # a namespace or a variable
+        tails.append(f"::{parts[-1]}")
+    for fold in (str, str.lower):
+        for tail in map(fold, tails):
+            found: dict[tuple[str, str], list[Routine]] = {}
+            for routine in routines:
+                if fold(f"::{routine.name}").endswith(tail):
+                    found.setdefault((routine.name, routine.source.file), []).append(routine)
+            if found:
+                return list(found.values())
+    return []
+
+
+def frame_in(text: str, view: PipelineView, workspace: Workspace) -> list[Routine] | None:
+    """Of a backtrace's functions, the innermost that only one pass runs, or else the innermost."""
+    frames = list(dict.fromkeys(re.findall(known.FRAME, text)))[: known.MOST_FRAMES]
+    if not frames or view.model.declared_only:
+        return None
+    code = workspace.code_map()
+    routines = code.routines()
+    named = (functions_named(f, routines) for f in frames if not f.startswith("std::"))
+    found = [each[0] for each in named if each]
+    reached = code.reached([overloads[0].source for overloads in found])
+    own = (overloads for overloads, passes in zip(found, reached, strict=True) if len(passes) == 1)
+    return next(own, found[0] if found else None)
+
+
+def about_function(
+    view: PipelineView, workspace: Workspace, overloads: Sequence[Routine]
+) -> FunctionAnswer:
+    def is_own(place: Place) -> bool:
+        return any(is_inside(place, each) for each in overloads)
+
+    routine, places = overloads[0], [each.source for each in overloads]
+    each_one = workspace.code_map().reached(places, view.arches[0] if view.arch else None)
+    passes: dict[str, Reached] = {}
+    for reached in by_relevance(view, (r for found in each_one for r in found)):
+        passes.setdefault(reached.name, reached)
+    deeds: dict[tuple[str, str], Place] = {}
+    for action, subject, place in _deeds(view, list(passes)):
+        if is_own(place):
+            deeds.setdefault((action, subject), place)
+    errors = (
+        s
+        for s in workspace.diagnostics.statements
+        if s.level in ("error", "assertion") and is_own(s.source)
+    )
+    first = next(iter(passes.values()), None)
+    return FunctionAnswer(
+        routine,
+        tuple(places[1:]),
+        view.excerpts.comment(Place(routine.source.file, routine.first)),
+        view.cut(passes.values(), _MOST_PASSES),
+        view.cut(reversed(first.chain if first else ()), _MOST_CALLERS),
+        view.cut(((*deed, place) for deed, place in deeds.items()), _MOST_DEEDS),
+        view.cut(errors, _MOST_ERRORS),
+        (step("impact", "impact", routine.name),) if first else (),
+    )
+
+
+def _deeds(view: PipelineView, names: Sequence[str]) -> Iterator[tuple[str, str, Place]]:
+    passes = [view.model.passes[name] for name in names]
+    yield from ((r.action, r.opcode, r.source) for found in passes for r in found.rewrites)
+    for access in (access for found in passes for access in found.accesses):
+        is_write = access.mode == "write" and access.kind != "opcode" and not access.incidental
+        if is_write and not is_bookkeeping(access.state):
+            action = "clears" if access.effect == "remove" else "sets"
+            yield from ((action, access.state, place) for place in places_of(access))

@@ -1,0 +1,58 @@
+"""The answer to `explain OP_NEW --like OP_OLD`."""
+
+import re
+
+from passflow.errors import PassflowError, closest
+from passflow.graph.opcode_gaps import opcode_gaps, siblings
+from passflow.knowledge import flow, prose
+from passflow.model import joined, message
+from passflow.report.explain.answers import LikeAnswer
+from passflow.report.view import PipelineView
+from passflow.report.vocabulary import member_of
+from passflow.topics.usage import fold
+from passflow.workspace import Workspace
+
+
+def opcode_named(typed: str, view: PipelineView, workspace: Workspace) -> str | None:
+    """An opcode that any code names, whether or not a pass does."""
+    wanted = fold(member_of(typed))
+    spellings = (wanted, fold(prose.OPCODE_PREFIX) + wanted)
+    known = _opcodes(view, workspace)
+    return next((o for s in spellings for o in known if fold(member_of(o)) == s), None)
+
+
+def _opcodes(view: PipelineView, workspace: Workspace) -> list[str]:
+    in_model = (name for name, state in view.model.states.items() if state.kind == "opcode")
+    return sorted({*in_model, *(o for group in workspace.opcode_groups for o in group.lines)})
+
+
+def about_like(view: PipelineView, workspace: Workspace, new: str, like: list[str]) -> LikeAnswer:
+    """The new opcode need not exist yet: the list is then of all that handles the old ones."""
+    if view.model.declared_only:
+        raise PassflowError(message("failures.error.like_declared"))
+    olds = [opcode_named(old, view, workspace) or _unknown(old, view, workspace) for old in like]
+    opcode = opcode_named(new, view, workspace)
+    if opcode is None and not re.fullmatch(rf"{prose.OPCODE_PREFIX}\w+", member_of(new), re.ASCII):
+        _unknown(new, view, workspace)
+    if opcode in olds:
+        raise PassflowError(message("failures.error.like_itself", name=member_of(new)))
+    name = opcode or f"{flow.OPCODE_ENUM}::{member_of(new)}"
+    gaps = opcode_gaps(view.model, workspace.code_map(), workspace.opcode_groups, name, olds)
+    guess = None if opcode else closest(member_of(new), map(member_of, _opcodes(view, workspace)))
+    return LikeAnswer(name, tuple(olds), (), tuple(gaps), opcode is not None, guess or "")
+
+
+def about_siblings(view: PipelineView, workspace: Workspace, opcode: str) -> LikeAnswer | None:
+    found = siblings(opcode, workspace.opcode_groups)
+    like = tuple(sibling.opcode for sibling in found)
+    if not like or view.model.declared_only:
+        return None
+    gaps = opcode_gaps(view.model, workspace.code_map(), workspace.opcode_groups, opcode, like)
+    return LikeAnswer(opcode, like, tuple(found), tuple(gaps))
+
+
+def _unknown(typed: str, view: PipelineView, workspace: Workspace) -> str:
+    said = [message("failures.error.opcode", name=repr(typed))]
+    if guess := closest(member_of(typed), map(member_of, _opcodes(view, workspace))):
+        said.append(message("explain.error.guess", names=repr(guess)))
+    raise PassflowError(joined(said, "sentence"))
