@@ -3,7 +3,7 @@ import errno
 import pytest
 
 from passflow.errors import PassflowError
-from passflow.render.site import builder
+from passflow.render.site import builder, html_build, shares
 from tests.helpers import write
 
 QUICK = ("site", "--sample", "--declared", "--no-verify")
@@ -41,7 +41,7 @@ def test_a_failed_build_leaves_the_previous_site_whole(cli, tmp_path, monkeypatc
 
     assert cli(*QUICK, "--markdown", "-o", tmp_path).status == 0
     before = files(tmp_path)
-    monkeypatch.setattr(builder, "build_html", fail)
+    monkeypatch.setattr(html_build, "build_html", fail)
     assert cli(*QUICK, "-o", tmp_path).status == 2
     assert files(tmp_path) == before
 
@@ -78,3 +78,12 @@ def test_a_site_inside_the_tree_is_not_read_as_its_docs(cli, sample_copy):
     assert cli(*build).status == 0
     first = files(folder)
     assert cli(*build).status == 0 and files(folder) == first
+
+
+def test_the_site_is_the_same_on_any_number_of_cores(cli, tmp_path, monkeypatch):
+    for spare in (0, 2):
+        monkeypatch.setattr(shares, "spare_cores", lambda n=spare: n)
+        assert cli(*QUICK, "-o", tmp_path / str(spare)).err == ""
+    one, three = files(tmp_path / "0"), files(tmp_path / "2")
+    assert len(one) > 30 and one.keys() == three.keys()
+    assert [path for path in one if one[path] != three[path]] == []

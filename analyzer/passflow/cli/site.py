@@ -59,7 +59,7 @@ def command(
 
     It works from file:// and makes no request to any other site.
     """
-    from passflow.render.site import assets, builder, folder, server
+    from passflow.render.site import assets, builder, folder, html_build, server
     from passflow.render.site.pages import site_pages
     from passflow.render.wording import word
     from passflow.report.site import build_site
@@ -92,7 +92,7 @@ def command(
                 project, html = scratch / "project", scratch / "html"
                 builder.write_project(project, pages, files)
                 if not only_markdown:
-                    builder.build_html(project, html, progress)
+                    html_build.build_html(project, html, progress)
                 folder.install(project if only_markdown else html, output)
 
         for scenario in site.scenarios:

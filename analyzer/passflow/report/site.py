@@ -1,6 +1,7 @@
 """All that the site says of one tree."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import structs
@@ -16,6 +17,7 @@ from passflow.report.build import build_report, origin_of
 from passflow.report.contents import Report
 from passflow.report.facts import Origin
 from passflow.report.view import PipelineView
+from passflow.source.workers import Job
 from passflow.topics import select_passes
 from passflow.workspace import Workspace
 
@@ -51,12 +53,17 @@ def build_site(
     progress: Progress = silent,
 ) -> Site:
     model = view.model
-    # First, while this process has one thread and may fork: NumPy starts more.
+    # In a worker, which also keeps NumPy's threads out of this process, so that it may fork.
+    verifying = (
+        Job(partial(verify_passes, model, None, view.arch, workspace), Verification)
+        if verify
+        else None
+    )
     past = read_history(workspace, progress) if history else None
     progress(message("site.progress.lint"), 0, 1)
     lint = run_lint(workspace, model)
     progress(message("site.progress.verify"), 0, 1)
-    verification = verify_passes(model, None, view.arch, workspace) if verify else None
+    verification = verifying.result() if verifying else None
 
     scenarios = list(_asked(workspace.settings.scenarios, lang))
     for at, scenario in enumerate(scenarios):

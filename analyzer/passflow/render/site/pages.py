@@ -18,6 +18,7 @@ from passflow.render.site import state_map
 from passflow.render.site.addresses import Addresses
 from passflow.render.site.builder import Navigation, Pages
 from passflow.render.site.phrases import SitePhrases
+from passflow.render.site.shares import in_shares
 from passflow.render.wording import word
 from passflow.report import executed, site_order, site_pipeline, site_states
 from passflow.report.facts import Profile
@@ -25,6 +26,7 @@ from passflow.report.profile import profile
 from passflow.report.site import Site
 from passflow.report.site_passes import pass_page
 from passflow.source.forge import Forge, Linker
+from passflow.source.workers import in_worker
 
 _LONGEST_TITLE = 60
 # For each template: the theme's side bars that its page does without, and its weight in a search.
@@ -63,6 +65,8 @@ class _Writer:
             place,
         )
         self._profiles = {name: profile(view, name) for name in self._addresses.passes}
+        # All that a list of passes cites. Looking through whole profiles for it would be slow.
+        self._headlines = [(p.purposes, p.source, p.arches_source) for p in self._profiles.values()]
         self._markdown: dict[str, str] = {}
 
     def pages(self) -> Pages:
@@ -87,13 +91,26 @@ class _Writer:
     def _phrases(self, path: str, about: object) -> SitePhrases:
         return SitePhrases(self._site.lang, about, path, self._addresses, self._forge)
 
-    def _write(self, path: str, template: str, tags: Sequence[str] = (), **values: object) -> str:
-        """A search finds the page by its `tags` too, which only the results show."""
+    def _write(
+        self,
+        path: str,
+        template: str,
+        tags: Sequence[str] = (),
+        about: object = None,
+        **values: object,
+    ) -> str:
+        """A search finds the page by its `tags` too, which only the results show.
+
+        `about` holds all that the page cites, if that is much less than `values`.
+        """
         hide, boost = _LAYOUTS[template]
         meta = {"hide": hide, "search": {"boost": boost}, "tags": list(map(escape.line, tags))}
         head = yaml.safe_dump({key: v for key, v in meta.items() if v}, allow_unicode=True)
         body = render(
-            f"site/{template}.md.j2", self._phrases(path, values), site=self._site, **values
+            f"site/{template}.md.j2",
+            self._phrases(path, about or values),
+            site=self._site,
+            **values,
         )
         self._markdown[path] = f"---\n{head}---\n\n{body}"
         return path
@@ -110,24 +127,35 @@ class _Writer:
 
     def _passes(self) -> Navigation:
         paths = self._addresses.passes
-        for done, (name, path) in enumerate(paths.items()):
-            self._progress(message("site.progress.pages"), done, len(paths))
-            page = pass_page(self._site, self._profiles[name])
-            self._write(path, "pass", list(_tags(page.profile)), page=page)
+        for written in in_shares(self._pass_pages, list(paths), dict[str, str]):
+            self._markdown |= written
         groups = {
             self._say("site.passes.idle" if key == "idle" else f"report.stage.{key}"): members
             for key, members in site_pipeline.passes_by_stage(self._profiles).items()
         }
         return [
-            ("", self._write("passes/index.md", "passes", groups=groups)),
+            ("", self._write("passes/index.md", "passes", about=self._headlines, groups=groups)),
             *((title, [(p.name, paths[p.name]) for p in each]) for title, each in groups.items()),
         ]
+
+    def _pass_pages(self, names: Sequence[str]) -> dict[str, str]:
+        paths = self._addresses.passes
+        for done, name in enumerate(names):
+            if not in_worker():
+                self._progress(message("site.progress.pages"), done, len(names))
+            page = pass_page(self._site, self._profiles[name])
+            self._write(paths[name], "pass", list(_tags(page.profile)), page=page)
+        return {paths[name]: self._markdown[paths[name]] for name in names}
 
     def _strategies(self) -> Iterator[tuple[str, str]]:
         paths = self._addresses.strategies
         for name in sorted(paths, key=lambda name: name != self._view.model.default_strategy):
             page = site_pipeline.strategy_page(self._view, name)
-            yield name, self._write(paths[name], "strategy", page=page, profiles=self._profiles)
+            about, profiles = (page, self._view.model.stage_stops, self._headlines), self._profiles
+            yield (
+                name,
+                self._write(paths[name], "strategy", (), about, page=page, profiles=profiles),
+            )
 
     def _scenarios(self) -> Iterator[tuple[str, str]]:
         yield "", self._write("scenarios/index.md", "scenarios")
