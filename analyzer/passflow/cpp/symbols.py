@@ -81,7 +81,6 @@ class Function(Symbol):
         self.id = function_id(file, facts.key)
         self.parameters = facts.parameters
         """From the declaration, where there is one: only that has the defaults."""
-        self.declared_in = file
         self.is_virtual = facts.is_virtual
         self.is_routine = not facts.scope.endswith(f"::{facts.name}")
         """Whether it is neither a constructor nor a variable's initialiser."""
@@ -187,7 +186,7 @@ class Symbols:
         table = self.functions if owner is None else owner.methods
         overloads = table.setdefault(function.name, [])
         if not function.facts.body and (definition := _definition(function, overloads)):
-            definition.parameters, definition.declared_in = function.parameters, function.file
+            definition.parameters = function.parameters
             definition.is_virtual |= function.is_virtual
         else:
             overloads.append(function)

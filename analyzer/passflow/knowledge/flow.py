@@ -12,7 +12,7 @@ CHECKS = {
     "DefaultEnabledPostCheck": None,
     "PostCheck": "post_check",
 }
-FAILURE = "FAILED"
+SUCCESS, FAILURE = "SUCCESS", "FAILED"
 
 OPCODE_ENUM = "Opcode"
 # The name of OP_ADD is ADD, and in a tile graph TILE_ADD.
@@ -41,8 +41,6 @@ IR_FOLDERS = (
     CONFIG_FOLDER,
     f"{PUBLIC_HEADERS}/tilefwk",
 )
-# It declares the status that passes return.
-STATUS_HEADER = f"{INTERFACE}/utils/common.h"
 INCLUDE_ROOTS = (SOURCES, PUBLIC_HEADERS)
 
 # Functions that restore a saved graph originate nothing.

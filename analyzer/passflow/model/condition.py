@@ -15,6 +15,8 @@ class OptionTest(Fact, frozen=True):
     values: tuple[str, ...]
     """As JSON."""
     negated: bool = False
+    bound: Literal["", "at_least", "at_most"] = ""
+    """If it is set, `values` holds that one bound of an integer."""
 
 
 class Term(Fact, frozen=True, omit_defaults=True):

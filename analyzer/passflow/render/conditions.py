@@ -55,6 +55,11 @@ def _arches(never: Sequence[str], fmt: Formatter, arches: Sequence[str]) -> Mark
 
 
 def option_test(test: OptionTest, fmt: Formatter) -> Markup:
+    if test.bound:
+        sign, bound = ">=" if test.bound == "at_least" else "<=", alternatives(test.values, fmt)
+        return fmt.say(
+            "when.test.compared", subject=fmt.option(test.option), sign=sign, values=bound
+        )
     key, values = "when.test.not-in" if test.negated else "when.test.in", test.values
     if test.negated and values in (("true",), ("false",)):
         key, values = "when.test.in", ("false" if values == ("true",) else "true",)

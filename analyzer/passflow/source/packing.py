@@ -33,7 +33,7 @@ def pack(value: object) -> bytes:
             kind, parts = _DICT, (*value, *value.values())
         else:
             kind, parts = "", ()
-        row = list(map(number, parts))
+        row = [seen.get(id(part)) or number(part) for part in parts]
         key = (kind, *row) if kind else (type(value), value)
         if (known := numbers.get(key)) is None:
             known = numbers[key] = len(depths)

@@ -9,7 +9,7 @@ from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.ir import ENTITY, PART
 from passflow.cpp.effects.program import variable_name
 from passflow.cpp.effects.summary import Argument, Edge, Event
-from passflow.cpp.effects.values import FRESH, OPAQUE, Closure, Value, settled
+from passflow.cpp.effects.values import FRESH, OPAQUE, Cell, Closure, Value, settled
 from passflow.cpp.symbols import Function, Named
 from passflow.cpp.types import (
     CLASS,
@@ -20,6 +20,7 @@ from passflow.cpp.types import (
     TUPLE,
     UNKNOWN,
     Type,
+    element,
     is_writable,
 )
 
@@ -34,6 +35,9 @@ def call(
 ) -> Value:
     frame.calls += 1
     callee = overloads[0] if len(overloads) == 1 else _best(frame, overloads, arguments)
+    if any(argument.braced for argument in arguments):
+        wanted = (*frame.program.parameter_types(callee), *[UNKNOWN] * len(arguments))
+        arguments = [converted(frame, *pair, line) for pair in zip(arguments, wanted, strict=False)]
     if not (callee.is_virtual and dynamic and (cls := receiver.type.named or callee.owner)):
         return apply(frame, callee, receiver, arguments, line)
     overridden = False
@@ -90,7 +94,8 @@ def apply(
         _call_unbound(frame, callee, receiver, arguments, line)
         return Value(returns, FRESH)
     result = Binding(frame, callee, summary.interface, receiver, arguments, line).apply(returns)
-    if result.expr is None and returns.named and returns.named is program.ir.opcode_enum:
+    is_unknown = result.expr is None or type(result.expr) in (exprs.Item, Lookup)
+    if is_unknown and returns.named and returns.named is program.ir.opcode_enum:
         names = [a.expr for a in arguments if a.type.kind == STRING]
         if len(arguments) == len(names) == 1:  # a look-up of an opcode by its name
             return Value(result.type, result.sources, (), names[0])
@@ -180,8 +185,9 @@ def invoke(frame: Frame, callee: Value, arguments: Sequence[Value], line: int) -
             frame.callbacks.setdefault(source.index, arguments)
         elif type(source) is Var and source.name in frame.program.registries:
             _call_registered(frame, source.name, callee.expr, arguments, line)
-        elif type(source) is Var:
-            frame.gap("table", source.name.rpartition("::")[2], line)
+        elif isinstance(source, Var | Cell):
+            name = source.name if isinstance(source, Var) else source.state
+            frame.gap("table", name.rpartition("::")[2], line)
     for argument in arguments:
         forget(frame, argument)
     return OPAQUE
@@ -236,6 +242,8 @@ def construct(
     cls = held.named if held.kind == CLASS and not held.pointer else None
     is_copy = len(arguments) == 1 and arguments[0].type.named is cls
     if cls is None or (is_copy and cls.role != ENTITY):
+        for argument in arguments if held.kind in (SEQUENCE, MAP) else ():
+            converted(frame, argument, element(held), line)
         return _gathered(held, arguments)
     if not cls.role:  # the overrides of the IR's classes are always followed
         frame.builds += [(each.qualified, frame.guards.now) for each in cls.lineage if each.bases]
@@ -265,9 +273,22 @@ def _gathered(held: Type, arguments: Sequence[Value]) -> Value:
         expr = exprs.listed([argument.expr for argument in arguments], True)
     else:
         expr = None
+    braced = tuple(arguments) if held is UNKNOWN and arguments else None
     if len(arguments) == 1 and held.kind == OTHER:
         held = Type(SEQUENCE, None, (arguments[0].type,))
-    return Value(held, sources, (), expr)
+    return Value(held, sources, (), expr, braced)
+
+
+def converted(frame: Frame, value: Value, wanted: Type, line: int) -> Value:
+    """A braced list as the object that it initialises, so that its fields get their values."""
+    if value.braced is None or wanted.pointer:
+        return value
+    if wanted.kind == CLASS and wanted.named and not wanted.named.role:
+        return construct(frame, wanted, value.braced, line)
+    inner = wanted.parts if wanted.kind == TUPLE else [element(wanted)] * len(value.braced)
+    for member, held in zip(value.braced, inner, strict=False):
+        converted(frame, member, held, line)
+    return value
 
 
 def _fill(
@@ -277,5 +298,8 @@ def _fill(
     own = [field for field in cls.fields.values() if not field.facts.is_static]
     for field, argument in zip(map(cls.field, names) if names else own, arguments, strict=False):
         if field is not None:
+            argument = converted(
+                frame, argument, frame.program.types.of(field.facts.type, field), line
+            )
             target = Value(UNKNOWN, (), (Var(variable_name(field)),))
             frame.write(target, argument.sources, argument.expr, line)

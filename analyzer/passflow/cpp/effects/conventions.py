@@ -18,7 +18,8 @@ class Conventions(NamedTuple):
     """The fields of this part of the IR are options."""
     switches_class: str
     """So are the fields of this class, under their names in snake case."""
+    success: str
     failure: str
-    """The enumerator that a function returns to fail."""
+    """The constants that a function returns as its status."""
     name_prefixes: tuple[str, ...]
     """An opcode's name is its enumerator without the first of these, or with another instead."""

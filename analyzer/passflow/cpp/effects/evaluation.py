@@ -39,6 +39,8 @@ Known = Mapping[Expr, tuple[Expr, ...]]
 Defaults = Callable[[str], tuple[str, str] | None]
 """From the name under which code reads an option, its key and its default as JSON."""
 
+# Joined strings matter as names of attributes and opcodes. A recursion could join for ever.
+_LONGEST_NAME, _MOST_NAMES = 60, 40
 CREATED = Thing(True)
 NOTHING_KNOWN: Known = {}
 
@@ -57,6 +59,7 @@ class Evaluator:
         self.worlds, self._defaults = worlds, defaults
         self._all = worlds.all
         self._anything: Possible = {None: worlds.all}
+        self._fixed_values: dict[Expr, Possible] = {}
         arches = worlds.of_arch.items()
         self._arch: Possible = {Const("enumerator", f"{arch_enum}::{a}"): m for a, m in arches}
 
@@ -66,21 +69,28 @@ class Evaluator:
     def variable(self, function: int, name: str) -> Possible:
         raise NotImplementedError
 
+    def is_valueless_open(self, function: int) -> bool:
+        """Whether a test of something that has no value at all may hold."""
+        raise NotImplementedError
+
     def values(self, expr: Expr | None, function: int, known: Known = NOTHING_KNOWN) -> Possible:
         if expr is None:
             return self._anything
         if type(expr) is Const:
             return {expr: self._all}
-        found = self._values(expr, function, known)
+        if expr.flags & (exprs.BOUND | exprs.VARYING | OPCODE):
+            found = self._values(expr, function, known)
+        elif (found := self._fixed_values.get(expr, {})) == {}:
+            found = self._fixed_values[expr] = self._values(expr, function, NOTHING_KNOWN)
         if known and (tests := known.get(expr)):
             for test in tests:
                 found = _narrowed(found, self.admitted(test, True, _opcode_of(expr), function))
         return found
 
     def _values(self, expr: Expr, function: int, known: Known) -> Possible:
+        if type(expr) is exprs.Param:
+            return self.parameter(function, expr.index)
         match expr:
-            case exprs.Param():
-                return self.parameter(function, expr.index)
             case Read():
                 if not expr.flags & OPCODE:
                     return self._anything
@@ -97,7 +107,9 @@ class Evaluator:
             case Either():
                 return self._either(expr.choices, function, known)
             case exprs.Listed():
-                return self._either([(None, item) for item in expr.items], function, known)
+                return self._either(
+                    [(None, x) for x in expr.items or (exprs.NULL,)], function, known
+                )
             case exprs.Table():
                 return self._either([(None, value) for value in expr.values], function, known)
             case exprs.Lookup():
@@ -106,6 +118,8 @@ class Evaluator:
                 return self._option(expr, function)
             case exprs.Arch():
                 return self._arch or self._anything
+            case exprs.Joined():
+                return self._joined(expr, function)
             case exprs.Size():
                 return _mapped(self.values(expr.container, function), _length)
             case Compare() | Within() | Not() | All():
@@ -137,6 +151,25 @@ class Evaluator:
         # A key that it lacks gives a zero, which matters only if that is what is tested.
         is_scalar = any(type(atom) is Const and atom.kind == "number" for atom in found)
         return found | self._anything if is_scalar or not found else found
+
+    def _joined(self, expr: exprs.Joined, function: int) -> Possible:
+        found: Possible = {}
+        for left, here in self.values(expr.left, function).items():
+            for right, there in self.values(expr.right, function).items():
+                text = (
+                    exprs.joined_text(left, right)
+                    if type(left) is Const and type(right) is Const
+                    else None
+                )
+                atom = (
+                    text
+                    if type(text) is Const
+                    and len(str(text.value)) < _LONGEST_NAME
+                    and len(found) < _MOST_NAMES
+                    else None
+                )
+                found[atom] = found.get(atom, 0) | here & there
+        return found
 
     def _option(self, expr: exprs.Option, function: int) -> Possible:
         key, fallback = exprs.plain(expr.key), expr.fallback
@@ -177,17 +210,19 @@ class Evaluator:
                 return true, false
         return self._compare("==", self.values(test, function), {exprs.FALSE: every})[::-1]
 
-    def through(self, guard: Guard, function: int) -> int:
-        """The worlds in which a guard lets code run.
+    def through(self, guard: Guard, function: int, worlds: int) -> int:
+        """Those of the worlds in which a guard lets code run.
 
         That the options are valid is no condition worth telling: a check counts only on the
         architectures where it fails by default.
         """
-        worlds = self.truth(guard.test, function)[0]
+        may, may_not = self.truth(guard.test, function)
+        if valueless := worlds & ~(may | may_not):
+            may |= valueless if self.is_valueless_open(function) else 0
         if guard.kind == "check":
             for own in self.worlds.of_arch.values():
-                worlds |= own if worlds & own & self.worlds.default else 0
-        return worlds
+                may |= own if may & own & self.worlds.default else 0
+        return worlds & may
 
     def _within(self, test: Within, function: int) -> tuple[int, int]:
         container, every = test.container, self._all
@@ -218,6 +253,8 @@ class Evaluator:
 
     def _compare_atoms(self, relation: str, one: Atom, other: Atom) -> bool | None:
         if type(one) is Const and type(other) is Const:
+            if relation == "==":
+                return one.value == other.value if one.kind == other.kind else None
             result = exprs.compare(relation, one, other)
             return None if result is None else result is exprs.TRUE
         if type(one) is Setting and type(other) is Const:
@@ -262,6 +299,8 @@ class Evaluator:
             for atom, worlds in possible.items():
                 if type(atom) is not Const:
                     unknown |= worlds
+                elif atom == exprs.NULL and type(member) is not Const:
+                    continue  # it stands for an empty container
                 elif holds:
                     values[atom] = values.get(atom, 0) | worlds
                 else:  # it is ruled out only where the member can be nothing else

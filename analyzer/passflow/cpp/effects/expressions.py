@@ -29,7 +29,6 @@ from passflow.cpp.types import (
     may_be_any_class,
 )
 
-_LONGEST_KEY = 1000  # constants that double each other must not fill the memory
 _NULL = Value(UNKNOWN, ("null",), (), exprs.NULL)
 
 
@@ -70,10 +69,18 @@ def _as_test(value: Value) -> Expr | None:
 
 
 def _is_relay(frame: Frame, code: Code) -> bool:
-    if type(code) is not ast.Compare or type(code.right) is not ast.Name:
-        return False
-    enum = frame.program.enum_of(code.right.name, frame.function)
-    return enum in frame.program.symbols.enumerators.get(frame.program.conventions.failure, ())
+    return type(code) is ast.Compare and bool(
+        _status(frame, code.left) or _status(frame, code.right)
+    )
+
+
+def _status(frame: Frame, code: Code) -> Const | None:
+    """Whether it is a constant or a macro, a status is known by its name."""
+    conventions = frame.program.conventions
+    name = code.name.rpartition("::")[2] if type(code) is ast.Name else ""
+    if name == conventions.failure:
+        return exprs.FAILED
+    return exprs.SUCCEEDED if name == conventions.success else None
 
 
 def _short_circuit(frame: Frame, test: ast.Test, logic: ast.Logic) -> Outcome:
@@ -125,6 +132,8 @@ def _literal(frame: Frame, code: ast.Literal) -> Value:
 
 
 def _name(frame: Frame, code: ast.Name) -> Value:
+    if status := _status(frame, code):
+        return Value(A_NUMBER, (), (), status)
     meaning = frame.program.meaning(code.name, frame.function)
     if isinstance(meaning, Variable):
         return field_of(frame, this(frame), meaning, code.line)
@@ -172,6 +181,10 @@ def _method(frame: Frame, code: ast.Method) -> Value:
     receiver = _destination(frame, inner) if name in library.ADDING else evaluate(frame, inner)
     arguments = arguments_of(frame, code.arguments) if code.arguments else []
     cls = receiver.type.named
+    if name == "second" and cls is None:  # `found->second(...)`, a call through a table
+        return invoke(
+            frame, Value(UNKNOWN, receiver.sources, (), receiver.expr), arguments, code.line
+        )
     if cls is not None and not cls.overloads(name) and (field := cls.field(name)):
         return invoke(frame, field_of(frame, receiver, field, code.line), arguments, code.line)
     if name in ("reset", "emplace") and type(inner) is int and receiver.type.pointer:
@@ -296,11 +309,8 @@ def _compute(frame: Frame, code: ast.Compute) -> Value:
 
 def _plus(frame: Frame, code: ast.Plus) -> Value:
     left, right = evaluate(frame, code.left), evaluate(frame, code.right)
-    if left.expr is not None and right.expr is not None and left.type.kind == STRING:
-        one, other = exprs.plain(left.expr), exprs.plain(right.expr)
-        if type(one) is Const and type(other) is Const and one.kind == other.kind == "text":
-            joined = f"{one.value}{other.value}"[:_LONGEST_KEY]
-            return Value(A_STRING, (), (), Const("text", joined))
+    if left.type.kind == STRING and (text := exprs.joined_text(left.expr, right.expr)):
+        return Value(A_STRING, merged(left.sources, right.sources), (), text)
     if left.type.pointer and left.type.kind != STRING:
         frame.read(right.sources)
         container = left.expr.container if type(left.expr) is exprs.Item else None

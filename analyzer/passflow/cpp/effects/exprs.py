@@ -19,8 +19,15 @@ STATIC = 2
 """Something that may be known without the graph: an option, a parameter, a variable."""
 OPCODE = 4
 """The opcode of an operation."""
+VARYING = 8
+"""A parameter or a variable, whose values are only gradually found."""
+_FIRST_PARAMETER, _MOST_PARAMETERS = 4, 56
+"""The higher bits say which parameters it holds, starting with `this`."""
+_THROUGH_FIELD = ~(STATIC | OPCODE)
 
 _LARGEST = 80
+_FEW_CHOICES = 8
+_LONGEST_TEXT = 1000  # constants that double each other must not fill the memory
 ORDERINGS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -54,15 +61,23 @@ class Key(Symbolic, frozen=True, tag=1):
 
 class Param(Symbolic, frozen=True, tag=2):
     index: int
-    flags: ClassVar[int] = BOUND | STATIC
     size: ClassVar[int] = 1
+
+    @property
+    def flags(self) -> int:
+        return _PARAMETER_FLAGS[min(self.index, _MOST_PARAMETERS) + 1]
+
+
+_PARAMETER_FLAGS = [
+    BOUND | STATIC | VARYING | 1 << _FIRST_PARAMETER + at for at in range(_MOST_PARAMETERS + 2)
+]
 
 
 class Var(Symbolic, frozen=True, tag=3):
     """Whatever is stored in a member or a global that is not the IR's, in any object."""
 
     name: str
-    flags: ClassVar[int] = STATIC
+    flags: ClassVar[int] = STATIC | VARYING
     size: ClassVar[int] = 1
 
 
@@ -161,6 +176,13 @@ class Size(Composite, frozen=True, tag=16):
     container: Expr
 
 
+class Joined(Composite, frozen=True, tag=19):
+    """Two strings, one after the other."""
+
+    left: Expr
+    right: Expr
+
+
 class Not(Composite, frozen=True, tag=17):
     test: Expr
 
@@ -174,11 +196,12 @@ class All(Composite, frozen=True, tag=18):
 
 Expr = (
     Const | Key | Param | Var | Arch | Found | New | Option | Read | Item | Lookup | Listed
-    | Table | Either | Compare | Within | Size | Not | All
+    | Table | Either | Compare | Within | Size | Joined | Not | All
 )  # fmt: skip
 Choice = tuple[Expr | None, Expr | None]
 
 TRUE, FALSE, NULL = Const("number", 1), Const("number", 0), Const("null", 0)
+SUCCEEDED, FAILED = Const("enumerator", "success"), Const("enumerator", "failure")
 NO_TEXT = Const("text", "")
 ARCH = Arch()
 THIS = Param(-1)
@@ -203,12 +226,12 @@ def read(state: str, holder: Expr | None, key: Expr | None = None, flags: int = 
     size = 1
     if holder is not None:
         if holder.size < _LARGEST:
-            flags |= holder.flags & BOUND
+            flags |= holder.flags & _THROUGH_FIELD
             size += holder.size
         else:
             holder = None
     if key is not None:
-        flags |= key.flags & BOUND
+        flags |= key.flags & _THROUGH_FIELD
         size += key.size
     return Read(flags, size, state, holder, key)
 
@@ -258,14 +281,12 @@ def either(choices: Iterable[Choice]) -> Expr | None:
         return None
     flags, size = _measure(part for choice in kept for part in choice)
     if size > _LARGEST:
-        if all(type(value) is Const for _, value in kept):
-            return _any_of(tuple(dict.fromkeys((None, value) for _, value in kept)))
-        return either((None, v) for _, v in kept) if any(t for t, _ in kept) else None
+        if any(test for test, _ in kept):  # give up the largest test
+            largest = max((test for test, _ in kept if test), key=lambda test: test.size)
+            few = len(kept) <= _FEW_CHOICES
+            return either([(t if few and t is not largest else None, v) for t, v in kept])
+        return Either(0, 1, tuple(kept)) if all(type(v) is Const for _, v in kept) else None
     return Either(flags, size, tuple(kept))
-
-
-def _any_of(constants: tuple[Choice, ...]) -> Expr:
-    return Either(0, 1, constants)
 
 
 def changing(container: Expr | None) -> Expr | None:
@@ -335,6 +356,18 @@ def size_of(container: Expr | None) -> Expr | None:
     return Size(container.flags, container.size + 1, container)
 
 
+def joined_text(left: Expr | None, right: Expr | None) -> Expr | None:
+    if left is None or right is None:
+        return None
+    left, right = plain(left), plain(right)
+    if type(left) is Const and type(right) is Const:
+        is_text = left.kind == right.kind == "text"
+        return Const("text", f"{left.value}{right.value}"[:_LONGEST_TEXT]) if is_text else None
+    flags, size = _measure((left, right))
+    is_knowable = all(type(part) is Const or part.flags & STATIC for part in (left, right))
+    return Joined(flags, size, left, right) if is_knowable and size <= _LARGEST else None
+
+
 def negation(test: Expr | None) -> Expr | None:
     if test is None:
         return None
@@ -389,31 +422,35 @@ def substitute(
     if type(value) is Found:
         return Found(value.name, -line)
 
-    def bound(part: Expr | None) -> Expr | None:
-        return substitute(part, argument, line)
-
+    if type(value) is Item:
+        return item(substitute(value.container, argument, line), value.index)
+    if type(value) is Not:
+        return negation(substitute(value.test, argument, line))
+    if type(value) is Either:
+        return either(
+            [
+                (substitute(t, argument, line), substitute(v, argument, line))
+                for t, v in value.choices
+            ]
+        )
+    bound = [substitute(part, argument, line) for part in parts(value)]
     match value:
-        case Either():
-            return either([(bound(test), bound(chosen)) for test, chosen in value.choices])
         case Compare():
-            return compare(value.operator, bound(value.left), bound(value.right))
-        case Not():
-            return negation(bound(value.test))
+            return compare(value.operator, *bound)
         case All():
-            return conjunction([*map(bound, value.tests), *[None] * value.partial])
-        case Item():
-            return item(bound(value.container), value.index)
-        case Lookup():
-            return lookup(bound(value.container), bound(value.key))
-        case Listed():
-            return listed(map(bound, value.items), value.exact)
+            return conjunction(bound + [None] * value.partial)
         case Within():
-            return within(bound(value.item), bound(value.container))
+            return within(*bound)
+        case Lookup():
+            return lookup(*bound)
+        case Listed():
+            return listed(bound, value.exact)
+        case Joined():
+            return joined_text(*bound)
         case Size():
-            return size_of(bound(value.container))
+            return size_of(*bound)
         case Option():
-            key = bound(value.key)
-            return key and option(key, bound(value.fallback))
+            return bound[0] and option(bound[0], bound[1])
     return None
 
 
@@ -424,7 +461,7 @@ def parts(value: Expr) -> tuple[Expr | None, ...]:
             return value.holder, value.key
         case Either():
             return tuple(part for choice in value.choices for part in choice)
-        case Compare():
+        case Compare() | Joined():
             return value.left, value.right
         case Not():
             return (value.test,)
@@ -443,9 +480,10 @@ def parts(value: Expr) -> tuple[Expr | None, ...]:
     return ()
 
 
-def parameters_in(value: Expr | None, found: set[int]) -> None:
-    if type(value) is Param:
-        found.add(value.index)
-    elif value is not None and value.flags & BOUND:
-        for part in parts(value):
-            parameters_in(part, found)
+def parameters_in(flags: int, count: int) -> tuple[int, ...]:
+    """Those of `this` and of `count` parameters that expressions with these flags hold."""
+    return tuple(
+        at
+        for at in range(-1, count)
+        if flags & Param(at).flags >> _FIRST_PARAMETER << _FIRST_PARAMETER
+    )

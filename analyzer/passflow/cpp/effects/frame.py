@@ -24,7 +24,7 @@ from passflow.cpp.effects.summary import (
 )
 from passflow.cpp.effects.values import FRESH, OPAQUE, Cell, Closure, Part, Value, merged, settled
 from passflow.cpp.symbols import Function
-from passflow.cpp.types import Type
+from passflow.cpp.types import NUMBER, Type
 from passflow.model import Effect
 
 Summarise = Callable[[Function], Summary | None]
@@ -32,6 +32,7 @@ Summarise = Callable[[Function], Summary | None]
 Checkpoint = tuple[int, int, list[int]]
 
 _MOST_SOURCES = 400
+_LARGEST_FLAG = 24
 
 
 class Frame:
@@ -74,6 +75,8 @@ class Frame:
         self.tables: dict[Expr, tuple[Function, int, int]] = {}
         """The tables of functions that it names, each with its initialiser, guard and line."""
         self.looked_up: set[Expr] = set()
+        self.last_added: dict[Expr | None, Expr | None] = {}
+        """For each container, what this function has just put at its back."""
         self.asserting = False
         self.asserted: set[Expr | None] = set()
         """The attributes that an assertion tests for. Such a test guards nothing."""
@@ -86,7 +89,7 @@ class Frame:
         self.inlined: dict[tuple[int, int], None] = {}
         self.works = False
         self.stores: list[Store] = []
-        self.defaults: dict[str, Expr | None] = {}
+        self.defaults: dict[str, tuple[Expr | None, bool]] = {}
         self.builds: list[tuple[str, int]] = []
         self.failures: list[Failure] = []
         self.gaps: list[Gap] = []
@@ -114,6 +117,12 @@ class Frame:
         old = self.locals.get(slot, OPAQUE).expr
         if slot in self.stepped:
             return old
+        if (
+            new is not None
+            and new.size > _LARGEST_FLAG
+            and self.locals.get(slot, OPAQUE).type.kind == NUMBER
+        ):
+            new = None  # under which tests a flag is set says more than all that it is set to
         if whole:
             self.latest[slot] = self.guards.now, new
             test = self.guards.since(self.declared.get(slot, ALWAYS))

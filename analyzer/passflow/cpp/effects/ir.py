@@ -55,17 +55,15 @@ class Ir:
 
     def _add_field(self, field: Variable, held: Type) -> None:
         self.fields[field.label] = field
-        if self.holds_attributes(field, held):
+        if self._holds_attributes(field, held):
             self.attribute_maps.add(field.label)
         elif held.kind == ENUM and held.named is self.opcode_enum:
             self.opcode_fields.add(field.label)
 
-    def holds_attributes(self, variable: Variable, held: Type) -> bool:
+    def _holds_attributes(self, field: Variable, held: Type) -> bool:
         if held.kind != MAP or held.parts[0].kind != STRING:
             return False
-        return (
-            held.parts[1].kind == ANY or self._conventions.attribute_word in variable.name.lower()
-        )
+        return held.parts[1].kind == ANY or self._conventions.attribute_word in field.name.lower()
 
     def opcode_field(self, cls: Named) -> str | None:
         """If the class is an operation, the field that says which."""

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from passflow.cpp.effects import exprs
-from passflow.cpp.effects.calls import apply, call, construct, forget, run_closures
+from passflow.cpp.effects.calls import apply, call, construct, converted, forget, run_closures
 from passflow.cpp.effects.exprs import Expr, Item, Lookup, Read, Table
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.values import COMPUTED, FRESH, NOTHING, OPAQUE, Cell, Part, Value, truth
 from passflow.cpp.types import (
     A_NUMBER,
     A_STRING,
+    ANY,
     CLASS,
     MAP,
     NUMBER,
@@ -109,6 +110,8 @@ def _container_method(
     if name in _ITERATORS or name in _ELEMENTS:
         found = _element_type(frame, receiver.type)
         expr = exprs.item(receiver.expr, "0" if name in ("front", "begin", "cbegin") else "-1")
+        if name == "back" and type(receiver.expr) is Read:
+            expr = frame.last_added.get(receiver.expr) or expr
         if name in _ITERATORS:
             return Value(found.pointed_to(), receiver.sources, receiver.targets, expr)
         return Value(
@@ -143,8 +146,12 @@ def _change(
         frame.write(target, ("null",), None, line, effect="remove")
         return Value(element(held).pointed_to(), receiver.sources if name == "erase" else ())
     inner = element(held)
+    run_closures(arguments)  # as a thread does
     if name.startswith("emplace") and inner.kind == CLASS and not inner.pointer:
         arguments = [construct(frame, inner, arguments, line)]
+    elif arguments and arguments[-1].braced:
+        wanted = held.parts[1] if held.kind == MAP and len(arguments) > 1 else inner
+        arguments = [*arguments[:-1], converted(frame, arguments[-1], wanted, line)]
     added = tuple(
         x for argument in arguments for x in argument.sources if x not in receiver.sources
     )
@@ -155,6 +162,8 @@ def _change(
         other = arguments[0]
         own = tuple(each for each in other.targets if type(each) is not Cell)
         frame.write(Value(other.type, (), own), (), receiver.expr, line)
+    if type(receiver.expr) is Read:
+        frame.last_added[receiver.expr] = last if name.endswith("_back") else None
     if name.endswith(("_back", "_front")):
         return Value(inner, added, target.targets, last)
     return Value(Type(TUPLE, None, (inner.pointed_to(), A_NUMBER)), added, target.targets)
@@ -210,6 +219,10 @@ def _attribute_map(frame: Frame, container: Value) -> Cell | None:
     cell = container.sources[0] if container.type.kind == MAP and container.sources else None
     if type(cell) is Cell and not cell.is_attribute and cell.state in frame.ir.attribute_maps:
         return cell
+    is_copy = container.type.kind == MAP and not frame.is_client and frame.ir.attribute_maps
+    if is_copy and [part.kind for part in container.type.parts] == [STRING, ANY]:
+        # To look into a copy of the attributes is to read one; to change the copy is nothing.
+        return Cell(min(frame.ir.attribute_maps), 0, frame.guards.now, is_part=True)
     return None
 
 
@@ -229,7 +242,7 @@ def item(frame: Frame, container: Value, key: Value, text: str, line: int) -> Va
         cell = Cell(whole.state, line, frame.guards.now, whole.holder, whole.trail, key.expr, True)
         frame.cells.append(cell)
         expr = key.expr and exprs.read("", whole.holder, key.expr)
-        return Value(held.parts[1], (cell,), (cell,), expr)
+        return Value(held.parts[1], (cell,), () if whole.is_part else (cell,), expr)
     table = container.expr
     if type(table) is Table:
         if held.parts[0].named and held.parts[0].named is frame.ir.opcode_enum:

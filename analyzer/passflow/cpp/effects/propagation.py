@@ -59,13 +59,15 @@ class Propagation(Evaluator):
         self.summaries, self.stops = summaries, stops
         self.reach: dict[int, int] = {}
         self.entries: dict[int, int] = {}
+        self.ways: dict[int, list[Way]] = {}
+        """The calls of each function that is reached, or that is a boundary."""
         self._calls: dict[int, list[int]] = {}
         """For each function, the worlds in which each of its edges is taken."""
         self._parameters: dict[tuple[int, int], Possible] = {}
         self._variables: dict[str, Possible] = {}
         self._readers: dict[str, set[int]] = {}
         self._stores: dict[str, dict[tuple[int, Store], int]] = {}
-        self._initial: dict[str, tuple[int, Expr | None]] = {}
+        self._initial: dict[str, tuple[int, Expr | None, bool]] = {}
         self._initialised: dict[str, int] = {}
         self._built = None if built is None else dict.fromkeys(built, worlds.all)
         self._order: dict[int, int] = {}
@@ -77,11 +79,18 @@ class Propagation(Evaluator):
         for function, test in entries:
             self.entries[function] = self.reach[function] = self.truth(test, function)[0]
             self._queue(function)
+        self._stuck: set[int] | None = set()
+        """The functions that wait for a value. None once no more values will come."""
         self._settle()
         while self._initialise():
             self._settle()
+        stuck, self._stuck = self._stuck, None
+        for function in sorted(stuck):
+            self._queue(function)
+        while self._pending or self._initialise():
+            self._settle()
+        self._certain.clear()
         self.ways = self._ways()
-        """The calls of each function that is reached, or that is a boundary."""
 
     def parameter(self, function: int, index: int) -> Possible:
         if function in self.entries:
@@ -91,6 +100,11 @@ class Propagation(Evaluator):
     def variable(self, function: int, name: str) -> Possible:
         self._readers.setdefault(name, set()).add(function)
         return self._variables.get(name) or {}
+
+    def is_valueless_open(self, function: int) -> bool:
+        if self._stuck is not None:
+            self._stuck.add(function)
+        return self._stuck is None
 
     def worlds_at(self, function: int, guard: int) -> int:
         """The worlds in which code under a guard of a function can run."""
@@ -109,7 +123,7 @@ class Propagation(Evaluator):
     def passes(self, function: int, rows: Sequence[Guard], guard: int, worlds: int) -> int:
         for each in reversed(list(chain(rows, guard))):
             if worlds and each.test is not None and each.test.flags & STATIC:
-                worlds &= self.through(each, function)
+                worlds = self.through(each, function, worlds)
         return worlds
 
     def known_at(self, rows: Sequence[Guard], guard: int) -> Known:
@@ -139,11 +153,11 @@ class Propagation(Evaluator):
             static = rows[guard].static
             if static not in masks:
                 outer = worlds_at(rows[static].parent)
-                masks[static] = outer and outer & self.through(rows[static], function)
+                masks[static] = outer and self.through(rows[static], function, outer)
             return masks[static]
 
         for name, initial in summary.defaults:
-            self._initial.setdefault(name, (function, initial))
+            self._initial.setdefault(name, (function, *initial))
         if self._built is not None:
             for cls, guard in summary.builds:
                 if (worlds := worlds_at(guard)) & ~self._built.get(cls, 0):
@@ -153,8 +167,7 @@ class Propagation(Evaluator):
             if worlds := worlds_at(store.guard):
                 self._stores.setdefault(store.variable, {})[function, store] = worlds
                 stored = self.values(store.expr, function, self.known_at(rows, store.guard))
-                if _grows(self._variables.setdefault(store.variable, {}), stored, worlds):
-                    self._wake(store.variable)
+                self._add(store.variable, stored, worlds)
         taken = self._calls[function] = []
         for edge in summary.edges:
             worlds = worlds_at(edge.guard)
@@ -196,24 +209,32 @@ class Propagation(Evaluator):
         Those that something has stored in come first: other stores may stand behind tests of them.
         """
         self._certain.clear()
-        self.ways = self._ways()
-        stored = [name for name in self._initial if name in self._stores]
+        self.ways = {}
+        stored = [
+            n for n in self._initial if n in self._stores and self._initialised.get(n) != self._all
+        ]
         if True in [self._give(name, self._all & ~self._replaced(name)) for name in stored]:
             return True
         waiting = [name for name in self._initial if name not in self._stores]
-        return True in [self._give(name, self._all) for name in waiting if name in self._readers]
+        if True in [self._give(name, self._all) for name in waiting if name in self._readers]:
+            return True
+        # Whoever owns the object may have set a member that this code never does.
+        foreign = [name for name in waiting if self._initial[name][2]]
+        return True in [self._add(name, self._anything, self._all) for name in foreign]
 
     def _give(self, name: str, worlds: int) -> bool:
         if not worlds & ~self._initialised.get(name, 0):
             return False
         self._initialised[name] = self._initialised.get(name, 0) | worlds
-        function, initial = self._initial[name]
-        values = self.values(initial, function)
-        if name not in self._stores:  # whoever owns the object may have set it
-            values = values | self._anything
-        if _grows(self._variables.setdefault(name, {}), values, worlds):
-            self._wake(name)
+        function, initial, _ = self._initial[name]
+        self._add(name, self.values(initial, function), worlds)
         return True
+
+    def _add(self, name: str, values: Possible, worlds: int) -> bool:
+        grown = _grows(self._variables.setdefault(name, {}), values, worlds)
+        if grown:
+            self._wake(name)
+        return grown and name in self._readers
 
     def _replaced(self, name: str) -> int:
         worlds = 0
@@ -236,6 +257,7 @@ class Propagation(Evaluator):
                 may, may_not = self.truth(each.test, function)
                 worlds &= may & ~may_not
         if worlds and function not in self._certain:
+            self.ways = self.ways or self._ways()
             self._certain[function] = found = self.entries.get(function, 0)
             for way in self.ways.get(function, ()):
                 found |= way.worlds & self.certain_at(way.caller, way.edge.guard)

@@ -318,11 +318,10 @@ class Runner:
             value = build(frame, frame.type_of(frame.function.facts.returns), returned)
         else:
             value = evaluate(frame, returned)
-        is_truth = value.type.kind == NUMBER
+        is_truth = value.type.kind == NUMBER and value.expr not in (exprs.FAILED, exprs.SUCCEEDED)
         test = self.guards.since(frame.returns_from, 0 if is_truth else STATIC | OPCODE)
         frame.returned.append((test, value))
-        failure = f"::{frame.program.conventions.failure}"
-        fails = type(value.expr) is Const and str(value.expr.value).endswith(failure)
+        fails = value.expr is exprs.FAILED
         start, is_relay = self._branch
         if not is_relay and (fails or self._logged):
             log = self._logged or ast.ErrorLog("", "", code.line)

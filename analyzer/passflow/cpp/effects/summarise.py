@@ -99,9 +99,9 @@ class _Leaving:
         sources, targets, expr = value.sources, value.targets, value.expr
         if not (is_writable(written) or (held.pointer and held.kind != CLASS)):
             targets = ()
-        if held.named and held.named in frame.program.symbols.enumerators.get(
-            frame.program.conventions.failure, ()
-        ):
+        if held.kind == CLASS and type(expr) is exprs.Either:
+            expr = _without_null(expr)
+        if any(each.expr in (exprs.FAILED, exprs.SUCCEEDED) for _, each in frame.returned):
             expr = None  # a status tells only whether the call has failed
         if (
             held.kind == STRING
@@ -160,6 +160,14 @@ class _Leaving:
         return len(self.places) - 1
 
 
+def _without_null(found: exprs.Either) -> Expr | None:
+    """An object or null is that object, so that two calls are seen to give the same."""
+    choices = [choice for choice in found.choices if choice[1] != exprs.NULL]
+    if len(choices) == 1 and not (choices[0][0] and choices[0][0].flags & exprs.OPCODE):
+        return choices[0][1]
+    return found
+
+
 def _type_name(held: Type) -> TypeName:
     where = (held.named.qualified, held.named.file) if held.named else ("", "")
     return TypeName(held.kind, *where, tuple(map(_type_name, held.parts)), held.pointer)
@@ -190,7 +198,7 @@ def _summary(frame: Frame, values: Interface) -> Summary:
         tuple(frame.defaults.items()), tuple(dict.fromkeys(frame.builds)), tuple(failures),
         tuple(dict.fromkeys(frame.gaps)), tuple(dict.fromkeys(frame.spans)), frame.calls,
     )  # fmt: skip
-    needs, traced = _needs(summary) if remains else ((), ())
+    needs, traced = _needs(summary, len(frame.function.parameters)) if remains else ((), ())
     copier = _GuardCopier(rows, frame.is_client)
     interface = structs.replace(
         values,
@@ -268,7 +276,7 @@ class _GuardCopier:
         return structs.replace(failure, guard=len(self.rows) - 1, violated=1)
 
 
-def _needs(summary: Summary) -> tuple[tuple[int, ...], tuple[int, ...]]:
+def _needs(summary: Summary, count: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The parameters whose values, and whose sources, the summary's remains depend on."""
     values: list[Expr | None] = [store.expr for store in summary.stores]
     sources: list[Source] = [source for store in summary.stores for source in store.sources]
@@ -282,8 +290,8 @@ def _needs(summary: Summary) -> tuple[tuple[int, ...], tuple[int, ...]]:
         for argument in edge.arguments:
             values.append(argument.expr)
             sources += argument.sources
-    needs: set[int] = set()
+    flags = 0
     for value in values:
-        exprs.parameters_in(value, needs)
+        flags |= 0 if value is None else value.flags
     traced = {source.index for source in sources if type(source) is Param}
-    return tuple(sorted(needs)), tuple(sorted(traced))
+    return exprs.parameters_in(flags, count), tuple(sorted(traced))

@@ -208,8 +208,8 @@ class Summary(Record, frozen=True):
     inlined: tuple[tuple[int, int], ...] = ()
     """The callees of which nothing remains, each with its guard."""
     stores: tuple[Store, ...] = ()
-    defaults: tuple[tuple[str, Expr | None], ...] = ()
-    """The declared initial value of each variable that it names."""
+    defaults: tuple[tuple[str, tuple[Expr | None, bool]], ...] = ()
+    """Each member that it names: its declared value, and whether outsiders may set it."""
     builds: tuple[tuple[str, int], ...] = ()
     """The derived classes that it makes objects of, each with its guard."""
     failures: tuple[Failure, ...] = ()

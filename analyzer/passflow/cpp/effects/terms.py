@@ -237,7 +237,13 @@ def _without_implied(passed: list[Passed]) -> list[Passed]:
             each for each in group if each.term.kind != "code" and each.term.relation == "in"
         ]
         if not matches:
-            kept += dict.fromkeys(group)
+            term, root = group[-1]
+            values = tuple(dict.fromkeys(value for each in group for value in each.term.values))
+            kept.append(
+                group[-1]
+                if values == term.values
+                else Passed(structs.replace(term, values=values), root)
+            )
             continue
         term, root = matches[-1]
         values = tuple(

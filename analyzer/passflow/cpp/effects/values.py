@@ -48,6 +48,8 @@ class Value(Struct, frozen=True, gc=False):
     sources: tuple[Part, ...] = ()
     targets: tuple[Target, ...] = ()
     expr: Expr | None = None
+    braced: tuple["Value", ...] | None = None
+    """The members of a braced list, which becomes an object once its type is known."""
 
 
 FRESH: tuple[Source, ...] = ("computed",)

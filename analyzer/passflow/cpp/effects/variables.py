@@ -67,18 +67,17 @@ def _own_variable(frame: Frame, variable: Variable, held: Type, line: int) -> Va
     is_constant = facts.type.startswith("const ") and (not is_pointer or held.kind == STRING)
     if is_constant and (variable.initialiser is not None or facts.is_static):
         return Value(held, (), (), initial)
-    is_filled = initial is not None and initial != exprs.EMPTY
-    if facts.is_static and held.kind in (STRING, SEQUENCE, MAP) and is_filled:
+    is_filled = held.kind in (STRING, SEQUENCE, MAP) and initial not in (None, exprs.EMPTY)
+    if facts.is_static and is_filled:
         return Value(held, (), (), exprs.changing(initial))  # a constant in all but name
     in_client = frame.program.is_client(variable.file)
-    if not in_client and frame.ir.attribute_maps and frame.ir.holds_attributes(variable, held):
-        copy = Cell(min(frame.ir.attribute_maps), line, frame.guards.now, consumed=True)
-        return Value(held, (copy,))  # to look into a copy of the attributes is to read one
     itself = Var(variable_name(variable))
     expr: Expr | None = None
     if in_client and not facts.is_static:
         expr = itself
-        frame.defaults[itself.name] = initial
+        of_root = bool(variable.owner and variable.owner.derived and not variable.owner.bases)
+        is_open = (facts.is_public or of_root) and not is_filled
+        frame.defaults[itself.name] = initial, is_open
     elif held.named and held.named.name == conventions.arch_enum:
         expr = exprs.ARCH
     elif variable.owner and variable.owner.name == conventions.switches_class:

@@ -41,9 +41,7 @@ class Worlds:
         self._blocks: dict[str, dict[str, tuple[int, int]]] = {}
         shift = 2 * width
         for option, values in (candidates or {}).items():
-            is_switch = values[0] in ("true", "false")
-            every = dict.fromkeys((*values, "true", "false") if is_switch else (*values, OTHER))
-            for value in every:
+            for value in _samples(values):
                 alone, pinned = self.default << shift, self.default << shift + width
                 self._blocks.setdefault(option, {})[value] = alone, pinned
                 self._usual, self._free = self._usual | alone, self._free | pinned
@@ -100,17 +98,48 @@ class Worlds:
         for option, blocks in self._blocks.items():
             allowed = [value for value, (_, pinned) in blocks.items() if worlds & pinned]
             if 0 < len(allowed) < len(blocks):
-                needed.append(_test(option, allowed, blocks))
+                needed += _tests(option, allowed, list(blocks))
             if turns_on := [v for v, (alone, _) in blocks.items() if worlds & alone & where_off]:
-                enabling.append(_test(option, turns_on, blocks))
+                tests = _tests(option, turns_on, list(blocks))
+                enabling += tests if len(tests) == 1 else ()
         by_default = bool(worlds & self.default)
         return Condition(by_default, tuple(off), tuple(never), tuple(needed), tuple(enabling))
 
 
-def _test(option: str, values: Sequence[str], every: Mapping[str, object]) -> OptionTest:
-    if OTHER in values:
-        return OptionTest(option, tuple(v for v in every if v not in values), negated=True)
-    return OptionTest(option, tuple(values))
+def _samples(named: Sequence[str]) -> list[str]:
+    """Values that between them come out of every comparison with the named ones in every way."""
+    if named[0] in ("true", "false"):
+        return ["false", "true"]
+    if type(_parsed(named[0])) is int:
+        return [
+            str(n) for n in sorted({int(value) + step for value in named for step in (-1, 0, 1)})
+        ]
+    return [*named, OTHER]
+
+
+def _tests(option: str, values: Sequence[str], every: Sequence[str]) -> list[OptionTest]:
+    """What says that an option has one of these of its samples. All of them must hold."""
+    others = tuple(value for value in every if value not in values)
+    if OTHER in every or every[0] == "false":
+        return [
+            OptionTest(option, others, True)
+            if OTHER in values
+            else OptionTest(option, tuple(values))
+        ]
+    inside = every[every.index(values[0]) : every.index(values[-1]) + 1]
+    tests = (
+        [OptionTest(option, holes, True)]
+        if (holes := tuple(v for v in inside if v in others))
+        else []
+    )
+    is_bounded = values[0] != every[0] and values[-1] != every[-1]
+    if is_bounded and int(values[-1]) - int(values[0]) < len(inside):
+        return [OptionTest(option, tuple(values))]
+    if values[0] != every[0]:
+        tests.append(OptionTest(option, (values[0],), bound="at_least"))
+    if values[-1] != every[-1]:
+        tests.append(OptionTest(option, (values[-1],), bound="at_most"))
+    return tests
 
 
 @cache

@@ -125,9 +125,8 @@ def _overwrites(reach: Reach, hit: Hit) -> bool:
     run, event = reach.run, hit.event
     if not event.whole or hit.created or hit.rows is not run.summaries[hit.function].guards:
         return False
-    if hit.key[0] == "opcode" or Origin(event.state, event.key) in run.traced(
-        hit.function, event.sources
-    ):
+    is_rewrite = hit.key[0] == "opcode" or event.state in reach.program.ir.deleted_flags
+    if is_rewrite or Origin(event.state, event.key) in run.traced(hit.function, event.sources):
         return False
     return bool(run.certain_at(hit.function, event.guard) & hit.worlds & run.worlds.default)
 
@@ -136,7 +135,10 @@ def strongest(found: Mapping[AccessKey, Access]) -> Iterator[Access]:
     """Leave an access out if the pass does something stronger to its state, no less directly."""
     for key, access in sorted(found.items()):
         stronger = (found.get((*key[:3], effect)) for effect in _WEAKER.get(access.effect, ()))
-        if not any(other and _covers(other, access) for other in stronger):
+        shares = access.mode == "write" and not access.created  # between objects that were there
+        if (shares and not access.incidental) or not any(
+            each and _covers(each, access) for each in stronger
+        ):
             uses_attribute = access.kind == "attribute" and access.effect == "use"
             test = found.get((*key[:3], "test")) if uses_attribute else None
             guarded = test is not None and _covers(test, access)

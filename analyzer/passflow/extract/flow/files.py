@@ -28,7 +28,7 @@ def _files_under(tree: Tree, folders: tuple[str, ...]) -> list[str]:
 
 
 def _of_the_ends(tree: Tree) -> list[str]:
-    single = [path for path in (*flow.BACK_END_FILES, flow.STATUS_HEADER) if tree.digest(path)]
+    single = [path for path in flow.BACK_END_FILES if tree.digest(path)]
     return [*_files_under(tree, (*flow.FRONT_END_FOLDERS, *flow.BACK_END_FOLDERS)), *single]
 
 

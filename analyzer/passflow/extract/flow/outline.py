@@ -92,8 +92,10 @@ class Outline:
             level.sort(key=lambda function: (function not in changing, -weight[function]))
             level = level[: _MOST_STEPS - len(kept)]
             kept.update(level)
-            if len(kept) >= _FEW_STEPS:  # then only a step that is most of the pass is opened
-                level = [f for f in level if weight[f] * 2 > weight[self._entry]]
+            if (
+                len(kept) >= _FEW_STEPS
+            ):  # then only a step that is a large part of the pass is opened
+                level = [f for f in level if weight[f] * 3 > weight[self._entry]]
             level = [way.edge.callee for caller in level for way in self._calls(caller, tree)]
         return kept
 

@@ -74,15 +74,14 @@ class Reach:
         return []
 
     def place(self, function: int, line: int) -> Place:
-        defined = self.functions[function]
-        return Place(defined.file, defined.facts.line + line)
+        return self.survey.place(function, line)
 
     def call(self, way: Way) -> Call:
-        return Call(self.functions[way.edge.callee].label, self.place(way.caller, way.edge.line))
+        return self.survey.call(way.edge.callee, way.caller, way.edge.line)
 
     def trail(self, function: int, trail: Trail) -> Iterator[Call]:
         for callee, line in trail:
-            yield Call(self.functions[callee].label, self.place(function, line))
+            yield self.survey.call(callee, function, line)
             function = callee
 
     def is_client(self, function: int) -> bool:
@@ -164,6 +163,8 @@ class Reach:
         objects.pop(exprs.NULL, None)
         created = bool(objects) and all(type(atom) is Thing and atom.created for atom in objects)
         hit = hit._replace(created=created)
+        if type(event.holder) in (exprs.Item, exprs.Lookup) and event.holder not in known:
+            objects = _selected(objects)
         if event.about == "opcode":
             for state, where in self._named(function, event, hit.worlds, known).items():
                 old = tuple(opcode for opcode in _matched(objects, where) if opcode != state)
@@ -209,8 +210,19 @@ def _matched(objects: Possible, worlds: int) -> dict[str, int]:
     }
 
 
+def _selected(objects: Possible) -> Possible:
+    """A list that takes operations whether or not they pass a test is not selected by that test."""
+    failed = {opcode for atom in objects if type(atom) is Thing for opcode in atom.skipped}
+    return {
+        a: where for a, where in objects.items() if type(a) is not Thing or a.opcode not in failed
+    }
+
+
 def _effect(event: Event, sources: Set[Source], has_itself: bool) -> Effect:
-    if event.effect == "remove" or {s for s in sources if type(s) is not exprs.Var} == {"null"}:
+    is_null = event.about == "field" and {s for s in sources if type(s) is not exprs.Var} == {
+        "null"
+    }
+    if event.effect == "remove" or is_null:
         return "remove"
     return "copy" if has_itself and sources.isdisjoint(("computed", "constant")) else "originate"
 

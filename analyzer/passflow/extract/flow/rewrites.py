@@ -44,7 +44,8 @@ def _rewrite(
     guards = [guard for guard in hit.guards() if all(guard in each.guards() for each in hits[1:])]
     when = terms.condition(hit.function, guards, worlds, None if hit.created else hit.event.holder)
     was_tested_here = any(term.kind == "opcode" and term.own for term in when.terms)
-    if len(guards) < len(hit.guards()) or (action == "deletes" and not was_tested_here):
+    is_listed = not when.terms or (action == "deletes" and not was_tested_here)
+    if is_listed or len(guards) < len(hit.guards()):
         when = structs.replace(when, more=when.more + 1)  # such as those that put it on a list
     ways = reach.ways_to(hit.function, worlds, entries, False)
     return Rewrite(

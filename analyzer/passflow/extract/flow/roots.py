@@ -22,6 +22,7 @@ CONVENTIONS = Conventions(
     attribute_word=flow.ATTRIBUTE_WORD,
     options_class=flow.OPTIONS_CLASS,
     switches_class=flow.SWITCHES_CLASS,
+    success=flow.SUCCESS,
     failure=flow.FAILURE,
     name_prefixes=flow.OPCODE_PREFIXES,
 )
@@ -68,8 +69,7 @@ def front_end_functions(program: Program) -> list[int]:
         id
         for id, function in program.functions.items()
         if function.file.startswith(flow.FRONT_END_FOLDERS)
-        and function.declared_in.endswith(layout.CPP_HEADERS)
-        and function.declared_in != function.file
+        and function.is_routine
         and not (function.owner and function.owner.role)
         and not is_loader(function)
         and not is_printer(function)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from passflow.cpp.effects import changes
 from passflow.cpp.effects.program import Program
@@ -13,7 +13,7 @@ from passflow.extract.flow import roots
 from passflow.extract.flow.files import cached_facts, needed_files, read_facts
 from passflow.extract.flow.general import MANY_PASSES, general_routines
 from passflow.knowledge import flow
-from passflow.model import Model, message
+from passflow.model import Call, Model, Place, message
 from passflow.progress import Progress
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
@@ -29,6 +29,7 @@ _WORTH_A_WORKER = 500
 class Survey:
     def __init__(self, model: Model, summaries: Summaries, progress: Progress) -> None:
         self.model, self.summaries, self.program = model, summaries, summaries.program
+        self.place, self.call = cache(self._place), cache(self._call)  # facts share them
         self.roots = {root.name: root for root in roots.pass_roots(model, self.program)}
         front, back = (
             roots.front_end_functions(self.program),
@@ -90,6 +91,13 @@ class Survey:
             text: sorted(names, key=lambda name: (names[name], "::" in name, name), reverse=True)
             for text, names in found.items()
         }
+
+    def _place(self, function: int, line: int) -> Place:
+        defined = self.program.functions[function]
+        return Place(defined.file, defined.facts.line + line)
+
+    def _call(self, callee: int, caller: int, line: int) -> Call:
+        return Call(self.program.functions[callee].label, self.place(caller, line))
 
     def is_shared(self, id: int) -> bool:
         """Whether what a function refuses is no one pass's affair."""
