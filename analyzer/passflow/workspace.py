@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from passflow.errors import PassflowError
-from passflow.extract.load import load_code_map, load_model
+from passflow.extract.load import Loader
 from passflow.knowledge import layout
 from passflow.model import Model
 from passflow.model.message import message
@@ -53,6 +53,7 @@ class Workspace:
         self._watch = watch
         self.options = dict(options or {})
         """The values, as JSON, that stand in for the defaults of these dotted keys."""
+        self._loader = Loader(tree, self._cache, self.options)
         self._models: dict[bool, Model] = {}
         self._code_map: CodeMap | None = None
         self._prose: dict[tuple[Path, ...], Prose] = {}
@@ -84,14 +85,7 @@ class Workspace:
             if not declared and self.tree.left_out(layout.INTERFACE, layout.CPP_HEADERS):
                 raise self._without_ir("load.sparse.no_ir")
             with self._watch() as progress:
-                model = load_model(
-                    self.tree,
-                    declared=declared,
-                    cache=self._cache,
-                    progress=progress,
-                    meanwhile=fill,
-                    options=self.options,
-                )
+                model = self._loader.model(declared, progress, fill)
             if _lacks_the_ir(model):
                 raise self._without_ir("load.tree.no_ir")
             self._models[declared] = model
@@ -101,7 +95,7 @@ class Workspace:
         """The tree's functions, and which passes run them. It costs more than a warm model."""
         if self._code_map is None:
             with self._watch() as progress:
-                self._code_map = load_code_map(self.tree, self._cache, progress, self.options)
+                self._code_map = self._loader.code_map(progress)
         return self._code_map
 
     def prose(self, docs: Sequence[Path] = ()) -> "Prose":

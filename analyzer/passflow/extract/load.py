@@ -1,16 +1,21 @@
 """The whole model of a tree."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import structs
 
 from passflow.extract.declared import read_declared
 from passflow.model import Fact, Model, Option, Purpose
-from passflow.model.code_map import CodeMap
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
+
+if TYPE_CHECKING:
+    from passflow.extract.flow.survey import Survey
+    from passflow.model.code_map import CodeMap
 
 Meanwhile = Callable[[Model, Cache], object]
 """Work on the declared model that fills the cache, done on a spare core during a cold read."""
@@ -35,70 +40,86 @@ def load_model(
     `options` holds values, as JSON, that stand in for the defaults of these dotted keys.
     Raises PassflowError if the tree cannot be analysed. Without a `cache` nothing is kept.
     """
-    cache = cache or Cache()
-    model = read_declared(tree, cache)
-    if declared:
-        return model
-    model = _with_state_flow(tree, model, cache, progress, meanwhile, options or {})
-    described = _descriptions(tree, model, cache)
-    passes = {
-        name: structs.replace(found, purposes=described.purposes.get(name, ()))
-        for name, found in model.passes.items()
-    }
-    return structs.replace(model, passes=passes, options=described.options, declared_only=False)
+    return Loader(tree, cache or Cache(), options or {}).model(declared, progress, meanwhile)
 
 
-def load_code_map(
-    tree: Tree, cache: Cache, progress: Progress = silent, options: Mapping[str, str] | None = None
-) -> CodeMap:
-    from passflow.extract.flow.code_map import LinkedCode
-    from passflow.extract.flow.survey import survey_tree
+class Loader:
+    """Reads one tree. Its model and its code map share the work on pass bodies."""
 
-    model = read_declared(tree, cache)
-    known = _descriptions(tree, model, cache).options
-    return LinkedCode(survey_tree(tree, model, cache, progress), known, options or {})
+    def __init__(self, tree: Tree, cache: Cache, overrides: Mapping[str, str]) -> None:
+        self._tree, self._cache, self._overrides = tree, cache, overrides
+        self._survey: Survey | None = None
 
+    def model(self, declared: bool, progress: Progress, meanwhile: Meanwhile | None) -> Model:
+        if declared:
+            return self._declared
+        model = self._with_state_flow(progress, meanwhile)
+        described = self._described
+        passes = {
+            name: structs.replace(found, purposes=described.purposes.get(name, ()))
+            for name, found in model.passes.items()
+        }
+        return structs.replace(model, passes=passes, options=described.options, declared_only=False)
 
-def _with_state_flow(
-    tree: Tree,
-    model: Model,
-    cache: Cache,
-    progress: Progress,
-    meanwhile: Meanwhile | None,
-    overrides: Mapping[str, str],
-) -> Model:
-    from passflow.extract.flow.files import candidate_files
-    from passflow.extract.flow.stored import StoredModel
-    from passflow.extract.options import option_files
+    def code_map(self, progress: Progress) -> "CodeMap":
+        from passflow.extract.flow.code_map import LinkedCode
 
-    def infer() -> StoredModel:
-        from passflow.extract.flow.link import link
+        return LinkedCode(self._surveyed(progress), self._described.options, self._overrides)
+
+    @cached_property
+    def _declared(self) -> Model:
+        return read_declared(self._tree, self._cache)
+
+    @cached_property
+    def _described(self) -> _Descriptions:
+        return _descriptions(self._tree, self._declared, self._cache)
+
+    def _surveyed(self, progress: Progress) -> "Survey":
         from passflow.extract.flow.survey import survey_tree
-        from passflow.source.workers import ahead
+
+        if self._survey is None:
+            self._survey = survey_tree(self._tree, self._declared, self._cache, progress)
+        return self._survey
+
+    def _with_state_flow(self, progress: Progress, meanwhile: Meanwhile | None) -> Model:
+        from passflow.extract.flow.files import candidate_files
+        from passflow.extract.flow.stored import StoredModel
+        from passflow.extract.options import option_files
+
+        tree, cache, model = self._tree, self._cache, self._declared
 
         def the_rest(into: Cache) -> None:
             _descriptions(tree, model, into)
             if meanwhile:
                 meanwhile(model, into)
 
-        wait = ahead(cache, the_rest)
-        survey = survey_tree(tree, model, cache, progress)
-        wait()
-        return link(survey, _descriptions(tree, model, cache).options, overrides, cache, progress)
+        def infer() -> StoredModel:
+            from passflow.source.workers import ahead
 
-    files = tree.fingerprint((*candidate_files(tree), *option_files(tree)))
-    key = files + msgspec.json.encode((model, overrides)).decode()
-    return cache.memo("flow", key, StoredModel, infer).model()
+            wait = ahead(cache, the_rest)
+            survey = self._surveyed(progress)
+            wait()
+            from passflow.extract.flow.link import link
+
+            return link(survey, self._described.options, self._overrides, cache, progress)
+
+        files = tree.fingerprint((*candidate_files(tree), *option_files(tree)))
+        key = files + msgspec.json.encode((model, self._overrides)).decode()
+        return cache.memo("flow", key, StoredModel, infer).model()
 
 
 def _descriptions(tree: Tree, model: Model, cache: Cache) -> _Descriptions:
     from passflow.extract.options import option_files, read_options
     from passflow.extract.purposes import purpose_files, read_purposes
 
-    key = tree.fingerprint((*option_files(tree), *purpose_files(tree, model)))
-    return cache.memo(
-        "descriptions",
-        key + " ".join(model.passes),
-        _Descriptions,
-        lambda: _Descriptions(read_options(tree), read_purposes(tree, model)),
+    options = cache.memo(
+        "options",
+        tree.fingerprint(option_files(tree)),
+        dict[str, Option],
+        lambda: read_options(tree),
+    )
+    key = tree.fingerprint(purpose_files(tree, model)) + " ".join(model.passes)
+    shape = dict[str, tuple[Purpose, ...]]
+    return _Descriptions(
+        options, cache.memo("purposes", key, shape, lambda: read_purposes(tree, model))
     )

@@ -29,6 +29,8 @@ class Site(Fact, frozen=True):
     when: Condition = ALWAYS
     created: bool = False
     function: str = ""
+    value: str = ""
+    """The constant that this line writes, if it is one."""
 
 
 class Access(Fact, frozen=True):
@@ -60,6 +62,8 @@ class Access(Fact, frozen=True):
     """It replaces the value in objects that the pass found, under no test of the graph."""
     function: str = ""
     """The one that `source` lies in."""
+    value: str = ""
+    """The constant that `source` writes, if it is one."""
     values: tuple[str, ...] = ()
     """The constants that it writes, if it writes nothing else."""
     opcodes: tuple[str, ...] = ()
@@ -71,7 +75,10 @@ class Access(Fact, frozen=True):
 
     def site_on(self, arch: str | None) -> Site | None:
         """The best place that runs there by default; with no `arch`, anywhere."""
-        sites = (Site(self.source, self.when, self.created, self.function), *self.others)
+        sites = (
+            Site(self.source, self.when, self.created, self.function, self.value),
+            *self.others,
+        )
         return next((site for site in sites if site.when.is_default(arch)), None)
 
 

@@ -193,8 +193,11 @@ class Binding:
             elif type(source) is Origin and source.key is not None:
                 bound.append(Origin("", self.expr(source.key)))
             elif type(source) is PartWrite and not source.function and self.frame.is_client:
+                is_default = not self.callee.is_routine and not self.arguments
                 bound.append(
-                    PartWrite(source.state, source.effect, self.frame.function.id, self.line)
+                    PartWrite(
+                        source.state, source.effect, self.frame.function.id, self.line, is_default
+                    )
                 )
             else:
                 bound.append(source)

@@ -78,7 +78,7 @@ class Evaluator:
             return self._anything
         if type(expr) is Const:
             return {expr: self._all}
-        if expr.flags & (exprs.BOUND | exprs.VARYING | OPCODE):
+        if expr.flags & (exprs.BOUND | exprs.VARYING) or (known and not expr.flags & STATIC):
             found = self._values(expr, function, known)
         elif (found := self._fixed_values.get(expr, {})) == {}:
             found = self._fixed_values[expr] = self._values(expr, function, NOTHING_KNOWN)

@@ -108,8 +108,14 @@ def assume(frame: Frame, outcome: Outcome, holds: bool, is_check: bool = False) 
     if not is_check or (expr is not None and expr.flags & (exprs.STATIC | exprs.OPCODE)):
         kind: Literal["check", "test"] = "check" if is_check else "test"
         text, line = outcome.test.text, outcome.test.line
+        if type(outcome.test.code) is ast.Not:
+            text, holds = _unbracketed(text[1:].strip()), not holds
         frame.guards.push(kind, expr, text, holds, frame.function.id, line, outcome.states)
     return True
+
+
+def _unbracketed(text: str) -> str:
+    return text[1:-1] if text.startswith("(") and text.endswith(")") else text
 
 
 def _logic(frame: Frame, code: ast.Logic) -> Value:

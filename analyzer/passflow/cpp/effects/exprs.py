@@ -251,6 +251,8 @@ def lookup(container: Expr | None, key: Expr | None) -> Expr | None:
 
 def listed(items: Iterable[Expr | None], exact: bool = False) -> Expr | None:
     every = tuple(items)
+    if not every:
+        return EMPTY
     flags, size = _measure(part for part in every if type(part) is not Const)
     return Listed(flags, size, every, exact) if size <= _LARGEST else None
 

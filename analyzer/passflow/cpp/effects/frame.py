@@ -56,6 +56,8 @@ class Frame:
         """The guard under which each local came into being."""
         self.latest: dict[int, tuple[int, Expr | None]] = {}
         """A local's last assignment: under that one's guard, it has just that value."""
+        self.filled_at: dict[int, int] = {}
+        """For a list that only one place adds to, that place's guard."""
         self.rebindable: set[int] = set()
         """The locals that are no references: assigning to one changes nothing else."""
         self.by_value: set[int] = set()
@@ -125,11 +127,13 @@ class Frame:
             new = None  # under which tests a flag is set says more than all that it is set to
         if whole:
             self.latest[slot] = self.guards.now, new
+            self.filled_at.pop(slot, None)
             test = self.guards.since(self.declared.get(slot, ALWAYS))
             kept = None if type(test) is All and test.partial else exprs.negation(test)
             now = exprs.either(((test, new), (kept, old)))
         else:
             self.latest.pop(slot, None)
+            self.filled_at[slot] = self.guards.now if old == exprs.EMPTY else ALWAYS
             now = exprs.either(((self.guards.since(ALWAYS), new), (None, old)))
         if slot in self.used and now != old:
             self.carried.add(slot)

@@ -1,6 +1,7 @@
 """The tests that lead to the point at which a function is being read."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Literal
 
 from passflow.cpp.effects import exprs
@@ -50,6 +51,13 @@ class Guards:
                 tests.append(None)
         return exprs.conjunction(reversed(tests))
 
+    def repeat(self, at: int) -> None:
+        """What was found on the way to another guard holds here too."""
+        earlier = takewhile(lambda index: not self.is_under(index), _indices(self.rows, at))
+        for index in reversed(list(earlier)):
+            if (guard := self.rows[index]).kind == "test":
+                self.push("test", guard.test, guard.text, guard.holds, guard.function, guard.line)
+
     def is_under(self, ancestor: int) -> bool:
         at = self.now
         while at > ancestor:
@@ -60,6 +68,12 @@ class Guards:
         """Whether the opposite of `test` has been found."""
         opposite = exprs.negation(test)
         return opposite is not None and any(g.test == opposite for g in chain(self.rows, self.now))
+
+
+def _indices(rows: Sequence[Guard], at: int) -> Iterator[int]:
+    while at != ALWAYS:
+        yield at
+        at = rows[at].parent
 
 
 def chain(rows: Sequence[Guard], at: int, start: int = ALWAYS) -> Iterator[Guard]:

@@ -154,6 +154,7 @@ class Runner:
         frame.locals[slots] = Value(held, value.sources, (*aliases, slots), expr)
         frame.declared[slots] = self.guards.now
         frame.latest.pop(slots, None)
+        frame.filled_at.pop(slots, None)
         frame.used.discard(slots)
         if not is_reference:
             frame.rebindable.add(slots)
@@ -187,6 +188,8 @@ class Runner:
                 "loop", exprs.compare("!=", exprs.size_of(container.expr), exprs.FALSE)
             )
             self._span(code.body.first, code.body.last, outer, "", code.body.first - 1)
+        if type(code.range) is int:  # each element has passed the tests that put it there
+            self.guards.repeat(frame.filled_at.get(code.range, ALWAYS))
         self._bind(code.slots, code.type, item)
         self._loop(code.body)
         self.guards.now = outer

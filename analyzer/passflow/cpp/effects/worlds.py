@@ -94,7 +94,8 @@ class Worlds:
         off = [arch for arch, own in self.of_arch.items() if not worlds & own & self.default]
         never = [arch for arch in off if not worlds & self.of_arch[arch]]
         where_off = sum(self.of_arch[arch] for arch in off)
-        needed, enabling = [], []
+        needed: list[OptionTest] = []
+        enabling: list[OptionTest] = []
         for option, blocks in self._blocks.items():
             allowed = [value for value, (_, pinned) in blocks.items() if worlds & pinned]
             if 0 < len(allowed) < len(blocks):

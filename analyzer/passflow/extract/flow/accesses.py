@@ -41,7 +41,14 @@ def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access:
     def rank(hit: Hit) -> tuple[object, ...]:
         chips = (hit.worlds & default).bit_count()
         is_remote = not reach.is_client(hit.function)
-        return not chips, hit.created, -chips, is_remote, len(hit.event.trail) > 2
+        return (
+            not chips,
+            hit.created,
+            -chips,
+            is_remote,
+            hit.part is not None and hit.part.by_default,
+            len(hit.event.trail) > 2,
+        )
 
     hits = sorted(hits, key=rank) if len(hits) > 1 else hits
     best = hits[0]
@@ -53,7 +60,7 @@ def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access:
     access = Access(
         state, kind, mode, effect, site.source, chain, len(hits), part.incidental, part.in_check,
         when=site.when, created=all(hit.created for hit in hits), function=site.function,
-        others=tuple(others),
+        value=site.value, others=tuple(others),
     )  # fmt: skip
     if not is_direct:
         return access
@@ -65,7 +72,7 @@ def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access:
     return structs.replace(
         access,
         opcodes=_opcodes(terms, usual),
-        values=_values(reach, usual),
+        values=_values(usual),
         overwrites=effect == "originate" and any(_overwrites(reach, hit) for hit in usual),
     )
 
@@ -95,7 +102,8 @@ def _sites(reach: Reach, terms: Terms, part: Part, hits: Sequence[Hit]) -> Itera
             when = terms.condition(hit.function, guards, hit.worlds, hit.event.holder)
         else:
             when = reach.run.worlds.condition(hit.worlds)
-        yield Site(reach.place(function, line), when, hit.created, reach.functions[function].label)
+        label = reach.functions[function].label
+        yield Site(reach.place(function, line), when, hit.created, label, _value(hit))
 
 
 def _opcodes(terms: Terms, hits: Sequence[Hit]) -> tuple[str, ...]:
@@ -111,14 +119,14 @@ def _opcodes(terms: Terms, hits: Sequence[Hit]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _values(reach: Reach, hits: Sequence[Hit]) -> tuple[str, ...]:
-    found: dict[str, None] = {}
-    for hit in hits:
-        value = hit.event.value if hit.part is None and hit.key[0] != "opcode" else None
-        if type(value) is not Const:
-            return ()
-        found[shown(value)] = None
-    return tuple(found)
+def _value(hit: Hit) -> str:
+    value = hit.event.value if hit.part is None and hit.key[0] != "opcode" else None
+    return shown(value) if type(value) is Const else ""
+
+
+def _values(hits: Sequence[Hit]) -> tuple[str, ...]:
+    values = tuple(dict.fromkeys(map(_value, hits)))
+    return () if "" in values else values
 
 
 def _overwrites(reach: Reach, hit: Hit) -> bool:

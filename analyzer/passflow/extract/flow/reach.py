@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from passflow.cpp.effects import exprs
-from passflow.cpp.effects.evaluation import NOTHING_KNOWN, Known, Possible, Thing
+from passflow.cpp.effects.evaluation import CREATED, NOTHING_KNOWN, Known, Possible, Thing
 from passflow.cpp.effects.exprs import Const
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import Propagation, Way
@@ -211,7 +211,9 @@ def _matched(objects: Possible, worlds: int) -> dict[str, int]:
 
 
 def _selected(objects: Possible) -> Possible:
-    """A list that takes operations whether or not they pass a test is not selected by that test."""
+    """A list of all operations, old and new, is not selected by the tests that sort them."""
+    if CREATED not in objects:
+        return objects
     failed = {opcode for atom in objects if type(atom) is Thing for opcode in atom.skipped}
     return {
         a: where for a, where in objects.items() if type(a) is not Thing or a.opcode not in failed
@@ -228,4 +230,4 @@ def _effect(event: Event, sources: Set[Source], has_itself: bool) -> Effect:
 
 
 def _earliest(part: PartWrite) -> tuple[object, ...]:
-    return not part.function, part.function, part.line, part.state, part.effect
+    return part.by_default, not part.function, part.function, part.line, part.state, part.effect

@@ -30,7 +30,8 @@ def _action(reach: Reach, hit: Hit) -> Action | None:
     if kind != "opcode" or mode != "write":
         return None
     if effect == "originate":
-        return "creates" if hit.created else "converts"
+        writer = reach.functions[hit.event.trail[-1][0] if hit.event.trail else hit.function]
+        return "converts" if writer.is_routine else "creates"
     return "deletes" if hit.event.state in reach.program.ir.deleted_flags else None
 
 
