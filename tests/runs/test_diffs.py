@@ -2,7 +2,7 @@ import tracemalloc
 
 from passflow.model import Access, Place
 from passflow.model.condition import Condition, Term
-from passflow.model.flow import Rewrite
+from passflow.model.flow import Rewrite, Site
 from passflow.runs.diffs import pass_diffs
 from tests.helpers import toy_model, write
 from tests.runs.records import (
@@ -195,3 +195,23 @@ def test_a_line_that_needs_an_opcode_which_the_graph_lacks_is_not_given(tmp_path
 
     edit = diff.hunks[0].edits[0]
     assert (edit.source.line, edit.lines, edit.rule.when.terms) == (2, 2, ())
+
+
+def test_a_line_that_writes_another_constant_is_not_given(tmp_path):
+    def writes(state, wrong, right):
+        others = (Site(Place("a.cpp", 2), value=right),)
+        first = Place("a.cpp", 1)
+        return Access(state, "field", "write", "originate", first, value=wrong, others=others)
+
+    accesses = (
+        writes("LogicalTensor::memoryTypeOriginal_", "MemoryType::MEM_L1", "MemoryType::MEM_UB"),
+        writes("Operation::isDeleted_", "0", "1"),
+    )
+    after = program(VIEW, tensors=[tensor(2, mem_type={"asis": 0})])
+
+    diff = only_diff(toy_model("A", {"A": {"accesses": accesses}}), tmp_path, START, after)
+
+    found = {edit.id: edit for hunk in diff.hunks for edit in hunk.edits}
+    assert [(each.source.line, each.lines) for each in (found[11], *found[2].fields)] == [
+        (2, 1)
+    ] * 2

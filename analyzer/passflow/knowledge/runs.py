@@ -174,6 +174,7 @@ PRODUCERS_MEMBER, CONSUMERS_MEMBER = "LogicalTensor::producers_", "LogicalTensor
 OPCODE_PREFIX = "Opcode::OP_"
 OPCODE_FIELD = "Operation::opcode_"
 DELETED_FIELD = "Operation::isDeleted_"
+UNDELETES = (DELETED_FIELD, "0")
 OPERATION_LIST = "Function::operations_"
 
 # Opcodes that a dump spells otherwise than the enum does, case and punctuation apart.

@@ -8,6 +8,7 @@ from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
 from passflow.render.run_phrases import code_line, cut, node_name, say
 from passflow.render.wording import word
+from passflow.report.conditions import essential
 from passflow.runs.diff_facts import Edit, FieldChange, Node
 from passflow.runs.trace import Trace, Traces, TraceStep
 
@@ -67,7 +68,7 @@ def _field(change: FieldChange, lang: Lang) -> str:
 def _line(edit: Edit, lang: Lang) -> Iterator[str]:
     if edit.kind == "op":
         yield f"  {code_line(edit, lang)}"
-    if edit.rule and (when := condition(edit.rule.when, Formatter(lang, plain=True))):
+    if edit.rule and (when := condition(essential(edit.rule.when), Formatter(lang, plain=True))):
         yield f"  {say('trace.when', lang, condition=when)}"
 
 

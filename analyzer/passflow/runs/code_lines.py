@@ -47,7 +47,9 @@ class CodeLines:
         fields = tuple(
             structs.replace(change, source=write.source, match=write.match, lines=write.lines)
             for change in edit.fields
-            for write in [self._likeliest(*self._accesses("changed", change.name), subject)]
+            for write in [
+                self._likeliest(*self._accesses("changed", change.name), subject, change.name)
+            ]
         )
         edit = structs.replace(edit, fields=fields)
         if edit.kind == "tensor" or edit.action == "changed":
@@ -78,9 +80,12 @@ class CodeLines:
         return [each for each in fitting if each[1].when.is_default(self._arch)] or fitting
 
     def _likeliest(
-        self, match: Match, accesses: list[Access], subject: Subject | None = None
+        self, match: Match, accesses: list[Access], subject: Subject | None = None, key: str = ""
     ) -> Write:
         sites = [(access.state, site) for access in accesses for site in _sites(access)]
+        sites = [each for each in sites if (each[0], each[1].value) != known.UNDELETES]
+        if subject:
+            sites = [each for each in sites if subject.may_get(key, each[1].value)]
         tried = ((subject.fit(site.when) if subject else 0, state, site) for state, site in sites)
         fitting = [(fit, state, site) for fit, state, site in tried if fit is not None]
         fitting = [each for each in fitting if each[2].when.is_default(self._arch)] or fitting
@@ -142,7 +147,7 @@ class CodeLines:
 
 
 def _sites(access: Access) -> tuple[Site, ...]:
-    return (Site(access.source, access.when, access.created), *access.others)
+    return (Site(access.source, access.when, access.created, value=access.value), *access.others)
 
 
 def _shared(fitting: list[tuple[int, Rewrite]]) -> Rewrite:

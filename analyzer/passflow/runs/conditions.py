@@ -20,6 +20,17 @@ class Subject:
         tried = [self._own(t) if t.own and not is_new else self._other(t) for t in when.terms]
         return None if False in tried else tried.count(True)
 
+    def may_get(self, key: str, constant: str) -> bool:
+        """Whether a line that writes this constant can have given the field its new value."""
+        row = self._sides[1].row(self._node)
+        prefix, names = known.ENUMERATORS.get(key, ("", ()))
+        if row is None or key not in row:
+            return True
+        if (name := shown(key, row[key])) in names and prefix in constant:
+            return folded(prefix + name) == folded(constant)
+        is_number = isinstance(row[key], int) and constant.lstrip("-").isdecimal()
+        return not is_number or int(constant) == row[key]
+
     def _own(self, term: Term) -> bool | None:
         if term.relation not in ("in", "not-in") or not term.values:
             return None
