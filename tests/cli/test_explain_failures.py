@@ -107,6 +107,10 @@ def test_a_line_that_only_names_the_failed_pass(answer):
     assert found["refusals"]["items"][0]["message"] == "The tile size must be positive."
 
 
+def test_a_log_line_is_not_the_name_that_it_ends_with(answer):
+    assert answer("Copy 3 has no index. COPY_IN")["kind"] == "log"
+
+
 def test_a_log_line_without_pass_bodies(explain):
     assert "expand_function.cpp:11" in explain("tile size must be positive", "--declared")
 
@@ -135,6 +139,11 @@ def test_a_hang_gives_the_passes_of_each_chip(answer, asked):
         "DAV_2201": ["Pass_15_GlobalMemoryReuse", "Pass_16_CodegenPreproc"],
     }
     assert [len(each["loops"]["items"]) for each in found["suspects"]["items"]] == [1, 0, 0]
+
+
+def test_after_a_strategys_last_pass_other_code_runs(explain):
+    assert "A strategy ends or starts there" in explain("hangs after CodegenPreproc")
+    assert "A strategy ends" not in explain("hangs after AddAlloc")
 
 
 def test_a_question_may_name_the_chip(answer):
@@ -208,6 +217,8 @@ def test_siblings_come_from_what_names_both(answer):
         ([f"{STAMP}[a.cpp:1][PASS]:Nothing says these words"], "add --rev"),
         (["hangs after Pass_99"], "no pass has the dump folder Pass_99"),
         (["ColourOperations"], "Did you mean 'GraphPartition::ColorOperations'?"),
+        (["who deletes OP_UB_ALOC"], "Did you mean 'Opcode::OP_UB_ALLOC'?"),
+        (["OoOSchedul hangs"], "Did you mean 'OoOSchedule'?"),
         (["RunOnFunction"], "can mean"),
         (["out/pypto.log"], "verify --run out/pypto.log"),
         (["OP_VIEW", "--like", "OP_COPY_INN"], "Did you mean 'OP_COPY_IN'?"),

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, get_args
+from typing import Literal, Protocol, get_args
 
 from passflow.graph.order import timeline
 from passflow.knowledge import diagnostics, flow
 from passflow.model import Fact, Model, Place
-from passflow.model.code_map import CodeMap
+from passflow.model.code_map import Reached, Routine
 from passflow.model.opcode_group import GroupKind, OpcodeGroup
 
 Area = Literal["passes", "shared", "back_end", "other", "earlier"]
@@ -43,6 +43,14 @@ class OpcodeGap(Fact, frozen=True):
     """Another test in the same function names the new opcode."""
 
 
+class Lines(Protocol):
+    """The part of a `CodeMap` that is asked, and only of the groups' own lines."""
+
+    def routine_at(self, place: Place) -> Routine | None: ...
+
+    def reached(self, places: Sequence[Place]) -> list[list[Reached]]: ...
+
+
 def siblings(new: str, groups: Sequence[OpcodeGroup]) -> list[Sibling]:
     """The opcodes that it is most often named with. A small set says more than a large one."""
     shared, closeness = Counter[str](), dict[str, float]()
@@ -70,7 +78,7 @@ def _likeness(one: str, other: str) -> float:
 
 
 def opcode_gaps(
-    model: Model, code: CodeMap, groups: Sequence[OpcodeGroup], new: str, like: Sequence[str]
+    model: Model, code: Lines, groups: Sequence[OpcodeGroup], new: str, like: Sequence[str]
 ) -> list[OpcodeGap]:
     """By area, then by the first pass. Opcodes are spelt as states: `Opcode::OP_VIEW`."""
     lacking = [g for g in groups if new not in g.lines and not g.lines.keys().isdisjoint(like)]

@@ -85,7 +85,10 @@ FILLER = (
     r"|编译|算子|为什么|怎么办?|怎么回事|如何|定位|排查|问题|结果|一直|时|了|的|我|有|\W"
 )
 """Words that leave a symptom as general as it was."""
-IDLE_WORDS = frozenset(("op", "is", "to", "in", "out", "of", "id", "tensor", "the", "from"))
+IDLE_WORDS = frozenset(
+    {"op", "is", "to", "in", "out", "of", "id", "the", "from", "tensor", "operation", "function"}
+    | {"count", "num", "size", "index", "idx", "type", "list", "total", "attr", "graph"}
+)
 """That a message and a state's name share one of these says nothing."""
 FEWEST_LETTERS = 10
 """Of a message, for text that has no other mark of a log."""

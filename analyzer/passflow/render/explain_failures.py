@@ -176,7 +176,7 @@ class FailureWriter:
             rows += self.advice(code.advice, brief=True) if code.advice else []
         yield from indented(rows)
         if answer.refusals:
-            yield self.say("log.only_failed", name=answer.named, n=answer.refusals.total)
+            yield self.say("log.only_failed", name=answer.named)
             yield from indented(self.refusals(answer.refusals))
         if answer.others:
             yield self.say("log.others")
@@ -257,6 +257,8 @@ class FailureWriter:
             yield indent(self.labelled(on, fmt.join(each.folders, "arrow")))
         if answer.side and answer.stretches:
             yield indent(self.say("symptom.which"))
+        if any(each.leaves_strategy for each in answer.stretches):
+            yield indent(self.say("symptom.between"))
         for found in answer.suspects.items:
             yield fmt.cited(found.name, found.source)
             rows: list[str] = [self.row("needs", self.setters(each)) for each in found.needs]
@@ -266,7 +268,7 @@ class FailureWriter:
                 loops = fmt.some(found.loops, fmt.place) or self.say("symptom.no_loops")
                 rows.append(self.row("loops", loops))
             if found.refusals.items:
-                rows.append(self.say("symptom.refuses", n=found.refusals.total))
+                rows.append(self.say("symptom.refuses"))
                 rows += indented(self.refusals(found.refusals))
             yield from indented(rows)
         yield from filter(None, [self.more(answer.suspects)])
@@ -289,7 +291,8 @@ class FailureWriter:
 
     def deed(self, deed: Deed) -> Markup:
         fmt = self.fmt
-        action = "converts" if deed.action == "converts_from" and not deed.others else deed.action
+        is_open = deed.action.startswith("converts") and not deed.others
+        action = f"{deed.action}_any" if is_open else deed.action
         others = conditions.alternatives(deed.others, fmt)
         said = self.say(f"deed.{action}", name=deed.name, others=others)
         more = deed.more and self.say("deed.more", n=deed.more)

@@ -87,7 +87,7 @@ def _in_file(statement: LogStatement, place: Place) -> bool:
 
 
 def _has_all(text: str, statement: LogStatement) -> bool:
-    """If not, the place is that of another revision."""
+    """Whether the text has all of its words, in their case and with their punctuation."""
     return all(piece.strip() in text for piece in statement.text.split(VALUE))
 
 
@@ -103,6 +103,7 @@ def _rank(match: Match, record: Record) -> tuple[object, ...]:
         match.fit == "similar",
         not same_file,
         abs(statement.source.line - place.line) if place and same_file else 0,
+        not _has_all(record.text, statement),
         not (statement.code and statement.code in record.whole),
         len(statement.text) > 2 * len(record.text) and record.is_marked,
         statement.level not in ("error", "assertion"),

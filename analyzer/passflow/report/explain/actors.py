@@ -1,5 +1,6 @@
 """The answer to "who deletes OP_UB_ALLOC" and to "who sets the subgraph id"."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import structs
@@ -35,7 +36,7 @@ def about_actors(view: PipelineView, name: str, action: str) -> ActorsAnswer:
             best, *rest = (deed for deed in possible if deed.action == kind)
             others = dict.fromkeys(other for deed in (best, *rest) for other in deed.others)
             more = len({deed.source for deed in rest} - {best.source}) + best.more
-            when = _telling(best.when, name)
+            when = _telling(best.when, {name, *others})
             if more:  # the condition of one place would be taken for that of all
                 when = ALWAYS if when.by_default else structs.replace(when, terms=())
             deeds.append(Deed(actor, kind, best.source, when, tuple(others), more))
@@ -51,21 +52,31 @@ def about_actors(view: PipelineView, name: str, action: str) -> ActorsAnswer:
     )
 
 
-def _telling(when: Condition, state: str) -> Condition:
-    terms = tuple(t for t in when.terms if t.kind != "code" and state not in t.values)
+def _telling(when: Condition, said: set[str]) -> Condition:
+    """Without the tests of what the line says anyway."""
+    terms = tuple(
+        t for t in when.terms if t.kind != "code" and said.isdisjoint((t.state, *t.values))
+    )
     return structs.replace(essential(structs.replace(when, terms=terms), most=_MOST_TERMS), more=0)
 
 
 def _rewrites(actor: str, found: Pass, opcode: str, action: str) -> Iterator[Deed]:
     """A conversion takes one opcode out of the graph and brings another in."""
-    for rule in found.rewrites:
+    # A line that takes the opcode from a table does not turn every old one into every new one.
+    choices = Counter(source for source, _ in {(r.source, r.opcode) for r in found.rewrites})
+    for rule in sorted(found.rewrites, key=lambda rule: choices[rule.source] > 1):
+        is_sure = choices[rule.source] == 1 or len(rule.replaces) == 1
         if rule.action != "converts":
             if (rule.action, rule.opcode) == (action, opcode):
                 yield Deed(actor, "copies" if rule.copied else action, rule.source, rule.when)
         elif rule.opcode == opcode and action != "deletes":
-            yield Deed(actor, "converts_from", rule.source, rule.when, rule.replaces)
+            yield Deed(
+                actor, "converts_from", rule.source, rule.when, rule.replaces if is_sure else ()
+            )
         elif opcode in rule.replaces and action != "creates":
-            yield Deed(actor, "converts_to", rule.source, rule.when, (rule.opcode,))
+            yield Deed(
+                actor, "converts_to", rule.source, rule.when, (rule.opcode,) if is_sure else ()
+            )
 
 
 def _accesses(actor: str, found: Pass, state: str, action: str) -> Iterator[Deed]:

@@ -19,6 +19,7 @@ from passflow.report.handovers import is_common
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import is_bookkeeping, member_of
 
+_FUNCTION_NAME = re.compile(r"\b[A-Z][a-z0-9]+[A-Z]\w*")
 _MOST_PASSES = 4
 _MOST_STATES = 2
 _MOST_WRITERS = 3
@@ -79,7 +80,7 @@ def _diagnosis(
         name = max(
             (each.name for each in reached if view.runs_on(each.name)), key=view.time, default=name
         )
-    states = (*(t.state for t in found.terms[-1:]), *refusal.states) if refusal else ()
+    states = (*(t.state for t in refusal.when.terms[-1:]), *refusal.states) if refusal else ()
     tested = setters_before(view, name, () if found.passes_on else states, "test")
     spoken_of = setters_before(
         view, name, _read_in(view, name, routine, statement.text), "function"
@@ -139,7 +140,8 @@ def needed_by(view: PipelineView, name: str, text: str = "") -> list[str]:
 
 
 def _shared_words(state: str, text: str) -> int:
-    return len(set(words(member_of(state))).intersection(words(text)) - known.IDLE_WORDS)
+    said = words(_FUNCTION_NAME.sub(" ", text))
+    return len(set(words(member_of(state))).intersection(said) - known.IDLE_WORDS)
 
 
 def setters_before(

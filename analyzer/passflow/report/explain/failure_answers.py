@@ -99,6 +99,8 @@ class Stretch(Fact, frozen=True):
 
     arches: tuple[str, ...]
     folders: tuple[str, ...]
+    leaves_strategy: bool = False
+    """Whether a strategy ends or starts there, so that code outside the passes runs too."""
 
 
 class SymptomAnswer(Answer, frozen=True, tag="symptom"):

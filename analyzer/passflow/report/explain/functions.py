@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from passflow.knowledge import diagnostics as known
+from passflow.knowledge import layout
 from passflow.model import Place
 from passflow.model.code_map import Reached, Routine
 from passflow.report.explain.diagnosis import by_relevance, is_inside, places_of, step
@@ -36,16 +37,14 @@ def functions_named(typed: str, routines: Sequence[Routine]) -> list[list[Routin
 
 
 def frame_in(text: str, view: PipelineView, workspace: Workspace) -> list[Routine] | None:
-    """Of a backtrace's functions, the innermost that only one pass runs, or else the innermost."""
+    """Of a backtrace's functions, the innermost in the passes folder, or else the innermost."""
     frames = list(dict.fromkeys(re.findall(known.FRAME, text)))[: known.MOST_FRAMES]
     if not frames or view.model.declared_only:
         return None
-    code = workspace.code_map()
-    routines = code.routines()
+    routines = workspace.code_map().routines()
     named = (functions_named(f, routines) for f in frames if not f.startswith("std::"))
     found = [each[0] for each in named if each]
-    reached = code.reached([overloads[0].source for overloads in found])
-    own = (overloads for overloads, passes in zip(found, reached, strict=True) if len(passes) == 1)
+    own = (overloads for overloads in found if overloads[0].source.file.startswith(layout.PASSES))
     return next(own, found[0] if found else None)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from posixpath import basename
 from typing import NamedTuple
 
+from msgspec import structs
+
 from passflow.errors import PassflowError
 from passflow.knowledge import diagnostics as known
 from passflow.knowledge import layout, prose
@@ -136,15 +138,12 @@ def about_codes(
     for statement in workspace.diagnostics.statements:
         raised.get(statement.code, []).append(statement)
     used = [code for code in codes if raised[code.name]] or codes[:1]
+    most = 1 if used[1:] else _MOST_RAISED
+    answers = [_about_code(view, workspace, code, raised[code.name], most) for code in used]
+    aliases = tuple(other.name for other in codes if other not in used)
     return [
-        _about_code(
-            view,
-            workspace,
-            code,
-            [other.name for other in codes if other not in used and other.code == code.code],
-            raised[code.name],
-        )
-        for code in used
+        *(structs.replace(answer, next=()) for answer in answers[:-1]),
+        structs.replace(answers[-1], aliases=aliases),
     ]
 
 
@@ -152,11 +151,11 @@ def _about_code(
     view: PipelineView,
     workspace: Workspace,
     code: ErrorCode,
-    aliases: list[str],
     raised: list[LogStatement],
+    most: int,
 ) -> CodeAnswer:
     if code.default_of and len(raised) > _TOO_MANY and not view.everything:
-        return CodeAnswer(code, tuple(aliases), Ranked(more=len(raised)), Ranked(), (_PASTE,))
+        return CodeAnswer(code, (), Ranked(more=len(raised)), Ranked(), (_PASTE,))
     every = diagnose(view, code_of(view, workspace) if raised else None, raised)
     every.sort(key=lambda found: _rank(view, found))
     owners = Counter(
@@ -168,8 +167,8 @@ def _about_code(
     in_passes = any(found.passes for found in every)
     return CodeAnswer(
         code,
-        tuple(aliases),
-        view.cut(every, _MOST_RAISED),
+        (),
+        view.cut(every, most),
         view.cut(owners.most_common(), _MOST_PASSES),
         (*([_PASTE] if every[1:] else []), *([RECORD] if in_passes else [])),
     )

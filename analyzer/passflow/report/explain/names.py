@@ -16,7 +16,7 @@ Kind = Literal["pass", "option", "state", "file", "folder"]
 
 _DUMP = re.compile(r"(?:pass|before|after)_(\d{1,4})(?:_(.+))?", re.IGNORECASE)
 _LINE = re.compile(r"(:\d+)+$")
-_SENTENCE = re.compile(r"\n|\[|\s[^/]*(?:::|\.(?!cpp|h)\w|->)[^/]*$")
+_SENTENCE = re.compile(r"[\n\[]|\A(?=.*\s)[^/]*(?:::|->|\.(?!(?:cpp|h)\b))[^/]*\Z|[.:!;] ")
 _LONGEST_NAME = 1000
 _MOST_LISTED = 8
 

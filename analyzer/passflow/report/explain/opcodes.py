@@ -1,16 +1,54 @@
 """The answer to `explain OP_NEW --like OP_OLD`."""
 
 import re
+from collections.abc import Sequence
 
 from passflow.errors import PassflowError, closest
 from passflow.graph.opcode_gaps import opcode_gaps, siblings
-from passflow.knowledge import flow, prose
-from passflow.model import joined, message
+from passflow.knowledge import flow, layout, prose
+from passflow.model import Place, joined, message
+from passflow.model.code_map import Reached, Routine
+from passflow.model.condition import ALWAYS
 from passflow.report.explain.answers import LikeAnswer
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import member_of
 from passflow.topics.usage import fold
 from passflow.workspace import Workspace
+
+_Line = tuple[Place, Routine, tuple[str, ...]]
+
+
+class _KnownLines:
+    """The function and passes of each line that names an opcode. A code map costs seconds, and
+    every question on an opcode needs these, so they are kept for the tree."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        tree, suffixes = workspace.tree, (*layout.CPP_SUFFIXES, ".json")
+        files = (
+            *tree.files(layout.SOURCES, suffixes),
+            *tree.files(layout.PUBLIC_HEADERS, suffixes),
+        )
+        key = tree.fingerprint(files) + repr(sorted(workspace.options.items()))
+        lines = workspace.memo("opcode-lines", key, list[_Line], lambda: _read_lines(workspace))
+        self._routines = {place: routine for place, routine, _ in lines}
+        self._passes = {place: passes for place, _, passes in lines}
+
+    def routine_at(self, place: Place) -> Routine | None:
+        return self._routines.get(place)
+
+    def reached(self, places: Sequence[Place]) -> list[list[Reached]]:
+        return [[Reached(name, ALWAYS, ()) for name in self._passes[place]] for place in places]
+
+
+def _read_lines(workspace: Workspace) -> list[_Line]:
+    code, groups = workspace.code_map(), workspace.opcode_groups
+    places = {Place(group.source.file, line) for group in groups for line in group.lines.values()}
+    places.update(place for group in groups for place in group.uses)
+    inside = {place: routine for place in sorted(places) if (routine := code.routine_at(place))}
+    return [
+        (place, inside[place], tuple(each.name for each in reached))
+        for place, reached in zip(inside, code.reached(list(inside)), strict=True)
+    ]
 
 
 def opcode_named(typed: str, view: PipelineView, workspace: Workspace) -> str | None:
@@ -37,7 +75,7 @@ def about_like(view: PipelineView, workspace: Workspace, new: str, like: list[st
     if opcode in olds:
         raise PassflowError(message("failures.error.like_itself", name=member_of(new)))
     name = opcode or f"{flow.OPCODE_ENUM}::{member_of(new)}"
-    gaps = opcode_gaps(view.model, workspace.code_map(), workspace.opcode_groups, name, olds)
+    gaps = opcode_gaps(view.model, _KnownLines(workspace), workspace.opcode_groups, name, olds)
     guess = None if opcode else closest(member_of(new), map(member_of, _opcodes(view, workspace)))
     return LikeAnswer(name, tuple(olds), (), tuple(gaps), opcode is not None, guess or "")
 
@@ -47,7 +85,7 @@ def about_siblings(view: PipelineView, workspace: Workspace, opcode: str) -> Lik
     like = tuple(sibling.opcode for sibling in found)
     if not like or view.model.declared_only:
         return None
-    gaps = opcode_gaps(view.model, workspace.code_map(), workspace.opcode_groups, opcode, like)
+    gaps = opcode_gaps(view.model, _KnownLines(workspace), workspace.opcode_groups, opcode, like)
     return LikeAnswer(opcode, like, tuple(found), tuple(gaps))
 
 

@@ -2,14 +2,16 @@
 
 import shlex
 from collections.abc import Iterator
+from difflib import get_close_matches
 
+from passflow.knowledge import prose
 from passflow.report.explain.actors import about_actors
 from passflow.report.explain.answers import Answer
 from passflow.report.explain.by_name import about_names
 from passflow.report.explain.diagnosis import step
 from passflow.report.explain.failure_answers import Candidate, ShortAnswer, TopicAnswer
 from passflow.report.explain.names import Names, Subject
-from passflow.report.explain.symptoms import about_symptom
+from passflow.report.explain.symptoms import NEXT_STEPS, about_symptom
 from passflow.report.profile import profile
 from passflow.report.purposes import headline
 from passflow.report.view import PipelineView
@@ -21,6 +23,8 @@ from passflow.workspace import Workspace
 _LONGEST_QUESTION = 400
 _LONGEST_NAME = 4
 """In ordinary words."""
+_LONGEST_ACRONYM = 5
+_NEARLY = 0.85
 _MOST_PASSES = 6
 
 
@@ -43,6 +47,8 @@ def about_question(
         return [
             about_symptom(view, workspace, asking.symptom, asking.side, next(iter(passes), None))
         ]
+    if not subjects and is_alone and (asking.symptom or asking.action):
+        _refuse_misspelt(view, names, asking)
     if asking.action and states and not passes:
         return [about_actors(view, states[0].name, asking.action)]
     named = [s for s in passes if s.name]
@@ -53,6 +59,15 @@ def about_question(
     spelt = [_spelling(subject) for subject in chosen]
     answer = about_names(view, spelt, [[subject] for subject in chosen])[0]
     return [ShortAnswer(answer, (step("whole", "explain", *spelt),))]
+
+
+def _refuse_misspelt(view: PipelineView, names: Names, asking: Asking) -> None:
+    """Read as a topic, a misspelt name would get a confident answer about something else."""
+    for word in asking.identifiers:
+        is_long = len(word) > _LONGEST_ACRONYM
+        is_pass = is_long and get_close_matches(word, view.model.passes, cutoff=_NEARLY)
+        if is_pass or word.startswith((prose.OPCODE_PREFIX, "Pass_")):
+            raise names.unknown(word)
 
 
 def _is_bare(asking: Asking) -> bool:
@@ -110,5 +125,6 @@ def about_topic(view: PipelineView, workspace: Workspace, text: str) -> TopicAns
         for c in selection.passes
         if c.role == "core"
     ]
-    steps = (step("analyze", "analyze", shlex.quote(" ".join(text.split()))),)
+    whole = step("analyze", "analyze", shlex.quote(" ".join(text.split())))
+    steps = (*NEXT_STEPS.get(read_question(text).symptom, ()), whole)
     return TopicAnswer(view.cut(found, _MOST_PASSES), steps) if found else None

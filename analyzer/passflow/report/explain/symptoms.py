@@ -19,7 +19,7 @@ _MOST_LOOPS = 4
 _MOST_REFUSALS = 4
 """Shared among the suspects."""
 _BISECT = step("bisect", "bisect -- CMD")
-_NEXT = {
+NEXT_STEPS = {
     "hangs": (step("timeout", "record --timeout 600 -- CMD"),),
     "crashes": (step("crash", "record -- CMD"), _BISECT),
     "fails": (step("first_error", "explain 'THE FIRST [ERROR] LINE'"), RECORD),
@@ -40,16 +40,17 @@ def about_symptom(
             raise PassflowError(message("failures.error.index", index=f"{subject.index:02d}"))
         names = [subject.name]
     names = sorted(set(names), key=view.time)
-    steps: tuple[NextStep, ...] = _NEXT[symptom]
+    steps: tuple[NextStep, ...] = NEXT_STEPS[symptom]
     if len(names) == 1:
         steps += (step("pass", "explain", names[0]),)
-    arches: dict[tuple[str, ...], set[str]] = {}
+    arches: dict[tuple[tuple[str, ...], bool], set[str]] = {}
     for slots, on in stretches.items():
-        arches.setdefault(tuple(slot.dump_folder for slot in slots), set()).update(on)
+        leaves = bool(side) and (len(slots) == 1 or slots[0].strategy != slots[1].strategy)
+        arches.setdefault((tuple(slot.dump_folder for slot in slots), leaves), set()).update(on)
     return SymptomAnswer(
         symptom,
         side,
-        tuple(Stretch(tuple(sorted(on)), folders) for folders, on in arches.items()),
+        tuple(Stretch(tuple(sorted(on)), *key) for key, on in arches.items()),
         view.cut(
             (_suspect(view, workspace, symptom, n, len(names)) for n in names), _MOST_SUSPECTS
         ),
