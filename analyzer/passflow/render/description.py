@@ -111,7 +111,8 @@ class _Writer:
             does = self.say("pass.path.other")
         if path.code:
             does = self.say("report.join.label", label=does, text=self.code(path.code))
-        return [when or fmt.text("–"), fmt.cited(does, path.source)]
+        when = when or self.say("pass.path.on", arches=fmt.join(self.found.arches))
+        return [when, fmt.cited(does, path.source)]
 
     def code(self, statement: str) -> Markup:
         return self.fmt.code(escape.clip(statement, _LONGEST_CODE))

@@ -107,9 +107,12 @@ def _is_obscure(term: Term) -> bool:
 
 
 def _implies(one: Term, other: Term) -> bool:
-    """That a value is among some says already that it is not among others."""
+    """A test implies "it or another", and that a value is among some, that it is not others."""
+    if one.kind == other.kind == "code":
+        either = operands(other.code, "||")
+        return len(either) > 1 and (one.code if one.holds else f"!{one.code}") in either
     same = (one.kind, one.subject, one.state) == (other.kind, other.subject, other.state)
-    if one == other or not same or one.kind == "code" or one.relation != "in":
+    if one == other or not same or one.relation != "in":
         return False
     return other.relation == "not-in" or (
         other.relation == "in" and set(one.values) < set(other.values)

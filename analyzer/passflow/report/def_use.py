@@ -31,7 +31,7 @@ def traced(
         return [s for s in own if s in view.uses and not is_bookkeeping(s)]
 
     states = dict.fromkeys([*named, *in_turn([work(name) for name in core if view.runs_on(name)])])
-    best = view.cut(states, max(_MOST_STATES, len(named)))
+    best = view.cut(states, len(named) or _MOST_STATES)
     return best.map(lambda state: _chain(view, state, focus))
 
 
@@ -66,7 +66,9 @@ def def_use(view: PipelineView, use: StateUse, focus: Collection[str] = ()) -> D
     return DefUse(
         use.state,
         use.main,
-        kept(writers, _MOST_WRITERS).map(lambda name: _writer(view, name, writers[name])),
+        kept(writers, max(_MOST_WRITERS, len(writers.keys() & set(focus)))).map(
+            lambda name: _writer(view, name, writers[name])
+        ),
         kept(readers, _MOST_READERS).map(lambda name: PassAccess(name, readers[name])),
     )
 

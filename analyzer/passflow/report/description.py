@@ -28,6 +28,8 @@ class Description(Fact, frozen=True):
     name: str
     arches: tuple[str, ...]
     """The chosen architectures that run it."""
+    unconditional: bool
+    """No branch of it depends on an option or the architecture."""
     paths: Ranked[Path]
     other_paths: Ranked[Path]
     """Those that other options select."""
@@ -58,6 +60,7 @@ def describe(view: PipelineView, name: str) -> Description:
     return Description(
         name,
         tuple(arch for arch in view.arches if arch in view.runs_on(name)),
+        not view.model.passes[name].branches,
         view.cut((path for path in every_path if path.default), _MOST_PATHS),
         view.cut((path for path in every_path if not path.default), _MOST_PATHS),
         tuple(m for m in every if view.precedes(m.name, name))[-_MOST_MILESTONES:],

@@ -52,13 +52,21 @@ def paths(view: PipelineView, name: str) -> list[Path]:
         path = _path(view, name, branch, telling)
         options = [test.option for test in branch.when.enabled_by]
         if path.default:
-            arch_matters = not view.runs_on(name).isdisjoint(branch.when.never_on)
-            is_new = arch_matters or (bool(branch.when.options) and not branch.depth)
-            is_new |= bool(branch.when.never_on) and not branch.calls
+            is_new = _adds_an_arch(branch, branches) or (
+                bool(branch.when.options) and not branch.depth
+            )
         else:
             is_new = any(decided.setdefault(o, branch.function) == branch.function for o in options)
         chosen += [path] if is_new else []
     return chosen
+
+
+def _adds_an_arch(branch: Branch, every: Sequence[Branch]) -> bool:
+    """Whether its own test is one of the architecture, and not a test further out."""
+    outer = (b for b in every if b.depth < branch.depth and b.calls)
+    return bool(branch.when.never_on) and all(
+        b.when.never_on != branch.when.never_on for b in outer
+    )
 
 
 def _matters(branch: Branch, every: Sequence[Branch], telling: Sequence[str]) -> bool:

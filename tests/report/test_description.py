@@ -1,0 +1,90 @@
+"""From C++ to what a reader sees, on edited copies of the sample."""
+
+import re
+
+import pytest
+
+import passflow
+from passflow.knowledge import layout
+from passflow.render.description import description_parts
+from passflow.render.phrases import Phrases
+from passflow.report.description import describe
+from passflow.report.view import PipelineView
+from passflow.workspace import Workspace
+from tests.helpers import edit
+
+PARTITION = f"{layout.PASSES}/tile_graph_pass/graph_partition/graph_partition.cpp"
+FIRST_LINE = "    int count = ColorOperations("
+
+
+def told(name, workspace=None, arch=None, lang="en"):
+    """The parts of a description by their labels, without citations."""
+    workspace = workspace or Workspace(passflow.open_sample())
+    view = PipelineView(workspace.model(), arch, read=workspace.tree.text)
+    parts = description_parts(describe(view, name), Phrases(lang, plain=True))
+    return {str(label): re.sub(r" \(framework\S+\)", "", str(body)) for label, body in parts}
+
+
+def partition_with(root, code):
+    edit(root, PARTITION, FIRST_LINE, code + "\n" + FIRST_LINE)
+    return Workspace(passflow.open_tree(root))
+
+
+def test_a_conversion_is_a_rule_with_its_condition():
+    found = told("GenerateMoveOp")
+    assert "OP_VIEW, OP_CONVERT → becomes OP_COPY_IN" in found["What it does"]
+    assert re.search(
+        r"OP_ASSEMBLE → becomes OP_COPY_OUT.*when its output's memory type is MEM_DEVICE_DDR",
+        found["What it does"],
+    )
+    assert "partitioned into subgraphs (GraphPartition)" in found["Before"]
+    assert "Now data moves by copy operations." in found["After"]
+
+
+def test_a_write_shows_its_statement_and_a_step_its_comment():
+    found = told("GraphPartition")
+    assert "[op->UpdateSubgraphID(color)" in found["What it does"]
+    assert (
+        "ColorOperations: “A subgraph ends where" in found["Main calls, in the order of the code"]
+    )
+    assert "It leaves the subgraph id for NBufferMerge" in found["After"]
+
+
+@pytest.mark.parametrize("name", ["RemoveRedundantOp", "OoOSchedule"])
+def test_deleting_is_never_told_as_setting(name):
+    text = " ".join(told(name).values())
+    assert "delete" in text and "isDeleted_" not in text
+    assert not re.search(r"(sets the|adds) OP_\w*ALLOC", text)
+
+
+def test_an_option_that_turns_a_pass_off_is_a_path_and_set_takes_it(sample_copy):
+    early = "    if (function.paramConfigs_.sgPgLowerBound == 7) { return SUCCESS; }"
+    workspace = partition_with(sample_copy, early)
+    when = told("GraphPartition", workspace)["When it acts"]
+    usual, _, others = when.partition("With an option changed")
+    assert "(default): does its work" in usual
+    assert "pass.pg_lower_bound is 7: nothing" in others
+    changed = told("GraphPartition", workspace.with_options({"pass.pg_lower_bound": "7"}))
+    assert "is 7 (default): nothing" in changed["When it acts"]
+    assert "What it does" not in changed and "After" not in changed
+
+
+def test_a_refusal_has_its_message_without_the_advice_and_a_null_check_is_none(sample_copy):
+    checks = """    for (auto& op : function.Operations()) {
+        if (op == nullptr) {
+            APASS_LOG_ERROR_F(Elements::Operation, "The operation in this list is null.");
+            return FAILED;
+        }
+        if (op->GetOpcode() == Opcode::OP_COPY_IN) {
+            APASS_LOG_ERROR_F(Elements::Operation, "Copy [%d] comes far too early; Please wait.", 1);
+            return FAILED;
+        }
+    }"""
+    found = told("GraphPartition", partition_with(sample_copy, checks))
+    assert found["It refuses"] == "- “Copy … comes far too early”, when op is OP_COPY_IN"
+
+
+def test_chinese_has_no_blank_between_its_own_characters():
+    for name in ("GraphPartition", "GenerateMoveOp", "InsertSync"):
+        text = " ".join(told(name, lang="zh").values())
+        assert "此时" in text and not re.search("[一-鿿] [一-鿿]", text.replace(" - ", "\n"))
