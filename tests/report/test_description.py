@@ -58,7 +58,7 @@ def test_deleting_is_never_told_as_setting(name):
 
 
 def test_an_option_that_turns_a_pass_off_is_a_path_and_set_takes_it(sample_copy):
-    early = "    if (function.paramConfigs_.sgPgLowerBound == 7) { return SUCCESS; }"
+    early = "    if (function.paramConfigs_.sgPgLowerBound == 7) {\n        return SUCCESS;\n    }"
     workspace = partition_with(sample_copy, early)
     when = told("GraphPartition", workspace)["When it acts"]
     usual, _, others = when.partition("With an option changed")
@@ -66,7 +66,7 @@ def test_an_option_that_turns_a_pass_off_is_a_path_and_set_takes_it(sample_copy)
     assert "pass.pg_lower_bound is 7: nothing" in others
     changed = told("GraphPartition", workspace.with_options({"pass.pg_lower_bound": "7"}))
     assert "is 7 (default): nothing" in changed["When it acts"]
-    assert "What it does" not in changed and "After" not in changed
+    assert changed["What it does"] == "Nothing, with these options." and "After" not in changed
 
 
 def test_a_refusal_has_its_message_without_the_advice_and_a_null_check_is_none(sample_copy):
@@ -76,7 +76,7 @@ def test_a_refusal_has_its_message_without_the_advice_and_a_null_check_is_none(s
             return FAILED;
         }
         if (op->GetOpcode() == Opcode::OP_COPY_IN) {
-            APASS_LOG_ERROR_F(Elements::Operation, "Copy [%d] comes far too early; Please wait.", 1);
+            APASS_LOG_ERROR_F(Elements::Operation, "Copy [%d] comes far too early; Please", 1);
             return FAILED;
         }
     }"""

@@ -9,46 +9,47 @@ REPORTING_VERBS = ("Log", "Print", "Dump")
 # The last parts of the keys of options that make a compile dump its graphs, handiest first.
 DUMP_OPTIONS = ("compile_debug_mode", "dump_pass_graph", "dump_graph")
 
+# Fields stand here without their trailing underscore, which has come and gone.
 # How one gets from an operation to its tensors, and from a tensor to its operations.
 NEIGHBOURS = {
     "iOperand": "input",
     "oOperand": "output",
-    "producers_": "producer",
-    "consumers_": "consumer",
+    "producers": "producer",
+    "consumers": "consumer",
 }
 
 # Fields with which the IR keeps its own books. That a pass writes one says nothing of its work.
 BOOKKEEPING = (
-    "isDeleted_",
-    "sorted_",
-    "opPosition_",
-    "opPositionAfterOOO_",
-    "operationHash_",
-    "tensorMap_",
-    "function_",
-    "opcode_",
+    "isDeleted",
+    "sorted",
+    "opPosition",
+    "opPositionAfterOOO",
+    "operationHash",
+    "tensorMap",
+    "function",
+    "opcode",
     "opmagic",
     "magic",
-    "producers_",
-    "consumers_",
+    "producers",
+    "consumers",
     "attributes",
-    "commentList_",
-    "linearArgList_",
-    "paramConfigs_",
+    "commentList",
+    "linearArgList",
+    "paramConfigs",
 )
 BOOKKEEPING_CLASSES = ("TensorMap", "HypercubeOverlapChecker", "HypercubeOverlapCheckerBlock")
 
 # The clauses of a purpose that tell what comes after the pass, and not what it does.
 OTHERS_WORK = r"在[^，。；]{2,40}?(?<!之)之?前，|\bahead of [^,.;]*|^before [^,.;]*,"
 
-OWN_ATTRIBUTE = "opAttribute_"
+OWN_ATTRIBUTE = "opAttribute"
 
 # What a write of one of these fields does to the graph.
 STRUCTURAL_WRITES = {
     "iOperand": "rewires",
     "oOperand": "rewires",
-    "operations_": "reorders",
-    "isDeleted_": "deletes",
+    "operations": "reorders",
+    "isDeleted": "deletes",
 }
 
 # How a message goes on once it has said what is wrong, and messages that tell of no graph.

@@ -10,7 +10,7 @@ from passflow.model.condition import Condition, OptionTest, Term
 from passflow.render import escape
 from passflow.render.formatter import Formatter
 from passflow.report.conditions import operands
-from passflow.report.vocabulary import meaning, member_of
+from passflow.report.vocabulary import field_of, meaning, member_of
 
 _LONGEST_CODE = 70
 _MOST_VALUES = 4
@@ -87,7 +87,7 @@ def term(test: Term, fmt: Formatter) -> Markup:
 
 def _object(test: Term, fmt: Formatter) -> Markup:
     """What is tested; nothing for the very object that the effect acts on."""
-    roles = [NEIGHBOURS[field] for field in map(member_of, test.path) if field in NEIGHBOURS]
+    roles = [NEIGHBOURS[field] for field in map(field_of, test.path) if field in NEIGHBOURS]
     said = fmt.markup()
     if not test.own:
         root = re.match(r"\w*", test.subject) if roles else None

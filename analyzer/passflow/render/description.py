@@ -43,6 +43,8 @@ def description_parts(
         "refuses": lambda: fmt.listing(found.refuses, writer.refusal),
         "after": writer.after,
     }
+    if found.idle:
+        parts = {"when": parts["when"], "rules": lambda: fmt.say("pass.note.idle")}
     bodies = ((key, write()) for key, write in parts.items() if key not in omit)
     return [(fmt.say(f"pass.label.{key}"), body) for key, body in bodies if body]
 

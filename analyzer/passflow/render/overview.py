@@ -40,6 +40,9 @@ def section(key: str, fmt: Phrases) -> Markup:
 def answer(report: Report, fmt: Phrases) -> Markup:
     core = [fmt.bold(fmt.name(member.name)) for member in report.core]
     said = fmt.say("report.overview.answer", n=len(core), passes=fmt.join(core, "arrow"))
+    if idle := [name for name, found in report.descriptions.items() if found.idle]:
+        off = fmt.say("report.overview.turned_off", passes=fmt.names(idle))
+        return fmt.join([said, fmt.bold(off)], "sentence")
     if any(node.core for node in report.flow):
         return said
     arches = fmt.join(arch for group in report.arch_groups for arch in group)

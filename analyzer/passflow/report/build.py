@@ -134,6 +134,7 @@ def _pictures(
     drawn = {
         name: pictures.best(found.rules.items, dumped.get(name), effects.get(name))
         for name, found in descriptions.items()
+        if not found.idle
     }
     return {name: picture for name, picture in drawn.items() if picture}
 

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from passflow.knowledge.report import NEIGHBOURS, OWN_ATTRIBUTE
 from passflow.model.condition import Condition, Term
-from passflow.report.vocabulary import is_bookkeeping, member_of
+from passflow.report.vocabulary import field_of, is_bookkeeping
 
 _MOST_TERMS = 3
 _LONGEST_CODE = 64
@@ -94,7 +94,7 @@ def is_defensive(term: Term) -> bool:
     """Whether it only guards against a null pointer, an empty list or an earlier failure."""
     if term.kind == "code":
         return bool(_DEFENSIVE.search(term.code))
-    member = member_of(term.state)
+    member = field_of(term.state)
     if term.relation in ("present", "absent") and member in (*NEIGHBOURS, OWN_ATTRIBUTE):
         return term.relation == "present" or not is_bookkeeping(term.state)
     return term.kind == "state" and is_bookkeeping(term.state)

@@ -10,9 +10,11 @@ from passflow.report.facts import PassAccess
 from passflow.report.ranked import Ranked
 from passflow.report.transforms import is_its_work, writes
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import is_opcode, meaning, member_of
+from passflow.report.vocabulary import field_of, is_opcode, meaning
 
 _MOST_READERS = 3
+_FEW_SITES = 4
+"""A pass that sets a state at under a quarter of another's places only fills in a few values."""
 _FEW_OPCODES = 4
 """A rule for more opcodes than this is about none of them in particular."""
 
@@ -51,21 +53,24 @@ def milestones(view: PipelineView) -> list[Milestone]:
 
 
 def _decider(view: PipelineView, use: StateUse) -> str | None:
-    """The pass that sets a state for the whole graph, though others set a few values earlier."""
-    makers = [
-        n for n, write in use.originators.items() if view.runs_on(n) and view.by_default(n, write)
-    ]
+    """The pass that sets a state for the whole graph, though others set a few values earlier.
+
+    None if the options turn that pass's write off: a later writer does not take its place.
+    """
+    writes = {n: w for n, w in use.originators.items() if view.runs_on(n)}
     if use.state.kind == "opcode":
-        lowers = {
-            n
-            for n in makers
-            for r in view.model.passes[n].rewrites
-            if r.opcode == use.state.name and r.replaces
-        }
-        return min(lowers, key=view.time, default=None)
-    if use.main in makers:
-        return use.main
-    return max(makers, key=lambda name: use.originators[name].sites, default=None)
+        lowering = (
+            name
+            for name in writes
+            for rewrite in view.model.passes[name].rewrites
+            if rewrite.opcode == use.state.name and rewrite.replaces
+        )
+        decider = next(lowering, None)
+    else:
+        found = [n for n, write in writes.items() if not write.created] or list(writes)
+        many = max((writes[n].sites for n in found), default=0)
+        decider = next((n for n in found if _FEW_SITES * writes[n].sites >= many), None)
+    return decider if decider and view.by_default(decider, writes[decider]) else None
 
 
 def is_telling(view: PipelineView, flow: Flow) -> bool:
@@ -79,7 +84,7 @@ def is_telling(view: PipelineView, flow: Flow) -> bool:
         return False  # a helper that both passes call
     if flow.write.kind == "opcode":
         return flow.needed or flow.state in _rewritten(view, consumer)
-    if meaning(flow.state) is None or member_of(flow.state) in STRUCTURAL_WRITES:
+    if meaning(flow.state) is None or field_of(flow.state) in STRUCTURAL_WRITES:
         return False
     own = view.uses[flow.state].originators.get(consumer)
     is_replaced = own is not None and own.overwrites and not flow.read.dereferenced
@@ -130,7 +135,7 @@ def outputs(view: PipelineView, name: str, opcodes: Sequence[str]) -> list[Outpu
     written = [state for state in writes(view, name) if is_its_work(view, name, state)]
     found = []
     for state in dict.fromkeys([*made, *written]):
-        if state in uses and member_of(state) not in STRUCTURAL_WRITES:
+        if state in uses and field_of(state) not in STRUCTURAL_WRITES:
             later = later_readers(view, name, state)
             if later or uses[state].state.back_end:
                 readers = view.cut(later, _MOST_READERS).sorted(lambda each: view.time(each.name))

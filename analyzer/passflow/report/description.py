@@ -51,6 +51,11 @@ class Description(Fact, frozen=True):
     ensures: Ranked[Refusal]
     """What its post-checks reject."""
 
+    @property
+    def idle(self) -> bool:
+        """With these options it returns at once, and changes nothing."""
+        return not self.rules and any(path.outcome == "idle" for path in self.paths.items)
+
 
 def describe(view: PipelineView, name: str) -> Description:
     every_path = paths(view, name)

@@ -8,7 +8,7 @@ from passflow.knowledge import report
 from passflow.model.flow import Refusal
 from passflow.report.conditions import essential, is_defensive
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import meaning, member_of
+from passflow.report.vocabulary import field_of, meaning
 
 _MOST_TERMS = 2
 _FEWEST_WORDS = 5
@@ -23,7 +23,7 @@ def refusals(view: PipelineView, name: str, check: str = "") -> list[Refusal]:
     """
 
     def rank(refusal: Refusal) -> tuple[bool, bool, bool, bool]:
-        states = (state for state in refusal.states if member_of(state) not in report.NEIGHBOURS)
+        states = (state for state in refusal.states if field_of(state) not in report.NEIGHBOURS)
         return (
             not check and view.distance(name, refusal.source.file) > 1,
             refusal.how == "logs",

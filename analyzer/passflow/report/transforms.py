@@ -13,13 +13,14 @@ from passflow.model.condition import Condition
 from passflow.model.flow import Rewrite, Site
 from passflow.report.conditions import common, essential, own_opcodes
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import is_bookkeeping, meaning, member_of
+from passflow.report.vocabulary import field_of, is_bookkeeping, meaning
 
 Action = Literal["converts", "creates", "deletes", "rewires", "reorders", "sets", "clears"]
 
 _FEW_WRITERS = 4
 """A state that no more passes set tells what each of them is there for."""
 _SITES_OF_A_STATE = 2
+_SITES_BEHIND_A_LINE = 8
 _NEAR_BEST = 3
 """Rules that rank further below the best one are details, or the work of shared helpers."""
 _SHARED_GUARD = 3
@@ -189,6 +190,10 @@ def every_site(access: Access) -> tuple[Site, ...]:
 def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
     """Where it happens by default, to objects that the pass has found."""
     every = every_site(access)
+    if access.sites > _SITES_BEHIND_A_LINE * len(every):
+        # A line that stands for many writes in its callees has the tests of only one of them.
+        vague = (structs.replace(site.when, terms=(), more=1) for site in every)
+        every = tuple(structs.replace(s, when=w) for s, w in zip(every, vague, strict=True))
     return [site for site in every if not site.created and view.runs_by_default(name, site.when)]
 
 
@@ -196,7 +201,7 @@ def _writes(view: PipelineView, name: str, rewriting: Collection[Place]) -> list
     """A rule for each function's writes under one condition."""
     rules: dict[object, Transform] = {}
     for access in _written(view, name):
-        structural = STRUCTURAL_WRITES.get(member_of(access.state))
+        structural = STRUCTURAL_WRITES.get(field_of(access.state))
         if is_bookkeeping(access.state) and not structural:
             continue
         action = cast(Action, structural or ("clears" if access.effect == "remove" else "sets"))

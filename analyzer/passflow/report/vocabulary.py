@@ -13,6 +13,11 @@ def member_of(state: str) -> str:
     return state.rpartition("::")[2]
 
 
+def field_of(state: str) -> str:
+    """As `knowledge.report` spells it."""
+    return member_of(state).rstrip("_")
+
+
 def is_opcode(state: str) -> bool:
     return member_of(state).startswith(prose.OPCODE_PREFIX)
 
@@ -28,8 +33,8 @@ def _meanings() -> dict[str, Text]:
 
 
 def is_bookkeeping(state: str) -> bool:
-    owner, _, member = state.rpartition("::")
-    return member in report.BOOKKEEPING or owner in report.BOOKKEEPING_CLASSES
+    owner = state.rpartition("::")[0]
+    return field_of(state) in report.BOOKKEEPING or owner in report.BOOKKEEPING_CLASSES
 
 
 def terms_in(texts: Iterable[str]) -> dict[str, Text]:
