@@ -22,7 +22,7 @@ def told(name, workspace=None, arch=None, lang="en"):
     workspace = workspace or Workspace(passflow.open_sample())
     view = PipelineView(workspace.model(), arch, read=workspace.tree.text)
     parts = description_parts(describe(view, name), Phrases(lang, plain=True))
-    return {str(label): re.sub(r" \(framework\S+\)", "", str(body)) for label, body in parts}
+    return {str(label): re.sub(r" \(framework[^()]+\)", "", str(body)) for label, body in parts}
 
 
 def partition_with(root, code):

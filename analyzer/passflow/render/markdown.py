@@ -23,8 +23,9 @@ _LONGEST_TITLE = 100
 
 
 def render_report(report: Report, links: Links | None = None, unfolds: bool = False) -> str:
+    named = (report.files, report.caveats)  # elsewhere a file has its full path, in a footnote
     fmt = Phrases(
-        report.lang, report, links, everything=report.everything, footnotes=True, unfolds=unfolds
+        report.lang, named, links, everything=report.everything, footnotes=True, unfolds=unfolds
     )
     return render("report.md.j2", fmt, report=report, title=report_title(report))
 
