@@ -162,7 +162,7 @@ def test_a_new_opcode_that_takes_the_place_of_another(cli, repo):
 def test_a_changed_condition(cli, repo):
     edit(repo, MOVES, "== MemoryType::MEM_DEVICE_DDR", "== MemoryType::MEM_L1")
     text = cli("impact", "--repo", repo, "--base", "HEAD").out
-    assert "converts OP_ASSEMBLE to OP_COPY_OUT under other tests; new: " in text
+    assert "converts OP_ASSEMBLE to OP_COPY_OUT under another condition; new: " in text
     assert text.index("MEM_L1") < text.index("gone: ") < text.index("MEM_DEVICE_DDR")
 
 

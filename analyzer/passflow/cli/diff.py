@@ -59,6 +59,7 @@ def command(
     It describes and does not judge: the status is 0 whatever changed. `lint --base` is the gate.
     """
     from passflow.graph.diff import compare
+    from passflow.source.changes import line_mover
     from passflow.topics.steering import steered_passes
 
     old, new, from_merge_base = _split_range(old, new)
@@ -67,7 +68,8 @@ def command(
     if from_merge_base and new:
         old = _merge_base(root, old, new)
     before = after.at(old)
-    diff = compare(before.model(declared), after.model(declared), arch, steered_passes)
+    moved = line_mover(before.tree, after.tree)
+    diff = compare(before.model(declared), after.model(declared), arch, steered_passes, moved)
     if output_format is DiffFormat.json:
         revisions = {"old": before.tree.commit, "new": after.tree.commit}
         emit_json(revisions | msgspec.structs.asdict(diff), output)

@@ -7,6 +7,7 @@ from passflow.graph.memo import per_model
 from passflow.graph.order import chosen_arches
 from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.states import is_direct
+from passflow.knowledge.lint import STRUCTURE
 from passflow.knowledge.report import BOOKKEEPING, BOOKKEEPING_CLASSES
 from passflow.model import Access, Fact, Model, Pass, Place, Site
 from passflow.model.condition import Condition
@@ -14,6 +15,7 @@ from passflow.model.condition import Condition
 Verb = Literal["creates", "converts", "deletes", "removes", "writes", "refuses", "tests", "reads"]
 """The most telling first. The first three, and `tests`, are said of opcodes."""
 EMITTING: tuple[Verb, ...] = ("creates", "converts")
+_LINKS = frozenset(name.rstrip("_") for name in STRUCTURE)
 
 
 class Behaviour(Fact, frozen=True):
@@ -39,6 +41,11 @@ def is_telling(state: str) -> bool:
     """Whether it is more than the IR's own bookkeeping."""
     owner, _, member = state.rpartition("::")
     return member not in BOOKKEEPING and owner not in BOOKKEEPING_CLASSES
+
+
+def is_link(state: str) -> bool:
+    """Whether it is the graph's own structure, which every rewrite changes."""
+    return state.rpartition("::")[2].rstrip("_") in _LINKS
 
 
 def sites_of(access: Access) -> tuple[Site, ...]:

@@ -12,6 +12,7 @@ from passflow.graph.diff_inferred import OptionReaders, flow_changes, option_cha
 from passflow.graph.diff_order import order_changes
 from passflow.graph.order import chosen_arches, effective_order, is_disabled, kept_entries, runs_on
 from passflow.graph.renames import renames
+from passflow.graph.site_pairs import Moved, unknown
 from passflow.graph.unresolved import unresolved_declarations
 from passflow.model import Finding, Model, Pass
 
@@ -23,7 +24,11 @@ _NEWEST_FIRST: tuple[Side, Side] = ("new", "old")
 
 
 def compare(
-    old: Model, new: Model, arch: str | None = None, option_readers: OptionReaders = lambda _: {}
+    old: Model,
+    new: Model,
+    arch: str | None = None,
+    option_readers: OptionReaders = lambda _: {},
+    moved: Moved = unknown,
 ) -> Diff:
     """Options and state flow are compared only if both models have them.
 
@@ -64,7 +69,7 @@ def compare(
         arch,
         declared_only,
         tuple(dict.fromkeys(unresolved)),
-        () if declared_only else tuple(behaviour_changes(old, new, arch)),
+        () if declared_only else tuple(behaviour_changes(old, new, arch, moved)),
     )
 
 

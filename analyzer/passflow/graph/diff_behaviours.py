@@ -12,10 +12,12 @@ from passflow.graph.behaviours import (
     Verb,
     behaviours,
     either,
+    is_link,
     readers_after,
     writers_before,
 )
 from passflow.graph.order import runs_on
+from passflow.graph.site_pairs import Moved, paired, unknown
 from passflow.model import Fact, Model, Pass, Place, Site
 from passflow.model.condition import ALWAYS, Condition, Term
 
@@ -23,7 +25,7 @@ How = Literal["gained", "lost", "settings", "more", "fewer", "tests", "present"]
 """settings: other chips or options. more, fewer: places. tests: other tests of the graph.
 present: no change, but what a piece of code does."""
 
-_COUNTED: tuple[Verb, ...] = ("creates", "converts", "deletes", "removes", "writes")
+_COUNTED: tuple[Verb, ...] = ("creates", "converts", "deletes", "removes", "writes", "tests")
 """The model lists every place of these."""
 
 
@@ -53,7 +55,9 @@ class BehaviourChange(Fact, frozen=True):
     """For a read, the earlier passes that originate the state, the nearest first."""
 
 
-def behaviour_changes(old: Model, new: Model, arch: str | None = None) -> list[BehaviourChange]:
+def behaviour_changes(
+    old: Model, new: Model, arch: str | None = None, moved: Moved = unknown
+) -> list[BehaviourChange]:
     """The most telling first. A new pass gains all that it does; of one that is gone, no word."""
     spelling = respelled(old, new)
     found: list[BehaviourChange] = []
@@ -63,7 +67,7 @@ def behaviour_changes(old: Model, new: Model, arch: str | None = None) -> list[B
         if (now.entry_point is None and not now.accesses) or is_idle or _is_same(was, now):
             continue
         before = {(v, spelling.get(s, s)): each for (v, s), each in behaviours(was).items()}
-        found += _changes(name, _on(before, arch), _on(behaviours(now), arch))
+        found += _changes(name, _on(before, arch), _on(behaviours(now), arch), moved)
     return ranked([with_parties(new, change, arch) for change in found])
 
 
@@ -89,9 +93,11 @@ def with_parties(model: Model, change: BehaviourChange, arch: str | None) -> Beh
 def ranked(changes: Sequence[BehaviourChange]) -> list[BehaviourChange]:
     def rank(change: BehaviourChange) -> tuple[object, ...]:
         is_whole = change.change in ("gained", "lost", "settings", "present")
-        is_passive = change.verb in ("refuses", "reads")
+        is_passive = change.verb in ("refuses", "reads") or (
+            change.verb == "tests" and not is_whole
+        )
         return (
-            is_passive,
+            is_passive or is_link(change.state),
             not is_whole,
             change.verb == "writes" and change.created,
             get_args(Verb).index(change.verb),
@@ -117,37 +123,6 @@ def change_at(name: str, how: How, behaviour: Behaviour, site: Site) -> Behaviou
     )
 
 
-def added_sites(before: Sequence[Site], after: Sequence[Site]) -> list[Site]:
-    """The places that `after` has more than `before`. Lines shift, and code moves to helpers, so
-    they are counted; the new ones are those that least resemble an old one."""
-    old, new = ({site.source: site for site in reversed(side)} for side in (before, after))
-    spare, left = list(old.values())[::-1], list(new.values())[::-1]
-    for likeness in (_same_tests, _same_function, _same_file, _anywhere):
-        for site in list(left) if len(new) > len(old) else ():
-            twin = next((other for other in spare if likeness(site, other)), None)
-            if twin is not None:
-                spare.remove(twin)
-                left.remove(site)
-    return left if len(new) > len(old) else []
-
-
-def _same_tests(one: Site, other: Site) -> bool:
-    codes = ([term.code for term in site.when.terms] for site in (one, other))
-    return _same_function(one, other) and next(codes) == next(codes)
-
-
-def _same_function(one: Site, other: Site) -> bool:
-    return one.function == other.function and _same_file(one, other)
-
-
-def _same_file(one: Site, other: Site) -> bool:
-    return one.source.file == other.source.file
-
-
-def _anywhere(_one: Site, _other: Site) -> bool:
-    return True
-
-
 def _is_same(was: Pass, now: Pass) -> bool:
     return (was.accesses, was.rewrites, was.refusals) == (now.accesses, now.rewrites, now.refusals)
 
@@ -165,12 +140,20 @@ def _on(found: Behaviours, arch: str | None) -> Behaviours:
     }
 
 
-def _changes(name: str, before: Behaviours, after: Behaviours) -> Iterator[BehaviourChange]:
+def _changes(
+    name: str, before: Behaviours, after: Behaviours, moved: Moved
+) -> Iterator[BehaviourChange]:
+    told = set()
     for key, now in after.items():
         if key not in before:
             yield _whole(name, "gained", now)
-        elif change := _altered(name, before[key], now):
-            yield change
+        elif not is_link(now.state) and (change := _altered(name, before[key], now, moved)):
+            # One new test guards a rewrite and all the writes that fill in its operation.
+            whens = (change.when, change.was or ALWAYS) if change.change == "tests" else ()
+            tests = tuple(tuple(map(_meaning, when.terms)) for when in whens)
+            if not (tests and tests in told and now.verb == "writes"):
+                yield change
+            told.add(tests)
     yield from (_whole(name, "lost", was) for key, was in before.items() if key not in after)
 
 
@@ -185,46 +168,40 @@ def _whole(name: str, how: How, behaviour: Behaviour) -> BehaviourChange:
     return structs.replace(change, when=when, created=all(site.created for site in sites))
 
 
-def _altered(name: str, was: Behaviour, now: Behaviour) -> BehaviourChange | None:
+def _altered(name: str, was: Behaviour, now: Behaviour, moved: Moved) -> BehaviourChange | None:
     earlier, later = (either(site.when for site in each.sites) for each in (was, now))
     if _defaults(earlier) != _defaults(later):
         return structs.replace(_whole(name, "settings", now), when=later, was=earlier)
     # A pass that originates a state has its mere copies of it left out of the model.
     if now.verb not in _COUNTED or was.copies != now.copies:
         return None
-    if added := added_sites(was.sites, now.sites):
-        return change_at(name, "more", now, added[0])
-    if removed := added_sites(now.sites, was.sites):
-        return change_at(name, "fewer", was, removed[0])
-    return _retested(name, was, now)
+    kept, gone, come = paired(was.sites, now.sites, moved)
+    if come:
+        return change_at(name, "more", now, come[0])
+    if gone:
+        return change_at(name, "fewer", was, gone[0])
+    changes = (_retested(name, now, old.when, site) for old, site in kept if now.verb != "tests")
+    return next(filter(None, changes), None)
 
 
 def _defaults(when: Condition) -> tuple[object, ...]:
     return when.by_default, when.by_default and set(when.off_on)
 
 
-def _retested(name: str, was: Behaviour, now: Behaviour) -> BehaviourChange | None:
-    """The first place whose tests changed. Where some tests are not listed, nothing is known."""
-    for site in now.sites:
-        own, twins = ([s for s in each.sites if _same_function(s, site)] for each in (now, was))
-        if len(own) != len(twins):
-            continue
-        own, twins = (sorted(each, key=lambda s: s.source) for each in (own, twins))
-        old, new = twins[own.index(site)].when, site.when
-        if either([old]) != either([new]) and (old.options, old.off_on) != (
-            new.options,
-            new.off_on,
-        ):
-            change = change_at(name, "settings", now, site)
-            return structs.replace(change, when=either([new]), was=either([old]))
-        # Only a rewrite's list of tests is never left empty to save room.
-        is_listed = now.verb in (*EMITTING, "deletes") or (old.terms and new.terms)
-        gained = () if old.more else _lacking(new.terms, old.terms)
-        lost = () if new.more else _lacking(old.terms, new.terms)
-        if is_listed and (gained or lost):
-            change = change_at(name, "tests", now, site)
-            return structs.replace(change, when=Condition(terms=gained), was=Condition(terms=lost))
-    return None
+def _retested(name: str, now: Behaviour, old: Condition, site: Site) -> BehaviourChange | None:
+    """How the condition of one place changed. Of tests that are not listed, nothing is known."""
+    new = site.when
+    if (_defaults(old), set(old.options)) != (_defaults(new), set(new.options)):
+        change = change_at(name, "settings", now, site)
+        return structs.replace(change, when=either([new]), was=either([old]))
+    # Only a rewrite's list of tests is never left empty to save room.
+    is_listed = now.verb in (*EMITTING, "deletes") or (old.terms and new.terms)
+    gained = () if old.more else _lacking(new.terms, old.terms)
+    lost = () if new.more else _lacking(old.terms, new.terms)
+    if not is_listed or not (gained or lost):
+        return None
+    change = change_at(name, "tests", now, site)
+    return structs.replace(change, when=Condition(terms=gained), was=Condition(terms=lost))
 
 
 def _lacking(terms: Sequence[Term], others: Sequence[Term]) -> tuple[Term, ...]:
@@ -234,5 +211,5 @@ def _lacking(terms: Sequence[Term], others: Sequence[Term]) -> tuple[Term, ...]:
 
 def _meaning(term: Term) -> tuple[object, ...]:
     if term.kind == "code":
-        return "".join(term.code.split()), term.holds
+        return "".join(term.code.replace("->", ".").split()), term.holds
     return term.state, term.path, term.relation, frozenset(term.values)

@@ -22,6 +22,7 @@ from passflow.impact.runners import target_of
 from passflow.impact.targets import Spot, changed_spots, named_spot
 from passflow.model import Model, Place
 from passflow.model.unit_test import ChangedCode, ChosenTest
+from passflow.source.changes import line_mover
 from passflow.workspace import Workspace
 
 
@@ -55,7 +56,7 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
     spots = changed_spots(base, workspace)
     targets = tuple(target_of(model, workspace.code_map(), spot, arch) for spot in spots)
     earlier = renamed(old, renames(old, model))
-    changes = behaviour_changes(earlier, model, arch)
+    changes = behaviour_changes(earlier, model, arch, line_mover(base.tree, workspace.tree))
     tests = _tests(workspace, targets)
     return Impact(
         targets,

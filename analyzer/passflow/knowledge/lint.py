@@ -26,3 +26,6 @@ BASE_FOLDER = f"{layout.PASSES}/pass_interface/"
 
 # What may stand where a pass's name does, without being one.
 NOT_PASSES = r"(?i)all|none|[a-z]+_graph|(?:pass|your|my|some)?_?(?:pass|name|identifier|x+)_?\w?"
+
+STRUCTURE = ("iOperand", "oOperand", "operations_", "opAttribute_", "tensor")
+"""The fields that tie the graph together. To change one is to rewire, not to change a value."""

@@ -119,7 +119,7 @@ class Rule(NamedTuple):
         )
 
 
-def abridged(names: Iterable[str], most: int) -> Message:
+def abridged(names: Iterable[str | Message], most: int) -> Message:
     """A list that may be cut, in a form that can stand in the middle of a sentence."""
     every = list(dict.fromkeys(names))
     if len(every) <= most:

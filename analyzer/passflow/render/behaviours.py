@@ -12,7 +12,7 @@ from passflow.model.condition import Condition
 from passflow.render import escape
 from passflow.render.conditions import condition, settings
 from passflow.render.formatter import Formatter
-from passflow.report.conditions import essential
+from passflow.report.conditions import essential, own_opcodes
 from passflow.report.ranked import Ranked
 
 T = TypeVar("T")
@@ -78,7 +78,10 @@ def _deed(group: Group, n: int, fmt: Formatter) -> Markup:
         key = ("copies" if first.copies else "writes") + ("_new" if first.created else "")
     elif first.replaces:
         key = "converts_from"
-    return fmt.say(f"behaviour.verb.{key}", n=n, what=what, old=_states(first.replaces, fmt))
+    # `replaces` covers all options, and the condition the default ones.
+    old = own_opcodes(first.when)[0] if first.change != "tests" else ()
+    old = old or first.replaces
+    return fmt.say(f"behaviour.verb.{key}", n=n, what=what, old=_states(old, fmt))
 
 
 def _states(states: Iterable[str], fmt: Formatter) -> Markup:
@@ -107,7 +110,8 @@ def _conditions(group: Group, fmt: Formatter, arches: Sequence[str]) -> list[Mar
         "tests",
     )
     has_terms = has_terms and len({change.when.terms for change in group}) == 1
-    when = essential(first.when, most=_MOST_TERMS if has_terms else 0)
+    when = own_opcodes(first.when)[1] if first.replaces or first.verb == "deletes" else first.when
+    when = essential(when, most=_MOST_TERMS if has_terms else 0)
     said = condition(when, fmt, arches) if when.terms else fmt.join(settings(when, fmt, arches))
     return [said and fmt.say("behaviour.when.if", condition=said)]
 
