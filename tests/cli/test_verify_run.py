@@ -4,8 +4,14 @@ import re
 import sys
 
 import pytest
+from msgspec import structs
 
 from passflow.graph.order import effective_order
+from passflow.model import Place
+from passflow.model.condition import Condition, Term
+from passflow.model.flow import Refusal
+from passflow.render.run import run_text
+from passflow.runs import observe
 from tests.helpers import write
 from tests.runs.records import apply, dump, fail, graph, line, op, ran, runtime
 
@@ -128,3 +134,19 @@ def test_a_log_without_pass_lines_gets_the_level_to_set(cli, tmp_path):
 
     assert (status, out) == (2, "")
     assert "ASCEND_GLOBAL_LOG_LEVEL=1" in err
+
+
+def test_a_refusal_is_shown_with_the_test_that_failed_ahead_of_the_times(sample_model, tmp_path):
+    place = Place("passes/toy.cpp", 12)
+    violated = Term("code", place, "homes.find(id) == homes.end()")
+    refusal = Refusal(
+        "fails", place, "Toy::Run", "%d has no home.", when=Condition(terms=(violated,))
+    )
+    log = TWO_TIMES + apply("AssignMemoryType") + line("7 has no home.", level="ERROR")
+    write(tmp_path, {"a.log": log + fail("AssignMemoryType")})
+
+    run = observe(structs.replace(sample_model, refusals=(refusal,)), tmp_path)
+
+    before_times = run_text(run, "tree", "en", ["run"]).partition("Time (")[0]
+    assert "Toy::Run refuses at passes/toy.cpp:12" in before_times
+    assert "when: homes.find(id) == homes.end()" in before_times

@@ -12,7 +12,6 @@ from passflow.render.formatter import Formatter
 from passflow.render.run_phrases import change_lines, cut, node_name, say
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import word
-from passflow.report.conditions import essential
 from passflow.runs import Failure, Order, Run
 
 _BAR_CELLS = 40
@@ -91,7 +90,7 @@ def _failure(failure: Failure, lang: Lang, offer: Sequence[str], dumped: bool) -
     if refusal := failure.refusal:
         yield f"  {say('run.refusal', lang, function=refusal.function, place=refusal.source)}"
         violated = Condition(terms=refusal.when.terms[-_TERMS_SHOWN:])
-        if when := condition(essential(violated), Formatter(lang, plain=True)):
+        if when := condition(violated, Formatter(lang, plain=True)):
             yield f"      {say('trace.when', lang, condition=when)}"
     for cause in failure.causes:
         evidence = say(f"evidence.{cause.evidence}", lang)
