@@ -48,6 +48,8 @@ PREFIXES = (
 FIRST_SUSPECTS = layout.PASSES
 """Of statements with the same words, those in this folder are offered first."""
 PASS_FAILED = r"Run pass [<\[]([\w.:-]+)[>\]] failed"
+SOME_PASS_FAILED = r"(?i)\bpass\b.*\bfailed"
+"""What Python's exception says. Which pass, and why, is only in the log."""
 FRAME = r"(?:\.so[.\d]*\(|\bin |#\d+ +)(\w++(?:::~?\w++)+) ?\("
 """A function in a backtrace."""
 MOST_FRAMES = 40

@@ -15,6 +15,8 @@ from passflow.report.vocabulary import member_of
 _MOST_PASSES = 3
 _MOST_IN_A_LINE = 4
 _MOST_OWNERS = 12
+_TOO_MANY = 80
+"""With more gaps than this the siblings are no guide, and a sample would be noise."""
 _MAIN_AREAS = ("passes", "shared", "back_end")
 
 
@@ -40,6 +42,8 @@ def like_lines(answer: LikeAnswer, fmt: Phrases, brief: bool = False) -> Iterato
 def _brief(gaps: Sequence[OpcodeGap], fmt: Phrases) -> Iterator[str]:
     owners = by_owner([gap for gap in gaps if gap.area in _MAIN_AREAS], fmt)
     left = len(gaps)
+    if left > _TOO_MANY:
+        owners = []
     for owner, own in owners[: _MOST_OWNERS - 2] + owners[_MOST_OWNERS - 2 :][-2:]:
         shown = own[:_MOST_IN_A_LINE]
         left -= len(shown)

@@ -12,6 +12,7 @@ from passflow.model.words import HAN
 from passflow.report.explain import logs
 from passflow.report.explain.answers import Answer, FileAnswer, StateAnswer
 from passflow.report.explain.by_name import about_names
+from passflow.report.explain.failure_answers import ShortAnswer
 from passflow.report.explain.functions import about_function, frame_in, functions_named
 from passflow.report.explain.names import Names, Subject, ambiguous, bare
 from passflow.report.explain.opcodes import about_like, about_siblings, opcode_named
@@ -102,7 +103,10 @@ def _about_text(view: PipelineView, workspace: Workspace, names: Names, text: st
         return [about_function(view, workspace, frame)]
     is_log = bool(re.search(known.RECORD, text))
     if not is_log and (answers := about_question(view, workspace, names, text, paste is None)):
-        return answers
+        # A name among a message's values asks nothing.
+        is_value = paste and paste.found[0].fit != "similar" and isinstance(answers[0], ShortAnswer)
+        if not (is_value and _is_failure(paste)):
+            return answers
     if paste and (is_log or paste.found[0].letters >= known.FEWEST_LETTERS):
         return [logs.about_log(view, workspace, paste)]
     if is_log:
@@ -114,8 +118,15 @@ def _about_text(view: PipelineView, workspace: Workspace, names: Names, text: st
 
 
 def _is_quote(paste: logs.Paste) -> bool:
-    statement, fit, letters = paste.found[0]
+    _, fit, letters = paste.found[0]
     if paste.record.is_marked:
         return fit != "similar"
-    is_failure = statement.level in ("error", "assertion") and letters >= known.FEWEST_LETTERS
-    return (fit == "words" and is_failure) or (fit != "similar" and letters >= known.SURE_LETTERS)
+    is_long = fit != "similar" and letters >= known.SURE_LETTERS
+    return is_long or (fit == "words" and _is_failure(paste))
+
+
+def _is_failure(paste: logs.Paste | None) -> bool:
+    return paste is not None and any(
+        match.statement.level in logs.FAILING and match.letters >= known.FEWEST_LETTERS
+        for match in paste.found
+    )

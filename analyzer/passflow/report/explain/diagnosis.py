@@ -130,10 +130,10 @@ def places_of(access: Access) -> list[Place]:
 
 
 def needed_by(view: PipelineView, name: str, text: str = "") -> list[str]:
-    """A state for each earlier pass that it needs. With a `text`, only those that it speaks of."""
+    """A state for each earlier pass that it needs. With a `text`, any that it speaks of."""
     best = []
     for dependency in view.dependencies:
-        flows = [f for f in dependency.flows if f.needed and dependency.consumer == name]
+        flows = [f for f in dependency.flows if f.consumer == name and (f.needed or text)]
         scored = [(_shared_words(f.state, text), view.worth(f), f.state) for f in flows]
         best += [max(scored)] if scored else []
     return [state for shared, _, state in sorted(best, reverse=True) if shared or not text]

@@ -34,7 +34,7 @@ _MOST_PASSES = 6
 _TOO_MANY = 40
 """A default code with more places than this points at none of them."""
 _PASTE = step("paste", "explain 'THE WHOLE LOG LINE'")
-_FAILING = ("error", "assertion")
+FAILING = ("error", "assertion")
 _PLUMBING = tuple(f"{layout.PASSES}/{folder}/" for folder in prose.PLUMBING_FOLDERS)
 
 
@@ -74,7 +74,7 @@ def about_log(view: PipelineView, workspace: Workspace, paste: Paste) -> LogAnsw
     if is_general:  # every pass runs it
         found, names = Diagnosis(statement, found.function, Ranked()), []
     name = "" if names[1:] else next(iter(names), named)
-    only_failed = bool(name and is_general and statement.level in _FAILING)
+    only_failed = bool(name and is_general and statement.level in FAILING)
     codes = (c for c in workspace.diagnostics.codes if c.name == statement.code)
     return LogAnswer(
         found,
@@ -103,9 +103,15 @@ def _after_log(found: Diagnosis, name: str) -> tuple[NextStep, ...]:
         steps.append(step("callee", "explain", found.passes_on))
     for setters in found.setters[:1]:
         steps.append(step("state", "explain", setters.before, member_of(setters.state)))
-    if found.statement.level not in _FAILING and name:
+    if found.statement.level not in FAILING and name:
         return (step("pass", "explain", name),)
-    return (RECORD, *steps) if name or found.passes else tuple(steps)
+    if name or found.passes:
+        return (RECORD, *steps)
+    if re.search(known.SOME_PASS_FAILED, found.statement.text):
+        return step("first_error", "explain 'THE FIRST [ERROR] LINE'"), step(
+            "which", "record -- CMD"
+        )
+    return tuple(steps) or (step("run", "verify --run LOG"),)
 
 
 def codes_named(typed: str, codes: Sequence[ErrorCode]) -> list[ErrorCode]:
@@ -136,7 +142,8 @@ def about_codes(
     """Of enumerators that share a value, those that something raises."""
     raised: dict[str, list[LogStatement]] = {code.name: [] for code in codes}
     for statement in workspace.diagnostics.statements:
-        raised.get(statement.code, []).append(statement)
+        if statement.level != "text" or not re.search(known.ERROR_HEADER, statement.source.file):
+            raised.get(statement.code, []).append(statement)
     used = [code for code in codes if raised[code.name]] or codes[:1]
     most = 1 if used[1:] else _MOST_RAISED
     answers = [_about_code(view, workspace, code, raised[code.name], most) for code in used]
