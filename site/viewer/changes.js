@@ -15,6 +15,11 @@
       : element("span", { title }, label);
   }
 
+  function likeliest(source, lines) {
+    const others = lines > 1 ? element("small", {}, ` ${say("one_of", { n: lines })}`) : "";
+    return element("span", {}, place(source), others);
+  }
+
   function table(head, rows) {
     const row = (tag) => (cells) =>
       element("tr", {}, ...cells.map((cell) => element(tag, {}, ...[cell].flat())));
@@ -62,8 +67,8 @@
   }
 
   function counts(pass) {
-    const items = pass.changes.map(({ kind, subject, n, source }) =>
-      element("li", {}, `${say(kind)} `, code(subject), ` ×${n} `, place(source)),
+    const items = pass.changes.map(({ kind, subject, n, source, lines }) =>
+      element("li", {}, `${say(kind)} `, code(subject), ` ×${n} `, likeliest(source, lines)),
     );
     const list = (some) => element("ul", { className: "counts" }, ...some);
     const rest = items.slice(MOST_COUNTS);
@@ -85,10 +90,10 @@
     return [code(name), element("br"), value(before), " → ", value(after)];
   }
 
-  function cause({ source, code: line, match, when }) {
+  function cause({ source, code: line, match, lines, when }) {
     if (!source) return say("no_line");
     return [
-      ...spaced([place(source), match === "general" && say("general")]),
+      ...spaced([likeliest(source, lines), match === "general" && say("general")]),
       when && element("div", { className: "rule" }, say("when", { condition: when })),
       element("div", { className: "source" }, line),
     ];

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 from passflow.model import Fact, Model, Place
-from passflow.model.flow import Rewrite
+from passflow.model.condition import ALWAYS, Condition
+from passflow.report.conditions import essential
 from passflow.runs.diff_facts import Action, Edit, FieldChange, Hunk, NodeKind, PassDiff, PassStatus
 from passflow.runs.facts import Failure, Match, Run
 from passflow.workspace import Workspace
 
 Status = PassStatus | Literal["unfinished", "undumped"]
 
+_MOST_TERMS = 5
 _MOST_NOTES = 2
 _LONGEST_NOTE = 24
 """A longer value makes a box too wide. The table under the picture has it."""
@@ -24,7 +26,9 @@ class Cause(Fact, frozen=True):
     source: Place | None
     code: str
     match: Match
-    rule: Rewrite | None = None
+    lines: int
+    """How many lines of the pass can; this is the likeliest."""
+    when: Condition
 
 
 class Line(Fact, frozen=True):
@@ -92,24 +96,26 @@ class Explainer:
 
     def __init__(self, workspace: Workspace) -> None:
         self._lines_of = cache(lambda file: (workspace.tree.text(file) or "").split("\n"))
+        self._essential = cache(partial(essential, most=_MOST_TERMS))
 
     def lines(self, hunk: Hunk) -> list[Line]:
         """Edits that differ only in what they are done to share a line."""
         ids: dict[tuple[Action, NodeKind, str, str, FieldChange | None, Cause], list[int]] = {}
         for edit in hunk.edits:
             if edit.action != "changed":
-                cause = self._cause(edit.source, edit.match, edit.rule)
+                cause = self._cause(edit, self._essential(edit.rule.when) if edit.rule else ALWAYS)
                 key = (edit.action, edit.kind, edit.opcode, edit.was, None, cause)
                 ids.setdefault(key, []).append(edit.id)
         for edit in hunk.edits:
             for field in edit.fields:
-                cause = self._cause(field.source, field.match)
+                cause = self._cause(field, ALWAYS)
                 ids.setdefault(("changed", edit.kind, "", "", field, cause), []).append(edit.id)
         return [Line(*key, tuple(same)) for key, same in ids.items()]
 
-    def _cause(self, source: Place | None, match: Match, rule: Rewrite | None = None) -> Cause:
+    def _cause(self, change: Edit | FieldChange, when: Condition) -> Cause:
+        source = change.source
         code = self._lines_of(source.file)[source.line - 1 : source.line] if source else []
-        return Cause(source, "".join(code).strip(), match, rule)
+        return Cause(source, "".join(code).strip(), change.match, change.lines, when)
 
 
 def noted_fields(edit: Edit) -> list[FieldChange]:

@@ -288,3 +288,13 @@ def test_the_labels_of_crossing_arrows_are_set_apart(browser, tmp_path):
     with opened(browser, file) as page:
         boxes = [label.bounding_box() for label in page.locator("span.edgeLabel").all()]
     assert len(boxes) == 8 and not any(overlap(*pair) for pair in combinations(boxes, 2))
+
+
+def test_no_page_sends_its_reader_to_a_terminal_or_abbreviates_chips(
+    browser, sample_site, checkout_report
+):
+    cut = r"--all|DAV_\d+\+\d|and \d+ more"
+    with opened(browser, checkout_report) as page:
+        assert re.findall(cut, page.locator("main").text_content()) == []
+    for path in sample_site.rglob("*.html"):
+        assert re.findall(cut, re.sub("<[^>]*>", "", path.read_text("utf-8"))) == [], path.name

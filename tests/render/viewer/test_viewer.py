@@ -120,6 +120,7 @@ def test_a_change_is_drawn_before_and_after_with_its_source_line(page, viewer, s
     file, line = row.locator("[title]").get_attribute("title").split(":")
     source = (sample_copy / file).read_text("utf-8").splitlines()[int(line) - 1]
     assert "generate_move_op" in file and row.locator(".source").inner_text() == source.strip()
+    assert "OP_VIEW" in row.locator(".rule").inner_text()
     page.locator("nav a", has_text="GraphPartition").click()
     wait(page, viewer[1]["GraphPartition"], 0)
     assert "subgraphid = 0" in labels(page, "after", "changed")[0]

@@ -99,6 +99,7 @@ class _Writer:
                     "kind": c.kind,
                     "subject": c.subject,
                     "n": c.count,
+                    "lines": c.lines,
                     "source": self._place(c.source),
                 }
                 for c in diff.changes
@@ -151,7 +152,8 @@ class _Writer:
             "source": self._place(cause.source),
             "code": escape.clip(cause.code, _LONGEST_CODE),
             "match": cause.match,
-            "when": str(condition(cause.rule.when, self._fmt)) if cause.rule else "",
+            "lines": cause.lines,
+            "when": str(condition(cause.when, self._fmt)),
         }
 
     def _place(self, place: Place | None) -> Json | None:
