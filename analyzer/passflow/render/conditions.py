@@ -13,7 +13,8 @@ from passflow.report.conditions import operands
 from passflow.report.vocabulary import field_of, meaning, member_of
 
 _LONGEST_CODE = 70
-_MOST_VALUES = 4
+_MOST_VALUES = 7
+_FIRST_VALUES = 3
 
 
 def condition(
@@ -104,6 +105,6 @@ def alternatives(values: Iterable[str], fmt: Formatter) -> Markup:
     every = [value if value[:1] == '"' else member_of(value) for value in values]
     if len(every) > _MOST_VALUES and not fmt.everything:
         return fmt.say(
-            "when.list.among", items=fmt.some(fmt.clipped(every, _MOST_VALUES - 1), fmt.code)
+            "when.list.among", items=fmt.some(fmt.clipped(every, _FIRST_VALUES), fmt.code)
         )
     return fmt.join([fmt.join(map(fmt.code, every[:-1])), *map(fmt.code, every[-1:])], "or")

@@ -151,10 +151,12 @@ class _Writer:
 
     def after(self) -> Markup:
         fmt, found = self.fmt, self.found
+        deletes = found.removed or any(rule.action == "deletes" for rule in found.rules.items)
+        key = "removed" if found.removed else "removed_any"
         own = [self.say(f"pass.reached.{m.key}") for m in found.ahead if m.name == found.name]
         lines = [
             *(self.say("pass.after.now", state=state) for state in own),
-            found.removed and self.say("pass.after.removed", opcodes=fmt.opcodes(found.removed)),
+            deletes and self.say(f"pass.after.{key}", opcodes=fmt.opcodes(found.removed)),
             *map(self.output, found.after.items),
         ]
         if found.after.more:

@@ -49,6 +49,9 @@ def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
         verb = fmt.say("report.life.first") if each.name == found.main else fmt.verb(each.access)
         does = fmt.say("report.life.on", verb=verb, target=target) if target else verb
         said = conditions.condition(when, fmt, arches)
+        if when.more and not when.terms and each.access.sites > 1:
+            varied = fmt.say("report.life.varied", n=each.access.sites)
+            said = fmt.join([*conditions.settings(when, fmt, arches), varied], "clause")
         return [fmt.name(each.name), fmt.cited(does, each.access.source), said]
 
     def table(some: Sequence[PassAccess]) -> Markup:

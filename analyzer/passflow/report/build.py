@@ -84,7 +84,7 @@ def build_report(
         if m.role == "core" and view.runs_on(m.name) and not model.declared_only
     }
     links = ordering.links(view, core, names)
-    reasons = ordering.reasons(view, links)
+    reasons = ordering.reasons(view, links, core)
     states = def_use.traced(view, core, selection.states, names)
     told = {chain.state.name for chain in states.items} | {each.state for each in reasons.items}
     return Report(

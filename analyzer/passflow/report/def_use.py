@@ -50,8 +50,8 @@ def def_use(view: PipelineView, use: StateUse, focus: Collection[str] = ()) -> D
             return (
                 name != use.main,
                 not view.by_default(name, access),
-                name not in focus,
                 access.created,
+                name not in focus,
                 view.distance(name, access.source.file),
                 view.time(name),
             )
@@ -60,13 +60,14 @@ def def_use(view: PipelineView, use: StateUse, focus: Collection[str] = ()) -> D
 
     copying = {name: write for name, write in use.copiers.items() if name in focus}
     writers = copying | use.removers | use.originators
+    changing = {name for name, write in writers.items() if not write.created}
     # What is read before the state exists, or only by its one writer, is no use of it.
     start = view.time(use.main) if use.main else -1
     readers = {name: read for name, read in use.readers.items() if view.time(name) > start}
     return DefUse(
         use.state,
         use.main,
-        kept(writers, max(_MOST_WRITERS, len(writers.keys() & set(focus)))).map(
+        kept(writers, max(min(_MOST_WRITERS, len(changing)), len(changing & set(focus)), 1)).map(
             lambda name: _writer(view, name, writers[name])
         ),
         kept(readers, _MOST_READERS).map(lambda name: PassAccess(name, readers[name])),
@@ -81,4 +82,5 @@ def _writer(view: PipelineView, name: str, write: Access) -> PassAccess:
         when = essential(write.when, by_default=by_default)
         return PassAccess(name, structs.replace(write, when=when))
     when = essential(common([site.when for site in usual]), by_default=True)
-    return PassAccess(name, structs.replace(write, source=usual[0].source, when=when))
+    places = len({site.source for site in usual})
+    return PassAccess(name, structs.replace(write, source=usual[0].source, when=when, sites=places))

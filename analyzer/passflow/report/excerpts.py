@@ -22,7 +22,7 @@ class Excerpts:
 
     def statement(self, place: Place) -> str:
         """The statement that starts on this line, if it is a short one."""
-        lines = self._lines(place.file)[place.line - 1 :][:_LONGEST_STATEMENT]
+        lines = self._lines(place.file)[place.line - 1 : place.line - 1 + _LONGEST_STATEMENT]
         code = ""
         for line in lines:
             code = f"{code} {line.partition('//')[0].strip()}".strip()

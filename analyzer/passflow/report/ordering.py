@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from passflow.graph.flows import Flow
 from passflow.graph.hazards import Hazard
+from passflow.knowledge.report import MILESTONES
 from passflow.model import Fact, Place
 from passflow.report import dataflow
 from passflow.report.facts import Link
@@ -45,11 +46,13 @@ def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list
     return [view.link_of(by_pair[pair]) for pair in in_turn(lists)]
 
 
-def reasons(view: PipelineView, ranked: Sequence[Link]) -> Ranked[Reason]:
+def reasons(view: PipelineView, ranked: Sequence[Link], core: Sequence[str]) -> Ranked[Reason]:
     """Passes that only read a state are no further reason where others need it."""
     groups: dict[tuple[str, str], list[Link]] = {}
     for link in ranked:
-        groups.setdefault((link.producer, link.states[0]), []).append(link)
+        is_vital = link.strength == "needs" or link.states[0] in MILESTONES.values()
+        if is_vital or link.producer in core or view.everything:
+            groups.setdefault((link.producer, link.states[0]), []).append(link)
     found: list[Reason] = []
     for (producer, state), same in groups.items():
         needing = [link for link in same if link.strength == "needs"]

@@ -11,6 +11,7 @@ from passflow.model.flow import Step
 from passflow.report.ranked import Ranked
 from passflow.report.transforms import every_site, is_its_work, sites, writes
 from passflow.report.view import PipelineView
+from passflow.report.vocabulary import field_of
 
 _MOST_STEPS = 10
 _MOST_CHANGES = 3
@@ -49,7 +50,11 @@ def key_steps(view: PipelineView, name: str) -> Ranked[KeyStep]:
         if len(inner) <= room:
             shown[step], room = inner, room - len(inner)
     telling = writes(view, name)
-    telling = [state for state in telling if is_its_work(view, name, state)] or telling
+    telling = [
+        state
+        for state in telling
+        if is_its_work(view, name, state) or field_of(state) in report.STRUCTURAL_WRITES
+    ]
     found = []
     for step, inner in shown.items():
         found.append(_key_step(view, name, step, inner, telling))
@@ -84,6 +89,9 @@ def _key_step(
             rewrites.setdefault(rewrite.action, {})[rewrite.opcode] = None
     own = [s for s in telling if s in step.writes and all(s not in each.writes for each in inner)]
     own = [] if rewrites else [s for s in own if not _is_off(view, name, step, s)]
+    for action in (report.STRUCTURAL_WRITES.get(field_of(state)) for state in own):
+        rewrites |= {action: {}} if action else {}
+    own = [state for state in own if field_of(state) not in report.STRUCTURAL_WRITES]
     same = outer and outer.when.off_on == step.when.off_on
     when = Condition() if same else Condition(off_on=step.when.off_on, never_on=step.when.off_on)
     return KeyStep(

@@ -1,5 +1,6 @@
 """What a pass does to the graph, as rules: which operations, when, and what becomes of them."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, cast
@@ -7,6 +8,7 @@ from typing import Literal, cast
 from msgspec import structs
 
 from passflow.graph.states import is_direct
+from passflow.knowledge import layout
 from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Access, Fact, Place
 from passflow.model.condition import Condition
@@ -20,7 +22,9 @@ Action = Literal["converts", "creates", "deletes", "rewires", "reorders", "sets"
 _FEW_WRITERS = 4
 """A state that no more passes set tells what each of them is there for."""
 _SITES_OF_A_STATE = 2
+"""The pass's main state gets twice as many."""
 _SITES_BEHIND_A_LINE = 8
+_DECLARATION = re.compile(r"[\w:<>]+ \w+")
 _NEAR_BEST = 3
 """Rules that rank further below the best one are details, or the work of shared helpers."""
 _SHARED_GUARD = 3
@@ -62,6 +66,8 @@ def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Tra
         slight = is_write and not is_its_work(view, name, rule.results[0])
         aside = bool(usual) if is_write else removes and rule.action == "creates"
         distance = view.distance(name, rule.source.file)
+        if is_write and view.is_about(name, rule.results[0]):
+            return int(removes), False
         return 2 * distance + 4 * slight + aside, rule.source.file != home
 
     rules.sort(key=rank)
@@ -143,7 +149,7 @@ def _written(view: PipelineView, name: str) -> list[Access]:
         use = view.uses.get(access.state)
         return (
             not is_its_work(view, name, access.state),
-            not view.is_named_after(name, access.state),
+            not view.is_about(name, access.state),
             min(view.distance(name, site.source.file) for site in sites(view, name, access)),
             not use or use.main != name,
             -len(use.readers) if use else 0,
@@ -172,7 +178,7 @@ def is_its_work(view: PipelineView, name: str, state: str) -> bool:
     use = view.uses.get(state)
     if meaning(state) is None:
         return False
-    if not use or use.main == name or view.is_named_after(name, state):
+    if not use or use.main == name or view.is_about(name, state):
         return True
     return len(use.originators) <= _FEW_WRITERS and not _removes(view, name)
 
@@ -184,31 +190,45 @@ def _removes(view: PipelineView, name: str) -> bool:
 
 
 def every_site(access: Access) -> tuple[Site, ...]:
-    return Site(access.source, access.when, access.created, access.function), *access.others
+    best = Site(access.source, access.when, access.created, access.function, access.value)
+    return best, *access.others
 
 
 def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
-    """Where it happens by default, to objects that the pass has found."""
+    """Where a write happens by default, to objects that the pass has found."""
     every = every_site(access)
-    if access.sites > _SITES_BEHIND_A_LINE * len(every):
-        # A line that stands for many writes in its callees has the tests of only one of them.
-        vague = (structs.replace(site.when, terms=(), more=1) for site in every)
-        every = tuple(structs.replace(s, when=w) for s, w in zip(every, vague, strict=True))
-    return [site for site in every if not site.created and view.runs_by_default(name, site.when)]
+    is_dispatch = access.sites > _SITES_BEHIND_A_LINE * len(every)
+
+    def outer(when: Condition) -> Condition:
+        """A line stands for all the writes in its callees, but has the tests of only one."""
+        kept = tuple(t for t in when.terms if t.source.file.startswith(layout.PASSES))
+        kept = () if is_dispatch else kept
+        return structs.replace(when, terms=kept, more=when.more + len(when.terms) - len(kept))
+
+    return [
+        structs.replace(site, when=outer(site.when))
+        for site in every
+        if not site.created and view.runs_by_default(name, site.when)
+        # A local variable's initial value is no work on the graph.
+        if not _DECLARATION.fullmatch(view.excerpts.statement(site.source))
+    ]
 
 
 def _writes(view: PipelineView, name: str, rewriting: Collection[Place]) -> list[Transform]:
     """A rule for each function's writes under one condition."""
     rules: dict[object, Transform] = {}
-    for access in _written(view, name):
+    written = _written(view, name)
+    for access in written:
+        most = _SITES_OF_A_STATE * (1 + (access.state == written[0].state))
         structural = STRUCTURAL_WRITES.get(field_of(access.state))
         if is_bookkeeping(access.state) and not structural:
             continue
         action = cast(Action, structural or ("clears" if access.effect == "remove" else "sets"))
         fresh = [site for site in sites(view, name, access) if site.source not in rewriting]
+        fresh = [site for site in fresh if action != "deletes" or site.value not in ("0", "false")]
         fresh.sort(key=lambda site: view.distance(name, site.source.file))
         by_function = {site.function: site for site in reversed(fresh)}
-        for site in [s for s in fresh if by_function[s.function] is s][:_SITES_OF_A_STATE]:
+        for site in [s for s in fresh if by_function[s.function] is s][:most]:
             opcodes, when = own_opcodes(site.when)
             when = essential(when, by_default=True)
             code = view.excerpts.statement(site.source)

@@ -28,6 +28,7 @@ from passflow.model.condition import Condition
 from passflow.model.words import words
 from passflow.report.excerpts import Excerpts
 from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Ranked, Rule
+from passflow.report.vocabulary import meaning, member_of
 from passflow.topics.steering import steered_passes
 
 T = TypeVar("T")
@@ -202,10 +203,14 @@ class PipelineView:
         runners = self._runners[file]
         return 2 if runners >= _MANY_BORROWERS else 0 if runners == 1 else 1
 
-    def is_named_after(self, name: str, state: str) -> bool:
-        """As InferColour is after `Node::colour_`."""
-        own = set(words(state.rpartition(":")[2]))
-        return len(own.intersection(words(name))) >= min(len(own), 2)
+    def is_about(self, name: str, state: str) -> bool:
+        """Whether a pass is named after a state, or a statement of its purpose mentions it."""
+        own = set(words(member_of(state)))
+        if len(own.intersection(words(name))) >= min(len(own), 2):
+            return True
+        said = meaning(state)
+        purposes = self.model.passes[name].purposes
+        return said is not None and " " in said.en and any(said.en in p.text.en for p in purposes)
 
     def by_default(self, name: str, access: Access) -> bool:
         """Whether any place of an access is on the default path."""
