@@ -8,7 +8,7 @@ from passflow.errors import PassflowError
 from passflow.graph.diff import compare
 from passflow.graph.order import with_disabled, with_order
 from passflow.model import Access, Option, Place
-from passflow.topics.steering import steered_passes
+from passflow.topics.option_readers import option_readers
 from tests.helpers import toy_model
 
 
@@ -112,7 +112,7 @@ def test_options_are_followed_into_another_section_and_ranked_by_their_readers()
     new = full("A", reads, run__level="2", after__limit="6")
     assert [
         (c.subject, c.before, c.after, c.others)
-        for c in compare(old, new, None, steered_passes).changes
+        for c in compare(old, new, None, option_readers).changes
     ] == [
         ("after.limit", ("5",), ("6",), ("A",)),
         ("run.level", ("1",), ("2",), ()),

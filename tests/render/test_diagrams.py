@@ -1,16 +1,16 @@
 import re
 
-from passflow.graph.edges import Edge
+from passflow.graph.edges import DeclaredDependency
 from passflow.model import Place
 from passflow.render.diagrams import flow_diagrams, link_diagrams, rule_diagrams
 from passflow.render.formatter import Formatter, Links
-from passflow.report.facts import FlowNode, Link
+from passflow.report.facts import FlowNode, PassDependency
 
 FMT, HERE = Formatter("en"), Place("rules.cpp", 1)
 
 
 def edge(before, after, kind="prerequisite"):
-    return Edge(before, after, kind, after, HERE)
+    return DeclaredDependency(before, after, kind, after, HERE)
 
 
 def arrows(source):
@@ -45,7 +45,9 @@ def test_declared_and_inferred_arrows_differ():
     edges = [edge("A", "B", "sequence"), edge("A", "B"), edge("B", "C"), edge("A", "C")]
     (declared,) = rule_diagrams(edges, ["A"], FMT)
     assert arrows(declared) == {"A ==> B", "B --> C"}
-    (inferred,) = link_diagrams([Link("A", "B", "needs", ("Op::id",), HERE, HERE, True)], (), FMT)
+    (inferred,) = link_diagrams(
+        [PassDependency("A", "B", "needs", ("Op::id",), HERE, HERE, True)], (), FMT
+    )
     assert arrows(inferred) == {"A -.-> B"}
     assert '|"id"|' in inferred
 

@@ -1,5 +1,5 @@
 from passflow.model import Access, Call, Place, State
-from passflow.report import handovers
+from passflow.report import state_flows
 from passflow.report.build import flow_nodes
 from passflow.report.explain.by_name import about_pair
 from passflow.report.profile import profile
@@ -30,7 +30,7 @@ def test_what_many_need_comes_first_and_what_nobody_reads_last():
     made = [writes(state, "a.cpp", n) for n, state in enumerate(["X::unread", "Y::one", "Z::all"])]
     readers = {name: [reads("Z::all", f"{name}.cpp")] for name in "BCD"}
     readers["B"].append(reads("Y::one", "B.cpp"))
-    found = handovers.outputs(view_of("A B C D", {"A": made} | readers), "A")
+    found = state_flows.outputs(view_of("A B C D", {"A": made} | readers), "A")
     assert [(item.states, len(item.consumers)) for item in found] == [
         (("Z::all",), 3),
         (("Y::one",), 1),
@@ -47,13 +47,13 @@ def test_members_that_travel_together_are_one_item():
             "B": [reads(state, "b.cpp") for state in sites],
         },
     )
-    assert [item.states for item in handovers.outputs(view, "A")] == [tuple(sites)]
+    assert [item.states for item in state_flows.outputs(view, "A")] == [tuple(sites)]
 
 
 def test_a_shared_helper_links_no_passes_until_all_is_asked_for():
     helper = {name: [writes("Op::x", "util.cpp"), reads("Op::x", "util.cpp")] for name in "ABCD"}
-    assert handovers.outputs(view_of("A B C D", helper), "A") == []
-    assert len(handovers.outputs(view_of("A B C D", helper, everything=True), "A")) == 1
+    assert state_flows.outputs(view_of("A B C D", helper), "A") == []
+    assert len(state_flows.outputs(view_of("A B C D", helper, everything=True), "A")) == 1
 
 
 def test_a_cut_list_counts_what_it_leaves_out():

@@ -60,7 +60,7 @@ def command(
     """
     from passflow.graph.diff import compare
     from passflow.source.changes import line_mover
-    from passflow.topics.steering import steered_passes
+    from passflow.topics.option_readers import option_readers
 
     old, new, from_merge_base = _split_range(old, new)
     after = open_workspace(repo, False, new, no_cache, fall_back=False)
@@ -69,7 +69,7 @@ def command(
         old = _merge_base(root, old, new)
     before = after.at(old)
     moved = line_mover(before.tree, after.tree)
-    diff = compare(before.model(declared), after.model(declared), arch, steered_passes, moved)
+    diff = compare(before.model(declared), after.model(declared), arch, option_readers, moved)
     if output_format is DiffFormat.json:
         revisions = {"old": before.tree.commit, "new": after.tree.commit}
         emit_json(revisions | msgspec.structs.asdict(diff), output)

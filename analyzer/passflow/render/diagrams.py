@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from passflow.graph.edges import Edge
+from passflow.graph.edges import DeclaredDependency
 from passflow.render import escape
 from passflow.render.formatter import Formatter, Markdown
-from passflow.report.facts import FlowNode, Link
+from passflow.report.facts import FlowNode, PassDependency
 from passflow.report.vocabulary import meaning, member_of
 
 T = TypeVar("T")
@@ -74,10 +74,13 @@ def _onward(step: FlowNode, fmt: Formatter) -> str:
 
 
 def rule_diagrams(
-    edges: Iterable[Edge], core: Collection[str], fmt: Formatter, broken: Collection[Edge] = ()
+    edges: Iterable[DeclaredDependency],
+    core: Collection[str],
+    fmt: Formatter,
+    broken: Collection[DeclaredDependency] = (),
 ) -> list[str]:
     """Declared rules as solid arrows, thick for a sequence, but for those that others imply."""
-    by_pair: dict[tuple[str, str], Edge] = {}
+    by_pair: dict[tuple[str, str], DeclaredDependency] = {}
     for edge in sorted(edges, key=lambda edge: (edge not in broken, edge.kind != "sequence")):
         by_pair.setdefault((edge.before, edge.after), edge)
     arrows = []
@@ -92,10 +95,12 @@ def rule_diagrams(
     return ["\n".join(_graph(part, core, fmt)) for part in _even_parts(arrows, _MOST_EDGES)]
 
 
-def link_diagrams(links: Iterable[Link], core: Collection[str], fmt: Formatter) -> list[str]:
+def link_diagrams(
+    links: Iterable[PassDependency], core: Collection[str], fmt: Formatter
+) -> list[str]:
     """Inferred dependencies as dotted arrows, each with the state that it hands over."""
 
-    def carried(link: Link) -> str:
+    def carried(link: PassDependency) -> str:
         words = meaning(link.states[0])
         return label(words.say(fmt.lang) if words else member_of(link.states[0]))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from passflow.graph.edges import Edge
+from passflow.graph.edges import DeclaredDependency
 from passflow.knowledge.flow import ENTRY_POINT
 from passflow.model import Access, Lang, Option, State
 from passflow.render import escape
@@ -32,7 +32,7 @@ from passflow.report.explain.failure_answers import (
     SymptomAnswer,
     TopicAnswer,
 )
-from passflow.report.facts import Link, PassAccess, Ranked
+from passflow.report.facts import PassAccess, PassDependency, Ranked
 from passflow.report.view import PipelineView
 
 _SHORT = (
@@ -190,7 +190,7 @@ class _Writer:
         )
         yield from indented([fmt.description(option)])
 
-    def link(self, link: Link) -> Markup:
+    def link(self, link: PassDependency) -> Markup:
         return self.fmt.link(link) + ("" if link.declared else self.say("explain.about.undeclared"))
 
     def folder(self, answer: FolderAnswer) -> Lines:
@@ -333,7 +333,7 @@ class _Writer:
         if answer.together:
             yield from ("", self.say("explain.pair.try", **names))
 
-    def edge(self, edge: Edge) -> Markup:
+    def edge(self, edge: DeclaredDependency) -> Markup:
         said = self.say(
             f"explain.pair.{edge.kind}", before=edge.before, after=edge.after, owner=edge.owner
         )

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from markupsafe import Markup
 
-from passflow.graph.hazards import Hazard
+from passflow.graph.hazards import AntiDependency
 from passflow.knowledge.flow import ENTRY_POINT
 from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unresolved
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
@@ -17,17 +17,17 @@ from passflow.report.facts import (
     Check,
     DefUse,
     Embedded,
-    Handover,
-    Link,
     OptionUse,
     Origin,
     PassAccess,
+    PassDependency,
     PassRun,
     Position,
     Profile,
     Quote,
     Ranked,
     Rule,
+    StateFlow,
 )
 from passflow.report.vocabulary import best_known
 
@@ -211,28 +211,14 @@ class Phrases(Formatter):
             f"report.{'opcode' if access.kind == 'opcode' else 'effect'}.{access.effect}"
         )
 
-    def readers(self, item: Handover) -> Markup:
+    def readers(self, item: StateFlow) -> Markup:
         return self.touches(self.clipped(item.consumers, 3)) or self.say("report.flow.no_reader")
-
-    def taken(self, item: Handover) -> Markup:
-        read = item.consumers[0].access.source
-        producer = self.name(item.producer.name)
-        return self.say(
-            "report.flow.taken", state=self.cited(self.states(item.states), read), producer=producer
-        )
-
-    def given(self, item: Handover) -> Markup:
-        state = self.cited(self.states(item.states), item.producer.access.source)
-        if not item.consumers:
-            return self.say("report.flow.kept", state=state)
-        readers = self.names((touch.name for touch in item.consumers), most=2)
-        return self.say("report.flow.given", state=state, consumers=readers)
 
     def accessed(self, ranked: Ranked[Access]) -> Markup:
         said = (self.cited(self.state(access.state), access.source) for access in ranked.items)
         return self.join(said, more=ranked.more)
 
-    def link(self, link: Link) -> Markup:
+    def link(self, link: PassDependency) -> Markup:
         return self.say(
             f"report.link.{link.strength}",
             producer=self.name(link.producer),
@@ -242,7 +228,7 @@ class Phrases(Formatter):
             read=self.place(link.read),
         )
 
-    def hazard(self, hazard: Hazard) -> Markup:
+    def hazard(self, hazard: AntiDependency) -> Markup:
         return self.say(
             "report.hazard.removes" if hazard.removes else "report.hazard.rewrites",
             first=self.cited(self.name(hazard.first), hazard.read),
@@ -278,10 +264,6 @@ class Phrases(Formatter):
         ]
         rest = [self.say("report.cut.rest", n=profile.steps.more)] if profile.steps.more else []
         return [self.say("report.pass.steps", entry=entry), *calls, *rest] if calls else [entry]
-
-    def defaults(self, ranked: Ranked[OptionUse]) -> Markup:
-        said = (self.cited(self.default(s.option), s.option.source) for s in ranked.items)
-        return self.join(said, more=ranked.more)
 
     def files(self, ranked: Ranked[Place]) -> Markup:
         return self.some(ranked, lambda place: self.file(place.file))

@@ -7,14 +7,14 @@ from markupsafe import Markup
 from passflow.render import conditions
 from passflow.render.phrases import Phrases
 from passflow.report.conditions import own_opcodes
-from passflow.report.facts import DefUse, Handover, Link, PassAccess
+from passflow.report.facts import DefUse, PassAccess, PassDependency, StateFlow
 from passflow.report.ordering import Reason
 from passflow.report.ranked import Ranked
 from passflow.report.vocabulary import is_opcode
 
 
 def reason(found: Reason, fmt: Phrases) -> Markup:
-    def consumer(link: Link) -> Markup:
+    def consumer(link: PassDependency) -> Markup:
         return fmt.cited(fmt.name(link.consumer), link.read)
 
     kind = "opcode" if is_opcode(found.state) else "state"
@@ -31,8 +31,8 @@ def reason(found: Reason, fmt: Phrases) -> Markup:
     return fmt.join([said, warning], "sentence")
 
 
-def data_flow(items: Ranked[Handover], fmt: Phrases) -> Markup:
-    def row(item: Handover) -> list[Markup]:
+def data_flow(items: Ranked[StateFlow], fmt: Phrases) -> Markup:
+    def row(item: StateFlow) -> list[Markup]:
         return [fmt.noun(item.states[0]), fmt.touch(item.producer), fmt.readers(item)]
 
     return fmt.block(items, lambda some: fmt.table(fmt.say("report.flow.head"), map(row, some)))

@@ -12,18 +12,18 @@ from passflow.knowledge import report as known
 from passflow.model import Lang, Option, Place
 from passflow.model.prose import Disagreement, Prose, Statement
 from passflow.reference.results import Verification
-from passflow.report import dataflow, def_use, executed, handovers, ordering, pictures
+from passflow.report import dataflow, def_use, executed, ordering, pictures, state_flows
 from passflow.report.contents import Report
 from passflow.report.description import Description, describe
 from passflow.report.facts import (
     Caveats,
     FlowNode,
-    Handover,
     Member,
     Origin,
     PassAccess,
     Quote,
     Ranked,
+    StateFlow,
     Stop,
 )
 from passflow.report.pictures import Picture
@@ -62,7 +62,7 @@ def build_report(
     chosen = [c for c in selection.passes if c.role == "core" or view.runs_on(c.name)]
     chosen.sort(key=lambda each: view.time(each.name))
     names = [each.name for each in chosen]
-    made = [handovers.work(view, name) for name in core if view.runs_on(name)]
+    made = [state_flows.work(view, name) for name in core if view.runs_on(name)]
     prose = Prose() if model.declared_only else workspace.prose(docs)
     said = statements(core, prose, model)
     wrong = disagreements(prose, model, source_files(workspace), core)
@@ -186,12 +186,12 @@ def files_of(view: PipelineView, name: str) -> Ranked[Place]:
 
 
 def _data_flow(
-    view: PipelineView, made: list[list[Handover]], selection: Selection
-) -> list[Handover]:
+    view: PipelineView, made: list[list[StateFlow]], selection: Selection
+) -> list[StateFlow]:
     core = selection.core
     items = in_turn([[i for i in own if i.consumers or i.first or i.common] for own in made])
-    taken: dict[tuple[str, str], Handover] = {}
-    for item in in_turn([handovers.inputs(view, name) for name in core]):
+    taken: dict[tuple[str, str], StateFlow] = {}
+    for item in in_turn([state_flows.inputs(view, name) for name in core]):
         if item.producer.name not in core:
             key = item.producer.name, item.states[0]
             known_item = taken.setdefault(key, item)
@@ -199,7 +199,7 @@ def _data_flow(
                 readers = sorted(
                     known_item.consumers + item.consumers, key=lambda t: view.time(t.name)
                 )
-                taken[key] = Handover(item.states[:1], item.producer, tuple(readers), item.first)
+                taken[key] = StateFlow(item.states[:1], item.producer, tuple(readers), item.first)
     for at, item in enumerate(taken.values(), 1):
         items.insert(at * _INPUTS_EVERY - 1, item)
     items.sort(key=lambda item: set(item.states).isdisjoint(selection.states))
@@ -207,18 +207,18 @@ def _data_flow(
     return sorted(best, key=lambda item: view.time(item.producer.name)) + rest
 
 
-def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[Handover]:
+def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[StateFlow]:
     """The telling flows of the states that no other section has `told` of, each state once."""
     by_state: dict[str, list[Flow]] = {}
     for flow in dataflow.telling(view, core):
         if flow.state not in told:
             by_state.setdefault(flow.state, []).append(flow)
-    found: dict[Place, Handover] = {}
+    found: dict[Place, StateFlow] = {}
     for state, (best, *rest) in by_state.items():
         same = [best, *(flow for flow in rest if flow.producer == best.producer)]
         readers = tuple(PassAccess(flow.consumer, flow.read) for flow in same)
         first = view.uses[state].main == best.producer
-        item = Handover((state,), PassAccess(best.producer, best.write), readers, first)
+        item = StateFlow((state,), PassAccess(best.producer, best.write), readers, first)
         found.setdefault(best.write.source, item)
     return list(found.values())
 
@@ -252,7 +252,7 @@ def _caveats(
     view: PipelineView,
     core: Sequence[str],
     names: Sequence[str],
-    made: list[list[Handover]],
+    made: list[list[StateFlow]],
     wrong: Sequence[Disagreement],
 ) -> Caveats:
     model = view.model

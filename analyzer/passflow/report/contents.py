@@ -1,21 +1,21 @@
 """All that a report says."""
 
-from passflow.graph.edges import Edge
-from passflow.graph.hazards import Hazard
+from passflow.graph.edges import DeclaredDependency
+from passflow.graph.hazards import AntiDependency
 from passflow.model import Fact, Lang, Message, Option, Place, Text
 from passflow.report.description import Description
 from passflow.report.facts import (
     Caveats,
     DefUse,
     FlowNode,
-    Handover,
-    Link,
     Member,
     Observed,
     OptionUse,
     Origin,
+    PassDependency,
     Quote,
     Rule,
+    StateFlow,
     Stop,
     Trial,
 )
@@ -43,13 +43,13 @@ class Report(Fact, frozen=True):
     options: Ranked[OptionUse]
     flow: tuple[FlowNode, ...]
     rules: tuple[Rule, ...]
-    edges: tuple[Edge, ...]
-    broken_edges: tuple[Edge, ...]
+    edges: tuple[DeclaredDependency, ...]
+    broken_edges: tuple[DeclaredDependency, ...]
     """Those of `edges` that a strategy does not keep."""
-    links: Ranked[Link]
-    hazards: Ranked[Hazard]
+    links: Ranked[PassDependency]
+    hazards: Ranked[AntiDependency]
     """Those of core passes that no rule guards against."""
-    data_flow: Ranked[Handover]
+    data_flow: Ranked[StateFlow]
     states: Ranked[DefUse]
     value: Ranked[Quote]
     uses: Ranked[Quote]
@@ -65,7 +65,7 @@ class Report(Fact, frozen=True):
     terms: dict[str, Text]
     """The terms of art in the core passes' purposes, in passflow's own words."""
     reasons: Ranked[Reason]
-    untraced: Ranked[Handover]
+    untraced: Ranked[StateFlow]
     """The data flow without what `states` traces."""
     descriptions: dict[str, Description]
     """Of the core passes that run on a chosen chip; none with declared facts only."""

@@ -45,7 +45,7 @@ class PassAccess(Fact, frozen=True):
     access: Access
 
 
-class Handover(Fact, frozen=True):
+class StateFlow(Fact, frozen=True):
     """Inferred: related states that one pass writes, and the later passes that read them."""
 
     states: tuple[str, ...]
@@ -59,7 +59,7 @@ class Handover(Fact, frozen=True):
     """Most passes write this state, so its readers are not traced to this producer."""
 
 
-class Link(Fact, frozen=True):
+class PassDependency(Fact, frozen=True):
     """Inferred: all that one pass hands to another. The places are those of the first state."""
 
     producer: str
@@ -134,16 +134,16 @@ class Profile(Fact, frozen=True):
     steps: Ranked[Call]
     checks: tuple[Check, ...]
     options: Ranked[OptionUse]
-    inputs: Ranked[Handover]
-    outputs: Ranked[Handover]
+    inputs: Ranked[StateFlow]
+    outputs: Ranked[StateFlow]
     rewrites: Ranked[Access]
     """Its writes to state that most passes write, such as shapes and operands."""
     looks_for: Ranked[Access]
     """The opcodes that it tests for."""
     deletes: Access | None
     """Where it marks operations as deleted."""
-    after: Ranked[Link]
-    before: Ranked[Link]
+    after: Ranked[PassDependency]
+    before: Ranked[PassDependency]
     embedded: tuple[Embedded, ...]
     calls: int
     unresolved: Ranked[Unresolved]
@@ -190,7 +190,7 @@ class Caveats(Fact, frozen=True):
     other_violations: int
     disagreements: Ranked[Disagreement]
     embedded: tuple[Embedded, ...]
-    unread: Ranked[Handover]
+    unread: Ranked[StateFlow]
     """What core passes write and no later pass reads."""
     unresolved_entries: tuple[Unresolved, ...]
     unresolved_calls: Ranked[Unresolved]

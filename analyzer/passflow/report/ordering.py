@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from passflow.graph.flows import Flow
-from passflow.graph.hazards import Hazard
+from passflow.graph.hazards import AntiDependency
 from passflow.knowledge.report import MILESTONES
 from passflow.model import Fact, Place
 from passflow.report import dataflow
-from passflow.report.facts import Link
+from passflow.report.facts import PassDependency
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import is_opcode, meaning
@@ -24,10 +24,10 @@ class Reason(Fact, frozen=True):
     state: str
     write: Place
     needed: bool
-    links: Ranked[Link]
+    links: Ranked[PassDependency]
 
 
-def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list[Link]:
+def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list[PassDependency]:
     """One for each pair of passes, those within the report first. Each core pass gets its turn."""
     by_pair: dict[tuple[str, str], list[Flow]] = {}
     for flow in dataflow.telling(view, core):
@@ -46,9 +46,11 @@ def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list
     return [view.link_of(by_pair[pair]) for pair in in_turn(lists)]
 
 
-def reasons(view: PipelineView, ranked: Sequence[Link], core: Sequence[str]) -> Ranked[Reason]:
+def reasons(
+    view: PipelineView, ranked: Sequence[PassDependency], core: Sequence[str]
+) -> Ranked[Reason]:
     """Passes that only read a state are no further reason where others need it."""
-    groups: dict[tuple[str, str], list[Link]] = {}
+    groups: dict[tuple[str, str], list[PassDependency]] = {}
     for link in ranked:
         is_vital = link.strength == "needs" or link.states[0] in MILESTONES.values()
         if is_vital or link.producer in core or view.everything:
@@ -64,10 +66,10 @@ def reasons(view: PipelineView, ranked: Sequence[Link], core: Sequence[str]) -> 
     return view.cut(found, _MOST_REASONS).sorted(lambda reason: view.time(reason.producer))
 
 
-def hazards(view: PipelineView, core: Sequence[str]) -> Ranked[Hazard]:
+def hazards(view: PipelineView, core: Sequence[str]) -> Ranked[AntiDependency]:
     """Those that an edit of one strategy can run into without a warning."""
 
-    def tells(found: Hazard) -> bool:
+    def tells(found: AntiDependency) -> bool:
         return found.particular and (is_opcode(found.states[0]) or bool(meaning(found.states[0])))
 
     unguarded = [

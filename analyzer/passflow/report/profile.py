@@ -1,13 +1,13 @@
 """All that is worth saying of one pass."""
 
-import re
 from collections.abc import Sequence
 
 from passflow.graph.order import switch
 from passflow.knowledge import report
 from passflow.model import Call, Purpose
-from passflow.report import handovers
+from passflow.report import state_flows
 from passflow.report.facts import Check, OptionUse, PassAccess, Position, Profile
+from passflow.report.steps import reports
 from passflow.report.view import PipelineView
 
 _MOST_STEPS = 8
@@ -17,7 +17,6 @@ _MOST_REWRITES = 3
 _MOST_OPCODES = 4
 _MOST_LINKS = 4
 _MOST_UNRESOLVED = 3
-_REPORTING = re.compile(f"({'|'.join(report.REPORTING_VERBS)})(?![a-z])")
 
 
 def profile(view: PipelineView, name: str) -> Profile:
@@ -41,11 +40,11 @@ def profile(view: PipelineView, name: str) -> Profile:
         steps=view.cut(_key_steps(found.steps), _MOST_STEPS),
         checks=tuple(_check(view, call, positions) for call in found.checks),
         options=view.cut(options_of(view, [name]), _MOST_OPTIONS),
-        inputs=view.cut(handovers.inputs(view, name), _MOST_STATES),
-        outputs=view.cut(handovers.outputs(view, name), _MOST_STATES),
-        rewrites=view.cut(handovers.rewrites(view, name), _MOST_REWRITES),
-        looks_for=view.cut(handovers.opcodes_tested(view, name), _MOST_OPCODES),
-        deletes=handovers.deletion(view, name),
+        inputs=view.cut(state_flows.inputs(view, name), _MOST_STATES),
+        outputs=view.cut(state_flows.outputs(view, name), _MOST_STATES),
+        rewrites=view.cut(state_flows.rewrites(view, name), _MOST_REWRITES),
+        looks_for=view.cut(state_flows.opcodes_tested(view, name), _MOST_OPCODES),
+        deletes=state_flows.deletion(view, name),
         after=view.links((d for d in view.dependencies if d.consumer == name), _MOST_LINKS),
         before=view.links((d for d in view.dependencies if d.producer == name), _MOST_LINKS),
         embedded=tuple(each for each in view.embedded if name in (each.host, each.guest)),
@@ -80,7 +79,7 @@ def options_of(view: PipelineView, names: Sequence[str], borrowed: bool = True) 
 def _key_steps(steps: Sequence[Call]) -> list[Call]:
     first: dict[str, Call] = {}
     for call in steps:
-        if not _REPORTING.match(call.function.rpartition(":")[2]):
+        if not reports(call):
             first.setdefault(call.function, call)
     return list(first.values())
 

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from passflow.graph.edges import Edge
+from passflow.graph.edges import DeclaredDependency
 from passflow.graph.order import compile_order
 from passflow.graph.states import is_direct
 from passflow.history import Event
@@ -10,7 +10,7 @@ from passflow.model import Access, Fact, Finding, Place
 from passflow.report import pictures
 from passflow.report.build import files_of
 from passflow.report.description import Description, describe
-from passflow.report.facts import Link, OptionUse, Profile
+from passflow.report.facts import OptionUse, PassDependency, Profile
 from passflow.report.profile import options_of
 from passflow.report.ranked import Ranked
 from passflow.report.site import Site, concerning
@@ -38,9 +38,9 @@ class PassPage(Fact, frozen=True):
     limits: Limits | None
     outcomes: tuple[Outcome, ...]
     options: Ranked[OptionUse]
-    edges: tuple[Edge, ...]
-    broken_edges: tuple[Edge, ...]
-    links: Ranked[Link]
+    edges: tuple[DeclaredDependency, ...]
+    broken_edges: tuple[DeclaredDependency, ...]
+    links: Ranked[PassDependency]
     writes: tuple[Access, ...]
     findings: Ranked[Finding]
     events: tuple[Event, ...]

@@ -9,9 +9,9 @@ from posixpath import basename
 from typing import TypeVar
 
 from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
-from passflow.graph.edges import Edge, declared_edges
+from passflow.graph.edges import DeclaredDependency, declared_dependencies
 from passflow.graph.flows import Dependency, Flow, dependencies
-from passflow.graph.hazards import Hazard, hazards
+from passflow.graph.hazards import AntiDependency, anti_dependencies
 from passflow.graph.order import (
     Slot,
     arch_groups,
@@ -27,9 +27,17 @@ from passflow.model import Access, Finding, Model
 from passflow.model.condition import Condition
 from passflow.model.words import words
 from passflow.report.excerpts import Excerpts
-from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Ranked, Rule
+from passflow.report.facts import (
+    Embedded,
+    OptionUse,
+    PassAccess,
+    PassDependency,
+    Position,
+    Ranked,
+    Rule,
+)
 from passflow.report.vocabulary import meaning, member_of
-from passflow.topics.steering import steered_passes
+from passflow.topics.option_readers import option_readers
 
 T = TypeVar("T")
 
@@ -133,8 +141,8 @@ class PipelineView:
         return violations(self.model)
 
     @cached_property
-    def edges(self) -> list[Edge]:
-        return declared_edges(self.model)
+    def edges(self) -> list[DeclaredDependency]:
+        return declared_dependencies(self.model)
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -152,7 +160,7 @@ class PipelineView:
                 rules.append(Rule("sequence", name, found.sequence, source or found.source, fails))
         return rules
 
-    def is_broken(self, edge: Edge) -> bool:
+    def is_broken(self, edge: DeclaredDependency) -> bool:
         """Whether a strategy that breaks this edge's rule does so at this edge."""
         if not any(r.broken and (r.owner, r.kind) == (edge.owner, edge.kind) for r in self.rules):
             return False
@@ -183,8 +191,8 @@ class PipelineView:
         return dependencies(self.model, self.arch)
 
     @cached_property
-    def hazards(self) -> list[Hazard]:
-        return hazards(self.model, self.arch)
+    def hazards(self) -> list[AntiDependency]:
+        return anti_dependencies(self.model, self.arch)
 
     def is_borrowed(self, name: str, file: str) -> bool:
         """Whether `file` is a helper that many passes call, and not one named after this pass."""
@@ -222,19 +230,19 @@ class PipelineView:
         return Counter(file for found in self.model.passes.values() for file in found.files)
 
     def worth(self, flow: Flow) -> float:
-        """How much a hand-over tells: most if the consumer's own code often asks for it."""
+        """How much a flow tells: most if the consumer's own code often asks for it."""
         worth = math.sqrt(flow.weight) * math.log2(1 + flow.read.sites)
         ends = ((flow.producer, flow.write), (flow.consumer, flow.read))
         borrowed = sum(self.is_borrowed(name, access.source.file) for name, access in ends)
         return worth * BORROWED**borrowed
 
-    def link(self, found: Dependency) -> Link:
+    def link(self, found: Dependency) -> PassDependency:
         return self.link_of(sorted(found.flows, key=lambda f: (not f.needed, -self.worth(f))))
 
-    def link_of(self, flows: Sequence[Flow]) -> Link:
+    def link_of(self, flows: Sequence[Flow]) -> PassDependency:
         """The flows of one pair of passes, best first."""
         flow = flows[0]
-        return Link(
+        return PassDependency(
             flow.producer,
             flow.consumer,
             "needs" if flow.needed else "uses",
@@ -244,19 +252,19 @@ class PipelineView:
             flow.consumer in self.ruled_after(flow.producer),
         )
 
-    def links(self, ranked: Iterable[Dependency], most: int) -> Ranked[Link]:
+    def links(self, ranked: Iterable[Dependency], most: int) -> Ranked[PassDependency]:
         return self.cut(ranked, most).map(self.link)
 
     @cached_property
     def options(self) -> dict[str, OptionUse]:
         """Every option, with the passes that read it."""
-        steered = steered_passes(self.model)
+        readers = option_readers(self.model)
         return {
             key: OptionUse(
                 option,
                 tuple(
-                    PassAccess(name, steered[key][name])
-                    for name in sorted(steered.get(key, ()), key=self.time)
+                    PassAccess(name, readers[key][name])
+                    for name in sorted(readers.get(key, ()), key=self.time)
                 ),
             )
             for key, option in self.model.options.items()

@@ -10,8 +10,8 @@ from passflow.model import Model, Place
 from passflow.model.prose import DocProse, Lines, Prose, own_purposes
 from passflow.model.words import as_lines, searchable
 from passflow.topics.glossary import needles
+from passflow.topics.option_readers import option_readers
 from passflow.topics.ownership import Ownership, unit
-from passflow.topics.steering import steered_passes
 
 Field = Literal[
     "name", "purpose", "summary", "folder", "file", "option", "docs", "code", "comment", "message"
@@ -83,7 +83,7 @@ class Corpus:
         self.prose = prose
         self.passes = [name for name, found in model.passes.items() if found.registered]
         self.ownership = Ownership(model, prose.code)
-        self.steered = steered_passes(model)
+        self.readers = option_readers(model)
         self._matches: dict[tuple[str, ...], dict[str, Match]] = {}
 
     def occurrences(self, form: str) -> int:
@@ -123,7 +123,7 @@ class Corpus:
             files = (f for name in passage.sources for f in self.files_named.get(name, ()))
             return next((o for file in files if len(o := self.ownership.owners(file)) == 1), [])
         named = [name for name in passage.passes if name in self.passes]
-        return named or [n for option in passage.options for n in self._steered_by.get(option, ())]
+        return named or [n for option in passage.options for n in self._readers_of.get(option, ())]
 
     @cached_property
     def files_named(self) -> dict[str, list[str]]:
@@ -140,9 +140,9 @@ class Corpus:
         return [s for s in every if s.lines.words and 0 < len(s.passes) <= _MOST_OWNERS]
 
     @cached_property
-    def _steered_by(self) -> dict[str, list[str]]:
+    def _readers_of(self) -> dict[str, list[str]]:
         """The readers of each option; of many, those that the docs single out."""
-        readers = {key.rpartition(".")[2]: list(names) for key, names in self.steered.items()}
+        readers = {key.rpartition(".")[2]: list(names) for key, names in self.readers.items()}
         return {
             option: names if len(names) <= _MOST_OWNERS else list(self.documented(option))
             for option, names in readers.items()
@@ -206,7 +206,7 @@ class Corpus:
                 for folder in folders:
                     if folder not in layout.STAGE_FOLDERS:
                         yield _one("folder", found.source, folder, [name])
-        for key, passes in self.steered.items():
+        for key, passes in self.readers.items():
             option = self.model.options[key]
             said = f"{option.description.en} {option.description.zh}" if option.description else ""
             text = searchable(f"{key.rpartition('.')[2]} {said}".replace("\n", " "))

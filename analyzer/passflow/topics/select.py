@@ -101,7 +101,7 @@ def _suggestions(wording: Wording, lang: Lang, reader: Reader, corpus: Corpus) -
     ]
     central = sorted(timeline(model), key=lambda name: -needed.count(name))
     options = [
-        key for key, option in model.options.items() if option.python and key in corpus.steered
+        key for key, option in model.options.items() if option.python and key in corpus.readers
     ]
     topics = [t for t in prose.EXAMPLE_TOPICS[lang] if ranking.choose(reader.read(t), corpus, [])]
     return tuple(dict.fromkeys([*near, *topics, *central[:1], *options[:1]]))

@@ -28,7 +28,7 @@ def of_option(key: str, corpus: Corpus) -> list[Chosen]:
     if short == declared.STAGE_OPTION:
         return list(_stage_stops(corpus))
     documented = corpus.documented(short)
-    readers = corpus.steered.get(key, {})
+    readers = corpus.readers.get(key, {})
     # Where many read it, most only call a shared helper that does.
     if len(readers) > _MOST_MENTIONS:
         owners = corpus.ownership.owners

@@ -14,7 +14,7 @@ from passflow.render import diff_words, escape
 from passflow.render.findings.common import repair_line
 from passflow.render.phrases import Phrases
 from passflow.render.site.addresses import Addresses, relative
-from passflow.report.facts import Link
+from passflow.report.facts import PassDependency
 from passflow.report.ranked import Ranked
 from passflow.report.site_order import Change, Outcome
 from passflow.report.site_passes import Neighbour
@@ -130,7 +130,7 @@ class SitePhrases(Phrases):
         result = self.experiment(tried) if tried.change else tried.why
         return self.say("report.join.label", label=pair, text=result)
 
-    def data_dependency(self, link: Link) -> Markup:
+    def data_dependency(self, link: PassDependency) -> Markup:
         return self.say(
             f"site.passes.{link.strength}",
             consumer=self.cited(self.name(link.consumer), link.read),

@@ -1,12 +1,20 @@
 """What `explain` answers. In JSON, `kind` tells the answers apart."""
 
-from passflow.graph.edges import Edge
+from passflow.graph.edges import DeclaredDependency
 from passflow.graph.flows import Flow
-from passflow.graph.hazards import Hazard
+from passflow.graph.hazards import AntiDependency
 from passflow.graph.opcode_gaps import OpcodeGap, Sibling
 from passflow.model import Access, Fact, Finding, Place, State
 from passflow.report.description import Description
-from passflow.report.facts import Embedded, Link, OptionUse, PassAccess, Position, Profile, Ranked
+from passflow.report.facts import (
+    Embedded,
+    OptionUse,
+    PassAccess,
+    PassDependency,
+    Position,
+    Profile,
+    Ranked,
+)
 
 
 class Answer(Fact, frozen=True, tag_field="kind"):
@@ -109,14 +117,14 @@ class PairAnswer(Answer, frozen=True, tag="pair"):
     """Whether one compile runs both."""
     swapped: bool
     """They were asked for the other way round."""
-    path: tuple[Edge, ...]
+    path: tuple[DeclaredDependency, ...]
     """Declared: a shortest chain of rules from `first` to `second`."""
-    contrary: tuple[Edge, ...]
+    contrary: tuple[DeclaredDependency, ...]
     """Declared: a chain of rules that wants the opposite order."""
     flows: Ranked[Flow]
     """Inferred: what `first` hands to `second`."""
-    hazard: Hazard | None
+    hazard: AntiDependency | None
     """Inferred: what `second` changes after `first` has read it."""
-    relay: tuple[Link, ...]
+    relay: tuple[PassDependency, ...]
     """Inferred: where it hands over nothing, a chain of needs through other passes."""
     embedded: tuple[Embedded, ...]

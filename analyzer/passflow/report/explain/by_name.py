@@ -24,9 +24,9 @@ from passflow.report.explain.answers import (
     StateAnswer,
 )
 from passflow.report.explain.names import Subject, ambiguous
-from passflow.report.facts import Link, PassAccess, Ranked
-from passflow.report.handovers import is_common
+from passflow.report.facts import PassAccess, PassDependency, Ranked
 from passflow.report.profile import profile
+from passflow.report.state_flows import is_common
 from passflow.report.view import PipelineView
 
 _MOST_MEANINGS = 4
@@ -215,7 +215,7 @@ def _overwritten(view: PipelineView, first: str, second: str, known: set[str]) -
     ]
 
 
-def _relay(view: PipelineView, first: str, second: str) -> tuple[Link, ...]:
+def _relay(view: PipelineView, first: str, second: str) -> tuple[PassDependency, ...]:
     import networkx as nx
 
     needs = {(d.producer, d.consumer): d for d in view.dependencies if d.strength == "needs"}

@@ -15,7 +15,7 @@ from passflow.model.words import words
 from passflow.report.conditions import essential
 from passflow.report.explain.failure_answers import Basis, Diagnosis, NextStep, Setters
 from passflow.report.facts import PassAccess
-from passflow.report.handovers import is_common
+from passflow.report.state_flows import is_common
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import is_bookkeeping, member_of
 

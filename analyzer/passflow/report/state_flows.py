@@ -9,7 +9,7 @@ from passflow.graph.flows import SLIGHTEST, Flow
 from passflow.graph.states import StateUse, is_direct
 from passflow.knowledge.flow import DELETED_FLAG
 from passflow.model import Access
-from passflow.report.facts import Handover, PassAccess
+from passflow.report.facts import PassAccess, StateFlow
 from passflow.report.view import BORROWED, PipelineView
 
 _LATER_WRITER = 0.3
@@ -20,7 +20,7 @@ _SAME_CLASS = 0.6
 """The worth of each further member of a class, so that one structure does not fill a table."""
 
 
-def outputs(view: PipelineView, name: str) -> list[Handover]:
+def outputs(view: PipelineView, name: str) -> list[StateFlow]:
     """What a pass originates, with the later passes that read it."""
     handed: dict[str, list[Flow]] = {}
     for dependency in view.dependencies:
@@ -41,18 +41,18 @@ def outputs(view: PipelineView, name: str) -> list[Handover]:
             worth *= BORROWED
             if not view.everything and _only_the_helper_reads(write, readers):
                 continue
-        scored.append((worth, Handover((state,), write, readers, use.main == name)))
+        scored.append((worth, StateFlow((state,), write, readers, use.main == name)))
     return _ranked(scored)
 
 
-def work(view: PipelineView, name: str) -> list[Handover]:
+def work(view: PipelineView, name: str) -> list[StateFlow]:
     """Its outputs, led by common state if it brings none of its own into being."""
     made = outputs(view, name)
     if any(item.first for item in made):
         return made
     common = [*filter(None, [deletion(view, name)]), *rewrites(view, name)][:1]
     return [
-        *(Handover((a.state,), PassAccess(name, a), (), False, common=True) for a in common),
+        *(StateFlow((a.state,), PassAccess(name, a), (), False, common=True) for a in common),
         *made,
     ]
 
@@ -86,27 +86,27 @@ def _only_the_helper_reads(write: PassAccess, readers: Sequence[PassAccess]) -> 
     return 2 * same > len(readers)
 
 
-def inputs(view: PipelineView, name: str) -> list[Handover]:
+def inputs(view: PipelineView, name: str) -> list[StateFlow]:
     """What a pass reads of what earlier passes originate."""
-    scored: dict[str, tuple[float, Handover]] = {}
+    scored: dict[str, tuple[float, StateFlow]] = {}
     flows = [f for found in view.dependencies if found.consumer == name for f in found.flows]
     for flow in sorted(flows, key=lambda flow: -flow.weight):
         if flow.write.source.file == flow.read.source.file and not view.everything:
             continue  # a helper that both passes call
-        handover = Handover(
+        item = StateFlow(
             (flow.state,),
             PassAccess(flow.producer, flow.write),
             (PassAccess(name, flow.read),),
             view.uses[flow.state].main == flow.producer,
         )
         worth = view.worth(flow) * (1 if flow.needed else _NOT_NEEDED)
-        scored.setdefault(flow.state, (worth, handover))
+        scored.setdefault(flow.state, (worth, item))
     return _ranked(scored.values())
 
 
-def _ranked(scored: Iterable[tuple[float, Handover]]) -> list[Handover]:
+def _ranked(scored: Iterable[tuple[float, StateFlow]]) -> list[StateFlow]:
     """Best first. Members of a class that travel between the same passes become one item."""
-    groups: dict[object, tuple[float, Handover]] = {}
+    groups: dict[object, tuple[float, StateFlow]] = {}
     by_write: dict[object, object] = {}
     seen: dict[str, int] = {}
     for worth, item in sorted(scored, key=lambda pair: (-pair[0], pair[1].states)):
