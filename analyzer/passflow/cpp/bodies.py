@@ -334,6 +334,8 @@ class BodyReader(ExpressionReader):
         parts = node.named_children
         (before, subject), cases = self._condition(parts[0]), []
         for case in parts[-1].named_children:
+            if case.type.startswith("preproc"):
+                continue
             value, inside = case.child_by_field_name("value"), case.named_children
             label = None if value is None else self._test(value)
             if case.type != "case_statement":  # a macro that stands for one

@@ -82,7 +82,7 @@ class Function(Symbol):
         self.parameters = facts.parameters
         """From the declaration, where there is one: only that has the defaults."""
         self.is_virtual = facts.is_virtual
-        self.is_routine = not facts.scope.endswith(f"::{facts.name}")
+        self.is_routine = facts.scope.rpartition("::")[2] != facts.name
         """Whether it is neither a constructor nor a variable's initialiser."""
 
     def accepts(self, count: int) -> bool:

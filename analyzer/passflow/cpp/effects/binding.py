@@ -132,7 +132,7 @@ class Binding:
         if type(test) is Const:
             return parent, complete
         in_client = self.frame.program.is_client(self.callee.file)
-        if not in_client and (test is None or not test.flags & STATIC):
+        if not in_client and (test is None or not test.flags & (STATIC | exprs.OPCODE)):
             return parent, False
         guards = self.frame.guards
         guards.now = parent
@@ -153,6 +153,8 @@ class Binding:
             sources = settled(parts)
             if event.mode == "read" and not sources:
                 return
+        if event.mode == "read" and event.about in ("field", "attribute"):
+            frame.consumed.append(Origin(event.state, key))
         holder, value = self.expr(event.holder), self.expr(event.value)
         frame.emit(
             Event(event.about, event.state, event.mode, event.effect, guard, self.line,

@@ -57,7 +57,7 @@ def decide(frame: Frame, test: ast.Test) -> Outcome:
     value = evaluate(frame, code)
     frame.read(value.sources, "test" if value.type.pointer else "use")
     expr = _as_test(value)
-    states = tuple(dict.fromkeys([cell.origin() for cell in frame.consumed[start:]]))
+    states = tuple(dict.fromkeys(frame.consumed[start:]))
     return Outcome(test, expr, states, _is_relay(frame, code))
 
 

@@ -70,8 +70,8 @@ class Frame:
         self.cells: list[Cell] = []
         self.part_reads: list[tuple[Cell, tuple[Source, ...]]] = []
         """Fields of parts that may or may not lie in the IR, with the sources of the part."""
-        self.consumed: list[Cell] = []
-        """The cells that were read, in order: a test's are what it depends on."""
+        self.consumed: list[Origin] = []
+        """What was read, in order: a test's are what it depends on."""
         self.closures: list[Closure] = []
         self.lambda_runs = 0
         self.tables: dict[Expr, tuple[Function, int, int]] = {}
@@ -133,7 +133,9 @@ class Frame:
             now = exprs.either(((test, new), (kept, old)))
         else:
             self.latest.pop(slot, None)
-            self.filled_at[slot] = self.guards.now if old == exprs.EMPTY else ALWAYS
+            rows, before = self.guards.rows, self.filled_at.get(slot, ALWAYS)
+            is_again = before != ALWAYS and rows[before].line == rows[self.guards.now].line
+            self.filled_at[slot] = self.guards.now if old == exprs.EMPTY or is_again else ALWAYS
             now = exprs.either(((self.guards.since(ALWAYS), new), (None, old)))
         if slot in self.used and now != old:
             self.carried.add(slot)
@@ -188,7 +190,7 @@ class Frame:
 
     def read_cell(self, cell: Cell, effect: Effect, followed: bool = False) -> None:
         cell.consumed = True
-        self.consumed.append(cell)
+        self.consumed.append(cell.origin())
         if cell.is_attribute:
             if cell.key is not None:
                 self.emit(

@@ -115,9 +115,8 @@ class Propagation(Evaluator):
         if static == ALWAYS:
             return self.reach[function]
         if (function, static) not in self._guards:
-            self._guards[function, static] = self.passes(
-                function, rows, static, self.reach[function]
-            )
+            outer = self.worlds_at(function, rows[static].parent)
+            self._guards[function, static] = outer and self.through(rows[static], function, outer)
         return self._guards[function, static]
 
     def passes(self, function: int, rows: Sequence[Guard], guard: int, worlds: int) -> int:
@@ -177,9 +176,6 @@ class Propagation(Evaluator):
             taken.append(worlds)
             if worlds and not self.stops(function, edge):
                 self._call(function, rows, edge, worlds)
-        for span in summary.spans:  # so that every test of an option is seen
-            if span.guard != NEVER:
-                worlds_at(span.guard)
 
     def _call(self, caller: int, rows: Sequence[Guard], edge: Edge, worlds: int) -> None:
         callee, was = edge.callee, self.reach.get(edge.callee, 0)
@@ -216,7 +212,7 @@ class Propagation(Evaluator):
         if True in [self._give(name, self._all & ~self._replaced(name)) for name in stored]:
             return True
         waiting = [name for name in self._initial if name not in self._stores]
-        if True in [self._give(name, self._all) for name in waiting if name in self._readers]:
+        if True in [self._give(name, self._all) for name in waiting]:
             return True
         # Whoever owns the object may have set a member that this code never does.
         foreign = [name for name in waiting if self._initial[name][2]]
@@ -353,6 +349,10 @@ def propagate(
 ) -> Propagation:
     """Evaluate once to learn which option values the code tells apart, and then for those."""
     first = Propagation(summaries, Worlds(arches), defaults, entries, built, stops)
+    for function in first.reach:  # so that every test of an option is seen
+        for at, guard in enumerate(summaries[function].guards):
+            if guard.static == at:
+                first.worlds_at(function, at)
     asked: Mapping[str, Iterable[str]] = first.worlds.asked
     if not asked:
         return first

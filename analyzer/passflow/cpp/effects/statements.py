@@ -61,16 +61,22 @@ class Runner:
         self.frame, self.guards = frame, frame.guards
         self._branch: tuple[int, bool] = ALWAYS, False
         """The guard before the innermost `if`, and whether that only passes a failure on."""
-        self._logged: ast.ErrorLog | None = None
+        self._logged: list[ast.ErrorLog] = []
+        """The errors that the block in hand has logged, also in the arms of its last `if`."""
         self._broke = False
         self._repeats = 0
         frame.run_statement = self.value
 
     def block(self, block: ast.Block) -> Exit:
         """Guards that the block leaves behind hold for whatever follows it."""
-        logged, ended = self._logged, Exit.ON
+        outer, self._logged, ended = self._logged, [], Exit.ON
+        own: list[ast.ErrorLog] = []
         for code in block.statements:
             before = self.guards.now
+            if type(code) is ast.ErrorLog:
+                own = [code]
+            if type(code) is not ast.Return and (own or self._logged):
+                self._logged = own.copy()
             ended = self.statement(code)
             if isinstance(code, ast.If | ast.Switch):
                 line = code.test.line if isinstance(code, ast.If) else code.subject.line
@@ -80,7 +86,7 @@ class Runner:
                     self._span(code.last + 1, block.last, before, "", line)
             if ended is not Exit.ON:
                 break
-        self._logged = logged
+        self._logged = outer + self._logged if ended is Exit.ON else outer
         return ended
 
     def statement(self, code: Code) -> Exit:
@@ -102,7 +108,7 @@ class Runner:
                 self._broke |= code.breaks
                 return Exit.BREAKS if code.breaks else Exit.CONTINUES
             case ast.ErrorLog():
-                self._logged = code
+                pass  # its block notes it
             case ast.Block():
                 return self.block(code)
             case ast.Switch():
@@ -325,10 +331,14 @@ class Runner:
         test = self.guards.since(frame.returns_from, 0 if is_truth else STATIC | OPCODE)
         frame.returned.append((test, value))
         fails = value.expr is exprs.FAILED
+        if value.expr is exprs.SUCCEEDED:  # it has only complained
+            self._logged = []
         start, is_relay = self._branch
-        if not is_relay and (fails or self._logged):
-            log = self._logged or ast.ErrorLog("", "", code.line)
-            self._fail("fails" if fails else "logs", log.line, log.message, log.error_code, start)
+        if not is_relay:
+            for log in self._logged or [ast.ErrorLog("", "", code.line)] * fails:
+                self._fail(
+                    "fails" if fails else "logs", log.line, log.message, log.error_code, start
+                )
         return Exit.FAILS if fails or self._logged else Exit.RETURNS
 
     def _fail(
@@ -414,7 +424,7 @@ class Runner:
             [],
             outer,
             (outer, False),
-            None,
+            [],
         )
         for at, (slot, written) in enumerate(code.parameters):
             self._bind(slot, written, arguments[at] if at < len(arguments) else OPAQUE)

@@ -71,12 +71,12 @@ class Summaries:
         self.valid |= made
         self.made |= made
 
-    def reachable(self, roots: Iterable[int]) -> list[int]:
+    def reachable(self, roots: Iterable[int], shunned: Set[int] = frozenset()) -> list[int]:
         """Every function that these may call, whatever the conditions; nearest first."""
         found = list(dict.fromkeys(roots))
-        seen = set(found)
+        seen, valid = {*found, *shunned}, self.valid
         for id in found:
-            for callee in self.stored(id).callees:
+            for callee in (valid.get(id) or self.stored(id)).callees:
                 if callee not in seen:
                     seen.add(callee)
                     found.append(callee)

@@ -245,7 +245,7 @@ def _is_the_callers(holder: Expr) -> bool:
 
 
 class _GuardCopier:
-    """The guards that lifted events take along. Of the library's, only the decidable ones."""
+    """The guards that lifted events take along. Of the library's, only those that can be read."""
 
     def __init__(self, source: Sequence[Guard], all_kinds: bool) -> None:
         self._source, self._all_kinds = source, all_kinds
@@ -253,7 +253,9 @@ class _GuardCopier:
         self.rows = [ROOT]
 
     def _is_kept(self, guard: Guard) -> bool:
-        return self._all_kinds or (guard.test is not None and bool(guard.test.flags & STATIC))
+        return self._all_kinds or (
+            guard.test is not None and bool(guard.test.flags & (STATIC | exprs.OPCODE))
+        )
 
     def _copy(self, at: int) -> int:
         if at not in self._copied:
@@ -284,7 +286,7 @@ def _needs(summary: Summary, count: int) -> tuple[tuple[int, ...], tuple[int, ..
         if guard.test is not None and guard.test.flags & exprs.BOUND:
             values.append(guard.test)
     for event in summary.events:
-        values += (event.key, event.holder)
+        values += (event.key, event.holder, event.value if type(event.holder) is New else None)
         sources += event.sources
     for edge in summary.edges:
         for argument in edge.arguments:

@@ -1,5 +1,6 @@
 """The declared model, with what its passes do. Each part is cached under all that it depends on."""
 
+import functools
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -51,8 +52,10 @@ def link(
         (foundation(survey.program), model.arches),
     )
 
+    digest = _digester(survey)
+
     def task(work: Callable[[], object], functions: list[int], *more: object) -> _Task:
-        return _Task(_digest(survey, functions, (common, values, more)), len(functions), work)
+        return _Task(digest(functions, (common, values, more)), len(functions), work)
 
     tasks = []
     for name, root in survey.roots.items():
@@ -83,15 +86,20 @@ def link(
     return StoredModel(outline, bulk)
 
 
-def _digest(survey: Survey, functions: Iterable[int], more: object) -> str:
-    """Of these functions' summaries, where they stand, and what the whole tree decides of them."""
-    stored, defined, general = survey.summaries.valid, survey.program.functions, survey.general
-    rows = [
-        (id, stored[id].digest, defined[id].facts.line, id in general, survey.is_shared(id))
-        for id in functions
-    ]
-    names = [survey.key_name(key.value) for id in functions for key in stored[id].keys]
-    return hashlib.sha256(_encode((rows, names, more))).hexdigest()
+def _digester(survey: Survey) -> Callable[[Iterable[int], object], str]:
+    """Digests functions' summaries, where they stand, and what the whole tree decides of them."""
+    stored, defined = survey.summaries.valid, survey.program.functions
+
+    @functools.cache
+    def of_function(id: int) -> bytes:
+        names = [survey.key_name(key.value) for key in stored[id].keys]
+        roles = id in survey.general, survey.is_shared(id)
+        return _encode((id, stored[id].digest, defined[id].facts.line, roles, names))
+
+    def digest(functions: Iterable[int], more: object) -> str:
+        return hashlib.sha256(b"".join(map(of_function, functions)) + _encode(more)).hexdigest()
+
+    return digest
 
 
 def _results(tasks: list[_Task], cache: Cache, progress: Progress) -> list[bytes]:

@@ -85,7 +85,7 @@ class Reach:
             function = callee
 
     def is_client(self, function: int) -> bool:
-        return self.program.is_client(self.functions[function].file)
+        return function in self.survey.client
 
     def innermost(self, function: int, line: int, ways: Sequence[Way]) -> tuple[int, int]:
         """A line; or if it is the library's, the last call in a pass's code on the way to it."""

@@ -30,6 +30,9 @@ class Survey:
     def __init__(self, model: Model, summaries: Summaries, progress: Progress) -> None:
         self.model, self.summaries, self.program = model, summaries, summaries.program
         self.place, self.call = cache(self._place), cache(self._call)  # facts share them
+        is_client = self.program.is_client
+        self.client = {id for id, f in self.program.functions.items() if is_client(f.file)}
+        """The functions under the passes folder."""
         self.roots = {root.name: root for root in roots.pass_roots(model, self.program)}
         front, back = (
             roots.front_end_functions(self.program),
@@ -41,15 +44,15 @@ class Survey:
             self.users = Counter(id for ids in self.functions.values() for id in ids)
             self.front_end = [id for id in front if id not in self.users]
             self.back_end = back
-            self.front_end_functions = summaries.reachable(self.front_end)
-            self.back_end_functions = summaries.reachable(back)
+            self.front_end_functions = summaries.reachable(self.front_end, self.client)
+            self.back_end_functions = summaries.reachable(back, self.client)
 
     def _of_passes(self, others: Sequence[int], progress: Progress) -> dict[str, list[int]]:
         """While a spare core summarises the `others`, which only a few passes need."""
         summaries = self.summaries
 
         def summarise_others() -> dict[int, Stored]:
-            summaries.reachable([*others, *self._registered()])
+            summaries.reachable([*others, *self._registered()], self.client)
             return summaries.made
 
         missing = sum(id not in summaries.valid for id in others)
@@ -101,8 +104,7 @@ class Survey:
 
     def is_shared(self, id: int) -> bool:
         """Whether what a function refuses is no one pass's affair."""
-        in_library = not self.program.is_client(self.program.functions[id].file)
-        return id in self.general or (in_library and self.users[id] >= MANY_PASSES)
+        return id in self.general or (id not in self.client and self.users[id] >= MANY_PASSES)
 
     def key_name(self, text: str) -> str:
         """The state that an attribute's key stands for. Its aliases are one state."""

@@ -1,0 +1,192 @@
+"""What a pass does to the operations, where it gives up, and what happens outside the passes."""
+
+import pytest
+
+from passflow.knowledge import flow, layout
+from passflow.render.wording import word
+from tests.extract.flow.snippets import IR, effects, linked, work
+
+HELPERS = """
+bool IsPeek(const Node& n) { return n.GetOpcode() == Opcode::OP_PEEK; }
+Opcode Lowered(Graph& g) { return g.paramConfigs_.slice ? Opcode::OP_ADD : Opcode::OP_LOAD; }
+struct Plan { Node* node; Opcode code; };
+void KillAll(const std::vector<Node*>& nodes) { for (auto* n : nodes) n->Kill(); }
+Opcode Named(const std::string& name) { return names.at(name); }
+void Alloc(Graph& g, const std::string& speed) { g.Add(Named("TILE_" + speed + "_ALLOC")); }
+"""
+
+
+def rewrites(body, helpers=HELPERS, **more):
+    def short(opcodes):
+        return [opcode.removeprefix("Opcode::OP_") for opcode in opcodes]
+
+    return {
+        " ".join([r.action, *short([r.opcode, *r.replaces]), *["off"] * (not r.when.by_default)])
+        for r in work(body, helpers, **more).rewrites
+    }
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("g.Add(Opcode::OP_ADD);", {"creates ADD"}),
+        ("g.Add(Lowered(g));", {"creates LOAD", "creates ADD off"}),
+        ('Alloc(g, "FAST");', {"creates FAST_ALLOC"}),
+        ("Plan p{&a, Opcode::OP_LOAD}; g.Add(p.code);", {"creates LOAD"}),
+        ("if (IsPeek(a)) g.Add(a.GetOpcode());", {"creates PEEK"}),
+        ("if (IsPeek(a)) g.Add(b.GetOpcode());", set()),
+        ("if (IsPeek(a)) a.Become(Opcode::OP_LOAD);", {"converts LOAD PEEK"}),
+        ("if (IsPeek(b)) a.Become(Opcode::OP_LOAD);", {"converts LOAD"}),
+        ("a.Kill();", set()),
+        ("if (IsPeek(a)) return 0; a.Kill();", set()),
+        ("if (IsPeek(a) && g.parts) return 0; a.Kill();", set()),
+        ("if (a.GetOpcode() == Lowered(g)) a.Kill();", {"deletes LOAD", "deletes ADD off"}),
+        (
+            "std::vector<Node*> dead; for (auto& n : g.Nodes()) { if (!IsPeek(*n)) continue;"
+            "dead.push_back(n.get()); } KillAll(dead);",
+            {"deletes PEEK"},
+        ),
+        (
+            "std::vector<Plan> p; if (IsPeek(a)) p.push_back({&a}); p[0].node->Kill();",
+            {"deletes PEEK"},
+        ),
+        (
+            "Node* last = nullptr; for (auto& n : g.Nodes()) { if (last) last->Kill();"
+            "if (IsPeek(*n)) last = n.get(); }",
+            {"deletes PEEK"},
+        ),
+        (
+            "std::vector<Node*> all; if (IsPeek(a)) all.push_back(&a); else all.push_back(&a);"
+            "all.push_back(&g.Add(Opcode::OP_ADD)); all[g.parts]->Kill();",
+            {"creates ADD"},
+        ),
+    ],
+)
+def test_rewrites(body, expected):
+    assert rewrites(body) == expected
+
+
+def test_a_deletion_through_a_list_has_the_tests_that_filled_it():
+    body = """std::set<Node*> dead;
+        for (auto& n : g.Nodes()) { if (IsPeek(*n) && Unused(n)) dead.insert(n.get()); }
+        for (auto* n : dead) n->Kill();"""
+    (rewrite,) = work(body, HELPERS).rewrites
+    assert [term.code for term in rewrite.when.terms] == ["IsPeek(*n)", "Unused(n)"]
+
+
+def test_every_call_of_a_lambda_counts():
+    body = "auto put = [&](const std::string& key) { a.Put(key, 1); };"
+    found = work(body + "".join(f'put("key{n}");' for n in range(30)))
+    assert sum(access.kind == "attribute" for access in found.accesses) == 30
+
+
+def test_lambdas_that_would_never_end_are_unresolved():
+    lambdas = "".join(f"auto f{n + 1} = [&] {{ f{n}(); f{n}(); }};" for n in range(30))
+    found = work("auto f0 = [&] { a.Paint(1); };" + lambdas + "f30();")
+    assert {word(gap.what, "en") for gap in found.unresolved} == {
+        "a lambda that is called too often to follow"
+    }
+
+
+def test_a_template_argument_is_no_comparison():
+    assert effects(work("a.Paint<0>(g.parts);"), "colour_") == {"write originate"}
+
+
+def test_a_copy_through_a_ternary_is_a_copy():
+    body = "b.results[0]->span = g.parts ? a.results[0]->span : Span();"
+    assert effects(work(body), "span") == {"read copy", "write copy"}
+
+
+def test_a_macro_that_stands_for_a_case_is_expanded():
+    helpers = """Opcode Pick(int kind) { switch (kind) {
+        #define CASE(N, X) case N: return Opcode::OP_##X
+        CASE(1, ADD);
+        CASE(2, LOAD);
+        } }"""
+    assert rewrites("g.Add(Pick(2));", helpers) == {"creates LOAD"}
+
+
+REGISTRY = """
+struct Tilers {
+    static Tilers& Inst();
+    void Register(Opcode code, std::function<void(Graph&, Node&)> f) { table_[code] = f; }
+    void Run(Graph& g, Node& n) { auto it = table_.find(n.GetOpcode()); it->second(g, n); }
+    std::map<Opcode, std::function<void(Graph&, Node&)>> table_;
+};
+#define TILER(Name, Code, Func) \\
+    struct Name##R { Name##R() { Tilers::Inst().Register(Code, Func); } }; static Name##R Name##r
+void TilePeek(Graph& g, Node& n) { g.Add(Opcode::OP_LOAD); g.Add(n.GetOpcode()); }
+"""
+
+
+def test_a_table_that_start_up_fills_is_followed():
+    files = {
+        f"{layout.INTERFACE}/operation/tile.cpp": REGISTRY + "TILER(A, Opcode::OP_PEEK, TilePeek);"
+    }
+    assert rewrites("Tilers::Inst().Run(g, a);", files=files) == {"creates LOAD", "creates PEEK"}
+
+
+def test_a_table_that_is_not_followed_is_unresolved():
+    found = work("Tilers::Inst().Run(g, a);", files={f"{layout.INTERFACE}/tile.cpp": REGISTRY})
+    assert [word(gap.what, "en") for gap in found.unresolved] == [
+        "call of a function taken from a table or a member, table_"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("if (a.Colour() < 0) return FAILED;", [("fails", "", "", ("Node::colour_",))]),
+        (
+            'if (!a.Has(Keys::hot)) {\nPASS_LOG_ERROR_C(GraphErr::COLD, "op %d "\n"is cold", 1);\n'
+            "return FAILED; }",
+            [("fails", "op %d is cold", "GraphErr::COLD", ("Keys::hot",))],
+        ),
+        (
+            'if (g.parts) { if (x) {\nLOGE("one");\n} else {\nLOGE("two");\n} return FAILED; }',
+            [("fails", "one", "", ("Graph::parts",)), ("fails", "two", "", ("Graph::parts",))],
+        ),
+        (
+            'ASSERT(Err::BAD, g.parts > 0) << "parts: " << g.parts;',
+            [("asserts", "parts: {}", "Err::BAD", ("Graph::parts",))],
+        ),
+        ('if (Step() != SUCCESS) {\nLOGE("step failed");\nreturn FAILED; }', []),
+        ('if (g.parts) {\nLOGE("odd");\nreturn SUCCESS; }', []),
+        ("a.Must(Keys::hot);", [("asserts", "", "", ("Keys::hot",))]),
+        ("if (a.Has(Keys::hot)) a.Must(Keys::hot);", []),
+    ],
+)
+def test_refusals(body, expected):
+    assert [(r.how, r.message, r.code, r.states) for r in work(body).refusals] == expected
+
+
+def test_a_status_may_be_a_macro():
+    ir = IR.replace("enum Status { SUCCESS, FAILED };", "")
+    found = work("if (Step() != SUCCESS) return FAILED; if (g.parts) return FAILED;", ir=ir)
+    assert [(r.how, r.states) for r in found.refusals] == [("fails", ("Graph::parts",))]
+
+
+def test_the_front_end_writes_first_and_the_back_end_reads_last():
+    front = """void Build(Graph& g) { // g.parts = 1;
+        auto& op = g.Add(Opcode::OP_PEEK);
+        op.Put(PREFIX + "hot", 1); }
+        void Tile(Node& n) { n.Paint(1); }"""
+    back = """struct Emitter { std::map<std::string, std::any> copied;
+        void Emit(Node& n) { Print(n.Colour());
+        if (copied.count(Keys::cold)) {} } };"""
+    files = {f"{flow.FRONT_END_FOLDERS[0]}/a.cpp": front, f"{flow.BACK_END_FOLDERS[0]}/b.cpp": back}
+    body = "g.Add(Opcode::OP_PEEK).Put(Keys::hot, 1); a.Put(Keys::cold, 1); Tile(a); g.parts = 1;"
+    states = linked({"Work": body}, files=files).states
+    names = ("Opcode::OP_PEEK", "Keys::hot", "Keys::cold", "Node::colour_", "Graph::parts")
+    ends = [(states[name].front_end, states[name].back_end) for name in names]
+    assert [tuple(place and place.line for place in pair) for pair in ends] == [
+        (2, None), (3, None), (None, 3), (None, 2), (None, None),
+    ]  # fmt: skip
+
+
+def test_aliases_of_an_attribute_are_one_state():
+    helpers = 'const std::string WARM = PREFIX + "hot";'
+    model = linked({"One": "a.Put(WARM, 1);", "Two": "a.Has(Keys::hot);"}, helpers)
+    assert [(name, s.aliases) for name, s in model.states.items() if s.kind == "attribute"] == [
+        ("Keys::hot", ("WARM",))
+    ]
