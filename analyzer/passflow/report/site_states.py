@@ -7,12 +7,14 @@ from typing import Literal
 from passflow.graph.states import StateUse
 from passflow.model import Fact, StateKind
 from passflow.report.def_use import def_use
-from passflow.report.facts import DefUse
+from passflow.report.facts import DefUse, PassAccess
+from passflow.report.ranked import Ranked
 from passflow.report.view import PipelineView
 
 Mark = Literal["first", "originate", "other", "read", "needed"]
 """A pass sets the state first, sets it later, copies or removes it, reads it, or needs it."""
 
+_MOST_COPIERS = 3
 _MOST_ROWS = 36
 _MOST_OF_ONE_PASS = 4
 _NOT_NEEDED = 0.3
@@ -22,6 +24,11 @@ class MapRow(Fact, frozen=True):
     state: str
     marks: dict[str, tuple[Mark, ...]]
     """For each pass that touches it, in the order of the compile."""
+
+
+class StateEntry(Fact, frozen=True):
+    chain: DefUse
+    copiers: Ranked[PassAccess]
 
 
 def owner(state: str) -> str:
@@ -42,11 +49,15 @@ def written_states(view: PipelineView) -> dict[StateKind, list[StateUse]]:
     return {kind: uses for kind, uses in found.items() if uses}
 
 
-def by_owner(view: PipelineView, uses: Iterable[StateUse]) -> dict[str, list[DefUse]]:
+def by_owner(view: PipelineView, uses: Iterable[StateUse]) -> dict[str, list[StateEntry]]:
     """Each state with its writers and readers, under its class."""
-    groups: dict[str, list[DefUse]] = {}
+    groups: dict[str, list[StateEntry]] = {}
     for use in uses:
-        groups.setdefault(owner(use.state.name), []).append(def_use(view, use))
+        chain = def_use(view, use)
+        only_copy = use.copiers.keys() - use.originators.keys() - use.removers.keys()
+        copiers = (PassAccess(name, use.copiers[name]) for name in view.order if name in only_copy)
+        entry = StateEntry(chain, view.cut(copiers, _MOST_COPIERS))
+        groups.setdefault(owner(use.state.name), []).append(entry)
     return groups
 
 

@@ -50,7 +50,8 @@ def test_there_is_a_page_for_each_pass_and_strategy(sample_site, sample_model):
 def test_state_and_options_name_their_writers_readers_and_defaults(sample_site):
     fields = Page(sample_site / "state/field.html").text
     assert re.search(
-        r"subgraphID_¶\s+.*\s+Set by: GraphPartition.*\s+Used by: .*NBufferMerge", fields
+        r"subgraphID_¶\s+.*\s+Set by: GraphPartition.*\s+(Copied by.*\s+)?Used by: .*NBufferMerge",
+        fields,
     )
     assert "Default: 512" in Page(sample_site / "state/options.html").text
 

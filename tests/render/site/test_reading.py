@@ -85,8 +85,7 @@ def test_the_rest_of_a_list_unfolds_with_its_citations(browser, sample_site):
         assert len(lines) > 10
         for line in lines:
             text = line.text_content()
-            if "copied by" not in text:
-                assert len(re.findall(r":\d+\)", text)) == line.locator("a").count(), text
+            assert len(re.findall(r":\d+\)", text)) >= line.locator("a").count(), text
 
 
 def test_a_long_report_has_contents(browser, checkout_report):
