@@ -5,12 +5,16 @@ It is data. Nothing in it names a program to run, a module to import or a path t
 
 import os
 import re
-from typing import Any, Literal, get_args
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
 
 from passflow.errors import PassflowError, choose, unknown
 from passflow.model import Fact, Message, Place, joined, message
+from passflow.model.finding import SEVERITIES
+from passflow.model.invariant import NEW, Invariant
+from passflow.source.text import read_user_file
 from passflow.source.tree import Tree
 
 OWN_FILE = "passflow.toml"
@@ -29,7 +33,7 @@ class Accepted(Fact, frozen=True):
     passes: tuple[str, ...] = ()
     file: str = ""
     code: str = ""
-    """For `unresolved`: the line that could not be evaluated."""
+    """For `unresolved` and `broken-invariant`: the text of the line."""
 
 
 class Settings(Fact, frozen=True):
@@ -42,31 +46,51 @@ class Settings(Fact, frozen=True):
     """Questions that get a page of their own on the site."""
     forge: str = ""
     """The repository's web address, where the git remote does not give it."""
+    invariant: tuple[Invariant, ...] = ()
+
+
+class Config(NamedTuple):
+    """The file that holds the settings, or that would."""
+
+    file: str = OWN_FILE
+    """From the tree's root, if it lies in the tree."""
+    text: str = ""
+
+    def settings(self) -> Settings:
+        return parse_settings(self.text, self.file) if self.text else Settings()
 
 
 def load_settings(tree: Tree) -> Settings:
     """The tree's configuration, or the defaults."""
+    return own_config(tree).settings()
+
+
+def own_config(tree: Tree) -> Config:
     if (text := tree.text(OWN_FILE)) is not None:
-        return parse_settings(text, OWN_FILE)
+        return Config(OWN_FILE, text)
     if tree.on_disk and os.path.lexists(tree.root / OWN_FILE):
         raise PassflowError(message("settings.error.link", file=OWN_FILE))
     text = tree.text(SHARED_FILE)
-    return parse_settings(text, SHARED_FILE) if text and "passflow" in text else Settings()
+    if text and "passflow" in text and _table(text, SHARED_FILE) is not None:
+        return Config(SHARED_FILE, text)
+    return Config()
 
 
-def settings_file(tree: Tree) -> str:
-    """The file that holds the tree's configuration, or that would."""
-    text = None if tree.read(OWN_FILE) is not None else tree.text(SHARED_FILE)
-    has_table = text and "passflow" in text and _table(text, SHARED_FILE) is not None
-    return SHARED_FILE if has_table else OWN_FILE
+def named_config(tree: Tree, path: Path) -> Config:
+    """A file that the user names in place of the tree's own."""
+    text, whole, root = read_user_file(path), path.resolve(), tree.root.resolve()
+    file = (whole.relative_to(root) if whole.is_relative_to(root) else whole).as_posix()
+    if _table(text, file) is None:
+        raise PassflowError(message("settings.error.no_table", file=file))
+    return Config(file, text)
 
 
-def accept_places(tree: Tree, settings: Settings) -> list[Place]:
+def accept_places(config: Config, settings: Settings) -> list[Place]:
     """Where each accepted entry names its rule."""
-    file = settings_file(tree)
+    file = config.file
     lines = [
         (number, rule)
-        for number, line in enumerate((tree.text(file) or "").split("\n"), 1)
+        for number, line in enumerate(config.text.split("\n"), 1)
         for rule in _RULE_KEY.findall(line.partition("#")[0])
     ]
     places = []
@@ -88,13 +112,35 @@ def parse_settings(text: str, file: str) -> Settings:
                 _refuse_unknown_keys(entry, Accepted, file)
             if isinstance(levels, dict):
                 table["severity"] = {rule: _level(rule, level) for rule, level in levels.items()}
+            stated = table.get("invariant")
+            for entry in stated if isinstance(stated, list) else ():
+                _tidy_invariant(entry, file)
         settings = msgspec.convert(table, Settings)
     except (msgspec.ValidationError, PassflowError) as error:
         problem = _explained(error, file)
         raise PassflowError(message("settings.error.in", file=file, problem=problem)) from error
     if blank := next((entry for entry in settings.accept if not entry.reason.strip()), None):
         raise PassflowError(message("settings.error.no_reason", file=file, rule=blank.rule))
+    for n, each in enumerate(settings.invariant, 1):
+        filled = {"when": each.when, "also": each.also, "reason": each.reason.strip()}
+        if key := next((key for key, value in filled.items() if not value), None):
+            problem = message("invariants.error.empty", key=key)
+            raise PassflowError(message("invariants.error.in", file=file, n=n, problem=problem))
     return settings
+
+
+def _tidy_invariant(entry: object, file: str) -> None:
+    """One name needs no list, and an accessor may be written as a call."""
+    _refuse_unknown_keys(entry, Invariant, file)
+    if not isinstance(entry, dict):
+        return
+    for key in entry.keys() & {"when", "also", "passes"}:
+        names = [entry[key]] if isinstance(entry[key], str) else entry[key]
+        if isinstance(names, list) and all(isinstance(name, str) for name in names):
+            plain = (" ".join(name.split()).removesuffix("()") for name in names)
+            entry[key] = [re.sub(f"(?i)^{NEW}", NEW, name) for name in plain]
+    if "severity" in entry:
+        entry["severity"] = choose("severity", str(entry["severity"]), SEVERITIES)
 
 
 def _explained(error: Exception, file: str) -> Message | str:
@@ -102,7 +148,8 @@ def _explained(error: Exception, file: str) -> Message | str:
     if isinstance(error, PassflowError):
         return error.message
     problem = str(error).replace("`$.", "`")
-    key = re.search(r"at `(?:.*\.)?(accept|passes|exclude|severity)(?:\[\d+\])?`$", problem)
+    keys = "accept|passes|exclude|severity|invariant|when|also"
+    key = re.search(rf"at `(?:.*\.)?({keys})(?:\[\d+\])?`$", problem)
     prefix = "tool.passflow." if file.endswith(SHARED_FILE) else ""
     return message(f"settings.example.{key[1]}", problem=problem, prefix=prefix) if key else problem
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -15,6 +16,7 @@ from passflow.errors import PassflowError
 from passflow.lint import Base, LintResult, is_unreadable, run_lint
 from passflow.model import Lang, Text, message
 from passflow.render.wording import word
+from passflow.settings import Config, named_config
 from passflow.workspace import Workspace
 
 EXAMPLES = (
@@ -58,6 +60,10 @@ Accept = Annotated[
 Reason = Annotated[
     str | None, typer.Option("--reason", metavar="TEXT", help="The reason that --accept records.")
 ]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", metavar="FILE", help="Read this file, not the tree's passflow.toml."),
+]
 Format = Annotated[FindingFormat, typer.Option("--format", help="How to print the findings.")]
 
 
@@ -69,6 +75,7 @@ def command(
     show_all: ShowAll = False,
     accept: Accept = False,
     reason: Reason = None,
+    config_file: ConfigOption = None,
     repo: options.Repo = None,
     sample: options.Sample = False,
     rev: options.Rev = None,
@@ -88,18 +95,19 @@ def command(
         rev = rev or os.environ.get("PRE_COMMIT_TO_REF") or None
     if reason is not None and not accept:
         raise PassflowError(message("settings.accept.reason_alone"))
-    if accept and (sample or rev):
+    if accept and (sample or rev) and config_file is None:
         raise PassflowError(message("settings.accept.no_checkout"))
     # What --accept adds to is the file on disk, so that is the one to read.
     from_index = (hook or staged) and not accept
     workspace = open_workspace(repo, sample, rev, no_cache, fall_back=False, staged=from_index)
-    settings = workspace.settings
+    config = None if config_file is None else named_config(workspace.tree, config_file)
+    settings = config.settings() if config else workspace.settings
     earlier = None if base is None else _open_base(workspace, base, declared)
     old_names = earlier.model.passes if earlier else {}
     model = workspace.model(declared, ahead=lambda same: same.mentions(old_names))
-    result = run_lint(workspace, model, settings, base=earlier, strict=strict)
+    result = run_lint(workspace, model, settings, base=earlier, strict=strict, config=config)
     if accept and not is_unreadable(model):
-        _accept(workspace, result, reason, show_all)
+        _accept(workspace, result, reason, show_all, config)
         return
     for gap in result.findings[: min(result.blocking, 1)]:
         notice(message("lint.notice.blocked", place=gap.source, why=gap.message), "error")
@@ -122,13 +130,15 @@ def _open_base(workspace: Workspace, base: str, declared: bool) -> Base | None:
         return None
 
 
-def _accept(workspace: Workspace, result: LintResult, reason: str | None, notes: bool) -> None:
+def _accept(
+    workspace: Workspace, result: LintResult, reason: str | None, notes: bool, config: Config | None
+) -> None:
     from passflow.lint.recording import record_accepted
 
     if reason is None:
         reason = word(message("settings.accept.default_reason"), language())
     chosen = [found for found in result.findings if notes or found.severity != "note"]
-    file, count = record_accepted(workspace.tree, chosen, reason)
+    file, count = record_accepted(workspace.tree, chosen, reason, config)
     notice(message(f"settings.accept.{'done' if count else 'nothing'}", n=count, file=file))
 
 

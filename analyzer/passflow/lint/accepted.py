@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from passflow.errors import PassflowError
 from passflow.lint.rule import Context
 from passflow.model import Finding
-from passflow.settings import Accepted, load_settings
+from passflow.settings import Accepted
 
 
 def covers(entry: Accepted, finding: Finding) -> bool:
@@ -19,13 +19,13 @@ def covers(entry: Accepted, finding: Finding) -> bool:
 
 
 def code_of(finding: Finding) -> str:
-    """The line of a gap, which has no passes to be told by. Other findings have none yet."""
+    """The line of a gap or an omission: passes do not tell those apart. Others have none yet."""
     return finding.excerpt.text.strip() if finding.excerpt else ""
 
 
 def accepted_in(base: Context | None) -> tuple[Accepted, ...]:
     try:
-        return load_settings(base.tree).accept if base and base.tree else ()
+        return base.config.settings().accept if base else ()
     except PassflowError:  # the change may be what mends the file
         return ()
 

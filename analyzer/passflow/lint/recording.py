@@ -11,25 +11,28 @@ from tomlkit.exceptions import TOMLKitError
 
 from passflow.errors import PassflowError, system_reason
 from passflow.lint.accepted import code_of
-from passflow.lint.rules import unresolved, unused_accept
+from passflow.lint.rules import broken_invariant, unresolved, unused_accept
 from passflow.model import Finding, message
 from passflow.settings import (
     SHARED_FILE,
     Accepted,
-    load_settings,
+    Config,
+    own_config,
     parse_settings,
-    settings_file,
 )
 from passflow.source.text import decode, wide_or_marked_encoding
 from passflow.source.tree import Tree
 from passflow.source.writing import replace_file
 
 
-def record_accepted(tree: Tree, findings: Iterable[Finding], reason: str) -> tuple[str, int]:
+def record_accepted(
+    tree: Tree, findings: Iterable[Finding], reason: str, named: Config | None = None
+) -> tuple[str, int]:
     """Returns the file and the number of new entries. It is written whole or not at all."""
     if not reason.strip():
         raise PassflowError(message("settings.accept.empty_reason"))
-    file, old = settings_file(tree), load_settings(tree)
+    config = named or own_config(tree)
+    file, old = config.file, config.settings()
     entries = tuple(
         dict.fromkeys(_entry(f, reason) for f in findings if f.rule != unused_accept.RULE.name)
     )
@@ -38,7 +41,7 @@ def record_accepted(tree: Tree, findings: Iterable[Finding], reason: str) -> tup
     path, wanted = tree.root / file, structs.replace(old, accept=(*old.accept, *entries))
     if os.path.lexists(path) and not os.access(path, os.W_OK):
         raise PassflowError(message("settings.accept.read_only", path=str(path)))
-    for data in _drafts(tree.read(file) or b"", file, entries):
+    for data in _drafts(path.read_bytes() if named else tree.read(file) or b"", file, entries):
         try:
             if parse_settings(decode(data), file) != wanted:
                 continue
@@ -55,8 +58,9 @@ def record_accepted(tree: Tree, findings: Iterable[Finding], reason: str) -> tup
 
 def _entry(found: Finding, reason: str) -> Accepted:
     is_gap = found.rule == unresolved.RULE.name and not found.passes
-    code = code_of(found) if is_gap else ""
-    return Accepted(found.rule, reason, found.passes, found.source.file, code)
+    if is_gap or found.rule == broken_invariant.RULE.name:
+        return Accepted(found.rule, reason, (), found.source.file, code_of(found))
+    return Accepted(found.rule, reason, found.passes, found.source.file)
 
 
 def _drafts(data: bytes, file: str, entries: tuple[Accepted, ...]) -> Iterator[bytes]:
@@ -66,7 +70,7 @@ def _drafts(data: bytes, file: str, entries: tuple[Accepted, ...]) -> Iterator[b
         marked = data.decode(encoding, "surrogateescape")
         text = marked.removeprefix("\ufeff")
         newline = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
-        keys = ("tool", "passflow", "accept") if file == SHARED_FILE else ("accept",)
+        keys = ("tool", "passflow", "accept") if file.endswith(SHARED_FILE) else ("accept",)
         tables = "\n".join(f"[[{'.'.join(keys)}]]\n{tomlkit.dumps(_fields(e))}" for e in entries)
         gap = "" if not text else "\n" if text.endswith(("\n", "\r")) else "\n\n"
         yield data + (gap + tables).replace("\n", newline).encode(encoding)

@@ -17,6 +17,7 @@ _MODULES = (
     "erased_state",
     "stale_decision",
     "lost_dependency",
+    "broken_invariant",
     "stale_pass_list",
     "unknown_pass_name",
     "stale_pass_index",

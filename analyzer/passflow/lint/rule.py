@@ -20,7 +20,9 @@ from passflow.model import (
 )
 from passflow.model.finding import Evidence, Repair
 from passflow.model.mention import Mentions
+from passflow.settings import Config, Settings, own_config
 from passflow.source.tree import Tree
+from passflow.workspace import Workspace
 
 
 class Context:
@@ -34,6 +36,10 @@ class Context:
         mentions: Mentions | None = None,
         base: "Context | None" = None,
         renamed: Mapping[str, str] | None = None,
+        *,
+        workspace: Workspace | None = None,
+        settings: Settings | None = None,
+        config: Config | None = None,
     ) -> None:
         self.model, self.tree, self.base = model, tree, base
         self.rules = rules
@@ -41,8 +47,18 @@ class Context:
         self.mentions = mentions or Mentions()
         self.renamed = renamed or {}
         """From a pass's name in `base` to its name here."""
+        self.workspace, self.settings = workspace, settings or Settings()
+        """The base has the default settings: the change's own hold for both sides."""
+        self.older: set[Finding] = set()
+        """What a rule that compares the two sides itself has found in `base` too."""
+        self._config = config
         self.faults: dict[str, Counter[str]] = {}
         """What each rule finds, kept while repairs are tried."""
+
+    @cached_property
+    def config(self) -> Config:
+        """The file that was named for the run, or else the tree's own."""
+        return self._config or (own_config(self.tree) if self.tree else Config())
 
     @cached_property
     def uses(self) -> dict[str, StateUse]:

@@ -14,12 +14,11 @@ from passflow.lint.gaps import leaves_nothing
 from passflow.lint.registry import RULES
 from passflow.lint.result import Base, Coverage, LintResult
 from passflow.lint.rule import Context, Rule
-from passflow.lint.rules import unresolved, unused_accept
+from passflow.lint.rules import broken_invariant, unresolved, unused_accept
 from passflow.model import Finding, Message, Model, message
 from passflow.model.finding import SEVERITIES
 from passflow.model.mention import Mentions
-from passflow.settings import Settings, settings_file
-from passflow.source.tree import Tree
+from passflow.settings import Config, Settings
 from passflow.workspace import Workspace
 
 _MOST_REPAIRED = 200
@@ -32,24 +31,29 @@ def run_lint(
     *,
     base: Base | None = None,
     strict: bool = False,
+    config: Config | None = None,
 ) -> LintResult:
     """The findings of a tree, or with `base` those that are new since then.
 
-    With a model of declared facts, only the rules that read nothing else run.
+    With a model of declared facts, only the rules that read nothing else run, and the invariants
+    that are errors. `config` stands in for the tree's own file.
     """
-    settings = settings or workspace.settings
-    _check_rule_names(workspace.tree, settings)
+    settings = settings or (config.settings() if config else workspace.settings)
     rules = [
         rule
         for rule in RULES.values()
         if settings.severity.get(rule.name) != "off"
-        and (rule.reads == "declarations" or not model.declared_only)
+        and (
+            rule.reads == "declarations" or not model.declared_only or rule is broken_invariant.RULE
+        )
         and (base or not rule.needs_base)
     ]
-    context = _context(workspace, model, base, rules)
+    context = _context(workspace, model, base, rules, settings, config)
+    _check_rule_names(context)
     everything = _findings(context, rules)
     before = _findings(context.base, rules) if context.base else None
     new = everything if before is None else introduced(everything, before, context.renamed)
+    new = [found for found in new if found not in context.older]
     wanted = [found for found in new if RULES[found.rule] in rules]
     kept = [found for found in wanted if not _is_excluded(found.source.file, settings)]
     accepted = [f for f in kept if any(covers(entry, f) for entry in settings.accept)]
@@ -71,7 +75,8 @@ def run_lint(
         base.workspace.tree.commit if base else None,
         len(everything) - len(new),
         len(wanted) - len(kept),
-        () if strict else _held_back(shown, settings),
+        (() if strict else _held_back(shown, settings))
+        + broken_invariant.unchecked(settings, model.declared_only),
         len(blocking),
     )
 
@@ -87,30 +92,41 @@ def _findings(context: Context, rules: list[Rule]) -> list[Finding]:
     return [found for rule in running for found in rule.check(context)]
 
 
-def _context(workspace: Workspace, model: Model, base: Base | None, rules: list[Rule]) -> Context:
+def _context(
+    workspace: Workspace,
+    model: Model,
+    base: Base | None,
+    rules: list[Rule],
+    settings: Settings,
+    config: Config | None,
+) -> Context:
     def mentions(side: Workspace) -> Mentions:
         if model.declared_only or not any(rule.reads_text for rule in rules):
             return Mentions()
         # The same names on both sides: they share the cache, and a removed pass is still seen.
         return side.mentions({*model.passes, *(base.model.passes if base else ())})
 
-    if base is None:
-        return Context(model, RULES, workspace.tree, mentions(workspace))
-    renamed = {}
-    if base.model.passes.keys() - model.passes.keys():
+    renamed, earlier = {}, None
+    if base and base.model.passes.keys() - model.passes.keys():
         from passflow.graph.renames import renames
 
         renamed = renames(base.model, model)
-    earlier = Context(base.model, RULES, base.workspace.tree, mentions(base.workspace))
-    return Context(model, RULES, workspace.tree, mentions(workspace), earlier, renamed)
+    if base:
+        old = base.workspace
+        earlier = Context(base.model, RULES, old.tree, mentions(old), workspace=old, config=config)
+    return Context(
+        model, RULES, workspace.tree, mentions(workspace), earlier, renamed,
+        workspace=workspace, settings=settings, config=config,
+    )  # fmt: skip
 
 
-def _check_rule_names(tree: Tree, settings: Settings) -> None:
+def _check_rule_names(context: Context) -> None:
+    settings = context.settings
     for name in (*settings.severity, *(entry.rule for entry in settings.accept)):
         if name not in RULES:
             problem = unknown("rule", name, RULES).message
             raise PassflowError(
-                message("settings.error.in", file=settings_file(tree), problem=problem)
+                message("settings.error.in", file=context.config.file, problem=problem)
             )
 
 
@@ -127,7 +143,7 @@ def _is_excluded(file: str, settings: Settings) -> bool:
 
 def _graded(finding: Finding, settings: Settings, strict: bool) -> Finding:
     wanted = settings.severity.get(finding.rule, "off")
-    if wanted == "off":
+    if wanted == "off" or finding.rule == broken_invariant.RULE.name:  # each has its own
         return finding
     is_doubtful = finding.severity != "error" == RULES[finding.rule].severity
     if wanted == "error" and (is_doubtful or (finding.evidence == "inferred" and not strict)):
@@ -140,7 +156,7 @@ def _held_back(findings: list[Finding], settings: Settings) -> tuple[Message, ..
     return tuple(
         message("lint.notice.held_back", rule=name)
         for name in inferred
-        if settings.severity.get(name) == "error"
+        if settings.severity.get(name) == "error" and name != broken_invariant.RULE.name
     )
 
 

@@ -6,6 +6,7 @@ from typing import Protocol
 from passflow.model.basics import Fact, Place
 from passflow.model.condition import Condition
 from passflow.model.flow import Call
+from passflow.model.invariant import Invariant, Omission
 
 
 class Routine(Fact, frozen=True):
@@ -53,3 +54,6 @@ class CodeMap(Protocol):
         """For each line, the passes that can run it. A line in no function stands for its file."""
 
     def opcode_tests(self) -> list[OpcodeTest]: ...
+
+    def omissions(self, invariant: Invariant, verify: bool = True) -> list[Omission]:
+        """The lines that break it. A name that the tree lacks is an error only with `verify`."""

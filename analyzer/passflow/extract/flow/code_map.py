@@ -9,12 +9,16 @@ from passflow.cpp.effects.summary import ALWAYS, Event
 from passflow.cpp.nesting import recursion_limit
 from passflow.cpp.symbols import Function
 from passflow.extract.flow.describe import run_pass
+from passflow.extract.flow.objects import Bodies
+from passflow.extract.flow.omissions import InvariantCheck
 from passflow.extract.flow.reach import Reach
 from passflow.extract.flow.roots import in_back_end, option_values
+from passflow.extract.flow.state_names import StateNames
 from passflow.extract.flow.survey import STACK_FRAMES, Survey
 from passflow.knowledge import flow
 from passflow.model import Call, Option, Place
 from passflow.model.code_map import OpcodeTest, Reached, Routine
+from passflow.model.invariant import Invariant, Omission
 
 Line = tuple[int, int | None]
 """A function, and a line of it or None for any."""
@@ -152,6 +156,17 @@ class LinkedCode:
                         OpcodeTest(place, _routine(function), opcodes, constant, passes, back)
                     )
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def _objects(self) -> tuple[Bodies, StateNames]:
+        return Bodies(self.survey), StateNames(self.survey)
+
+    def omissions(self, invariant: Invariant, verify: bool = True) -> list[Omission]:
+        with recursion_limit(STACK_FRAMES):
+            check = InvariantCheck(*self._objects, invariant)
+            if verify:
+                check.verify()
+            return check.omissions()
 
 
 def _tested(event: Event) -> tuple[str, ...]:

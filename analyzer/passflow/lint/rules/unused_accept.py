@@ -6,7 +6,7 @@ from msgspec import structs
 
 from passflow.lint.accepted import accepted_in, unused
 from passflow.lint.rule import Context, Rule
-from passflow.lint.rules import unresolved
+from passflow.lint.rules import broken_invariant, unresolved
 from passflow.model import (
     Finding,
     Message,
@@ -26,6 +26,8 @@ def check_entries(
     """This rule looks at what the others found, so it runs after them."""
     # With a part of a rule's input unread, an entry that matches nothing may still be needed.
     judged = {rule.name for rule in ran if not rule.reads_text or not context.model.declared_only}
+    if broken_invariant.unchecked(settings, context.model.declared_only):
+        judged.discard(broken_invariant.RULE.name)
     stale = [entry for entry in unused(settings.accept, findings) if entry.rule in judged]
     if context.model.declared_only:  # gaps that name a pass are in its body
         stale = [e for e in stale if not (e.rule == unresolved.RULE.name and e.passes)]
@@ -34,7 +36,7 @@ def check_entries(
         stale = [entry for entry in stale if entry not in already]
     if not stale or context.tree is None:
         return
-    places = dict(zip(settings.accept, accept_places(context.tree, settings), strict=True))
+    places = dict(zip(settings.accept, accept_places(context.config, settings), strict=True))
     for entry in stale:
         what = " ".join(filter(None, (entry.rule, *entry.passes, entry.file, entry.code)))
         yield RULE.finding(
