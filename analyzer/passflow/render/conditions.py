@@ -13,6 +13,7 @@ from passflow.report.conditions import operands
 from passflow.report.vocabulary import field_of, meaning, member_of
 
 _LONGEST_CODE = 70
+_CAST = re.compile(r"\b\w+_cast<[^<>]*>(?:\((\w+)\))?")
 _MOST_VALUES = 7
 _FIRST_VALUES = 3
 
@@ -69,9 +70,9 @@ def option_test(test: OptionTest, fmt: Formatter) -> Markup:
 
 def term(test: Term, fmt: Formatter) -> Markup:
     if test.kind == "code" or not (test.values or test.relation in ("present", "absent")):
-        code = fmt.code(escape.clip(test.code, _LONGEST_CODE))
+        code = cpp(test.code, fmt)
         if test.holds and len(either := operands(test.code, "||")) > 1:
-            return fmt.join((fmt.code(escape.clip(each, _LONGEST_CODE)) for each in either), "or")
+            return fmt.join((cpp(each, fmt) for each in either), "or")
         return code if test.holds else fmt.say("when.test.false", code=code)
     owner = _object(test, fmt)
     if test.kind == "opcode":
@@ -108,3 +109,8 @@ def alternatives(values: Iterable[str], fmt: Formatter) -> Markup:
             "when.list.among", items=fmt.some(fmt.clipped(every, _FIRST_VALUES), fmt.code)
         )
     return fmt.join([fmt.join(map(fmt.code, every[:-1])), *map(fmt.code, every[-1:])], "or")
+
+
+def cpp(code: str, fmt: Formatter, columns: int = _LONGEST_CODE) -> Markup:
+    """A piece of the tree's code, without its casts."""
+    return fmt.code(escape.clip(_CAST.sub(r"\1", code), columns))

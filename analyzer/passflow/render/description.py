@@ -117,7 +117,7 @@ class _Writer:
         return [when, fmt.cited(does, path.source)]
 
     def code(self, statement: str) -> Markup:
-        return self.fmt.code(escape.clip(statement, _LONGEST_CODE))
+        return conditions.cpp(statement, self.fmt, _LONGEST_CODE)
 
     def before(self) -> Markup:
         """How far the compile has come, what the pass reads, and what its check insists on."""

@@ -1,8 +1,10 @@
 """From the passes that a question selects to the report on them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
+
+from msgspec import structs
 
 from passflow.graph.flows import Flow
 from passflow.graph.order import compile_order
@@ -66,7 +68,10 @@ def build_report(
     prose = Prose() if model.declared_only else workspace.prose(docs)
     said = statements(core, prose, model)
     wrong = disagreements(prose, model, source_files(workspace), core)
-    options = [view.options[key] for key in selection.options]
+    running = [name for name in names if name in core and view.runs_on(name)]
+    descriptions = {} if model.declared_only else _descriptions(view, running)
+    deciding = [*selection.options, *_deciding(descriptions.values())]
+    options = [view.options[key] for key in dict.fromkeys(deciding) if key in view.options]
     options += [s for s in options_of(view, core, borrowed=False) if s not in options]
     shared = [s for s in options_of(view, core) if s not in options]
     rules = tuple(r for r in view.rules if {r.owner, *r.passes}.intersection(core))
@@ -78,11 +83,6 @@ def build_report(
         or (edge.kind == "sequence" and edge.owner in sequences)
     )
     members = tuple(Member(c.name, c.role, c.why, c.source, profile(view, c.name)) for c in chosen)
-    descriptions = {
-        m.name: describe(view, m.name)
-        for m in members
-        if m.role == "core" and view.runs_on(m.name) and not model.declared_only
-    }
     links = ordering.links(view, core, names)
     reasons = ordering.reasons(view, links, core)
     states = def_use.traced(view, core, selection.states, names)
@@ -123,6 +123,25 @@ def build_report(
         # The model does not follow the options that the user set.
         pictures=_pictures(descriptions, dumped or {}, None if workspace.options else verification),
     )
+
+
+def _descriptions(view: PipelineView, names: Sequence[str]) -> dict[str, Description]:
+    """How far the compile has come is told only where that has changed."""
+    found, told = {}, None
+    for name in names:
+        each = describe(view, name)
+        is_old = (each.reached, each.ahead) == told and all(m.name != name for m in each.ahead)
+        found[name] = structs.replace(each, reached=(), ahead=()) if is_old else each
+        told = each.reached, each.ahead
+    return found
+
+
+def _deciding(descriptions: Iterable[Description]) -> Iterator[str]:
+    """The options that choose a path."""
+    for each in descriptions:
+        for path in (*each.paths.items, *each.other_paths.items):
+            yield from (test.option for test in (*path.when.options, *path.when.enabled_by))
+            yield from path.depends_on[:1]
 
 
 def _pictures(

@@ -5,6 +5,7 @@ import re
 from msgspec import structs
 
 from passflow.knowledge import report
+from passflow.model.condition import Condition
 from passflow.model.flow import Refusal
 from passflow.report.conditions import essential, is_defensive
 from passflow.report.view import PipelineView
@@ -42,10 +43,18 @@ def refusals(view: PipelineView, name: str, check: str = "") -> list[Refusal]:
             and runs(name, refusal.when)
             and (view.everything or _tells(refusal, text))
         ):
-            when = essential(refusal.when, by_default=True, most=_MOST_TERMS)
+            when = _violation(refusal)
             when = structs.replace(when, never_on=(), off_on=()) if not check else when
             first.setdefault(text, structs.replace(refusal, message=text, when=when))
     return list(first.values())
+
+
+def _violation(refusal: Refusal) -> Condition:
+    """The failed test, and the operation that fails it. The tests before only distract."""
+    outer, last = refusal.when.terms[:-1], refusal.when.terms[-1:]
+    which = [term for term in outer if term.kind == "opcode" and term.relation == "in"][-1:]
+    when = structs.replace(refusal.when, terms=(*which, *last), more=0)
+    return essential(when, by_default=True, most=_MOST_TERMS)
 
 
 def _tells(refusal: Refusal, text: str) -> bool:

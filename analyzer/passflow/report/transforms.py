@@ -66,9 +66,10 @@ def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Tra
         slight = is_write and not is_its_work(view, name, rule.results[0])
         aside = bool(usual) if is_write else removes and rule.action == "creates"
         distance = view.distance(name, rule.source.file)
-        if is_write and view.is_about(name, rule.results[0]):
+        if is_write and not slight and view.is_about(name, rule.results[0]):
             return int(removes), False
-        return 2 * distance + 4 * slight + aside, rule.source.file != home
+        unknown = is_write and meaning(rule.results[0]) is None
+        return 2 * distance + 4 * slight + 2 * unknown + aside, rule.source.file != home
 
     rules.sort(key=rank)
     if rules and not view.everything:
@@ -235,7 +236,8 @@ def _writes(view: PipelineView, name: str, rewriting: Collection[Place]) -> list
             rule = Transform(action, opcodes, (), when, site.source, site.function, code)
             key = (action, site.function, opcodes, when.terms, when.never_on)
             rule = rules.setdefault(key, rule)
-            if not structural and access.state not in rule.results:
+            is_detail = rule.results and meaning(rule.results[0]) and not meaning(access.state)
+            if not (structural or is_detail) and access.state not in rule.results:
                 rules[key] = structs.replace(
                     rule, results=(*rule.results, access.state), places=(*rule.places, site.source)
                 )

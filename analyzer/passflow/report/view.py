@@ -217,8 +217,10 @@ class PipelineView:
         if len(own.intersection(words(name))) >= min(len(own), 2):
             return True
         said = meaning(state)
-        purposes = self.model.passes[name].purposes
-        return said is not None and " " in said.en and any(said.en in p.text.en for p in purposes)
+        if said is None or " " not in said.en:
+            return False
+        thing = said.en.removesuffix(" id")  # merging subgraphs is about their ids
+        return any(thing in purpose.text.en for purpose in self.model.passes[name].purposes)
 
     def by_default(self, name: str, access: Access) -> bool:
         """Whether any place of an access is on the default path."""
