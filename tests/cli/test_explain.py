@@ -149,6 +149,7 @@ def test_everything_in_the_sample_can_be_explained(sample_model, lang):
         ([""], "name a pass"),
         (["AddAlloc", "add_alloc"], "both names mean AddAlloc"),
         (["subgraphID", "pg_lower_bound"], "one must be a pass"),
+        (["AddAlloc", "AutoCast", "OP_VIEW"], "one name or two"),
         (["a", "b", "c"], "no pass seems to be about it"),
     ],
 )

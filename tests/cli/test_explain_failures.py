@@ -111,6 +111,11 @@ def test_a_log_line_is_not_the_name_that_it_ends_with(answer):
     assert answer("Copy 3 has no index. COPY_IN")["kind"] == "log"
 
 
+def test_a_message_leads_to_the_pass_that_it_speaks_of(answer):
+    (lead,) = answer("A local buffer has no alloc operation.")["found"]["setters"]
+    assert names(lead["writers"]) == ["AddAlloc"]
+
+
 def test_a_log_line_without_pass_bodies(explain):
     assert "expand_function.cpp:11" in explain("tile size must be positive", "--declared")
 

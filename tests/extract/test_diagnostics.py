@@ -77,6 +77,7 @@ enum class DiskErr : uint32_t {
 };
 enum class NetErr { SLOW = 92001U, UNKNOWN = 0x72FFFU, ODD = Unknown(3), AFTER };
 enum class Colour { RED, GREEN };
+#define NO_ERROR_CODE 0xFFFFFU
 #define FAIL_WITH(code, text) Print("FAIL_PLAINLY", code, text)
 #define FAIL_PLAINLY(text) FAIL_WITH(DiskErr::UNKNOWN, text)
 #define DISK_ERROR(text) FAIL_PLAINLY(text)
@@ -113,6 +114,7 @@ def test_error_codes_and_their_entries(tmp_path):
     found = read_diagnostics(FolderTree(write(tmp_path, files)), Cache())
     codes = {code.name: code for code in found.codes}
     assert {name: (code.code, code.printed) for name, code in codes.items()} == {
+        "NO_ERROR_CODE": ("FFFFFF", "FFFFFF"),
         "Area::DISK": ("F71000", "F71000"),
         "DiskErr::FULL": ("F71001", "F71001"),
         "DiskErr::GONE": ("F71002", "F71002"),

@@ -20,6 +20,7 @@ _NUMBER = r"(0[xX][0-9A-Fa-f]{1,16}|[1-9]\d{0,18}|0)[uUlL]*"
 _MEMBER = re.compile(r"(\w+)\s*(?:=([^,]+))?")
 _ADDEND = re.compile(rf"\s*(?:{_NUMBER}|(?:[\w:<>]+\()?([\w:]+)\)?)\s*")
 _CONSTANT = re.compile(rf"\bconst(?:expr)?\s[\w: ]*?(\w*ERR\w*)\s*=\s*{_NUMBER}\s*;")
+_DEFINED = re.compile(rf"^#define +(\w*ERR\w*) +{_NUMBER}\s*$", re.MULTILINE)
 _NAME = re.compile(r"\"[^\"\n]*\"|\b(?:\w+::)?[A-Z][A-Z_0-9]+\b(?!::)")
 _MASK = 16**known.CODE_DIGITS - 1
 
@@ -39,7 +40,7 @@ def _read(tree: Tree, sources: list[str], pages: list[str]) -> Diagnostics:
         code.name: code
         for file, tokens in files.items()
         if re.search(known.ERROR_HEADER, file)
-        for code in _codes(file, tokens)
+        for code in _codes(file, tokens, tree.text(file) or "")
     }
     macros = {name: body for tokens in files.values() for name, body in tokens.macros.items()}
     defaults = _default_codes(macros, codes)
@@ -58,7 +59,7 @@ def _read(tree: Tree, sources: list[str], pages: list[str]) -> Diagnostics:
     )
 
 
-def _codes(file: str, tokens: Tokens) -> Iterator[ErrorCode]:
+def _codes(file: str, tokens: Tokens, text: str) -> Iterator[ErrorCode]:
     def code(name: str, value: int, is_decimal: bool, at: int) -> ErrorCode:
         printed = f"{known.CODE_PREFIX}{value & _MASK:0{known.CODE_DIGITS}X}"
         is_spelt = is_decimal and len(str(value)) == known.CODE_DIGITS
@@ -77,7 +78,7 @@ def _codes(file: str, tokens: Tokens) -> Iterator[ErrorCode]:
             if value:
                 values[name := f"{enum[1]}::{member[1]}"] = value
                 yield code(name, value, is_decimal, member.start())
-    for found in _CONSTANT.finditer(tokens.code):
+    for found in (*_CONSTANT.finditer(tokens.code), *_DEFINED.finditer(text)):
         yield code(found[1], int(found[2], 0), found[2].isdigit(), found.start(1))
 
 

@@ -205,7 +205,9 @@ class FailureWriter:
         )
         if not raised.items:
             key = "code.default" if raised else "code.unraised"
-            yield self.say(key, n=raised.total, macros=fmt.names(code.default_of, most=3))
+            yield self.say(
+                key, n=raised.total, macros=fmt.names(sorted(code.default_of, key=len), most=2)
+            )
         else:
             tally = fmt.some(answer.by_pass, lambda each: f"{each[0]} {each[1]}")
             key = "code.raised_by" if raised.more else "code.raised"

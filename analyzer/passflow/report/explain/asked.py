@@ -37,7 +37,9 @@ def explain(
         raise PassflowError(message("explain.error.no_name"))
     is_sentence = len(typed) == 1 and not _ONE_NAME.fullmatch(bare(text))
     meanings = [names.find(each, strictly=is_sentence) for each in typed[:3]]
-    if len(typed) <= 2 and all(meanings):
+    if all(meanings):
+        if len(typed) > 2:
+            raise PassflowError(message("explain.error.count"))
         answers = about_names(view, typed, meanings)
         return [more for each in answers for more in _completed(view, workspace, each, text)]
     if len(typed) == 1 and re.search(known.RUN_PATH, text):

@@ -134,9 +134,9 @@ def needed_by(view: PipelineView, name: str, text: str = "") -> list[str]:
     best = []
     for dependency in view.dependencies:
         flows = [f for f in dependency.flows if f.consumer == name and (f.needed or text)]
-        scored = [(_shared_words(f.state, text), view.worth(f), f.state) for f in flows]
+        scored = [(_shared_words(f.state, text), f.needed, f.read.sites, f.state) for f in flows]
         best += [max(scored)] if scored else []
-    return [state for shared, _, state in sorted(best, reverse=True) if shared or not text]
+    return [state for shared, *_, state in sorted(best, reverse=True) if shared or not text]
 
 
 def _shared_words(state: str, text: str) -> int:
