@@ -9,11 +9,14 @@ from tests.lint.trees import entry
 
 
 def test_a_breaking_move_shows_its_evidence_and_the_range(cli):
-    result = cli("what-if", "--sample", "--move", "nbuffermerge", "--before", "GraphPartition")
+    result = cli(
+        "what-if", "--sample", "--move", "intrasubgraphadapter", "--before", "GraphPartition"
+    )
     assert result.status == 1
-    assert "breaks: move NBufferMerge before GraphPartition" in result.out
+    assert "breaks: move IntraSubgraphAdapter before GraphPartition" in result.out
+    assert '"An operation lies outside every subgraph."' in result.out
     assert "[inferred]" in result.out and "[declared]" in result.out
-    assert "Where NBufferMerge can stand in PVC2_OOO" in result.out
+    assert "Where IntraSubgraphAdapter can stand in PVC2_OOO" in result.out
 
 
 def test_move_alone_gives_the_range(cli):
@@ -61,7 +64,7 @@ def test_chinese_leaves_no_english_sentence(cli, sample_model, tmp_path):
     (tmp_path / "1").write_text(f"{','.join(own)}\n{','.join(reversed(own[1:]))}\n")
     for args in (("--orders", tmp_path / "1", "--all"), ("--drop", "GraphPartition")):
         out = cli("what-if", "--sample", "--lang", "zh", *args).out
-        assert not re.findall(r"\b[a-z]+ [a-z]+\b", out.replace("passflow verify", ""))
+        assert not re.findall(r"\b[a-z]+ [a-z]+\b", re.sub("“.*”", "", out))
     assert "会出错：删除 GraphPartition" in out
     assert "但 GraphPartition 将不会执行" in out
 

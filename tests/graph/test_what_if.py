@@ -19,14 +19,13 @@ def judge(model, order, arch=None):
 @pytest.mark.parametrize(
     ("touches", "order", "verdict", "reason"),
     [
-        ({"A": "+x", "B": "<x"}, "B A", "breaks", "B needs x from A, which would run after it"),
-        ({"A": "+x", "B": "<x"}, "B", "breaks", "B needs x from A, which would not run"),
-        ({"A": "+x", "B": "<x", "C": "+x"}, "A C B", "breaks", "C would rewrite x before B"),
+        ({"A": "+x", "B": "!x"}, "B A", "breaks", "B needs x from A, which would run after it"),
+        ({"A": "+x", "B": "!x"}, "B", "breaks", "B needs x from A, which would not run"),
+        ({"A": "+x", "B": "<x"}, "B A", "risky", "B reads x from A, which would run after it"),
+        ({"A": "+x", "B": "<x", "C": "+x"}, "A C B", "risky", "B would now see what C does to x"),
         ({"A": "+x", "B": "<x", "C": "-x"}, "A C B", "breaks", "C would remove x before B"),
-        ({"A": "+x", "B": "<x", "C": "-x"}, "C A B", "risky", "share x"),
-        ({"A": "+x", "B": "<x +x", "C": "<x +x"}, "A C B", "breaks", "C would rewrite x"),
-        ({"A": "+x", "B": "<x +x", "C": "<x +x", "D": "<x +x"}, "A C B D", "risky", "C would"),
-        ({"A": "+x", "B": "?x"}, "B A", "risky", "B uses x from A"),
+        ({"A": "+x", "B": "<x", "C": "-x"}, "C A B", "risky", "A and C both write x"),
+        ({"A": "+x", "B": "?x"}, "B A", "risky", "B would no longer see what A does to x"),
         ({"A": "+x", "B": "+y"}, "A", "risky", "B would not run"),
     ],
 )
@@ -59,19 +58,19 @@ def test_crossing_into_a_later_stage_is_risky():
 
 
 def test_evidence_names_its_architectures():
-    model = flow_model({"A": "+x", "B": "<x"}, {"B": {"arches": ("NEW",)}})
+    model = flow_model({"A": "+x", "B": "!x"}, {"B": {"arches": ("NEW",)}})
     assert judge(model, "B A").evidence[0].arches == ("NEW",)
     assert judge(model, "B A", "OLD").verdict == "safe"
 
 
 def test_a_disabled_pass_does_not_run():
-    model = flow_model({"A": "+x", "B": "<x"})
+    model = flow_model({"A": "+x", "B": "!x"})
     result = Judge(model).judge(Candidate("", with_disabled(model, ["A"])))
     assert (result.verdict, result.effective, result.violations) == ("breaks", ("B",), ())
 
 
 def test_the_range_of_a_pass():
-    model = flow_model({"A": "+x", "B": "+z", "C": "", "D": "<x ?z +y", "E": "", "F": "<y"})
+    model = flow_model({"A": "+x", "B": "+z", "C": "", "D": "!x ?z +y", "E": "", "F": "!y"})
     freedom = Judge(model).freedom("D")
     assert (freedom.safe, freedom.unbroken) == (Range("B", "F", 3), Range("A", "F", 4))
 
@@ -84,7 +83,7 @@ def test_a_broken_sequence_can_be_broken_further():
 
 
 def test_the_range_says_whether_the_pass_runs():
-    model = flow_model({"A": "+x", "B": "<x"}, {"B": {"arches": ("NEW",)}})
+    model = flow_model({"A": "+x", "B": "!x"}, {"B": {"arches": ("NEW",)}})
     assert Judge(model).freedom("B").runs
     assert not Judge(model, "OLD").freedom("B").runs
 

@@ -88,16 +88,16 @@ def test_the_line_to_add_removes_the_note(sample_copy):
 
 
 def test_a_flip_that_loses_needed_state_is_not_to_be_declared():
-    [found] = flips({"A": "+x", "B": "<x"}, {"B": "<x", "Z": "?y +x"}, renamed={"A": "Z"})
+    [found] = flips({"A": "+x", "B": "!x"}, {"B": "!x", "Z": "?y +x"}, renamed={"A": "Z"})
     assert "B needs x from Z" in word(found.message, "en")
     assert word(found.repairs[0].message, "en").endswith("keep Z before B")
-    assert [(r.file, r.line) for r in found.related] == [("Z.cpp", 2), ("B.cpp", 1)]
+    assert [(r.file, r.line) for r in found.related] == [("B.cpp", 1), ("Z.cpp", 2)]
 
 
 def test_a_flip_that_removes_state_too_early():
     before = {"A": "+x", "B": "<x", "C": "-x"}
     [found] = flips(before, {name: before[name] for name in "ACB"})
-    assert word(found.message, "en").endswith("C would remove x before B reads it")
+    assert word(found.message, "en").endswith("C would remove x before B, which needs it")
 
 
 def test_the_repairs_for_one_pass_give_its_whole_rule():

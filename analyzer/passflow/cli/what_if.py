@@ -11,15 +11,20 @@ from passflow.cli.output import emit, emit_json, language
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import entry_or_pass_named
+from passflow.graph.placement import placement
+from passflow.graph.rule_text import rule_line
 from passflow.graph.unresolved import unresolved_declarations
 from passflow.graph.what_if import Judge
-from passflow.model import message
-from passflow.render.what_if import View, what_if_text
+from passflow.model import Model, message
+from passflow.render.placement import placement_blocks
+from passflow.render.what_if import View, framed, what_if_text
 from passflow.report.what_if import executions
+from passflow.workspace import Workspace
 
 EXAMPLES = (
     "passflow what-if --move AddAlloc --after OoOSchedule",
     "passflow what-if --move InferDynShape --lang zh",
+    "passflow what-if --place InsertSync",
     "passflow what-if --disable GraphPartition --arch DAV_3510",
     "passflow what-if --orders orders.txt --format json",
 )
@@ -32,6 +37,10 @@ def command(
     before: changes.Before = None,
     after: changes.After = None,
     orders: changes.Orders = None,
+    place: Annotated[
+        str | None,
+        typer.Option("--place", metavar="PASS", help="Where it may stand, scheduled or not."),
+    ] = None,
     whole: Annotated[bool, typer.Option("--all", help="Show all the evidence.")] = False,
     no_verify: Annotated[
         bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")
@@ -47,12 +56,20 @@ def command(
 ) -> None:
     """Judge another order without editing: breaks, risky or safe.
 
-    With --move alone, show where that pass can stand. The status is 1 if an order breaks.
+    With --move alone, show how far that pass can move. The status is 1 if an order breaks.
     """
-    if not (drop or disable or move or before or after or orders):
+    is_edit = bool(drop or disable or move or before or after or orders)
+    if place is not None and (is_edit or declared):
+        key = "what_if.error.place_alone" if is_edit else "what_if.error.place_declared"
+        raise PassflowError(message(key))
+    if place is None and not is_edit:
         raise PassflowError(message("what_if.error.nothing"))
     workspace = open_workspace(repo, sample, rev, no_cache)
     model = workspace.model(declared)
+    view = View(language(), whole, declared, workspace.tree.is_sample)
+    if place is not None:
+        as_json = output_format is options.TextOrJson.json
+        raise typer.Exit(_place(workspace, model, place, arch, view, as_json))
     range_only = bool(
         move and len(move) == 1 and not (before or after or drop or disable or orders)
     )
@@ -73,7 +90,24 @@ def command(
         limits = {"declared_only": declared, "unresolved": unresolved}
         emit_json(workspace.origin() | {"results": listed, "range": freedom} | limits)
     else:
-        view = View(language(), whole, declared, workspace.tree.is_sample)
         emit(what_if_text(judged, freedom, unresolved, view))
     if any(result.verdict == "breaks" for result in results):
         raise typer.Exit(1)
+
+
+def _place(
+    workspace: Workspace, model: Model, name: str, arch: str | None, view: View, as_json: bool
+) -> int:
+    """The status is 1 if the pass stands where it breaks, or has no place that does not."""
+    name = entry_or_pass_named(model, name)
+    if name in model.passes and not model.passes[name].registered:
+        raise PassflowError(message("what_if.error.unregistered", name=name))
+    found, unresolved = placement(model, name, arch), unresolved_declarations(model)
+    text_of = workspace.tree.text
+    code = {p: rule_line(model, text_of, p, needed) for p, needed in found.rules.items()}
+    if as_json:
+        document = {"placement": asdict(found) | {"code": code}, "unresolved": unresolved}
+        emit_json(workspace.origin() | document)
+    else:
+        emit(framed(placement_blocks(found, code, view), unresolved, view))
+    return int(found.verdict == "breaks" or not found.allowed)

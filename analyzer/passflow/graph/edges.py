@@ -36,6 +36,20 @@ def declared_dependencies(model: Model) -> list[DeclaredDependency]:
     return list(dict.fromkeys(edges))
 
 
+def declared_predecessors(model: Model) -> dict[str, set[str]]:
+    """For each pass, those that the rules put ahead of it, directly or not. Needs no networkx."""
+    direct: dict[str, set[str]] = {}
+    for each in declared_dependencies(model):
+        direct.setdefault(each.after, set()).add(each.before)
+    found: dict[str, set[str]] = {name: set() for name in model.passes}
+    for name, ahead in found.items():
+        more = direct.get(name, set())
+        while more:
+            ahead |= more
+            more = {before for each in more for before in direct.get(each, ())} - ahead
+    return found
+
+
 def rule_graph(model: Model) -> "nx.DiGraph[str]":
     """Every pass as a node. Each link has `edges`: the list of the edges between its two passes."""
     import networkx as nx

@@ -1,32 +1,34 @@
-"""The reasons against an order, each with its places."""
+"""The reasons for a verdict on an order, each with its places."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from passflow.graph.check import BROKEN_RULE
-from passflow.graph.constraints import Constraint
-from passflow.graph.schedule import Occurrence, Schedule
-from passflow.model import STAGES, Access, Fact, Finding, Message, Model, Related, message
+from passflow.graph.conflicts import Conflict
+from passflow.graph.walk import Act, Fault
+from passflow.model import Access, Fact, Finding, Message, Model, Related, Stage, message
+from passflow.model.flow import Refusal, Rewrite
 
 Verdict = Literal["breaks", "risky", "safe"]
 VERDICTS: tuple[Verdict, ...] = ("breaks", "risky", "safe")
 
 
 class Evidence(Fact, frozen=True):
-    """One reason against an order."""
+    """One reason. With the verdict `safe`, it says what that verdict rests on."""
 
     verdict: Verdict
     kind: Literal["declared", "inferred"]
     message: Message
     passes: tuple[str, ...]
+    """Where two passes should keep their order, they come first, in that order."""
     places: tuple[Related, ...]
     states: tuple[str, ...] = ()
     arches: tuple[str, ...] = ()
     """Empty where it holds for every architecture that was judged."""
-
-
-def where_it_acts(name: str, access: Access) -> Related:
-    return Related.at(access.source, message(f"what_if.place.{access.effect}", name=name))
+    refused_in: str | None = None
+    """The pass whose requirement is not met. The first place is the line that has it."""
+    refusal: str | None = None
+    """The message at that line, in the tree's own words."""
 
 
 def of_violation(found: Finding) -> Evidence:
@@ -34,7 +36,7 @@ def of_violation(found: Finding) -> Evidence:
     return Evidence("risky", "declared", found.message, found.passes, places)
 
 
-def of_link(model: Model, subject: str, before: str, name: str) -> Evidence:
+def of_sequence(model: Model, subject: str, before: str, name: str) -> Evidence:
     rules = model.passes[subject]
     return Evidence(
         "risky",
@@ -45,48 +47,111 @@ def of_link(model: Model, subject: str, before: str, name: str) -> Evidence:
     )
 
 
-def of_constraints(broken: Sequence[Constraint], position: Mapping[str, int]) -> Evidence:
-    """The strongest of one pair's broken constraints speaks for them all."""
-    top = broken[0]
-    first, second = top.first, top.second
-    key = top.cause if top.cause != "lost" else "needs" if top.breaking else "uses"
-    when = message("what_if.when.later" if first in position else "what_if.when.never")
-    said = message(f"what_if.reason.{key}", first=first, second=second, state=top.state, when=when)
-    places = where_it_acts(first, top.first_access), where_it_acts(second, top.second_access)
-    states = tuple(dict.fromkeys(constraint.state for constraint in broken))
-    verdict: Verdict = "breaks" if top.breaking else "risky"
-    return Evidence(verdict, "inferred", said, (first, second), places, states)
+def of_fault(fault: Fault, verdict: Verdict, provider_runs: bool) -> Evidence:
+    site, name = fault.site, fault.run.name
+    provider, culprit = (act.name if act else "" for act in (fault.provider, fault.culprit))
+    key: str = fault.cause
+    if key == "unset" and fault.provider:
+        written = fault.provider.site
+        if isinstance(written, Access) and (written.kind == "opcode" or written.values):
+            key = "unmade" if written.kind == "opcode" else "unreached"
+        if isinstance(site, Access) and not site.dereferenced:
+            key = "read"
+    said = message(
+        f"what_if.fault.{key}",
+        name=name,
+        state=_spelled(fault.state),
+        provider=provider,
+        culprit=culprit,
+        value=_constant(fault.provider),
+        when=message("what_if.when.later" if provider_runs else "what_if.when.never"),
+    )
+    if verdict == "risky" and key != "read":
+        said = message(f"what_if.doubt.{'adds' if fault.certain else 'mended'}", text=said)
+    if provider and culprit and fault.cause != "removed":
+        passes = (culprit, provider, name)
+    else:
+        passes = (name, culprit, provider) if culprit else (provider, name, "")
+    acts = (_place(act) for act in (fault.culprit, fault.provider) if act)
+    return Evidence(
+        verdict,
+        "inferred",
+        said,
+        tuple(dict.fromkeys(filter(None, passes))),
+        (Related.at(site.source, _demand(name, site)), *acts),
+        (fault.state,),
+        refused_in=name if isinstance(site, Refusal) or site.dereferenced else None,
+        refusal=(site.message or None) if isinstance(site, Refusal) else None,
+    )
 
 
-def of_crossed_stages(model: Model, own: Schedule, order: Schedule) -> Iterator[Evidence]:
-    """The first pass that would newly come after one of a later stage."""
-    stages = {run: stage for run in own if (stage := model.passes[run.name].stage)}
-    latest: dict[int, Occurrence] = {}
-    for run in filter(stages.__contains__, order):
-        rank = STAGES.index(stages[run])
-        for later, other in latest.items():
-            if later > rank and own.position[other] > own.position[run]:
-                places = (
-                    Related.at(
-                        model.passes[each.name].source,
-                        message("what_if.place.stage", name=each.name, stage=stages[each]),
-                    )
-                    for each in (run, other)
-                )
-                said = message("what_if.reason.stage", name=run.name, other=other.name)
-                yield Evidence("risky", "inferred", said, (run.name, other.name), tuple(places))
-                return
-        latest[rank] = run
+def _demand(name: str, site: Refusal | Access) -> Message:
+    if isinstance(site, Access):
+        key = "crashes" if site.dereferenced else site.effect
+        return message(f"what_if.place.{key}", name=name, state=_spelled(site.state))
+    said = message("what_if.place.refuses", name=name)
+    if site.check:
+        said = message("what_if.place.check", name=name, check=site.check)
+    words = site.message.strip()
+    return message("what_if.place.words", text=said, words=words) if words else said
 
 
-def of_absence(model: Model, name: str) -> Evidence:
+def _constant(act: Act | None) -> str:
+    return "/".join(act.site.values) if act and isinstance(act.site, Access) else ""
+
+
+def _place(act: Act) -> Related:
+    site = act.site
+    key: str
+    if isinstance(site, Rewrite):
+        key, state = site.action, site.opcode
+    else:
+        makes = site.kind == "opcode" and site.effect == "originate"
+        key, state = "makes" if makes else site.effect, site.state
+    said = message(f"what_if.place.{key}", name=act.name, state=_spelled(state))
+    return Related.at(site.source, said)
+
+
+def _spelled(state: str) -> str:
+    return state.removeprefix("Opcode::")
+
+
+def of_conflicts(before: str, after: str, shared: Sequence[Conflict]) -> Evidence:
+    """The most telling conflict of a pair speaks for them all."""
+    top = shared[0]
+    said = message(
+        f"what_if.conflict.{top.kind}",
+        writer=top.writer.name,
+        other=top.other.name,
+        state=_spelled(top.state),
+    )
+    states = tuple(dict.fromkeys(each.state for each in shared))
+    places = _place(top.writer), _place(top.other)
+    return Evidence("risky", "inferred", said, (before, after), places, states)
+
+
+def of_stages(model: Model, stages: dict[str, Stage]) -> Evidence:
+    """`stages` has the pass that would run too late, then the one of a later stage."""
+    name, other = stages
+    places = (
+        Related.at(model.passes[p].source, message("what_if.place.stage", name=p, stage=stage))
+        for p, stage in stages.items()
+    )
+    said = message("what_if.reason.stage", name=name, other=other)
+    return Evidence("risky", "inferred", said, (name, other), tuple(places))
+
+
+def of_absence(model: Model, name: str, for_back_end: Access | None) -> Evidence:
+    """`for_back_end` is a write of the pass that code generation reads."""
+    if for_back_end is None or (read := model.states[for_back_end.state].back_end) is None:
+        return of_pass(model, name, "risky", message("what_if.reason.absent", name=name))
+    state = _spelled(for_back_end.state)
+    places = _place(Act(name, for_back_end)), Related.at(read, message("what_if.place.back_end"))
+    said = message("what_if.reason.back_end", name=name, state=state)
+    return Evidence("risky", "inferred", said, (name,), places)
+
+
+def of_pass(model: Model, name: str, verdict: Verdict, said: Message) -> Evidence:
     found = model.passes[name]
     place = Related.at(found.entry_point or found.source, message("what_if.place.work"))
-    said = message("what_if.reason.absent", name=name)
-    return Evidence("risky", "inferred", said, (name,), (place,))
-
-
-def of_newcomer(model: Model, name: str) -> Evidence:
-    place = Related.at(model.passes[name].source, message("what_if.place.pass"))
-    said = message("what_if.reason.newcomer", name=name)
-    return Evidence("risky", "inferred", said, (name,), (place,))
+    return Evidence(verdict, "inferred", said, (name,), (place,))

@@ -3,18 +3,25 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import structs
+
+from passflow.graph.behaviour import is_update
 from passflow.graph.memo import per_model
-from passflow.graph.order import chosen_arches, runs_on, timeline
-from passflow.graph.states import StateUse, front_end_passes, state_uses
+from passflow.graph.order import chosen_arches, runs_on
+from passflow.graph.schedule import Schedule, schedule
+from passflow.graph.states import StateUse, front_end_passes, overwrites, state_uses
+from passflow.graph.walk import pipeline
 from passflow.model import Access, Fact, Model
 
 Strength = Literal["needs", "uses"]
 
 SLIGHTEST = 0.12
 """State that weighs less is touched by so many passes that it links none."""
-_EARLY_READERS = 3
+
+# These rank the flows for a reader. None decides whether one is needed.
 _LATER_WRITER = 0.5
 _MERE_TEST = 0.4
+_OFF_BY_DEFAULT = 0.25
 _NESTED = 0.5
 """The field that holds a structure speaks for it better than its members do."""
 
@@ -28,7 +35,7 @@ class Flow(Fact, frozen=True):
     write: Access
     read: Access
     needed: bool
-    """The producer is the state's main originator, and the consumer cannot do without it."""
+    """The producer decides the state, and by default the consumer cannot do without it."""
     weight: float
 
 
@@ -45,49 +52,84 @@ class Dependency(Fact, frozen=True):
 
 @per_model
 def flows(model: Model, arch: str | None = None) -> list[Flow]:
-    """Each reader gets a state from its main originator, and from the last one before it."""
+    """Each reader gets a state from the pass that decides it, and from the last to change it."""
     arches = chosen_arches(model, arch)
-    runs = {p: {a for a in arches if runs_on(model, p, a)} for p in timeline(model)}
-    position = {name: at for at, name in enumerate(runs)}
-    early = front_end_passes(model)
-    return [
-        flow
-        for use in state_uses(model).values()
-        if use.state.kind != "config" and (use.main or use.weight >= SLIGHTEST)
-        for flow in _flows_of(use, position, runs, early)
-    ]
+    arch = arch and arches[0]
+    order, early = _scheduled(model), front_end_passes(model)
+    runs = {p: {a for a in arches if runs_on(model, p, a)} for p in order.runs}
+    demanded = {p: pipeline(model, min(on)).demands(p) for p, on in runs.items() if on}
+    found: list[Flow] = []
+    for use in state_uses(model, arch).values():
+        if use.state.kind == "config" or not (use.main or use.weight >= SLIGHTEST):
+            continue
+        makers = [name for name in use.originators if name not in early]
+        for reader in use.readers if makers else ():
+            earlier = [
+                name
+                for name in makers
+                if name != reader and order.precedes(name, reader) and runs[name] & runs[reader]
+            ]
+            if earlier:
+                always = [name for name in earlier if runs[name] >= runs[reader]]
+                source = _source(model, use, earlier, always)
+                is_demanded = use.state.name in demanded[reader]
+                found += _flows_to(reader, use, earlier, source, is_demanded)
+    return found
 
 
-def _flows_of(
-    use: StateUse, position: dict[str, int], runs: dict[str, set[str]], early: set[str]
+def _scheduled(model: Model) -> Schedule:
+    """A pass that is switched off still has the dependencies of its place."""
+    return schedule(structs.replace(model, overrides=(), pass_defaults={}))
+
+
+def _flows_to(
+    reader: str, use: StateUse, earlier: list[str], source: str | None, is_demanded: bool
 ) -> Iterator[Flow]:
-    makers = [name for name in use.originators if name not in early]
-    # Passes that look at a field before anyone has set it show that it has a working default.
-    too_early = [p for p in use.readers if use.main and position[p] < position[use.main]]
-    is_optional = use.state.kind != "opcode" and len(set(too_early) - early) >= _EARLY_READERS
-    for consumer, read in use.readers.items() if makers else ():
-        earlier = [
-            name
-            for name in makers
-            if position[name] < position[consumer] and runs[name] & runs[consumer]
-        ]
-        for producer in dict.fromkeys([p for p in earlier if p == use.main] + earlier[-1:]):
-            is_main = producer == use.main
-            needed = is_main and not is_optional and is_needed(use, consumer)
-            weight = use.weight * (1 if is_main else _LATER_WRITER)
-            weight *= 1 if needed or read.effect == "use" else _MERE_TEST
-            weight *= _NESTED if use.state.nested else 1
-            write = use.originators[producer]
-            yield Flow(use.state.name, producer, consumer, write, read, needed, round(weight, 3))
+    read = use.readers[reader]
+    active = [name for name in earlier if use.by_default(name, use.originators[name])]
+    if source:
+        earlier, active = (names[names.index(source) :] for names in (earlier, active))
+    # Filling in a new object changes nothing that was there, so it displaces no writer.
+    changers = [name for name in active if name in use.rewriters]
+    for producer in dict.fromkeys(filter(None, (source, (changers or active or earlier)[-1]))):
+        write = use.originators[producer]
+        by_default = producer in active and use.by_default(reader, read)
+        needed = producer == source and by_default and (is_demanded or is_needed(use, reader))
+        needed &= producer in (use.main, *changers[-1:])
+        weight = use.weight * (1 if producer == source else _LATER_WRITER)
+        weight *= 1 if needed or read.effect == "use" else _MERE_TEST
+        weight *= (_NESTED if use.state.nested else 1) * (1 if by_default else _OFF_BY_DEFAULT)
+        yield Flow(use.state.name, producer, reader, write, read, needed, round(weight, 3))
+
+
+def _source(model: Model, use: StateUse, writers: list[str], always: list[str]) -> str | None:
+    """The main originator, unless one that `always` runs has overwritten all that it wrote."""
+    if use.main not in writers or not use.by_default(use.main, use.originators[use.main]):
+        return None
+    later = [p for p in writers[writers.index(use.main) :] if p in always and p in use.rewriters]
+    hiding = [
+        name
+        for name in later
+        if overwrites(model, name, use.rewriters[name])
+        and not is_update(use.rewriters[name], use.users.get(name))
+    ]
+    return hiding[-1] if hiding and use.state.kind != "opcode" else use.main
 
 
 def is_needed(use: StateUse, reader: str) -> bool:
-    """Whether `reader` takes this state for granted, rather than coping where it is absent."""
-    if use.state.kind == "opcode":
-        # Testing for an opcode is harmless where there is none. A pass that also makes such
-        # operations takes over their management from the one that began it.
-        return reader in use.originators
-    return reader in use.users and not use.users[reader].guarded
+    """Whether `reader` takes this field or attribute for granted, by default."""
+    read = use.users.get(reader)
+    if read is None or read.guarded or reader in use.testers or not use.by_default(reader, read):
+        return False
+    # What a pass writes too, it may well read back.
+    return read.dereferenced or reader not in use.originators
+
+
+def last_writers(model: Model, use: StateUse) -> list[str]:
+    """The passes whose writes can reach code generation, if that reads the state."""
+    active = [name for name, write in use.originators.items() if use.by_default(name, write)]
+    source = _source(model, use, active, active)
+    return [] if not use.state.back_end else active[active.index(source) :] if source else active
 
 
 @per_model

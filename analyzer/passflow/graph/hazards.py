@@ -1,10 +1,14 @@
 """Anti-dependencies: nothing is handed over, but a later pass changes what an earlier reads."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from passflow.graph.constraints import Constraint, constraints
+from passflow.graph.flows import flows
 from passflow.graph.order import arch_groups
-from passflow.model import Fact, Model, Place
+from passflow.graph.schedule import schedule
+from passflow.graph.states import overwrites, state_uses
+from passflow.graph.walk import Pipeline, is_total, pipeline
+from passflow.model import Access, Fact, Model, Place
 
 _FEW_PAIRS = 2
 
@@ -26,26 +30,55 @@ class AntiDependency(Fact, frozen=True):
 
 
 def anti_dependencies(model: Model, arch: str | None = None) -> list[AntiDependency]:
-    """One for each pair of passes whose swap would break a compile; the particular ones first."""
-    by_pair: dict[tuple[str, str], dict[str, Constraint]] = {}
+    """One for each pair of passes that has any; the particular ones first."""
+    by_pair: dict[tuple[str, str], dict[str, tuple[Access, Access]]] = {}
     for group in arch_groups(model, arch):
-        for found in constraints(model, group[0]):
-            if found.breaking and found.cause in ("rewritten", "removed"):
-                by_pair.setdefault((found.first, found.second), {}).setdefault(found.state, found)
+        for reader, writer, read, write in _undone(model, group[0]):
+            by_pair.setdefault((reader, writer), {}).setdefault(read.state, (read, write))
     pairs = Counter(state for by_state in by_pair.values() for state in by_state)
-    ranked = [sorted(each.values(), key=lambda c: pairs[c.state]) for each in by_pair.values()]
-    return [
-        AntiDependency(
-            best.first,
-            best.second,
-            best.cause == "removed",
-            (best.state, *(other.state for other in rest)),
-            best.first_access.source,
-            best.second_access.source,
-            pairs[best.state] <= _FEW_PAIRS,
+    found = []
+    for (reader, writer), by_state in by_pair.items():
+        states = tuple(sorted(by_state, key=pairs.__getitem__))
+        read, write = by_state[states[0]]
+        removes, particular = write.effect == "remove", pairs[states[0]] <= _FEW_PAIRS
+        found.append(
+            AntiDependency(reader, writer, removes, states, read.source, write.source, particular)
         )
-        for best, *rest in sorted(ranked, key=lambda each: pairs[each[0].state])
-    ]
+    return sorted(found, key=lambda each: pairs[each.states[0]])
+
+
+def _undone(model: Model, arch: str) -> Iterator[tuple[str, str, Access, Access]]:
+    """Where a pass needs what a later one removes, or replaces regardless of what it was."""
+    order, uses = schedule(model, arch), state_uses(model, arch)
+    needed = [(flow.consumer, flow.state) for flow in flows(model, arch) if flow.needed]
+    lowered = {old for old, _ in pipeline(model, arch).lowerings}
+    for name in order.runs:
+        for need in pipeline(model, arch).behaviour(name).requirements:
+            if need.kind == "accepts":
+                needed += [(name, opcode) for opcode in sorted(need.values & lowered)]
+    for reader, state in dict.fromkeys(needed):
+        if (use := uses.get(state)) and (read := use.readers.get(reader)):
+            later = (p for p in use.rewriters if p != reader and order.precedes(reader, p))
+            for writer in later:
+                write = use.rewriters[writer]
+                if use.state.kind == "opcode" and not _takes_all(
+                    pipeline(model, arch), writer, state
+                ):
+                    continue
+                if (
+                    write.effect == "remove"
+                    or overwrites(model, writer, write)
+                    or writer not in use.readers
+                ):
+                    yield reader, writer, read, write
+                    break  # a still later one finds nothing left of what was read
+
+
+def _takes_all(passes: Pipeline, name: str, opcode: str) -> bool:
+    """Whether the pass lowers or deletes the opcode as such, not a few redundant operations."""
+    lowers = any((old, act.name) == (opcode, name) for old, act in passes.lowerings)
+    deletions = (r for r in passes.behaviour(name).rewrites if r.action == "deletes")
+    return lowers or any(r.opcode == opcode and is_total(r) for r in deletions)
 
 
 # Former names.

@@ -10,7 +10,7 @@ from passflow.model import Model
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_KEPT = 6
+_KEPT = 16
 
 
 def per_model(derive: Callable[Concatenate[Model, P], T]) -> Callable[Concatenate[Model, P], T]:

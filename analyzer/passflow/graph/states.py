@@ -2,10 +2,13 @@
 
 import math
 
+from passflow.graph.behaviour import is_direct, on_default_path, starts_unset
 from passflow.graph.memo import per_model
-from passflow.graph.order import declared_order, timeline
-from passflow.knowledge import layout, ordering
+from passflow.graph.order import declared_order, runs_on, timeline
+from passflow.knowledge import layout
 from passflow.model import Access, Fact, Model, State
+
+__all__ = ["StateUse", "front_end_passes", "is_direct", "overwrites", "starts_unset", "state_uses"]
 
 _MANY_ORIGINATORS = 8
 """State that more passes than this originate is common property: being first means nothing."""
@@ -14,7 +17,9 @@ _MANY_ORIGINATORS = 8
 class StateUse(Fact, frozen=True):
     """The passes that touch a state by themselves, each group in the order of the compile.
 
-    What only a check or a general routine of the IR does is left out.
+    What only a check or a general routine of the IR does is left out. An access stands at a place
+    that runs by default if it has one. The front end writes before them all (`state.front_end`),
+    and code generation reads after them all (`state.back_end`).
     """
 
     state: State
@@ -26,7 +31,10 @@ class StateUse(Fact, frozen=True):
     main: str | None
     """The pass that brings the state into being. None if it comes from outside the passes."""
     weight: float
-    """How much sharing this state says of a pair of passes, from 0 to 1."""
+    """How much sharing this state says of a pair of passes, from 0 to 1. It ranks, and no verdict
+    rests on it."""
+    off: frozenset[tuple[str, str]] = frozenset()
+    """Each (pass, effect) that does not happen with every option at its default."""
 
     @property
     def readers(self) -> dict[str, Access]:
@@ -36,28 +44,41 @@ class StateUse(Fact, frozen=True):
     def writers(self) -> dict[str, Access]:
         return self.copiers | self.removers | self.originators
 
+    @property
+    def rewriters(self) -> dict[str, Access]:
+        """The passes that by default change or remove it in objects that they found."""
+        changers = self.removers | ({} if self.state.kind == "opcode" else self.originators)
+        return {p: a for p, a in changers.items() if not a.created and self.by_default(p, a)}
 
-def is_direct(access: Access) -> bool:
-    return not access.incidental and not access.in_check
+    def by_default(self, name: str, access: Access) -> bool:
+        return (name, access.effect) not in self.off
 
 
 @per_model
-def state_uses(model: Model) -> dict[str, StateUse]:
-    """Every state that a scheduled pass touches by itself."""
-    order = timeline(model)
+def state_uses(model: Model, arch: str | None = None) -> dict[str, StateUse]:
+    """Every state that a scheduled pass touches by itself, on `arch` or else on any."""
+    order = [name for name in timeline(model) if arch is None or runs_on(model, name, arch)]
     groups: dict[str, dict[str, dict[str, Access]]] = {}
+    off: dict[str, set[tuple[str, str]]] = {}
     for name in order:
         for access in filter(is_direct, model.passes[name].accesses):
-            if access.mode == "write" or access.effect != "copy":
-                groups.setdefault(access.state, {}).setdefault(access.effect, {})[name] = access
+            if access.mode == "read" and access.effect == "copy":
+                continue
+            if (default := on_default_path(access, arch)) is None:
+                conditions = (access.when, *(site.when for site in access.others))
+                if not any(when.is_possible(arch) for when in conditions):
+                    continue
+                off.setdefault(access.state, set()).add((name, access.effect))
+            by_effect = groups.setdefault(access.state, {})
+            by_effect.setdefault(access.effect, {})[name] = default or access
     early = front_end_passes(model)
     uses = {}
-    for name in sorted(groups):
-        by_effect = groups[name]
+    for name, by_effect in sorted(groups.items()):
         any_access = next(iter(next(iter(by_effect.values())).values()))
         state = model.states.get(name) or State(name, any_access.kind)
-        originators = by_effect.get("originate", {})
+        originators, idle = by_effect.get("originate", {}), frozenset(off.get(name, ()))
         makers = {p: access for p, access in originators.items() if p not in early}
+        active = {p: access for p, access in makers.items() if (p, "originate") not in idle}
         touching = {p for accesses in by_effect.values() for p in accesses}
         uses[name] = StateUse(
             state,
@@ -66,8 +87,9 @@ def state_uses(model: Model) -> dict[str, StateUse]:
             removers=by_effect.get("remove", {}),
             users=by_effect.get("use", {}),
             testers=by_effect.get("test", {}),
-            main=_main_originator(state, makers),
+            main=_main_originator(model, state, active or makers),
             weight=_weight(state, len(makers), len(touching), len(order)),
+            off=idle,
         )
     return uses
 
@@ -78,22 +100,31 @@ def front_end_passes(model: Model) -> set[str]:
     return {name for strategy in before for name in declared_order(model, strategy)}
 
 
-def starts_unset(state: State) -> bool:
-    """Whether its initial value says that nobody has decided it yet."""
-    return state.name != ordering.OPCODE_FIELD and bool(ordering.UNSET.fullmatch(state.initial))
+def overwrites(model: Model, name: str, write: Access) -> bool:
+    """Whether the write replaces the value everywhere.
+
+    In a pass that adds operations, a write under no test may only be filling those in.
+    """
+    return write.overwrites and all(r.action != "creates" for r in model.passes[name].rewrites)
 
 
-def _main_originator(state: State, originators: dict[str, Access]) -> str | None:
-    if state.kind == "config" or not originators:
+def _main_originator(model: Model, state: State, originators: dict[str, Access]) -> str | None:
+    if state.kind == "config" or state.front_end or not originators:
         return None
-    busiest = max(originators, key=lambda name: originators[name].sites)
-    if state.front_end is not None:
-        # The front end fills in some values, and leaves the rest for a pass to decide.
-        return busiest if starts_unset(state) else None
-    if len(originators) > _MANY_ORIGINATORS:
-        return None
-    # A pass that makes one such operation in passing does not own the opcode.
-    return busiest if state.kind == "opcode" else next(iter(originators))
+    if state.kind == "opcode":
+        # The pass that lowers another opcode to it owns it, not one that makes a few in passing.
+        lowering = (
+            name
+            for name in originators
+            if any(r.opcode == state.name and r.replaces for r in model.passes[name].rewrites)
+        )
+        return next(lowering, next(iter(originators)))
+    if not starts_unset(state):
+        return next(iter(originators)) if len(originators) <= _MANY_ORIGINATORS else None
+    # Some passes put a constant into a few nodes. The first to compute it for any node decides it.
+    found = {name: write for name, write in originators.items() if not write.created} or originators
+    computing = (name for name, write in found.items() if not write.opcodes and not write.values)
+    return next(computing, None) or max(found, key=lambda name: found[name].sites)
 
 
 def _weight(state: State, originators: int, touching: int, passes: int) -> float:

@@ -6,12 +6,13 @@ from msgspec import structs
 
 from passflow.graph import evidence as reasons
 from passflow.graph.check import BROKEN_SEQUENCE, violations
-from passflow.graph.constraints import Constraint, broken_constraints, constraints
 from passflow.graph.edits import Candidate, entry_named, move, strategies_with
-from passflow.graph.evidence import Evidence, Verdict
+from passflow.graph.evidence import VERDICTS, Evidence, Verdict
 from passflow.graph.links import broken_links
-from passflow.graph.order import arch_groups, declared_order, effective_order, kept_entries
-from passflow.graph.schedule import Schedule, schedule
+from passflow.graph.order import declared_order, effective_order, kept_entries
+from passflow.graph.reasons import Reasons
+from passflow.graph.schedule import schedule
+from passflow.graph.walk import arch_classes
 from passflow.model import Fact, Finding, Message, Model
 
 
@@ -31,7 +32,7 @@ class Range(Fact, frozen=True):
     after: str | None
     before: str | None
     places: int
-    """How many there are, counting the present one."""
+    """How many there are."""
 
 
 class Freedom(Fact, frozen=True):
@@ -51,17 +52,15 @@ class Judge:
 
     def __init__(self, model: Model, arch: str | None = None) -> None:
         self._model = model
-        self._groups = arch_groups(model, arch)
-        self._own = {group: schedule(model, group[0]) for group in self._groups}
-        self._constraints = {group: constraints(model, group[0]) for group in self._groups}
+        self._groups = {group: Reasons(model, group[0]) for group in arch_classes(model, arch)}
         self._known = {_identity(found) for found in violations(model)}
         self._known_links = set(_broken_links(model))
 
     def judge(self, candidate: Candidate) -> Result:
         edited, broken = candidate.model, violations(candidate.model)
         by_reason: dict[tuple[str, Message], tuple[Evidence, tuple[str, ...]]] = {}
-        for group in self._groups:
-            for item in self._evidence(group, schedule(edited, group[0])):
+        for group, inferred in self._groups.items():
+            for item in inferred.against(schedule(edited, group[0])):
                 arches = by_reason.get((item.verdict, item.message), (item, ()))[1]
                 by_reason[item.verdict, item.message] = item, arches + group
         every = sum(map(len, self._groups))
@@ -72,7 +71,7 @@ class Judge:
                 for item, arches in by_reason.values()
             ),
         ]
-        evidence.sort(key=lambda item: item.verdict != "breaks")
+        evidence.sort(key=lambda item: VERDICTS.index(item.verdict))
         verdict = evidence[0].verdict if evidence else "safe"
         effective = self._effective(edited)
         return Result(candidate.label, verdict, tuple(broken), effective, tuple(evidence))
@@ -94,7 +93,7 @@ class Judge:
                 next(iter(up[above:]), None), next(iter(down[below:]), None), above + below + 1
             )
 
-        runs = any(entry.name in own for own in self._own.values())
+        runs = any(entry.name in each.own for each in self._groups.values())
         return Freedom(name, strategies[0], within({"safe"}), within({"safe", "risky"}), runs)
 
     def _newly_broken(self, edited: Model, broken: list[Finding]) -> Iterator[Evidence]:
@@ -103,7 +102,7 @@ class Judge:
         told = {found.passes[0] for found in new if found.rule == BROKEN_SEQUENCE}
         for link in _broken_links(edited):
             if link not in self._known_links and link[0] not in told:
-                yield reasons.of_link(edited, *link)
+                yield reasons.of_sequence(edited, *link)
 
     def _verdicts(self, name: str, anchors: list[str], after: bool) -> list[Verdict]:
         verdicts: list[Verdict] = []
@@ -124,18 +123,6 @@ class Judge:
         }
         entries = kept_entries(edited.strategies[strategy].entries)
         return tuple(entry.name for entry in entries if entry.identifier in run)
-
-    def _evidence(self, group: tuple[str, ...], order: Schedule) -> Iterator[Evidence]:
-        own = self._own[group]
-        position = {name: order.first(name) for name in order.runs}
-        by_pair: dict[tuple[str, str], list[Constraint]] = {}
-        for constraint in broken_constraints(self._constraints[group], own, order):
-            by_pair.setdefault((constraint.first, constraint.second), []).append(constraint)
-        for broken in by_pair.values():
-            yield reasons.of_constraints(broken, position)
-        yield from reasons.of_crossed_stages(self._model, own, order)
-        yield from (reasons.of_absence(self._model, o.name) for o in own if o not in order)
-        yield from (reasons.of_newcomer(self._model, o.name) for o in order if o not in own)
 
 
 def _prefix(verdicts: list[Verdict], tolerated: set[str]) -> int:

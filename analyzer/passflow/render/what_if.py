@@ -34,7 +34,7 @@ def what_if_text(
     results: Sequence[Judged], freedom: Freedom | None, unresolved: Sequence[Unresolved], view: View
 ) -> str:
     """One order in full, or many with a line for each."""
-    blocks = [view.say("order.legend.sample")] if view.is_sample else []
+    blocks = []
     if len(results) == 1 or view.whole:
         blocks += ["\n".join(_in_full(*each, view)) for each in results]
     elif results:
@@ -45,6 +45,12 @@ def what_if_text(
         blocks.append(view.say("what_if.text.total", n=len(results), counts=joined(each)))
     if freedom is not None:
         blocks.append("\n".join(_freedom(freedom, view)))
+    return framed(blocks, unresolved, view)
+
+
+def framed(blocks: list[str], unresolved: Sequence[Unresolved], view: View) -> str:
+    """The blocks, with what limits them."""
+    blocks = [view.say("order.legend.sample"), *blocks] if view.is_sample else [*blocks]
     if unresolved:
         gaps = (f"  {gap.source}  {word(gap.what, view.lang)}" for gap in unresolved)
         blocks.append("\n".join((view.say("what_if.text.unresolved"), *gaps)))
@@ -76,7 +82,7 @@ def _in_full(result: Result, ran: Execution | None, view: View) -> Iterator[str]
     ]
     for item in shown:
         yield ""
-        yield from _reason(item, view)
+        yield from reason(item, view)
     if hidden := len(result.evidence) - len(shown):
         yield "\n  " + view.say("what_if.text.hidden", n=hidden)
     if ran:
@@ -99,16 +105,19 @@ def _execution(ran: Execution, view: View) -> Iterator[str]:
         yield from wrap(said, " " * 6)
 
 
-def _reason(item: Evidence, view: View) -> Iterator[str]:
+def reason(item: Evidence, view: View) -> Iterator[str]:
     said = item.message
     if item.arches:
         said = message("what_if.text.on", text=said, arches=joined(item.arches))
     kind = view.say(f"what_if.kind.{item.kind}")
     yield f"  {word(_verdict(item.verdict), view.lang)} [{kind}] {word(said, view.lang)}"
-    for related in item.places:
-        yield f"      {related.place}  {word(related.label, view.lang)}"
-    if others := item.states[1:]:
+    yield from places(item, view)
+    if others := [state.removeprefix("Opcode::") for state in item.states[1:]]:
         yield "      " + view.say("what_if.text.also", states=listed(others, _MOST_STATES))
+
+
+def places(item: Evidence, view: View) -> Iterator[str]:
+    return (f"      {each.place}  {word(each.label, view.lang)}" for each in item.places)
 
 
 def _freedom(freedom: Freedom, view: View) -> Iterator[str]:
@@ -121,10 +130,14 @@ def _freedom(freedom: Freedom, view: View) -> Iterator[str]:
 
 
 def _range(span: Range) -> Message:
+    count = message("what_if.range.places", n=span.places)
+    return message("what_if.range.counted", range=between(span), count=count)
+
+
+def between(span: Range) -> Message:
     start, end = message("what_if.range.start"), message("what_if.range.end")
     return message(
         "what_if.range.span",
         start=message("what_if.range.after", name=span.after) if span.after else start,
         end=message("what_if.range.before", name=span.before) if span.before else end,
-        count=message("what_if.range.places", n=span.places),
     )

@@ -1,6 +1,5 @@
 """An order that the code needs and that no declared rule protects."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import structs
@@ -8,6 +7,7 @@ from msgspec import structs
 from passflow.graph.edges import declared_dependencies
 from passflow.graph.flows import is_needed
 from passflow.graph.order import chosen_arches, declared_order, runs_on
+from passflow.graph.rule_text import rule_line
 from passflow.graph.states import StateUse
 from passflow.lint.repairs import smallest
 from passflow.lint.rule import Context, Rule, abridged
@@ -65,26 +65,9 @@ def repair(context: Context, finding: Finding) -> Iterator[Repair]:
     old = context.model.passes[reader].requires
     candidates = [(Edit("requires", reader, (*old, *new)),) for new in (makers, [maker])]
     for found in smallest(context, finding, candidates):
-        yield structs.replace(found, code=_rule_line(context, reader, found.edits[0].passes))
-
-
-def _rule_line(context: Context, name: str, needed: tuple[str, ...]) -> str:
-    """The whole rule, written the way that the tree writes one of its shortest."""
-    model = context.model
-    key = {member.name: key for key, member in model.enumerators.items()}
-    if context.tree is None or not all(n in key for n in (name, *needed)):
-        return ""
-    for other, found in model.passes.items():
-        if len(found.requires) == 1 and (place := found.requires_source):
-            lines = (context.tree.text(place.file) or "").split("\n")
-            subject, item = (re.escape(key.get(n, n)) for n in (other, found.requires[0]))
-            shape = rf"(.*\b){subject}(\b.*\{{\s*)([^{{}}]*\b){item}(\b[^{{}}]*?)(\s*\}}.*[;,])"
-            if parts := re.fullmatch(
-                shape, "".join(lines[place.line - 1 : place.line]).strip()[:300]
-            ):
-                items = ", ".join(f"{parts[3]}{key[n]}{parts[4]}" for n in needed)
-                return f"{parts[1]}{key[name]}{parts[2]}{items}{parts[5]}"
-    return ""
+        tree, needed = context.tree, found.edits[0].passes
+        code = rule_line(context.model, tree.text, reader, needed) if tree else ""
+        yield structs.replace(found, code=code)
 
 
 RULE = Rule("undeclared-dependency", "note", check, repair, reads="bodies")

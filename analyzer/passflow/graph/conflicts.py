@@ -1,0 +1,93 @@
+"""What two passes share by default, so that the order between them can matter."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from passflow.graph.behaviour import Behaviour
+from passflow.graph.walk import Act, Pipeline
+from passflow.knowledge import ordering
+from passflow.model import Access
+from passflow.model.flow import Rewrite
+
+Kind = Literal["rewrite", "flow", "anti", "output", "coverage"]
+
+
+class Conflict(NamedTuple):
+    """`writer` changes `state`, a field, attribute or opcode, and `other` reads or changes it.
+
+    rewrite: both rewrite that kind of operation. flow: the writer ran first. anti: the reader did.
+    output: both write it. coverage: the writer sets it in all operations, and the other adds some.
+    """
+
+    kind: Kind
+    state: str
+    writer: Act
+    other: Act
+
+
+def conflicts(passes: Pipeline, before: str, after: str) -> list[Conflict]:
+    """The most telling first. `before` runs first in the tree's own order."""
+    first, second = passes.behaviour(before), passes.behaviour(after)
+    if first.is_idle or second.is_idle:
+        return []
+    ours, theirs = _rewritten(first), _rewritten(second)
+    found = [
+        Conflict("rewrite", opcode, Act(before, rewrite), Act(after, theirs[opcode]))
+        for opcode, rewrite in ours.items()
+        if opcode in theirs
+    ]
+    found += _shared("flow", before, ours | first.writes, after, second.reads)
+    found += _shared("anti", after, theirs | second.writes, before, first.reads)
+    found += _shared("output", before, dict(first.writes), after, second.writes)
+    if _keeps_apart(first, second) or _keeps_apart(second, first):
+        found = [each for each in found if each.state not in ordering.WIRING]
+    found += (*_coverage(before, first, after, second), *_coverage(after, second, before, first))
+
+    def is_vague(each: Conflict) -> tuple[bool, bool]:
+        provider = passes.providers.get(each.state)
+        is_own = provider is not None and provider.name == each.writer.name
+        return each.state in ordering.WIRING, not (is_own and each.kind == "flow")
+
+    return sorted(found, key=is_vague)
+
+
+def _rewritten(does: Behaviour) -> dict[str, Access | Rewrite]:
+    found: dict[str, Access | Rewrite] = {}
+    for rewrite in does.rewrites:
+        for opcode in (rewrite.opcode, *rewrite.replaces):
+            found.setdefault(opcode, rewrite)
+    return found
+
+
+def _shared(
+    kind: Kind,
+    writer: str,
+    changed: dict[str, Access | Rewrite],
+    other: str,
+    touched: dict[str, Access],
+) -> Iterator[Conflict]:
+    for state, change in changed.items():
+        if (access := touched.get(state)) is None:
+            continue
+        only_for = change.opcodes if isinstance(change, Access) else ()
+        if not (only_for and access.opcodes and set(only_for).isdisjoint(access.opcodes)):
+            yield Conflict(kind, state, Act(writer, change), Act(other, access))
+
+
+def _keeps_apart(does: Behaviour, other: Behaviour) -> bool:
+    """Whether a pass changes only operations of certain opcodes, of which `other` names none.
+
+    All passes follow the graph's edges, so sharing those says nothing more of such a pair.
+    """
+    writes = [write for state, write in does.writes.items() if state != ordering.DELETED]
+    named = other.reads.keys() | _rewritten(other).keys()
+    return all(write.opcodes and named.isdisjoint(write.opcodes) for write in writes)
+
+
+def _coverage(writer: str, does: Behaviour, creator: str, other: Behaviour) -> Iterator[Conflict]:
+    creation = next((each for each in other.rewrites if each.action == "creates"), None)
+    for state, write in does.writes.items():
+        is_of_nodes = write.kind == "attribute" or state.partition("::")[0] in ordering.NODES
+        if creation and is_of_nodes and not write.opcodes and state not in ordering.WIRING:
+            yield Conflict("coverage", state, Act(writer, write), Act(creator, creation))
+            return
