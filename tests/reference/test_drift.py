@@ -10,8 +10,8 @@ from passflow.reference.chip import Chip
 from passflow.reference.diffing import Diff
 from passflow.reference.drift import drift
 from passflow.reference.kernels import KERNELS
+from passflow.reference.modelled_rewrites import REWRITES, Rewrites
 from passflow.reference.opcodes import opcode_of
-from passflow.reference.rewrites import REWRITES, Rewrites
 from passflow.render.verification import verification_text
 from tests.helpers import toy_model
 from tests.reference.orders import ORDER, RUNNER, steps

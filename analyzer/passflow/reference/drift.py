@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from passflow.model import Model, Place
 from passflow.model.flow import Rewrite
 from passflow.reference import catalog
+from passflow.reference.modelled_rewrites import REWRITES, Key, Rewrites
 from passflow.reference.results import Drift, RewriteKind
-from passflow.reference.rewrites import REWRITES, Key, Rewrites
 
 _PREFIX = "Opcode::OP_"
 

@@ -14,7 +14,7 @@ from passflow.reference.results import Listing, Verification
 T = TypeVar("T")
 
 
-class Cache(Protocol):
+class Memo(Protocol):
     """Whatever remembers results, such as a workspace's cache."""
 
     def memo(self, kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T: ...
@@ -24,7 +24,7 @@ def verify_passes(
     model: Model,
     passes: Iterable[str] | None = None,
     arch: str | None = None,
-    cache: Cache | None = None,
+    cache: Memo | None = None,
     *,
     kernels: Sequence[str] = (),
     stage: int = 0,

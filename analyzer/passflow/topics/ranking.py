@@ -23,13 +23,13 @@ _OWN_TOPIC = 0.66
 """The score at which a part of a question counts as a topic of its own."""
 
 
-class Ranked(NamedTuple):
+class ScoredPass(NamedTuple):
     score: float
     name: str
     matches: list[tuple[Term, Match]]
 
 
-def rank(terms: list[Term], corpus: Corpus) -> list[Ranked]:
+def rank(terms: list[Term], corpus: Corpus) -> list[ScoredPass]:
     """Every pass that has one of the terms, best first. A rare term weighs more."""
     found = [(term, corpus.matches(term.forms)) for term in terms]
     weights = [_weight(term, matches, len(corpus.passes)) for term, matches in found]
@@ -44,7 +44,7 @@ def rank(terms: list[Term], corpus: Corpus) -> list[Ranked]:
             )
             # Of two passes with the same words, the one whose name says nothing else comes first.
             ranked.append(
-                Ranked(
+                ScoredPass(
                     mean * (0.94 + 0.06 * min(1, in_name / len(words(name) or "?"))), name, matches
                 )
             )
@@ -76,7 +76,7 @@ def choose(wording: Wording, corpus: Corpus, named: list[str]) -> list[Chosen]:
     return [ranked_reason(entry.name, entry.matches, corpus.model) for entry in merged]
 
 
-def _covers(entry: Ranked, terms: list[Term], corpus: Corpus) -> bool:
+def _covers(entry: ScoredPass, terms: list[Term], corpus: Corpus) -> bool:
     """Whether a pass's purpose has the topic as a phrase. One everyday word is no phrase."""
     known = [term for term in terms if term.kind != "other"]
     is_specific = len(known) > 1 or any(term.kind == "jargon" for term in known)
@@ -92,7 +92,7 @@ def _weight(term: Term, matches: dict[str, Match], passes: int) -> float:
     return 0.01 + rarity * peak * (0.6 if term.kind == "other" else 1)
 
 
-def _is_on_topic(wording: Wording, best: Ranked, corpus: Corpus) -> bool:
+def _is_on_topic(wording: Wording, best: ScoredPass, corpus: Corpus) -> bool:
     """Whether the words that fit the best pass outweigh those that have nothing to do with it."""
     present = [
         term
@@ -120,7 +120,7 @@ def _is_on_topic(wording: Wording, best: Ranked, corpus: Corpus) -> bool:
     return bool(strong or plain) and stray <= 0.5 * wording.in_setting
 
 
-def _is_own_topic(terms: list[Term], near: list[Ranked], wording: Wording) -> bool:
+def _is_own_topic(terms: list[Term], near: list[ScoredPass], wording: Wording) -> bool:
     """Whether a part of a question picks passes clearly, as one common verb does not."""
     best = near[0]
     known = [term for term in terms if term.kind != "other"]

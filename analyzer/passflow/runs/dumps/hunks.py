@@ -19,7 +19,7 @@ _MOST_SEARCHED = 200
 _FAN_OUT = 8
 """Edits that share nothing but a tensor with more users than this are not related."""
 
-_TELLING_FIRST = ("converted", "deleted", "created", "changed")
+_ACTIONS_BY_RANK = ("converted", "deleted", "created", "changed")
 
 
 def hunks_of(edits: list[Edit], before: Function, after: Function, name: str) -> Iterator[Hunk]:
@@ -59,7 +59,7 @@ def _worth(same: list[Hunk]) -> tuple[object, ...]:
 
 
 def _rank(edit: Edit) -> tuple[bool, int]:
-    return edit.kind != "op" or edit.action == "changed", _TELLING_FIRST.index(edit.action)
+    return edit.kind != "op" or edit.action == "changed", _ACTIONS_BY_RANK.index(edit.action)
 
 
 def _grown(seed: NodeId, left: set[NodeId], old: "_Side", new: "_Side") -> list[NodeId]:
