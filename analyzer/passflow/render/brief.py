@@ -96,20 +96,22 @@ def _lines(each: BriefPass, fmt: Phrases) -> Iterator[Markup]:
 
 
 def _order(found: Brief, fmt: Phrases) -> list[Markup]:
-    report = found.report
-    core = [member.name for member in report.core]
-    declared = (r for r in report.rules if r.kind == "prerequisite" and r.owner in core)
-    return [
-        *(fmt.say("report.brief.declared", text=fmt.rule(rule)) for rule in list(declared)[:2]),
-        *(sections.reason(reason, fmt) for reason in found.reasons),
-        *(fmt.hazard(hazard) for hazard in report.hazards.items[:1]),
+    more = found.declared.more + found.reasons.more + found.hazards.more
+    lines = [
+        *(fmt.say("report.brief.declared", text=fmt.rule(rule)) for rule in found.declared.items),
+        *(sections.reason(reason, fmt) for reason in found.reasons.items),
+        *map(fmt.hazard, found.hazards.items),
     ]
+    if lines and more:
+        lines[-1] = fmt.join([lines[-1], fmt.say("report.cut.aside", n=more)], "sentence")
+    return lines
 
 
 def _caveats(found: Brief, fmt: Phrases) -> Iterator[Markup]:
     report, caveats = found.report, found.report.caveats
-    for finding in caveats.violations[:2]:
-        yield fmt.say("report.brief.broken", finding=fmt.finding(finding))
+    if found.violations:
+        broken = fmt.some(found.violations, fmt.finding, "clause")
+        yield fmt.say("report.brief.broken", finding=broken)
     if report.run:
         yield fmt.say("report.brief.run", summary=report.run.summary)
     if caveats.unresolved_entries:

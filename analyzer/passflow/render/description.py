@@ -166,7 +166,7 @@ class _Writer:
 
     def output(self, item: Output) -> Markup:
         fmt = self.fmt
-        back_end = item.back_end and fmt.cited(self.say("report.life.back_end"), item.back_end)
+        back_end = item.back_end and fmt.cited(self.say("report.def_use.back_end"), item.back_end)
         readers = fmt.join([fmt.touches(item.readers), back_end], "clause")
         key = "pass.after.opcode" if is_opcode(item.state) else "pass.after.state"
         return self.say(key, state=fmt.noun(item.state), readers=readers)

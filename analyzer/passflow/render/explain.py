@@ -233,8 +233,8 @@ class _Writer:
         yield from indented(
             [
                 state.key and self.say("explain.about.key", key=state.key),
-                state.initial and self.say("report.life.value", value=state.initial),
-                fmt.cited(self.say("report.life.front_end"), state.front_end)
+                state.initial and self.say("report.def_use.value", value=state.initial),
+                fmt.cited(self.say("report.def_use.front_end"), state.front_end)
                 if state.front_end
                 else "",
             ]

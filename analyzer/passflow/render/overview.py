@@ -103,8 +103,8 @@ def terms(report: Report, fmt: Phrases) -> Markup:
 def triggers(report: Report, fmt: Phrases) -> Markup:
     """The paths of all core passes in one table, with those of other options folded."""
     found: Sequence[Description] = list(report.descriptions.values())
-    unsteered = [d.name for d in found if d.unconditional]
-    none = unsteered and fmt.say("report.overview.no_paths", passes=fmt.names(unsteered))
+    unconditional = [d.name for d in found if d.unconditional]
+    none = unconditional and fmt.say("report.overview.no_paths", passes=fmt.names(unconditional))
     return fmt.paragraphs([description.triggers(found, fmt), none])
 
 

@@ -240,14 +240,15 @@ class Phrases(Formatter):
         state = chain.state
         value = self.code(escape.clip(state.initial, _LONGEST_VALUE))
         start = (
-            self.say("report.life.value", value=value)
+            self.say("report.def_use.value", value=value)
             if state.initial
-            else self.say(f"report.life.{state.kind}")
+            else self.say(f"report.def_use.{state.kind}")
         )
         return self.join(
             [
                 self.cited(start, state.source),
-                state.front_end and self.cited(self.say("report.life.front_end"), state.front_end),
+                state.front_end
+                and self.cited(self.say("report.def_use.front_end"), state.front_end),
             ],
             "clause",
         )
@@ -335,7 +336,7 @@ class Phrases(Formatter):
     def experiment(self, tried: Experiment) -> Markup:
         """The move that was made, and what came of it."""
         dearer = [change for change in tried.changes if change.after > change.before]
-        result = self.figures(dearer[:3]) if tried.outcome == "costlier" else tried.why
+        result = self.figures(dearer) if tried.outcome == "costlier" else tried.why
         return self.aside(
             self.say("report.join.label", label=tried.change or Text(""), text=result),
             tried.kernel and self.kernel(tried.kernel, tried.arches),

@@ -45,29 +45,29 @@ def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
         opcodes, when = own_opcodes(each.access.when)
         target = fmt.opcodes(opcodes)
         if each.access.created:
-            target = fmt.say("report.life.created")
-        verb = fmt.say("report.life.first") if each.name == found.main else fmt.verb(each.access)
-        does = fmt.say("report.life.on", verb=verb, target=target) if target else verb
+            target = fmt.say("report.def_use.created")
+        verb = fmt.say("report.def_use.first") if each.name == found.main else fmt.verb(each.access)
+        does = fmt.say("report.def_use.on", verb=verb, target=target) if target else verb
         said = conditions.condition(when, fmt, arches)
         if when.more and not when.terms and each.access.sites > 1:
-            varied = fmt.say("report.life.varied", n=each.access.sites)
+            varied = fmt.say("report.def_use.varied", n=each.access.sites)
             said = fmt.join([*conditions.settings(when, fmt, arches), varied], "clause")
         return [fmt.name(each.name), fmt.cited(does, each.access.source), said]
 
     def table(some: Sequence[PassAccess]) -> Markup:
-        return fmt.table(fmt.say("report.life.head"), map(row, some))
+        return fmt.table(fmt.say("report.def_use.head"), map(row, some))
 
     state = found.state
     title = fmt.bold(fmt.noun(state.name, again=True))
     users = [
         found.readers and fmt.touches(found.readers),
-        state.back_end and fmt.cited(fmt.say("report.life.back_end"), state.back_end),
+        state.back_end and fmt.cited(fmt.say("report.def_use.back_end"), state.back_end),
     ]
     used = fmt.join(users, "clause") or fmt.say("report.flow.no_reader")
     return fmt.paragraphs(
         [
-            fmt.say("report.life.title", state=title, initial=fmt.initial(found)),
-            fmt.block(found.writers, table) or fmt.say("report.life.no_writer"),
-            fmt.say("report.life.used_by", passes=used),
+            fmt.say("report.def_use.title", state=title, initial=fmt.initial(found)),
+            fmt.block(found.writers, table) or fmt.say("report.def_use.no_writer"),
+            fmt.say("report.def_use.used_by", passes=used),
         ]
     )

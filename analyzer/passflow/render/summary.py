@@ -111,7 +111,7 @@ def real_run(run: Observed, fmt: Phrases) -> Iterator[Markup]:
         yield fmt.cited(run.difference.text, run.difference.source)
     for failure in run.failures:
         yield fmt.aside(failure.text, fmt.code(str(failure.record)))
-        for cause in failure.causes[:2]:
+        for cause in failure.causes:
             yield fmt.say(
                 f"report.run.cause_{cause.evidence}", text=fmt.cited(cause.text, *cause.places)
             )

@@ -1,18 +1,20 @@
 """A report cut down to what fits on one screen."""
 
-from passflow.model import Fact
+from passflow.graph.hazards import AntiDependency
+from passflow.model import Fact, Finding
 from passflow.model.flow import Refusal
 from passflow.report.contents import Report
 from passflow.report.description import Description
-from passflow.report.facts import Member
+from passflow.report.facts import Member, Rule
 from passflow.report.ordering import Reason
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.transforms import Transform
 from passflow.report.triggers import Path
 
-_DETAIL_LINES = 22
+_DETAIL_LINES = 24
 """What the core passes share, beyond the two lines that each has for its name and purpose."""
-_MOST_REASONS = 4
+_MOST_REASONS = 5
+_MOST_DECLARED = 2
 
 Detail = Path | Transform | Refusal
 
@@ -28,13 +30,26 @@ class BriefPass(Fact, frozen=True):
 class Brief(Fact, frozen=True):
     report: Report
     passes: tuple[BriefPass, ...]
-    reasons: tuple[Reason, ...]
+    declared: Ranked[Rule]
+    """The prerequisites of core passes."""
+    reasons: Ranked[Reason]
+    hazards: Ranked[AntiDependency]
+    violations: Ranked[Finding]
 
 
 def brief(report: Report) -> Brief:
     lines = max(_DETAIL_LINES // len(report.core) - 2, 0)
     passes = (_pass(m, report.descriptions.get(m.name), lines) for m in report.core)
-    return Brief(report, tuple(passes), report.reasons.items[:_MOST_REASONS])
+    core = [member.name for member in report.core]
+    declared = (r for r in report.rules if r.kind == "prerequisite" and r.owner in core)
+    return Brief(
+        report,
+        tuple(passes),
+        Ranked.of(declared, _MOST_DECLARED),
+        report.reasons.first(_MOST_REASONS),
+        report.hazards.first(1),
+        Ranked.of(report.caveats.violations, _MOST_DECLARED),
+    )
 
 
 def _pass(member: Member, found: Description | None, lines: int) -> BriefPass:

@@ -35,6 +35,10 @@ class Ranked(Fact, Generic[T], frozen=True):
         items = tuple(item for part in every for item in part.items)
         return cls(items, sum(part.more for part in every), rest or UNSET)
 
+    def first(self, most: int) -> "Ranked[T]":
+        """The same, cut shorter."""
+        return Ranked(self.items[:most], self.total - len(self.items[:most]))
+
     def map(self, change: Callable[[T], U]) -> "Ranked[U]":
         rest = tuple(map(change, self.rest)) if self.rest else UNSET
         return Ranked(tuple(map(change, self.items)), self.more, rest)

@@ -11,7 +11,6 @@ from passflow.report.conditions import essential, is_defensive
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import field_of, meaning
 
-_MOST_TERMS = 2
 _FEWEST_WORDS = 5
 _ADVICE = re.compile(report.ADVICE)
 _INTERNAL = re.compile(report.INTERNAL_ERRORS)
@@ -51,10 +50,11 @@ def refusals(view: PipelineView, name: str, check: str = "") -> list[Refusal]:
 
 def _violation(refusal: Refusal) -> Condition:
     """The failed test, and the operation that fails it. The tests before only distract."""
-    outer, last = refusal.when.terms[:-1], refusal.when.terms[-1:]
-    which = [term for term in outer if term.kind == "opcode" and term.relation == "in"][-1:]
-    when = structs.replace(refusal.when, terms=(*which, *last), more=0)
-    return essential(when, by_default=True, most=_MOST_TERMS)
+    terms = refusal.when.terms
+    failed = [term for term in terms if term.source == terms[-1].source]
+    which = [term for term in terms if term.kind == "opcode" and term.relation == "in"][-1:]
+    others = [term for term in terms if term not in (*failed, *which) and not is_defensive(term)]
+    return essential(refusal.when, by_default=True, without=others)
 
 
 def _tells(refusal: Refusal, text: str) -> bool:

@@ -66,12 +66,14 @@ def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Tra
         slight = is_write and not is_its_work(view, name, rule.results[0])
         aside = bool(usual) if is_write else removes and rule.action == "creates"
         distance = view.distance(name, rule.source.file)
+        if rule.action == "reorders" and not usual and not distance:
+            return 0, False
         if is_write and not slight and view.is_about(name, rule.results[0]):
             return int(removes), False
         unknown = is_write and meaning(rule.results[0]) is None
         return 2 * distance + 4 * slight + 2 * unknown + aside, rule.source.file != home
 
-    rules.sort(key=rank)
+    rules.sort(key=lambda rule: (rank(rule), rule.action != "reorders"))
     if rules and not view.everything:
         worst = rank(rules[0])[0] + _NEAR_BEST
         rules = _distinct(rule for rule in rules if rank(rule)[0] <= worst)
