@@ -1,6 +1,6 @@
 """The flows of state that are worth a reader's time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from passflow.graph.flows import Flow
 from passflow.graph.states import StateUse
@@ -86,6 +86,8 @@ def is_telling(view: PipelineView, flow: Flow) -> bool:
         return flow.needed or flow.state in _rewritten(view, consumer)
     if meaning(flow.state) is None or field_of(flow.state) in STRUCTURAL_WRITES:
         return False
+    if not flow.write.created and flow.state not in writes(view, flow.producer):
+        return False  # a structure, for which its member speaks, or a mere initial value
     own = view.uses[flow.state].originators.get(consumer)
     is_replaced = own is not None and own.overwrites and not flow.read.dereferenced
     is_near = not view.is_borrowed(consumer, flow.read.source.file)
@@ -110,8 +112,23 @@ def worth(view: PipelineView, flow: Flow) -> float:
 def telling(view: PipelineView, names: Iterable[str]) -> list[Flow]:
     """The flows into and out of these passes, best first."""
     wanted = set(names)
-    found = (f for d in view.dependencies if wanted & {d.producer, d.consumer} for f in d.flows)
-    return sorted((f for f in found if is_telling(view, f)), key=lambda f: -worth(view, f))
+    found = [f for d in view.dependencies if wanted & {d.producer, d.consumer} for f in d.flows]
+    found = [flow for flow in found if is_telling(view, flow)]
+    known = {(flow.producer, flow.state) for flow in found}
+    own = (flow for name in sorted(wanted) for flow in _of_common_state(view, name))
+    found += [flow for flow in own if (flow.producer, flow.state) not in known]
+    return sorted(found, key=lambda flow: -worth(view, flow))
+
+
+def _of_common_state(view: PipelineView, name: str) -> Iterator[Flow]:
+    """State that most passes write links none of them, unless writing it is all that one is for."""
+    rewrites = view.model.passes[name].rewrites
+    for state in writes(view, name) if view.runs_on(name) and not rewrites else ():
+        reorders = STRUCTURAL_WRITES.get(field_of(state)) == "reorders"
+        use = view.uses.get(state)
+        if use and name in use.writers and (reorders or view.is_about(name, state)):
+            for reader in later_readers(view, name, state)[:_MOST_READERS]:
+                yield Flow(state, name, reader.name, use.writers[name], reader.access, False, 1)
 
 
 def inputs(view: PipelineView, name: str) -> list[Input]:

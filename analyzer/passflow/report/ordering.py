@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from passflow.graph.flows import Flow
 from passflow.graph.hazards import AntiDependency
-from passflow.knowledge.report import MILESTONES
+from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Fact, Place
 from passflow.report import dataflow
 from passflow.report.facts import PassDependency
 from passflow.report.ranked import Ranked, in_turn
+from passflow.report.transforms import is_its_work
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import is_opcode, meaning
+from passflow.report.vocabulary import field_of, is_opcode, meaning
 
 _MOST_REASONS = 5
 _MOST_CONSUMERS = 4
@@ -49,12 +50,15 @@ def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list
 def reasons(
     view: PipelineView, ranked: Sequence[PassDependency], core: Sequence[str]
 ) -> Ranked[Reason]:
-    """Passes that only read a state are no further reason where others need it."""
+    """What a pass needs, and what later passes read of a core pass's work."""
     groups: dict[tuple[str, str], list[PassDependency]] = {}
     for link in ranked:
-        is_vital = link.strength == "needs" or link.states[0] in MILESTONES.values()
-        if is_vital or link.producer in core or view.everything:
-            groups.setdefault((link.producer, link.states[0]), []).append(link)
+        state, is_ours = link.states[0], link.producer in core
+        is_its_own = is_ours and (
+            is_opcode(state) or not _is_side_effect(view, link.producer, state)
+        )
+        if link.strength == "needs" or is_its_own or view.everything:
+            groups.setdefault((link.producer, state), []).append(link)
     found: list[Reason] = []
     for (producer, state), same in groups.items():
         needing = [link for link in same if link.strength == "needs"]
@@ -64,6 +68,10 @@ def reasons(
     firsts = {reason.state: reason for reason in sorted(found, key=lambda r: r.needed)}
     found.sort(key=lambda reason: not reason.needed and firsts[reason.state].needed)
     return view.cut(found, _MOST_REASONS).sorted(lambda reason: view.time(reason.producer))
+
+
+def _is_side_effect(view: PipelineView, name: str, state: str) -> bool:
+    return not (is_its_work(view, name, state) or field_of(state) in STRUCTURAL_WRITES)
 
 
 def hazards(view: PipelineView, core: Sequence[str]) -> Ranked[AntiDependency]:
