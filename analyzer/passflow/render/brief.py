@@ -9,6 +9,9 @@ from passflow.render import description, overview, sections
 from passflow.render.phrases import Phrases
 from passflow.report.brief import Brief, BriefPass
 
+_SPACIOUS = 5
+"""So many passes leave room for a blank line between them."""
+
 
 def brief_text(found: Brief, files: Iterable[str]) -> str:
     """A citation has the shortest name that is unique among `files`, so that it can be found."""
@@ -17,7 +20,8 @@ def brief_text(found: Brief, files: Iterable[str]) -> str:
     lines: list[str] = [*_head(found, fmt)]
     for each in found.passes:
         name = fmt.aside(each.member.name, *_folders(each, fmt))
-        lines += ["", name, *(f"  {line}" for line in _lines(each, fmt))]
+        gap = [""] if len(found.passes) <= _SPACIOUS or each is found.passes[0] else []
+        lines += [*gap, name, *(f"  {line}" for line in _lines(each, fmt))]
     if order := _order(found, fmt):
         lines += ["", fmt.labelled(fmt.say("report.brief.order"), fmt.bullets(order))]
     return "\n".join([*lines, "", *_caveats(found, fmt), fmt.say("report.brief.more")])

@@ -25,7 +25,7 @@ def reason(found: Reason, fmt: Phrases) -> Markup:
         consumers=fmt.some(found.links, consumer),
         n=found.links.total,
     )
-    unruled = [link.consumer for link in found.links.items if not link.declared]
+    unruled = found.unguarded
     key = "unruled" if len(unruled) == found.links.total else "partly_unruled"
     warning = unruled and fmt.say(f"report.reason.{key}", passes=fmt.names(unruled))
     return fmt.join([said, warning], "sentence")
@@ -46,7 +46,11 @@ def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
         target = fmt.opcodes(opcodes)
         if each.access.created:
             target = fmt.say("report.def_use.created")
-        verb = fmt.say("report.def_use.first") if each.name == found.main else fmt.verb(each.access)
+        verb = fmt.verb(each.access)
+        if each.name == found.main:
+            verb = fmt.say("report.def_use.first")
+        elif each.access.effect == "copy" and not each.access.created:
+            verb = fmt.say("report.effect.originate")
         does = fmt.say("report.def_use.on", verb=verb, target=target) if target else verb
         said = conditions.condition(when, fmt, arches)
         if when.more and not when.terms and each.access.sites > 1:

@@ -13,6 +13,7 @@ from passflow.report.view import PipelineView
 from passflow.report.vocabulary import field_of, is_opcode, meaning
 
 _MOST_READERS = 3
+_NEAREST_READERS = 2
 _FEW_SITES = 4
 """A pass that sets a state at under a quarter of another's places only fills in a few values."""
 _FEW_OPCODES = 4
@@ -127,7 +128,10 @@ def _of_common_state(view: PipelineView, name: str) -> Iterator[Flow]:
         reorders = STRUCTURAL_WRITES.get(field_of(state)) == "reorders"
         use = view.uses.get(state)
         if use and name in use.writers and (reorders or view.is_about(name, state)):
-            for reader in later_readers(view, name, state)[:_MOST_READERS]:
+            later = later_readers(view, name, state)
+            for reader in [r for r in later if view.share_a_strategy(name, r.name)][
+                :_NEAREST_READERS
+            ]:
                 yield Flow(state, name, reader.name, use.writers[name], reader.access, False, 1)
 
 
@@ -150,7 +154,11 @@ def outputs(view: PipelineView, name: str, opcodes: Sequence[str]) -> list[Outpu
     uses = view.uses
     made = [o for o in opcodes if is_opcode(o) and o in uses and uses[o].main == name]
     written = [state for state in writes(view, name) if is_its_work(view, name, state)]
-    found = []
+    nearest = [
+        flow for flow in _of_common_state(view, name) if field_of(flow.state) in STRUCTURAL_WRITES
+    ]
+    order = [PassAccess(flow.consumer, flow.read) for flow in nearest]
+    found = [Output(nearest[0].state, Ranked(tuple(order)), None)] if nearest else []
     for state in dict.fromkeys([*made, *written]):
         if state in uses and field_of(state) not in STRUCTURAL_WRITES:
             later = later_readers(view, name, state)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec import structs
 
 from passflow.graph.states import StateUse
+from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Access
 from passflow.report import dataflow
 from passflow.report.conditions import common, essential
@@ -12,7 +13,7 @@ from passflow.report.facts import DefUse, PassAccess
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.transforms import is_its_work, sites, writes
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import is_bookkeeping
+from passflow.report.vocabulary import field_of
 
 _MOST_STATES = 3
 _MOST_WRITERS = 4
@@ -28,7 +29,7 @@ def traced(
         own = [s for s in writes(view, name) if view.everything or is_its_work(view, name, s)]
         read = {output.state for output in dataflow.outputs(view, name, ())}
         own = [s for s in own if view.everything or s in read or not read]
-        return [s for s in own if s in view.uses and not is_bookkeeping(s)]
+        return [s for s in own if s in view.uses and field_of(s) not in STRUCTURAL_WRITES]
 
     states = dict.fromkeys([*named, *in_turn([work(name) for name in core if view.runs_on(name)])])
     best = view.cut(states, len(named) or _MOST_STATES)

@@ -26,6 +26,8 @@ class Reason(Fact, frozen=True):
     write: Place
     needed: bool
     links: Ranked[PassDependency]
+    unguarded: tuple[str, ...]
+    """Those of the consumers shown that one edit could move before it, with no rule to object."""
 
 
 def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list[PassDependency]:
@@ -60,14 +62,24 @@ def reasons(
         if link.strength == "needs" or is_its_own or view.everything:
             groups.setdefault((link.producer, state), []).append(link)
     found: list[Reason] = []
-    for (producer, state), same in groups.items():
+    for same in groups.values():
         needing = [link for link in same if link.strength == "needs"]
-        best = view.cut(needing or same, _MOST_CONSUMERS).sorted(lambda x: view.time(x.consumer))
-        found.append(Reason(producer, state, same[0].write, bool(needing), best))
+        # Between two core passes, a mere read is worth telling beside the needs of others.
+        ours = [x for x in same if x not in needing and (not needing or x.consumer in core)]
+        found += [_reason(view, some) for some in (needing, ours) if some]
     # That a later writer's value is read says little once the first writer's has been named.
     firsts = {reason.state: reason for reason in sorted(found, key=lambda r: r.needed)}
-    found.sort(key=lambda reason: not reason.needed and firsts[reason.state].needed)
+    found.sort(key=lambda r: firsts[r.state].needed and firsts[r.state].producer != r.producer)
     return view.cut(found, _MOST_REASONS).sorted(lambda reason: view.time(reason.producer))
+
+
+def _reason(view: PipelineView, same: Sequence[PassDependency]) -> Reason:
+    first = same[0]
+    best = view.cut(same, _MOST_CONSUMERS).sorted(lambda link: view.time(link.consumer))
+    movable = (x for x in best.items if view.share_a_strategy(x.producer, x.consumer))
+    unguarded = tuple(link.consumer for link in movable if not link.declared)
+    needed = first.strength == "needs"
+    return Reason(first.producer, first.states[0], first.write, needed, best, unguarded)
 
 
 def _is_side_effect(view: PipelineView, name: str, state: str) -> bool:
@@ -84,7 +96,7 @@ def hazards(view: PipelineView, core: Sequence[str]) -> Ranked[AntiDependency]:
         found
         for found in view.hazards
         if (found.first in core or found.second in core)
-        and view.positions[found.first][0].strategy == view.positions[found.second][0].strategy
+        and view.share_a_strategy(found.first, found.second)
         and found.second not in view.ruled_after(found.first)
     ]
     unguarded.sort(key=lambda found: not tells(found))

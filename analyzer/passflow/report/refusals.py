@@ -54,7 +54,8 @@ def _violation(refusal: Refusal) -> Condition:
     failed = [term for term in terms if term.source == terms[-1].source]
     which = [term for term in terms if term.kind == "opcode" and term.relation == "in"][-1:]
     others = [term for term in terms if term not in (*failed, *which) and not is_defensive(term)]
-    return essential(refusal.when, by_default=True, without=others)
+    unsaid = [*others, *filter(is_defensive, failed)]
+    return essential(refusal.when, by_default=True, without=unsaid)
 
 
 def _tells(refusal: Refusal, text: str) -> bool:

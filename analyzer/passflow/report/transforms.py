@@ -87,11 +87,18 @@ def _commented(view: PipelineView, rule: Transform) -> Transform:
 
 def _distinct(rules: Iterable[Transform]) -> list[Transform]:
     """Of rules that would read alike, and of those that reconnect operands, the first."""
-    first: dict[object, Transform] = {}
+    kept: list[Transform] = []
+
+    def repeats(rule: Transform, other: Transform) -> bool:
+        alike = (set(rule.opcodes), rule.when.terms) == (set(other.opcodes), other.when.terms)
+        alike &= rule.when.never_on == other.when.never_on and set(rule.results) <= set(
+            other.results
+        )
+        return rule.action == other.action and (alike or rule.action == "rewires")
+
     for rule in rules:
-        said = frozenset(rule.opcodes), frozenset(rule.results), rule.when.terms, rule.when.never_on
-        first.setdefault((rule.action, rule.action == "rewires" or said), rule)
-    return list(first.values())
+        kept += [] if any(repeats(rule, other) for other in kept) else [rule]
+    return kept
 
 
 def _with_callees(view: PipelineView, name: str, rules: list[Transform]) -> list[Transform]:

@@ -106,6 +106,10 @@ class PipelineView:
     def _times(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(timeline(self.model))}
 
+    def share_a_strategy(self, one: str, other: str) -> bool:
+        first, second = ({p.strategy for p in self.positions.get(n, ())[:1]} for n in (one, other))
+        return bool(first & second)
+
     def precedes(self, first: str, second: str) -> bool:
         """Whether one compile runs both, in this order."""
         in_order = self.time(first) < self.time(second) < len(self._times)
