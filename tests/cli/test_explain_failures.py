@@ -37,6 +37,13 @@ def tree(tmp_path_factory):
         "{\nStatus MixSubgraphSplit::RunOnFunction(Function& function)\n{",
         "{\nStatus MixSubgraphSplit::RunOnFunction(Function& function)\n{ while (Wait()) {}",
     )
+    edit(
+        root,
+        f"{PASSES}/block_graph_pass/insert_sync.cpp",
+        "Status InsertSync::RunOnFunction(Function& function)\n{",
+        "void DropDeadOps(Function& f) { for (auto& op : f.Operations()) op->SetAsDeleted(); } "
+        "Status InsertSync::RunOnFunction(Function& function)\n{ DropDeadOps(function);",
+    )
     return root
 
 
@@ -156,7 +163,7 @@ def test_a_question_may_name_the_chip(answer):
 
 
 @pytest.mark.parametrize(
-    ("question", "deeds"),
+    ("question", "actions"),
     [
         ("who deletes OP_UB_ALLOC", [("OoOSchedule", "deletes")]),
         ("谁删除了OP_UB_ALLOC", [("OoOSchedule", "deletes")]),
@@ -165,8 +172,8 @@ def test_a_question_may_name_the_chip(answer):
         ("which pass sets gmTensorParamIdx", [("InferParamIndex", "sets")]),
     ],
 )
-def test_who_does_what(answer, question, deeds):
-    assert [(d["name"], d["action"]) for d in answer(question)["deeds"]["items"]] == deeds
+def test_who_does_what(answer, question, actions):
+    assert [(d["name"], d["action"]) for d in answer(question)["actions"]["items"]] == actions
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
@@ -190,6 +197,13 @@ def test_an_answer_fits_twenty_lines_and_ends_with_a_command(explain, asked, lan
     lines = explain(asked, "--lang", lang).splitlines()
     assert len(lines) <= 20
     assert "passflow " in lines[-1]
+
+
+def test_dead_code_elimination_counts_once_the_opcode_is_there(answer):
+    assert [name for name, _ in answer("who deletes OP_UB_ALLOC")["dead_code"]["items"]] == [
+        "InsertSync"
+    ]
+    assert answer("who deletes OP_CV_SYNC")["dead_code"]["items"] == []
 
 
 def test_where_a_new_opcode_is_missing(answer):

@@ -56,6 +56,9 @@ MOST_FRAMES = 40
 PASSED_ON = r"(?:[\w:.>-]*[:.>])?(\w+)\([^&|]*\)\s*(?:!=\s*SUCCESS|==\s*FAILED)"
 """A test of whether a call has failed."""
 
+DEAD_CODE = r"(?i)dead_?(?:op|code)"
+"""In the name of a file or function that deletes whatever nothing uses."""
+
 OPPOSITE_WORDS = {"IN": "OUT", "OUT": "IN", "MOVEIN": "MOVEOUT", "MOVEOUT": "MOVEIN"}
 """Opcodes that differ so are often named together, and yet need opposite handling."""
 

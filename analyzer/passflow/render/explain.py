@@ -24,19 +24,19 @@ from passflow.report.explain.answers import (
     StateAnswer,
 )
 from passflow.report.explain.failure_answers import (
-    ActorsAnswer,
     CodeAnswer,
     FunctionAnswer,
     LogAnswer,
     ShortAnswer,
     SymptomAnswer,
     TopicAnswer,
+    WhoAnswer,
 )
 from passflow.report.facts import PassAccess, PassDependency, Ranked
 from passflow.report.view import PipelineView
 
 _SHORT = (
-    ActorsAnswer,
+    WhoAnswer,
     CodeAnswer,
     FunctionAnswer,
     LogAnswer,

@@ -16,16 +16,16 @@ from passflow.render import conditions, escape
 from passflow.render.phrases import Phrases
 from passflow.report.explain.answers import Answer
 from passflow.report.explain.failure_answers import (
-    ActorsAnswer,
     CodeAnswer,
-    Deed,
     Diagnosis,
     FunctionAnswer,
     LogAnswer,
     NextStep,
+    PassAction,
     Setters,
     SymptomAnswer,
     TopicAnswer,
+    WhoAnswer,
 )
 from passflow.report.facts import Position, Ranked
 
@@ -61,8 +61,8 @@ class FailureWriter:
                 yield from self.function(answer)
             case SymptomAnswer():
                 yield from self.symptom(answer)
-            case ActorsAnswer():
-                yield from self.actors(answer)
+            case WhoAnswer():
+                yield from self.who(answer)
             case TopicAnswer():
                 yield from self.topic(answer)
 
@@ -243,8 +243,8 @@ class FailureWriter:
             yield from indented([*said, self.more(answer.errors)])
         yield from self.steps(answer.next)
 
-    def made(self, deed: tuple[str, str, Place]) -> Markup:
-        action, subject, place = deed
+    def made(self, done: tuple[str, str, Place]) -> Markup:
+        action, subject, place = done
         return self.fmt.cited(self.say(f"does.{action}", what=self.fmt.noun(subject)), place)
 
     def symptom(self, answer: SymptomAnswer) -> Lines:
@@ -276,31 +276,33 @@ class FailureWriter:
         yield from filter(None, [self.more(answer.suspects)])
         yield from self.steps(answer.next)
 
-    def actors(self, answer: ActorsAnswer) -> Lines:
+    def who(self, answer: WhoAnswer) -> Lines:
         fmt, state = self.fmt, answer.state
         kind = "opcode" if state.kind == "opcode" else "state"
         name = fmt.noun(state.name)
         yield self.say(f"{kind}.{answer.action}", name=name)
-        rows = [*map(self.deed, answer.deeds.items), self.more(answer.deeds)]
+        rows = [*map(self.action_line, answer.actions.items), self.more(answer.actions)]
         if answer.action == "creates" and state.front_end:
             rows.insert(0, fmt.cited(self.say("log.front_end"), state.front_end))
         if answer.action == "reads" and state.back_end:
             rows.append(fmt.cited(self.say("area.back_end"), state.back_end))
-        yield from indented(rows if answer.deeds else [*rows, self.say("deed.none")])
-        if (kind, answer.action) == ("opcode", "deletes"):
-            yield indent(self.say("deed.dead_code"))
+        yield from indented(rows if answer.actions else [*rows, self.say("action.none")])
+        if answer.dead_code:
+            names = fmt.some(answer.dead_code, lambda each: each[0])
+            passes = fmt.cited(names, *(place for _, place in answer.dead_code.items))
+            yield self.say("action.dead_code", passes=passes)
         yield from self.steps(answer.next)
 
-    def deed(self, deed: Deed) -> Markup:
+    def action_line(self, done: PassAction) -> Markup:
         fmt = self.fmt
-        is_open = deed.action.startswith("converts") and not deed.others
-        action = f"{deed.action}_any" if is_open else deed.action
-        others = conditions.alternatives(deed.others, fmt)
-        said = self.say(f"deed.{action}", name=deed.name, others=others)
-        more = deed.more and self.say("deed.more", n=deed.more)
-        said = fmt.aside(said, fmt.place(deed.source), more)
-        terms = (conditions.term(term, fmt) for term in deed.when.terms)
-        when = fmt.join([*self.settings(deed.when), *terms], "clause")
+        is_open = done.action.startswith("converts") and not done.others
+        action = f"{done.action}_any" if is_open else done.action
+        others = conditions.alternatives(done.others, fmt)
+        said = self.say(f"action.{action}", name=done.name, others=others)
+        more = done.more and self.say("action.more", n=done.more)
+        said = fmt.aside(said, fmt.place(done.source), more)
+        terms = (conditions.term(term, fmt) for term in done.when.terms)
+        when = fmt.join([*self.settings(done.when), *terms], "clause")
         return self.labelled(said, when)
 
     def topic(self, answer: TopicAnswer) -> Lines:

@@ -111,7 +111,7 @@ class SymptomAnswer(Answer, frozen=True, tag="symptom"):
     next: tuple[NextStep, ...]
 
 
-class Deed(Fact, frozen=True):
+class PassAction(Fact, frozen=True):
     name: str
     action: str
     source: Place
@@ -122,13 +122,15 @@ class Deed(Fact, frozen=True):
     """At how many further places the pass does so."""
 
 
-class ActorsAnswer(Answer, frozen=True, tag="actors"):
+class WhoAnswer(Answer, frozen=True, tag="who"):
     """Inferred: the passes that do one thing to a state or an opcode."""
 
     state: State
     action: str
-    deeds: Ranked[Deed]
+    actions: Ranked[PassAction]
     next: tuple[NextStep, ...]
+    dead_code: Ranked[tuple[str, Place]] = Ranked()
+    """For a deletion: the passes that remove dead operations once the opcode is in the graph."""
 
 
 class Candidate(Fact, frozen=True):

@@ -15,7 +15,7 @@ from passflow.workspace import Workspace
 
 _MOST_PASSES = 4
 _MOST_CALLERS = 3
-_MOST_DEEDS = 4
+_MOST_ACTIONS = 4
 _MOST_ERRORS = 3
 
 
@@ -59,10 +59,10 @@ def about_function(
     passes: dict[str, Reached] = {}
     for reached in by_relevance(view, (r for found in each_one for r in found)):
         passes.setdefault(reached.name, reached)
-    deeds: dict[tuple[str, str], Place] = {}
-    for action, subject, place in _deeds(view, list(passes)):
+    actions: dict[tuple[str, str], Place] = {}
+    for action, subject, place in _changes(view, list(passes)):
         if is_own(place):
-            deeds.setdefault((action, subject), place)
+            actions.setdefault((action, subject), place)
     errors = (
         s
         for s in workspace.diagnostics.statements
@@ -75,13 +75,13 @@ def about_function(
         view.excerpts.comment(Place(routine.source.file, routine.first)),
         view.cut(passes.values(), _MOST_PASSES),
         view.cut(reversed(first.chain if first else ()), _MOST_CALLERS),
-        view.cut(((*deed, place) for deed, place in deeds.items()), _MOST_DEEDS),
+        view.cut(((*done, place) for done, place in actions.items()), _MOST_ACTIONS),
         view.cut(errors, _MOST_ERRORS),
         (step("impact", "impact", routine.name),) if first else (),
     )
 
 
-def _deeds(view: PipelineView, names: Sequence[str]) -> Iterator[tuple[str, str, Place]]:
+def _changes(view: PipelineView, names: Sequence[str]) -> Iterator[tuple[str, str, Place]]:
     passes = [view.model.passes[name] for name in names]
     yield from ((r.action, r.opcode, r.source) for found in passes for r in found.rewrites)
     for access in (access for found in passes for access in found.accesses):

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from passflow.knowledge import prose
-from passflow.report.explain.actors import about_actors
 from passflow.report.explain.answers import Answer
 from passflow.report.explain.by_name import about_names
 from passflow.report.explain.diagnosis import step
 from passflow.report.explain.failure_answers import Candidate, ShortAnswer, TopicAnswer
 from passflow.report.explain.names import Names, Subject
 from passflow.report.explain.symptoms import NEXT_STEPS, about_symptom
+from passflow.report.explain.who import about_who
 from passflow.report.profile import profile
 from passflow.report.purposes import headline
 from passflow.report.view import PipelineView
@@ -50,7 +50,7 @@ def about_question(
     if not subjects and is_alone and (asking.symptom or asking.action):
         _refuse_misspelt(view, names, asking)
     if asking.action and states and not passes:
-        return [about_actors(view, states[0].name, asking.action)]
+        return [about_who(view, states[0].name, asking.action)]
     named = [s for s in passes if s.name]
     chosen = [*named, *(s for s in subjects if s.kind in ("state", "option"))][:2] if named else []
     chosen = chosen if len({s.name for s in chosen}) == len(chosen) else chosen[:1]
