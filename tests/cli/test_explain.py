@@ -150,6 +150,7 @@ def test_everything_in_the_sample_can_be_explained(sample_model, lang):
         (["AddAlloc", "add_alloc"], "both names mean AddAlloc"),
         (["subgraphID", "pg_lower_bound"], "one must be a pass"),
         (["AddAlloc", "AutoCast", "OP_VIEW"], "one name or two"),
+        (["AddAlloc", "OoOSchedul"], "Did you mean 'OoOSchedule'?"),
         (["a", "b", "c"], "no pass seems to be about it"),
     ],
 )

@@ -48,10 +48,11 @@ def explain(
         if answers := _about_word(view, workspace, bare(text)):
             return answers
         raise names.unknown(text, _other_names(view, workspace))
-    if answers := _about_text(view, workspace, names, text):
-        return answers
-    if _is_a_misspelt_pair(typed, meanings):
+    answers = _about_text(view, workspace, names, text)
+    if _is_a_misspelt_pair(typed, meanings) and all(isinstance(a, ShortAnswer) for a in answers):
         raise names.unknown(typed[meanings.index([])])
+    if answers:
+        return answers
     if topic := about_topic(view, workspace, text):
         return [topic]
     raise PassflowError(message("failures.error.nothing"))
