@@ -154,7 +154,7 @@ def test_a_new_opcode_that_takes_the_place_of_another(cli, repo):
     text = cli("impact", "--repo", repo, "--base", "HEAD").out
     assert "GenerateMoveOp (generate_move_op.cpp:11) now converts OP_ASSEMBLE to OP_STORE" in text
     assert "no longer converts OP_ASSEMBLE to OP_COPY_OUT; looked for later by PreGraphProc" in text
-    assert "passflow explain OP_STORE --like OP_COPY_OUT" in text
+    assert "name OP_COPY_OUT and not it: passflow explain OP_STORE --like OP_COPY_OUT" in text
     assert "OP_SPARE is added (opcode.h:21)" in text
     assert "now converts OP_ASSEMBLE to OP_STORE" in cli("diff", "HEAD", "--repo", repo).out
 
@@ -190,3 +190,20 @@ def test_markdown_in_chinese_links_each_side_to_its_commit(cli, repo):
     assert "### 行为变化（推断）" in text
     assert f"/blob/{old}/{MOVES}#L11)）不再把 `OP_ASSEMBLE` 改为 `OP_COPY_OUT`" in text
     assert f"/blob/{new}/{MOVES}#L11)）现在会把 `OP_ASSEMBLE` 改为 `OP_CALL`" in text
+
+
+def test_two_writes_that_become_one_lose_nothing(cli, repo):
+    write_one = "op->UpdateSubgraphID(op->GetSubgraphID() / width);"
+    merge = f"{PASSES}/tile_graph_pass/graph_partition/n_buffer_merge.cpp"
+    branches = f"if (width == 0)\n op->UpdateSubgraphID(0);\n else\n {write_one}"
+    edit(repo, merge, write_one, branches)
+    [more] = answer(cli, "--repo", repo, "--base", "HEAD")["changes"]
+    assert (more["change"], more["source"]["line"]) == ("more", 9)
+    commit(repo)
+    edit(repo, merge, branches, "op->UpdateSubgraphID(width ? op->GetSubgraphID() / width : 0);")
+    assert answer(cli, "--repo", repo, "--base", "HEAD")["changes"] == []
+
+
+def test_the_books_that_the_ir_keeps_are_not_listed(cli):
+    states = {change["state"] for change in answer(cli, "--sample", MOVES)["changes"]}
+    assert states == {"Opcode::OP_COPY_IN", "Opcode::OP_COPY_OUT"}

@@ -90,3 +90,9 @@ def test_the_samples_tests():
     chosen = choose_tests(workspace.model(declared=True), [change], workspace.unit_tests)
     assert gtest_filter(chosen) == "GraphUtilsTest.*:RemoveRedundantOpTest.*:GenerateMoveOpTest.*"
     assert word(chosen[0].reason, "zh") == "调用了 `GraphUtils::FindProducer`"
+
+
+def test_a_class_that_nearly_all_tests_use_is_no_evidence():
+    users = {f"user{n}": case("Heap h;") for n in range(51)}
+    chosen = choose([PUSH], caller=case("Heap h; h.Push(1);"), **users)
+    assert said(chosen) == [("caller.cpp", "calls `Heap::Push`")]

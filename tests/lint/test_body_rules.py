@@ -100,7 +100,7 @@ def test_an_address_changed_after_the_flags_were_placed(repo, warnings):
 )
 def test_a_write_that_outdates_nothing(repo, warnings, name, statement):
     for_each_operation(repo, name, statement)
-    assert warnings() == []
+    assert "stale-decision" not in [found["rule"] for found in warnings()]
 
 
 def test_another_opcode_that_later_passes_do_not_know(repo, warnings):
@@ -130,3 +130,43 @@ def test_a_constant_renamed_everywhere_loses_nothing(repo, warnings):
     for path in (repo / "framework/src").rglob("*.*"):
         path.write_text(path.read_text("utf-8").replace("isCube", "onCube"), "utf-8")
     assert warnings() == []
+
+
+NEW_OPERATION = "auto& made = function.AddOperation(Opcode::OP_EXP, op->GetIOperands(), {});"
+
+
+def test_a_new_operation_without_a_subgraph(repo, warnings):
+    for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION)
+    [found] = warnings()
+    assert (found["rule"], found["passes"][1]) == ("missing-state", "SubgraphToFunction")
+    assert "Operation without Operation::subgraphID_, which GraphPartition gave" in found["message"]
+    assert places(found)[0] == "infer_dyn_shape.cpp:7"
+
+
+def test_a_new_operation_that_gets_its_subgraph_until_that_line_is_deleted(repo, warnings):
+    given = " made.UpdateSubgraphID(op->GetSubgraphID());"
+    for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION + given)
+    assert warnings() == []
+    commit(repo)
+    edit(repo, source(repo, "infer_dyn_shape"), given, "")
+    assert [found["rule"] for found in warnings()] == ["missing-state"]
+
+
+def test_an_old_omission_is_not_reported_beside_a_new_operation(repo, warnings):
+    for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION)
+    commit(repo)
+    other = "function.AddOperation(Opcode::OP_ADD, {}, {}).UpdateSubgraphID(op->GetSubgraphID());"
+    for_each_operation(repo, "infer_dyn_shape", other)
+    assert warnings() == []
+
+
+def test_a_new_operation_before_the_subgraphs_are_decided(repo, warnings):
+    for_each_operation(repo, "assign_memory_type", NEW_OPERATION)
+    assert warnings() == []
+
+
+def test_a_new_tensor_without_a_memory_type(repo, warnings):
+    tensor = "op->ReplaceIOperand(0, std::make_shared<LogicalTensor>(DataType::DT_FP16, 1));"
+    for_each_operation(repo, "infer_dyn_shape", tensor)
+    [found] = warnings()
+    assert "without LogicalTensor::memoryTypeOriginal_, which AssignMemoryType" in found["message"]

@@ -40,7 +40,7 @@ class Party(Fact, frozen=True):
 def is_telling(state: str) -> bool:
     """Whether it is more than the IR's own bookkeeping."""
     owner, _, member = state.rpartition("::")
-    return member not in BOOKKEEPING and owner not in BOOKKEEPING_CLASSES
+    return member.rstrip("_") not in BOOKKEEPING and owner not in BOOKKEEPING_CLASSES
 
 
 def is_link(state: str) -> bool:
@@ -49,7 +49,10 @@ def is_link(state: str) -> bool:
 
 
 def sites_of(access: Access) -> tuple[Site, ...]:
-    return (Site(access.source, access.when, access.created, access.function), *access.others)
+    return (
+        Site(access.source, access.when, access.created, access.function, access.value),
+        *access.others,
+    )
 
 
 def behaviours(found: Pass) -> dict[tuple[Verb, str], Behaviour]:

@@ -178,7 +178,8 @@ def _altered(name: str, was: Behaviour, now: Behaviour, moved: Moved) -> Behavio
     kept, gone, come = paired(was.sites, now.sites, moved)
     if come:
         return change_at(name, "more", now, come[0])
-    if gone:
+    # Two places that become one, in a helper or a ternary, are no loss.
+    if gone and len(kept) == len({site.source for site in now.sites}):
         return change_at(name, "fewer", was, gone[0])
     changes = (_retested(name, now, old.when, site) for old, site in kept if now.verb != "tests")
     return next(filter(None, changes), None)

@@ -21,6 +21,8 @@ _INCLUDES_IT = 0.15
 _NAMED_AFTER_IT = 0.6
 _COVERED = 0.6
 """What a changed file still counts for, once its best test has been chosen."""
+_MOST_USERS = 50
+"""Test files. A pass's class has up to a dozen, and the IR's have hundreds."""
 _ALWAYS_KEPT = 5
 _CUTOFF = 0.1
 """Past the first few for a changed file, a test needs this share of the best one's score."""
@@ -50,6 +52,7 @@ def choose_tests(
     by_file: dict[str, dict[str, ChangedCode]] = {}
     for change in changes:
         by_file.setdefault(_stem(change.source.file), {}).setdefault(change.function, change)
+    common = _common_classes(tests, {_owner(change.function) for change in changes})
     passes = {
         path: [_passes_run(model, suite) for suite in test.suites] for path, test in tests.items()
     }
@@ -58,7 +61,7 @@ def choose_tests(
         found = {
             path: match
             for path, test in tests.items()
-            if (match := _match(path, test, passes[path], list(changed.values())))
+            if (match := _match(path, test, passes[path], list(changed.values()), common))
         }
         scores = sorted((match.score for match in found.values()), reverse=True)[:_ALWAYS_KEPT]
         least = min(scores[-1], _CUTOFF * scores[0]) if scores else 0
@@ -70,6 +73,17 @@ def gtest_filter(chosen: Sequence[ChosenTest]) -> str:
     """The value of `--gtest_filter` that runs all these."""
     patterns = (pattern for test in chosen for pattern in test.gtest_filter.split(":"))
     return ":".join(dict.fromkeys(patterns))
+
+
+def _common_classes(tests: Mapping[str, UnitTestFile], classes: set[str]) -> frozenset[str]:
+    """That a test uses a class which nearly all use, such as the IR's, says nothing."""
+    users = Counter(
+        name
+        for test in tests.values()
+        for name in classes
+        if any(name in suite.types for suite in test.suites)
+    )
+    return frozenset(name for name, count in users.items() if count > _MOST_USERS)
 
 
 def _words_sought(model: Model, changes: Sequence[ChangedCode]) -> set[str]:
@@ -140,14 +154,18 @@ def _passes_run(model: Model, suite: Suite) -> dict[str, _Run]:
 
 
 def _match(
-    path: str, test: UnitTestFile, passes: list[dict[str, _Run]], changes: list[ChangedCode]
+    path: str,
+    test: UnitTestFile,
+    passes: list[dict[str, _Run]],
+    changes: list[ChangedCode],
+    common: frozenset[str],
 ) -> _Match | None:
     file = changes[0].source.file
     included = _included(test, file)
     found: list[_Evidence] = []
     suites = []
     for suite, runs in zip(test.suites, passes, strict=True):
-        each = [list(_evidence(suite, runs, change, bool(included))) for change in changes]
+        each = [list(_evidence(suite, runs, change, bool(included), common)) for change in changes]
         suites.append(sum(e.weight for evidence in each for e in evidence) / len(changes))
         found += (e for evidence in each for e in evidence)
     if included:
@@ -161,7 +179,11 @@ def _match(
 
 
 def _evidence(
-    suite: Suite, runs: dict[str, _Run], change: ChangedCode, is_included: bool
+    suite: Suite,
+    runs: dict[str, _Run],
+    change: ChangedCode,
+    is_included: bool,
+    common: frozenset[str],
 ) -> Iterator[_Evidence]:
     """The best of each kind that a suite has for one changed function."""
     owner = _owner(change.function)
@@ -174,7 +196,7 @@ def _evidence(
             use, caller = max(called, key=lambda pair: pair[0].cases)
             why = message("tests.reason.calls_caller", caller=caller, function=change.function)
             yield _found(_CALLS_A_CALLER, use, why)
-    if owner not in change.passes and (use := suite.types.get(owner)):
+    if owner not in (*change.passes, *common) and (use := suite.types.get(owner)):
         yield _found(_USES_ITS_CLASS, use, message("tests.reason.uses_class", name=owner))
     if run := [(runs[name], name) for name in change.passes if name in runs]:
         best, name = max(run, key=lambda pair: pair[0].share * pair[0].use.cases)

@@ -54,7 +54,8 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
     arches = chosen_arches(model, arch)
     arch = arch and arches[0]
     spots = changed_spots(base, workspace)
-    targets = tuple(target_of(model, workspace.code_map(), spot, arch) for spot in spots)
+    found = (target_of(model, workspace.code_map(), spot, arch) for spot in spots)
+    targets = tuple(sorted(found, key=_rank))
     earlier = renamed(old, renames(old, model))
     changes = behaviour_changes(earlier, model, arch, line_mover(base.tree, workspace.tree))
     tests = _tests(workspace, targets)
@@ -70,6 +71,11 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
         base.tree.commit,
         _pipeline_changed(old, model, arch),
     )
+
+
+def _rank(target: Target) -> tuple[bool, ...]:
+    is_usual = any(runner.by_default for runner in target.passes)
+    return not target.passes, not is_usual, target.function is None
 
 
 def _pipeline_changed(old: Model, new: Model, arch: str | None) -> bool:

@@ -34,7 +34,7 @@ class Target(Fact, frozen=True):
     """None where it stands for a file."""
     source: Place
     passes: tuple[Runner, ...]
-    """In the order of the compile."""
+    """First those that run it by default, each group in the order of the compile."""
 
 
 class NewOpcode(Fact, frozen=True):
@@ -43,8 +43,10 @@ class NewOpcode(Fact, frozen=True):
     opcode: str
     source: Place
     emitted_by: str = ""
-    like: str = ""
-    """The opcode whose place it takes, if it takes one's."""
+    like: tuple[str, ...] = ()
+    """The opcode whose place it takes, or else those that it is most often named with."""
+    unhandled: tuple[Place, ...] = ()
+    """The sets, tables, switches and conditions that name one of those, and not this one."""
 
 
 class Impact(Fact, frozen=True):

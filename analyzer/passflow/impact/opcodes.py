@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from passflow.graph.behaviours import EMITTING, writers_before
 from passflow.graph.diff_behaviours import BehaviourChange
+from passflow.graph.opcode_gaps import siblings
 from passflow.impact.facts import NewOpcode
 from passflow.knowledge.flow import OPCODE_ENUM
 from passflow.model import Model, Place
@@ -18,6 +21,16 @@ def new_opcodes(
     base: Workspace, workspace: Workspace, old: Model, changes: Sequence[BehaviourChange]
 ) -> Iterator[NewOpcode]:
     """First those that a pass is now the first to emit. `old` has today's names of the passes."""
+    for new in _brought(base, workspace, old, changes):
+        groups = workspace.opcode_groups
+        like = new.like or tuple(sibling.opcode for sibling in siblings(new.opcode, groups))
+        lacking = (g for g in groups if new.opcode not in g.lines and g.lines.keys() & like)
+        yield structs.replace(new, like=like, unhandled=tuple(group.source for group in lacking))
+
+
+def _brought(
+    base: Workspace, workspace: Workspace, old: Model, changes: Sequence[BehaviourChange]
+) -> Iterator[NewOpcode]:
     emitted: dict[str, NewOpcode] = {}
     for change in changes:
         if change.change == "gained" and change.verb in EMITTING and _is_first(old, change):
@@ -42,14 +55,14 @@ def _is_first(old: Model, change: BehaviourChange) -> bool:
     return not (own or state.front_end or writers_before(old, change.name, change.state))
 
 
-def _replaced(change: BehaviourChange, changes: Sequence[BehaviourChange]) -> str:
+def _replaced(change: BehaviourChange, changes: Sequence[BehaviourChange]) -> tuple[str, ...]:
     """The one opcode that the pass emits less for it."""
     less = {
         other.state
         for other in changes
         if (other.name, other.verb) == (change.name, change.verb) and other.side == "old"
     }
-    return less.pop() if len(less) == 1 else ""
+    return tuple(less) if len(less) == 1 else ()
 
 
 def _enumerators(workspace: Workspace, file: str) -> dict[str, Place]:

@@ -19,7 +19,8 @@ def target_of(model: Model, code: CodeMap, spot: Spot, arch: str | None) -> Targ
     order = dict.fromkeys((*timeline(model), *by_pass))
     runners = (_runner(model, by_pass[name], arch) for name in order if name in by_pass)
     function = spot.routines[0].name if spot.routines else None
-    return Target(spot.target, function, spot.source, tuple(runners))
+    ranked = sorted(runners, key=lambda runner: not runner.by_default)
+    return Target(spot.target, function, spot.source, tuple(ranked))
 
 
 def _runner(model: Model, lines: Sequence[Reached], arch: str | None) -> Runner:

@@ -1,6 +1,7 @@
 """What the rules on changed pass bodies share: each pass's behaviour before and after."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from passflow.graph.behaviours import Behaviour, Verb, behaviours, schedules, sites_of, touching
@@ -22,6 +23,7 @@ class ChangedPass(NamedTuple):
     """A scheduled pass whose code does something else. A new pass did nothing before."""
 
     name: str
+    old_name: str
     before: Behaviours
     after: Behaviours
     moved: Moved
@@ -54,7 +56,8 @@ def changed_passes(context: Context) -> list[ChangedPass]:
     spelling = respelled(base.model, model)
     found = []
     for name in context.schedule.runs:
-        was, now = base.model.passes.get(old_names.get(name, name)), model.passes[name]
+        old_name = old_names.get(name, name)
+        was, now = base.model.passes.get(old_name), model.passes[name]
         if was and (was.accesses, was.rewrites) == (now.accesses, now.rewrites):
             continue
         # A body that could not be read has lost nothing; `unresolved` reports it.
@@ -62,7 +65,7 @@ def changed_passes(context: Context) -> list[ChangedPass]:
             continue
         before = behaviours(was).items() if was else ()
         old = {(verb, spelling.get(state, state)): each for (verb, state), each in before}
-        found.append(ChangedPass(name, old, behaviours(now), moved))
+        found.append(ChangedPass(name, old_name, old, behaviours(now), moved))
     return found
 
 
@@ -86,6 +89,12 @@ def around(
         [touch for touch in usual if order.precedes(touch[0], name)],
         [touch for touch in usual if order.precedes(name, touch[0])],
     )
+
+
+def before_overwritten(later: list[Touch]) -> list[Touch]:
+    """The accesses of the passes before the next that sets the state on every object."""
+    anew = next((name for name, access in later if access.overwrites), None)
+    return list(takewhile(lambda touch: touch[0] != anew, later))
 
 
 def is_read(access: Access) -> bool:

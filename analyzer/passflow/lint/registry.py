@@ -17,6 +17,7 @@ _MODULES = (
     "erased_state",
     "stale_decision",
     "lost_dependency",
+    "missing_state",
     "broken_invariant",
     "stale_pass_list",
     "unknown_pass_name",

@@ -148,7 +148,11 @@ def _parties(
     first: dict[str, Party] = {}
     for party in parties:
         first.setdefault(party.name, party)
-    return fmt.some(_cut(list(first.values()), fmt, most), each)
+    shown = _cut(list(first.values()), fmt, most)
+    names = fmt.join(map(each, shown.items))
+    if not shown.more:
+        return names
+    return fmt.say("behaviour.others.many", passes=names, n=shown.more, total=shown.total)
 
 
 def _cut(items: Sequence[T], fmt: Formatter, most: int = _MOST_NAMED) -> Ranked[T]:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from passflow.graph.diff import Change, Diff
 from passflow.graph.diff_facts import MARKED, Step
 from passflow.model import Stage
-from passflow.render import escape
+from passflow.render import diagrams
 from passflow.render.formatter import Formatter
 
 _TALLEST_COLUMN = 12
 _MOST_COLUMNS = 5
 _MOST_DIAGRAMS = 4
 _MOST_EDGES = 16
-_LONGEST_LABEL = 44
 
 _COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8}}}%%'
 _GREEN, _RED, _AMBER = "#22a55a", "#e5484d", "#e8930c"
@@ -64,21 +63,23 @@ def _boxes(steps: Sequence[Step], notes: dict[str, str], fmt: Formatter) -> Iter
     for is_near, run in groupby(enumerate(steps), key=lambda item: item[0] in near):
         stretch = [step for _, step in run]
         if not is_near and stretch[1:]:
-            yield _Box(_label(fmt.say("diff.mark.gap", n=len(stretch))), "gap")
+            yield _Box(diagrams.label(fmt.say("diff.mark.gap", n=len(stretch))), "gap")
             continue
         for step in stretch:
             note = (
                 notes.get(step.name) if step.fate == "kept" else fmt.say(f"diff.mark.{step.fate}")
             )
             style = "arrived" if note and step.fate == "kept" else step.fate
-            yield _Box("<br>".join(_label(text) for text in (step.name, note) if text), style)
+            yield _Box(
+                "<br>".join(diagrams.label(text) for text in (step.name, note) if text), style
+            )
 
 
 def _columns(columns: Sequence[_Column], fmt: Formatter) -> Iterator[str]:
     yield from (_COMPACT, "flowchart LR")
     for at, (strategy, stage, boxes) in enumerate(columns):
         title = f"{strategy} / " + str(fmt.say(f"report.stage.{stage or 'unknown'}"))
-        yield from (f'  subgraph s{at}["{_label(title)}"]', "    direction TB")
+        yield from (f'  subgraph s{at}["{diagrams.label(title)}"]', "    direction TB")
         for row, box in enumerate(boxes):
             arrow = f"n{at}_{row - 1} --> " if row else ""
             yield f'    {arrow}n{at}_{row}["{box.label}"]:::{box.style}'
@@ -96,9 +97,9 @@ def edge_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
         return []
     ids = {name: f"p{at}" for at, name in enumerate(dict.fromkeys(n for e in edges for n in e[:2]))}
     lines = [_COMPACT, "flowchart LR"]
-    lines += [f'  {node}["{_label(name)}"]:::kept' for name, node in ids.items()]
+    lines += [f'  {node}["{diagrams.label(name)}"]:::kept' for name, node in ids.items()]
     for at, (before, after, arrow, label, is_new) in enumerate(edges):
-        signed = _label(f"({'+' if is_new else '−'}) {label}")
+        signed = diagrams.label(f"({'+' if is_new else '−'}) {label}")
         lines.append(f'  {ids[before]} {arrow}|"{signed}"| {ids[after]}')
         lines.append(f"  linkStyle {at} stroke:{_GREEN if is_new else _RED},stroke-width:2px")
     return ["\n".join([*lines, f"  classDef kept {_STYLES['kept']}"])]
@@ -118,7 +119,3 @@ def _edges(change: Change, fmt: Formatter) -> Iterator[tuple[str, str, str, str,
         label = fmt.say(f"diff.mark.{change.kind}")
         yield from ((*pair, "-->", label, True) for pair in new if pair not in old)
         yield from ((*pair, "-->", label, False) for pair in old if pair not in new)
-
-
-def _label(text: str) -> str:
-    return escape.mermaid(escape.clip(str(text), _LONGEST_LABEL))

@@ -74,6 +74,9 @@ def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -
         )
     groups = behaviours.grouped(diff.behaviours)
     done = partial(behaviours.sentence, old=old, fmt=new)
+    if new.is_plain:  # a sentence with four whole paths would not fit a terminal
+        short = Phrases(new.lang, diff.behaviours, plain=True, everything=everything)
+        done = partial(behaviours.sentence, old=short, fmt=short)
     found.append(section("behaviours", groups, _MOST_BEHAVIOURS, done))
     gaps = [new.unresolved(gap) for gap in diff.unresolved]
     found.append(Section("unresolved", new.say("diff.heading.unresolved"), gaps, len(gaps)))

@@ -12,7 +12,7 @@ from passflow.impact.facts import FIRST_TESTS, Impact, NewOpcode, Runner, Target
 from passflow.model import Lang
 from passflow.model.unit_test import ChosenTest
 from passflow.render.behaviours import grouped, sentence
-from passflow.render.conditions import settings
+from passflow.render.conditions import alternatives, settings
 from passflow.render.formatter import Formatter, Links
 from passflow.report.ranked import Ranked
 
@@ -22,6 +22,7 @@ _MOST_TARGETS = 6
 _MOST_CHANGES = 7
 _MOST_OPCODES = 3
 _MOST_NAMED = 4
+_ANY_OPCODE = "OP_OLD"
 
 
 def impact_text(impact: Impact, lang: Lang, everything: bool = False) -> str:
@@ -101,13 +102,7 @@ def _runs(impact: Impact, fmt: Formatter) -> Markup:
 
     if not impact.base:  # what was asked for by name is never left out
         return fmt.bullets(map(row, rows.values()))
-    ranked = sorted(rows.values(), key=lambda each: _rank(each[1]))
-    return _list(ranked, _MOST_TARGETS, row, fmt)
-
-
-def _rank(targets: Sequence[Target]) -> tuple[bool, bool, int]:
-    runners = targets[0].passes
-    return not runners, not any(runner.by_default for runner in runners), -len(targets)
+    return _list(list(rows.values()), _MOST_TARGETS, row, fmt)
 
 
 def _target(target: Target, fmt: Formatter) -> Markup:
@@ -118,7 +113,7 @@ def _target(target: Target, fmt: Formatter) -> Markup:
 
 def _runners(runners: Sequence[Runner], arches: Sequence[str], fmt: Formatter) -> Markup:
     by_when: dict[Markup, list[str]] = {}
-    for runner in sorted(runners, key=lambda runner: not runner.by_default):
+    for runner in runners:
         by_when.setdefault(_when(runner, arches, fmt), []).append(runner.name)
     said = (
         fmt.say("impact.runs.when", passes=fmt.names(names, most=_MOST_NAMED), when=when)
@@ -142,9 +137,14 @@ def _opcode(new: NewOpcode, impact: Impact, fmt: Formatter) -> Markup:
     key = "emitted" if new.emitted_by else "added"
     said = fmt.say(f"impact.opcode.{key}", opcode=fmt.state(new.opcode), name=new.emitted_by)
     words = ["passflow explain", _bare(new.opcode)]
-    words += [f"--like {_bare(new.like)}"] if new.like else []
+    words += [f"--like {_bare(old)}" for old in new.like or [_ANY_OPCODE]]
     words += [f"--rev {impact.revision[:9]}"] if impact.revision else []
-    offer = fmt.say("impact.opcode.offer", command=fmt.code(" ".join(words)))
+    offer = fmt.say(
+        f"impact.opcode.{'gaps' if new.unhandled else 'handled' if new.like else 'offer'}",
+        n=len(new.unhandled),
+        like=alternatives(new.like, fmt),
+        command=fmt.code(" ".join(words)),
+    )
     return fmt.join([fmt.cited(said, new.source), offer], "clause")
 
 

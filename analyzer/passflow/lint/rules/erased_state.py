@@ -6,7 +6,7 @@ from passflow.graph.behaviours import is_link
 from passflow.graph.states import starts_unset
 from passflow.knowledge.ordering import UNSET
 from passflow.lint import bodies
-from passflow.lint.bodies import ChangedPass, Touch
+from passflow.lint.bodies import ChangedPass
 from passflow.lint.rule import Context, Rule
 from passflow.model import Finding, Model, Site, message
 
@@ -22,25 +22,46 @@ def check(context: Context) -> Iterator[Finding]:
 def erasures(model: Model, changed: ChangedPass) -> Iterator[tuple[str, Site]]:
     """A removal, or a write of the value that means "undecided"; one for each state."""
     for state in changed.states("removes"):
-        refills = {site.function for site in changed.sites("writes", state)[1] if not site.created}
-        is_moved = bool(changed.added("writes", state) or changed.added("writes", state, True))
-        sites = [site for site in changed.added("removes", state) if site.function not in refills]
-        if sites and not is_moved and not is_link(state):
+        sites = [s for s in changed.added("removes", state) if not _is_refilled(changed, state, s)]
+        if sites and not is_link(state):
             yield state, sites[0]
-    for access in model.passes[changed.name].accesses:
-        resets = access.values and all(UNSET.fullmatch(value) for value in access.values)
-        if resets and starts_unset(model.states[access.state]):
-            yield from ((access.state, site) for site in changed.added("writes", access.state)[:1])
+    for state in changed.states("writes"):
+        resets = [site for site in changed.added("writes", state) if UNSET.fullmatch(site.value)]
+        if (
+            resets
+            and starts_unset(model.states[state])
+            and not _is_refilled(changed, state, resets[0])
+        ):
+            yield state, resets[0]
+
+
+def _is_refilled(changed: ChangedPass, state: str, erasure: Site) -> bool:
+    """Whether the pass sets it again: further down in that function, or at another new place."""
+    was, now = changed.sites("writes", state)
+    known = {changed.moved(site.source) for site in was}
+    return any(
+        site.function == erasure.function and site.source > erasure.source
+        if site.source in known
+        else site.source != erasure.source
+        for site in now
+        if not UNSET.fullmatch(site.value)
+    )
 
 
 def _finding(model: Model, name: str, state: str, site: Site) -> Finding | None:
     for arch, order in bodies.default_runs(model, name, site):
         earlier, later = bodies.around(model, name, state, arch, order)
         makers = [touch for touch in earlier if touch[1].effect == "originate"]
+        makers.sort(key=lambda touch: (bool(touch[1].opcodes), not touch[1].overwrites))
         if not makers and not model.states[state].front_end:
             continue
-        readers, to_the_end = _until_set_anew(later, bodies.tested_opcodes(site))
-        end = bodies.back_end_label(model.states[state]) if to_the_end else []
+        meeting, opcodes = bodies.before_overwritten(later), bodies.tested_opcodes(site)
+        readers = [
+            (reader, access)
+            for reader, access in meeting
+            if bodies.is_read(access) and bodies.may_meet(opcodes, access.opcodes)
+        ]
+        end = bodies.back_end_label(model.states[state]) if meeting == later else []
         if readers or end:
             who = bodies.readers_named(readers, bool(end))
             n = len({reader for reader, _ in readers}) + len(end)
@@ -54,18 +75,6 @@ def _finding(model: Model, name: str, state: str, site: Site) -> Finding | None:
                 advice=message("lint.erased-state.keep", state=state),
             )
     return None
-
-
-def _until_set_anew(later: list[Touch], opcodes: tuple[str, ...]) -> tuple[list[Touch], bool]:
-    """The readers that meet the erased state, and whether it is still erased at the end."""
-    anew = next((name for name, access in later if access.overwrites), None)
-    readers = []
-    for name, access in later:
-        if name == anew:
-            break
-        if bodies.is_read(access) and bodies.may_meet(opcodes, access.opcodes):
-            readers.append((name, access))
-    return readers, anew is None
 
 
 RULE = Rule("erased-state", "warning", check, reads="bodies", needs_base=True)
