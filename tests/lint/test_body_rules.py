@@ -170,3 +170,13 @@ def test_a_new_tensor_without_a_memory_type(repo, warnings):
     for_each_operation(repo, "infer_dyn_shape", tensor)
     [found] = warnings()
     assert "without LogicalTensor::memoryTypeOriginal_, which AssignMemoryType" in found["message"]
+
+
+def test_a_read_before_the_state_was_decided_for_all_does_not_go_stale(repo, warnings):
+    memory = "op->GetOOperands()[0]->SetMemoryTypeOriginal(MemoryType::MEM_UB);"
+    for_each_operation(repo, "auto_cast", f"if (op->GetOpcode() == Opcode::OP_EXP) {memory}")
+    read = "if (op->GetOOperands()[0]->GetMemoryTypeOriginal() == MemoryType::MEM_UB) break;"
+    for_each_operation(repo, "expand_function", read)
+    commit(repo)
+    for_each_operation(repo, "remove_redundant_op", memory)
+    assert warnings() == []

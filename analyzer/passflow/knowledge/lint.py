@@ -29,3 +29,8 @@ NOT_PASSES = r"(?i)all|none|[a-z]+_graph|(?:pass|your|my|some)?_?(?:pass|name|id
 
 STRUCTURE = ("iOperand", "oOperand", "operations_", "opAttribute_", "tensor")
 """The fields that tie the graph together. To change one is to rewire, not to change a value."""
+
+NODE_CLASSES = ("Operation", "LogicalTensor")
+"""What a graph is made of."""
+CREATION = r"\bnew\b|make_shared|make_unique|\bClone|\bCreate"
+"""How a line that makes a tensor reads. It only decides whether to look closer."""

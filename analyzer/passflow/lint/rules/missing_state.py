@@ -1,17 +1,20 @@
 """A change makes a pass create an object without state that every such object has by then."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from passflow.graph.behaviours import is_link, is_telling, schedules
 from passflow.graph.site_pairs import paired
 from passflow.graph.states import starts_unset
+from passflow.knowledge.lint import CREATION, NODE_CLASSES
 from passflow.lint import bodies
 from passflow.lint.bodies import ChangedPass, Touch
 from passflow.lint.omissions import new_omissions
 from passflow.lint.rule import Context, Rule
 from passflow.model import Finding, Model, Place, State, message
 from passflow.model.invariant import NEW, Invariant, Omission
+from passflow.source.changes import edited_lines
 from passflow.workspace import Workspace
 
 _MANY_READERS = 3
@@ -33,7 +36,7 @@ def check(context: Context) -> Iterator[Finding]:
         return
     seen: set[tuple[Place, str]] = set()
     for changed in bodies.changed_passes(context):
-        creates_more = _creates_more(changed)
+        creates_more = _creates_more(workspace, base, changed)
         by_line: dict[Place, Finding] = {}
         for need in _needs(context.model, changed.name):
             # Following objects takes the code of both trees, which most changes need not load.
@@ -45,10 +48,18 @@ def check(context: Context) -> Iterator[Finding]:
         yield from by_line.values()
 
 
-def _creates_more(changed: ChangedPass) -> bool:
-    """A new tensor shows in the fields that its constructor sets."""
+def _creates_more(workspace: Workspace, base: Workspace, changed: ChangedPass) -> bool:
+    """The model lists new operations, but not new tensors: for those the edited lines are read."""
     made = ((verb, state) for verb, state in changed.after if verb in ("creates", "writes"))
-    return any(changed.added(verb, state, created=True) for verb, state in made)
+    if any(changed.added(verb, state, created=True) for verb, state in made):
+        return True
+    for file in workspace.model().passes[changed.name].files:
+        if base.tree.digest(file) != workspace.tree.digest(file):
+            text = workspace.code(file)
+            lines, written = text.split("\n"), edited_lines(base.code(file), text).written
+            if any(re.search(CREATION, lines[number - 1]) for number in written):
+                return True
+    return False
 
 
 def _needs(model: Model, name: str) -> Iterator[_Need]:
@@ -63,7 +74,7 @@ def _needs(model: Model, name: str) -> Iterator[_Need]:
 
 
 def _is_decided_by_passes(state: State) -> bool:
-    is_own_field = state.kind == "field" and not state.nested
+    is_own_field = state.kind == "field" and state.name.rpartition("::")[0] in NODE_CLASSES
     is_value = is_telling(state.name) and not is_link(state.name)
     return is_own_field and is_value and (state.front_end is None or starts_unset(state))
 
