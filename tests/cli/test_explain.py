@@ -114,7 +114,8 @@ def test_why_one_pass_precedes_another(answer, explain):
     assert [edge["after"] for edge in found["path"]] == ["GraphPartition", "NBufferMerge"]
     text = explain("GraphPartition", "NBufferMerge")
     assert "The rules demand that order, and state is handed over." in text
-    assert "Operation::subgraphID_: needed" in text
+    assert "NBufferMerge reads it (n_buffer_merge.cpp:8)" in text
+    assert "Operation::subgraphID_: needed" in explain("GraphPartition", "SubgraphToFunction")
 
 
 def test_no_reason_found_is_said_so(explain):
