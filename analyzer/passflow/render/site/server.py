@@ -8,6 +8,7 @@ from typing import Any
 
 from passflow.errors import PassflowError, system_reason
 from passflow.model import message
+from passflow.render.wording import word
 
 LOOPBACK = "127.0.0.1"
 
@@ -23,7 +24,8 @@ class _Handler(SimpleHTTPRequestHandler):
             return False
         # A web page could otherwise read the site by pointing its own name at this address.
         if self.headers.get("Host", "").partition(":")[0] not in (LOOPBACK, "localhost"):
-            self.send_error(HTTPStatus.FORBIDDEN, f"Open the site as {LOOPBACK} or localhost")
+            advice = word(message("site.error.host", address=LOOPBACK), "en")
+            self.send_error(HTTPStatus.FORBIDDEN, advice)
             return False
         return True
 
