@@ -23,6 +23,7 @@ class Change(Fact, frozen=True):
     anchor: str
     verdict: Verdict
     evidence: Ranked[Evidence]
+    """The reasons for that verdict, without the milder ones."""
 
 
 class Limits(Fact, frozen=True):
@@ -46,7 +47,8 @@ def limits(model: Model, judge: Judge, name: str) -> Limits | None:
 
     def judged(action: Literal["before", "after", "disable"], anchor: str, edited: Model) -> Change:
         result = judge.judge(Candidate("", edited))
-        return Change(action, anchor, result.verdict, Ranked.of(result.evidence, 1, keep=True))
+        reasons = (item for item in result.evidence if item.verdict == result.verdict)
+        return Change(action, anchor, result.verdict, Ranked.of(reasons, 1, keep=True))
 
     ranges = (freedom.unbroken, freedom.safe)
     changes = [

@@ -76,9 +76,9 @@ def test_tallies_and_lists_of_experiments_agree(browser, sample_site, cli):
 
 def test_the_rest_of_a_list_unfolds_with_its_citations(browser, sample_site):
     with opened(browser, sample_site, "passes/GraphPartition.html") as page:
-        rest = page.locator(".verdicts .rest").first
+        rest = page.locator("button.more:visible + .rest").first.element_handle()
         assert not rest.is_visible()
-        page.locator(".verdicts button.more").first.click()
+        page.locator("button.more:visible").first.click()
         assert re.search(r"\.(cpp|h):\d+", rest.inner_text()) and rest.is_visible()
         drawn(page, (sample_site / "state/field.html").as_uri())
         lines = page.locator("article li:has(> a[href*='passes/'])").all()
