@@ -235,3 +235,14 @@ def test_a_chip_in_the_question_narrows_the_whole_report(report):
     found = sections(report("--no-verify", question="MixSubgraphSplit on 910B"))
     assert "so this report is of DAV_2201" in found[1] and "None of this runs" in found[1]
     assert "DAV_3510" not in found[2] + found[9]
+
+
+def test_set_says_the_value_that_it_assumes_and_shows_no_picture_of_the_model(report):
+    text = report("--set", "pg_lower_bound=7")
+    assert "With `pass.pg_lower_bound` = `7`" in sections(text)[1]
+    assert "host model" in sections(report())[7] and "host model" not in sections(text)[7]
+
+
+def test_the_state_that_a_question_names_is_traced_alone(report):
+    found = sections(report("--no-verify", question="who sets totalSubGraphCount_"))[6]
+    assert re.findall(r"^\*\*.*?`(\S+)`", found, re.MULTILINE) == ["Function::totalSubGraphCount_"]

@@ -88,3 +88,11 @@ def test_chinese_has_no_blank_between_its_own_characters():
     for name in ("GraphPartition", "GenerateMoveOp", "InsertSync"):
         text = " ".join(told(name, lang="zh").values())
         assert "此时" in text and not re.search("[一-鿿] [一-鿿]", text.replace(" - ", "\n"))
+
+
+def test_a_failing_call_behind_an_option_is_no_refusal_of_that_option(sample_copy):
+    guarded = """    if (function.paramConfigs_.sgPgLowerBound && PreCheck(function) != SUCCESS) {
+        return FAILED;
+    }"""
+    found = told("GraphPartition", partition_with(sample_copy, guarded))
+    assert "refuses" not in found.get("When it acts", "")

@@ -115,7 +115,10 @@ def build_report(
         verification=executed.trial(view, verification, core, names) if verification else None,
         run=executed.observed(view, run, names) if run else None,
         files={name: files_of(view, name) for name in names if name in core},
-        settings=tuple(model.options[key] for key in workspace.options),
+        settings=tuple(
+            structs.replace(model.options[key], default=value)
+            for key, value in workspace.options.items()
+        ),
         terms=terms_in(p.text.en for name in core for p in model.passes[name].purposes),
         reasons=reasons,
         untraced=view.cut(_untraced(view, core, told), _MOST_UNTRACED),

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec import structs
+
 from passflow.graph.flows import Flow
 from passflow.graph.states import StateUse
 from passflow.knowledge.report import MILESTONES, STRUCTURAL_WRITES
 from passflow.model import Fact, Place
 from passflow.report.facts import PassAccess
 from passflow.report.ranked import Ranked
-from passflow.report.transforms import is_its_work, writes
+from passflow.report.transforms import every_site, is_its_work, writes
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import field_of, is_opcode, meaning
+from passflow.report.vocabulary import field_of, is_opcode, meaning, member_of
 
 _MOST_READERS = 3
 _NEAREST_READERS = 2
@@ -114,11 +116,23 @@ def telling(view: PipelineView, names: Iterable[str]) -> list[Flow]:
     """The flows into and out of these passes, best first."""
     wanted = set(names)
     found = [f for d in view.dependencies if wanted & {d.producer, d.consumer} for f in d.flows]
-    found = [flow for flow in found if is_telling(view, flow)]
+    found = [_as_read(view, flow) for flow in found if is_telling(view, flow)]
     known = {(flow.producer, flow.state) for flow in found}
     own = (flow for name in sorted(wanted) for flow in _of_common_state(view, name))
     found += [flow for flow in own if (flow.producer, flow.state) not in known]
     return sorted(found, key=lambda flow: -worth(view, flow))
+
+
+def _as_read(view: PipelineView, flow: Flow) -> Flow:
+    """With the read in the consumer's main file if it has one, and no need where that copes."""
+    consumer = view.model.passes[flow.consumer]
+    home = (consumer.entry_point or consumer.source).file
+    usual = (s for s in every_site(flow.read) if view.runs_by_default(flow.consumer, s.when))
+    place = next((site.source for site in usual if site.source.file == home), flow.read.source)
+    initial = view.uses[flow.state].state.initial
+    copes = bool(initial) and f"{member_of(flow.state)} != {initial}" in view.excerpts.line(place)
+    read = structs.replace(flow.read, source=place)
+    return structs.replace(flow, read=read, needed=flow.needed and not copes)
 
 
 def _of_common_state(view: PipelineView, name: str) -> Iterator[Flow]:

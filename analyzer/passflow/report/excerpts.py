@@ -20,6 +20,9 @@ class Excerpts:
     def __init__(self, read: Callable[[str], str | None] = lambda file: None) -> None:
         self._lines = cache(lambda file: (read(file) or "").split("\n"))
 
+    def line(self, place: Place) -> str:
+        return "".join(self._lines(place.file)[place.line - 1 : place.line])
+
     def statement(self, place: Place) -> str:
         """The statement that starts on this line, if it is a short one."""
         lines = self._lines(place.file)[place.line - 1 : place.line - 1 + _LONGEST_STATEMENT]

@@ -131,9 +131,13 @@ def _rewrites(rewrites: Sequence[Rewrite], *, by_default: bool) -> Iterator[Tran
         deleted = [r for r in group if r.action == "deletes"]
         first = (deleted or group)[0]
         tested, when = own_opcodes(common([r.when for r in deleted or group]))
+        opcodes = _opcodes(deleted) or tested or first.replaces
+        # The test that put an operation on a list to be deleted is no longer tied to it.
+        new = tuple(t for t in when.terms if t.path or set(t.values) != set(opcodes) or not opcodes)
+        when = structs.replace(when, terms=new)
         yield Transform(
             first.action,
-            _opcodes(deleted) or tested or first.replaces,
+            opcodes,
             _opcodes(r for r in group if r.action != "deletes"),
             essential(when, by_default=by_default, without=shared),
             first.source,

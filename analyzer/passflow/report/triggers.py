@@ -1,5 +1,6 @@
 """Which options and architectures select which path through a pass."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -15,6 +16,7 @@ from passflow.report.view import PipelineView
 
 _MOST_CALLS = 2
 _MOST_WRITES = 2
+_ALSO_CALLS = re.compile(r"&&\s*$|&&.*\w\(|\w\(.*&&")
 _DEEPEST = 3
 _LARGE = 10
 """Below the entry point, a branch that can run fewer functions than this is a detail."""
@@ -50,7 +52,12 @@ def paths(view: PipelineView, name: str) -> list[Path]:
         if not _matters(branch, branches, telling):
             continue
         path = _path(view, name, branch, telling)
-        options = [test.option for test in branch.when.enabled_by]
+        # In `onChip && Work() != SUCCESS`, the chip alone does not make the pass give up.
+        if path.outcome in ("refuses", "idle") and _ALSO_CALLS.search(
+            view.excerpts.line(branch.source)
+        ):
+            continue
+        options = [t.option for t in branch.when.enabled_by if t.option in view.model.options]
         if path.default:
             is_new = _adds_an_arch(branch, branches) or (
                 bool(branch.when.options) and not branch.depth
