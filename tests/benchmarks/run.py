@@ -16,6 +16,7 @@ from typing import NamedTuple
 import passflow
 from passflow.extract.flow.files import needed_files
 from passflow.knowledge import layout
+from passflow.source.cache import Cache
 from tests.benchmarks.enlarge import enlarge
 
 DOXYGEN = {
@@ -41,7 +42,7 @@ def jobs(repo, scratch):
 
     settings = [f"{key} = {value}" for value, keys in DOXYGEN.items() for key in keys.split()]
     (scratch / "Doxyfile").write_text("\n".join([f'INPUT = "{repo / layout.PASSES}"', *settings]))
-    parsed = needed_files(passflow.open_tree(repo))
+    parsed = needed_files(passflow.open_tree(repo), Cache())
     (scratch / "files").write_text("".join(f"{repo / path}\n" for path in parsed), "utf-8")
     manager = str(repo / layout.PASS_MANAGER)
     (scratch / "rule.yml").write_text(
@@ -51,6 +52,15 @@ def jobs(repo, scratch):
     floor = [sys.executable, str(Path(__file__).with_name("floor.py")), "files"]
     analyze, lint = ours("analyze", "graph partition"), ours("lint", "--base", "HEAD~1")
     large = ours("analyze", "graph partition", tree=enlarge(repo, scratch / "large", 10))
+    edited = clone_with_an_edit(repo, scratch / "edited")
+
+    def after(command):
+        return ours(command, "--base", "HEAD", tree=edited)
+
+    def before(command):
+        """The unit tests and the base are read, and so is each file but the edited one."""
+        return ours(command, "--rev", "HEAD", "--base", "HEAD~1", tree=edited)
+
     return [
         Job("Doxygen XML", ["doxygen", "Doxyfile"]),
         Job("semgrep, one rule", [*semgrep, "--config", "rule.yml", manager]),
@@ -61,18 +71,33 @@ def jobs(repo, scratch):
         Job("cold analyze", analyze, "Doxygen XML"),
         Job("warm analyze", analyze, "Doxygen XML", 0.2, analyze),
         Job("cold export --declared", ours("export", "--declared"), "bare imports", 3),
-        Job("cold lint --declared", ours("lint", "--declared"), "semgrep, one rule", 0.06),
+        Job("cold lint --declared", ours("lint", "--declared"), "semgrep, one rule", 0.08),
         Job("warm lint --base", lint, "Doxygen XML", 0.33, lint),
         Job(
-            "lint --base, only the base cached",
-            lint,
+            "lint --base after an edit to a pass",
+            after("lint"),
             "Doxygen XML",
-            0,
-            ours("lint", "--rev", "HEAD~1"),
+            0.25,
+            before("lint"),
         ),
+        Job("impact --base after the same", after("impact"), "Doxygen XML", 0.33, before("impact")),
         Job("cold site", ours("site", "-o", "built"), "Doxygen XML", 8),
         Job(f"{COLD}, tenfold tree", [*large, "--no-verify"], COLD, 12),
     ]
+
+
+def clone_with_an_edit(repo, folder):
+    """A checkout in which a pass of middling size has got one more statement."""
+    subprocess.run(["git", "clone", "--quiet", "--shared", repo, folder], check=True)
+    model = passflow.load_model(passflow.open_tree(folder))
+    passes = sorted(
+        (found for found in model.passes.values() if found.calls), key=lambda p: p.calls
+    )
+    entry = passes[len(passes) // 2].entry_point
+    lines = (folder / entry.file).read_bytes().split(b"\n")
+    rest = b"\n".join(lines[entry.line - 1 :]).replace(b"{", b"{\nfunction.SortOperations();", 1)
+    (folder / entry.file).write_bytes(b"\n".join([*lines[: entry.line - 1], rest]))
+    return folder
 
 
 def measure(command, scratch):

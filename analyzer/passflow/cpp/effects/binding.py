@@ -7,6 +7,7 @@ from msgspec import structs
 from passflow.cpp.effects import exprs
 from passflow.cpp.effects.exprs import STATIC, Const, Expr, Param
 from passflow.cpp.effects.frame import Frame
+from passflow.cpp.effects.substitution import substitute
 from passflow.cpp.effects.summary import (
     ALWAYS,
     NEVER,
@@ -60,7 +61,7 @@ class Binding:
         return self.argument(at).expr
 
     def expr(self, expr: Expr | None) -> Expr | None:
-        return exprs.substitute(expr, self._argument_expr, self.line)
+        return substitute(expr, self._argument_expr, self.line)
 
     def apply(self, returns: Type) -> Value:
         frame, face, guards = self.frame, self.face, self.frame.guards

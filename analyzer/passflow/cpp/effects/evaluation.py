@@ -1,8 +1,6 @@
 """What a symbolic value can be in each world, given what parameters and variables can be."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
 from passflow.cpp.effects import exprs
 from passflow.cpp.effects.exprs import (
@@ -18,40 +16,31 @@ from passflow.cpp.effects.exprs import (
     Read,
     Within,
 )
+from passflow.cpp.effects.possible import (
+    CREATED,
+    NOTHING_KNOWN,
+    Admitted,
+    Atom,
+    Known,
+    Possible,
+    combined,
+    element_of,
+    is_opcode_of,
+    knowing,
+    length_of,
+    mapped,
+    narrowed,
+    opcode_of,
+    union,
+)
 from passflow.cpp.effects.summary import Guard
 from passflow.cpp.effects.worlds import Setting, Worlds, as_json
 
-
-class Thing(NamedTuple):
-    """An object of the IR: one that was just created, or one that tests have told something of."""
-
-    created: bool
-    opcode: str = ""
-    skipped: frozenset[str] = frozenset()
-
-
-Atom = Const | Setting | Thing | None
-"""None is any value, or any object that was there."""
-Possible = dict[Atom, int]
-"""Each thing that a value can be, and in which worlds."""
-Known = Mapping[Expr, tuple[Expr, ...]]
-"""The tests that hold of each object's opcode."""
 Defaults = Callable[[str], tuple[str, str] | None]
 """From the name under which code reads an option, its key and its default as JSON."""
 
 # Joined strings matter as names of attributes and opcodes. A recursion could join for ever.
 _LONGEST_NAME, _MOST_NAMES = 60, 40
-CREATED = Thing(True)
-NOTHING_KNOWN: Known = {}
-
-
-class Admitted(NamedTuple):
-    """The worlds in which a test lets each value through, and those in which it lets all others."""
-
-    values: dict[Const, int]
-    others: int
-    named: frozenset[Const] = frozenset()
-    """The values that it asks for, rather than against."""
 
 
 class Evaluator:
@@ -84,7 +73,7 @@ class Evaluator:
             found = self._fixed_values[expr] = self._values(expr, function, NOTHING_KNOWN)
         if known and (tests := known.get(expr)):
             for test in tests:
-                found = _narrowed(found, self.admitted(test, True, _opcode_of(expr), function))
+                found = narrowed(found, self.admitted(test, True, is_opcode_of(expr), function))
         return found
 
     def _values(self, expr: Expr, function: int, known: Known) -> Possible:
@@ -95,9 +84,9 @@ class Evaluator:
                 if not expr.flags & OPCODE:
                     return self._anything
                 # It may have been given another since it was tested.
-                return _mapped(self.values(expr.holder, function, known), _opcode) | self._anything
+                return mapped(self.values(expr.holder, function, known), opcode_of) | self._anything
             case exprs.Item():
-                return _mapped(self.values(expr.container, function, known), _element)
+                return mapped(self.values(expr.container, function, known), element_of)
             case exprs.Var():
                 return self.variable(function, expr.name)
             case exprs.New():
@@ -121,7 +110,7 @@ class Evaluator:
             case exprs.Joined():
                 return self._joined(expr, function)
             case exprs.Size():
-                return _mapped(self.values(expr.container, function), _length)
+                return mapped(self.values(expr.container, function), length_of)
             case Compare() | Within() | Not() | All():
                 true, false = self.truth(expr, function)
                 return {exprs.TRUE: true, exprs.FALSE: false}
@@ -140,7 +129,7 @@ class Evaluator:
     def _looked_up(self, expr: exprs.Lookup, function: int, known: Known) -> Possible:
         table = expr.container
         if type(table) is not exprs.Table:
-            return _mapped(self.values(table, function, known), _element)
+            return mapped(self.values(table, function, known), element_of)
         sought = self.values(expr.key, function, known)
         found: Possible = {}
         for key, value in zip(table.keys, table.values, strict=True):
@@ -227,7 +216,7 @@ class Evaluator:
     def _within(self, test: Within, function: int) -> tuple[int, int]:
         container, every = test.container, self._all
         if type(container) in (exprs.Option, exprs.Var):  # nothing is in an empty setting
-            size = _mapped(self.values(container, function), _length)
+            size = mapped(self.values(container, function), length_of)
             return self._compare("==", size, {exprs.FALSE: every})[1], every
         if type(container) is not exprs.Listed or not container.exact or type(test.item) is Read:
             return every, every
@@ -272,14 +261,14 @@ class Evaluator:
                 return self.admitted(test.test, not holds, is_subject, function)
             case All():
                 parts = [self.admitted(part, holds, is_subject, function) for part in test.tests]
-                return _combined(parts + [Admitted({}, self._all)] * test.partial, holds)
+                return combined(parts + [Admitted({}, self._all)] * test.partial, holds)
             case Either():
                 ways = [
                     [self.admitted(condition, True, is_subject, function),
                      self.admitted(chosen, holds, is_subject, function)]
                     for condition, chosen in test.choices
                 ]  # fmt: skip
-                return _combined([_combined(way, True) for way in ways], False)
+                return combined([combined(way, True) for way in ways], False)
             case Compare(operator="==", left=Read() as subject) if is_subject(subject):
                 return self._among((test.right,), holds, function)
             case Within(item=Read() as subject) if is_subject(subject):
@@ -305,98 +294,8 @@ class Evaluator:
                     values[atom] = values.get(atom, 0) | worlds
                 else:  # it is ruled out only where the member can be nothing else
                     rivals = [where for other, where in possible.items() if other != atom]
-                    only = worlds & ~_union(rivals)
+                    only = worlds & ~union(rivals)
                     values[atom] = values.get(atom, self._all) & ~only
         return (
             Admitted(values, unknown, frozenset(values)) if holds else Admitted(values, self._all)
         )
-
-
-def _union(masks: list[int]) -> int:
-    every = 0
-    for mask in masks:
-        every |= mask
-    return every
-
-
-def _combined(parts: list[Admitted], is_and: bool) -> Admitted:
-    values, others, named = parts[0]
-    for part in parts[1:]:
-        join = int.__and__ if is_and else int.__or__
-        values = {
-            value: join(values.get(value, others), part.values.get(value, part.others))
-            for value in values | part.values
-        }
-        others = join(others, part.others)
-        named |= {value for value in part.named if part.values.get(value)}
-    return Admitted(values, others, frozenset(value for value in named if values.get(value)))
-
-
-def _narrowed(things: Possible, admitted: Admitted) -> Possible:
-    opcodes = {str(value.value): worlds for value, worlds in admitted.values.items()}
-    found: Possible = {}
-
-    def add(atom: Atom, worlds: int) -> None:
-        if worlds:
-            found[atom] = found.get(atom, 0) | worlds
-
-    for atom, worlds in things.items():
-        if type(atom) is Thing and (atom.created or atom.opcode):
-            add(
-                atom,
-                worlds & (worlds if atom.created else opcodes.get(atom.opcode, admitted.others)),
-            )
-        elif atom is None or type(atom) is Thing:
-            skipped = atom.skipped if atom else frozenset[str]()
-            for value, where in admitted.values.items():
-                if value.value not in skipped:
-                    asked_for = where if value in admitted.named else where & ~admitted.others
-                    add(Thing(False, str(value.value)), worlds & asked_for)
-            skipped |= {opcode for opcode, where in opcodes.items() if not where & worlds}
-            add(Thing(False, "", skipped) if skipped else None, worlds & admitted.others)
-    return found
-
-
-def _mapped(possible: Possible, change: Callable[[Atom], Atom]) -> Possible:
-    found: Possible = {}
-    for atom, worlds in possible.items():
-        changed = change(atom)
-        found[changed] = found.get(changed, 0) | worlds
-    return found
-
-
-def _opcode(thing: Atom) -> Atom:
-    return Const("enumerator", thing.opcode) if type(thing) is Thing and thing.opcode else None
-
-
-def _element(atom: Atom) -> Atom:
-    """A container stands for what it holds, except for numbers: it may be full of zeros."""
-    return (
-        None if type(atom) is Setting or (type(atom) is Const and atom.kind == "number") else atom
-    )
-
-
-def _length(atom: Atom) -> Atom:
-    return Setting(atom.option, atom.value, True) if type(atom) is Setting else None
-
-
-def _opcode_of(holder: Expr) -> Callable[[Read], bool]:
-    return lambda read: bool(read.flags & OPCODE) and read.holder == holder
-
-
-@lru_cache(maxsize=4096)
-def subjects(test: Expr) -> tuple[Read, ...]:
-    """The fields and attributes that a test compares with something."""
-    if type(test) is Read:
-        return (test,)
-    inner = exprs.parts(test) if isinstance(test, Not | All | Either | Compare | Within) else ()
-    if isinstance(test, Compare | Within):
-        return (inner[0],) if type(inner[0]) is Read else ()
-    return tuple(dict.fromkeys(read for part in inner if part for read in subjects(part)))
-
-
-def knowing(known: Known, test: Expr | None) -> Known:
-    if test is None or not test.flags & OPCODE:
-        return known
-    holders = [read.holder for read in subjects(test) if read.flags & OPCODE and read.holder]
-    return {**known, **{holder: (*known.get(holder, ()), test) for holder in holders}}

@@ -1,16 +1,17 @@
 """Evaluates an expression to a `Value`, recording its effects on the way."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from passflow.cpp import ast
 from passflow.cpp.ast import Code
 from passflow.cpp.effects import exprs, library
 from passflow.cpp.effects.calls import call, construct, forget, hand_over, invoke, run_closures
+from passflow.cpp.effects.declaring import identity
 from passflow.cpp.effects.exprs import Const, Expr, Read
 from passflow.cpp.effects.frame import Frame
-from passflow.cpp.effects.summary import Origin
-from passflow.cpp.effects.values import FRESH, NOTHING, Part, Value, merged, truth
+from passflow.cpp.effects.outcomes import Outcome, assume
+from passflow.cpp.effects.values import FRESH, NOTHING, Part, Value, joined, merged, truth
 from passflow.cpp.effects.variables import field_of, this
 from passflow.cpp.symbols import Variable
 from passflow.cpp.types import (
@@ -36,18 +37,6 @@ def evaluate(frame: Frame, code: Code) -> Value:
     if type(code) is int:
         return frame.local(code)
     return _EVALUATORS.get(type(code), _statement)(frame, code)
-
-
-class Outcome(NamedTuple):
-    """A test that has been evaluated. If it is `a && b` or `a || b`, with those as its `parts`."""
-
-    test: ast.Test
-    expr: Expr | None
-    states: tuple[Origin, ...]
-    is_relay: bool
-    """It only asks whether a callee has failed."""
-    is_and: bool = True
-    parts: tuple["Outcome", ...] = ()
 
 
 def decide(frame: Frame, test: ast.Test) -> Outcome:
@@ -95,27 +84,6 @@ def _short_circuit(frame: Frame, test: ast.Test, logic: ast.Logic) -> Outcome:
     return Outcome(
         test, join((left.expr, right.expr)), states, is_relay, logic.is_and, (left, right)
     )
-
-
-def assume(frame: Frame, outcome: Outcome, holds: bool, is_check: bool = False) -> bool:
-    """Go on where a test has come out so. False, and nothing is done, if it cannot have."""
-    expr = outcome.expr if holds else exprs.negation(outcome.expr)
-    if type(expr) is Const and expr.kind == "number":
-        return bool(expr.value)
-    if outcome.parts and outcome.is_and == holds:
-        return all(assume(frame, part, holds, is_check) for part in outcome.parts)
-    is_check = is_check or (outcome.is_relay and not outcome.parts)
-    if not is_check or (expr is not None and expr.flags & (exprs.STATIC | exprs.OPCODE)):
-        kind: Literal["check", "test"] = "check" if is_check else "test"
-        text, line = outcome.test.text, outcome.test.line
-        if type(outcome.test.code) is ast.Not:
-            text, holds = _unbracketed(text[1:].strip()), not holds
-        frame.guards.push(kind, expr, text, holds, frame.function.id, line, outcome.states)
-    return True
-
-
-def _unbracketed(text: str) -> str:
-    return text[1:-1] if text.startswith("(") and text.endswith(")") else text
 
 
 def _logic(frame: Frame, code: ast.Logic) -> Value:
@@ -247,11 +215,6 @@ def _assign(frame: Frame, code: ast.Assign) -> Value:
     return value
 
 
-def identity(frame: Frame, slot: int, held: Type, serial: int) -> Expr | None:
-    """Of an object that nothing is known of, at least its variable's tests hold."""
-    return exprs.Found(frame.names[slot], serial) if held.kind == CLASS else None
-
-
 def _update(frame: Frame, code: ast.Update) -> Value:
     target = evaluate(frame, code.target)
     frame.read(evaluate(frame, code.operand).sources)
@@ -335,20 +298,6 @@ def _choice(frame: Frame, code: ast.Choice) -> Value:
             )
         frame.guards.now = outer
     return joined(arms)
-
-
-def joined(values: Sequence[tuple[Expr | None, Value]]) -> Value:
-    """One of several values, each under its test."""
-    if not values:
-        return NOTHING
-    first = values[0][1]
-    held, sources, targets = first.type, first.sources, first.targets
-    for _, other in values[1:]:
-        if held.kind in (OTHER, NUMBER) or (held.named is None and other.type.named):
-            held = other.type
-        sources = merged(sources, other.sources)
-        targets = tuple(dict.fromkeys(targets + other.targets))
-    return Value(held, sources, targets, exprs.either([(test, v.expr) for test, v in values]))
 
 
 def _build(frame: Frame, code: ast.Build) -> Value:

@@ -9,16 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from passflow.cpp.effects import exprs
-from passflow.cpp.effects.evaluation import (
-    NOTHING_KNOWN,
-    Defaults,
-    Evaluator,
-    Known,
-    Possible,
-    knowing,
-)
+from passflow.cpp.effects.evaluation import Defaults, Evaluator
 from passflow.cpp.effects.exprs import STATIC, Const, Expr
 from passflow.cpp.effects.guards import chain
+from passflow.cpp.effects.possible import NOTHING_KNOWN, Known, Possible, knowing
 from passflow.cpp.effects.summaries import Summaries
 from passflow.cpp.effects.summary import ALWAYS, NEVER, Edge, Guard, Source, Store
 from passflow.cpp.effects.worlds import Setting, Worlds
@@ -321,6 +315,21 @@ class Propagation(Evaluator):
             for argument in way.edge.arguments:
                 if argument.index == slot[1]:
                     yield from ((way.caller, source) for source in argument.sources)
+
+
+class Unconditional(Propagation):
+    """All that can be called, with no test evaluated: faster, where conditions do not matter."""
+
+    def parameter(self, function: int, index: int) -> Possible:
+        return self._anything
+
+    def through(self, guard: Guard, function: int, worlds: int) -> int:
+        return worlds
+
+    def _call(self, caller: int, rows: Sequence[Guard], edge: Edge, worlds: int) -> None:
+        if edge.callee not in self.reach:
+            self.reach[edge.callee] = worlds
+            self._queue(edge.callee)
 
 
 def _grows(slot: Possible, more: Possible, worlds: int) -> bool:

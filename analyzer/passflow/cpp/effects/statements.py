@@ -7,25 +7,20 @@ from typing import Literal, NamedTuple
 from passflow.cpp import ast
 from passflow.cpp.ast import Code
 from passflow.cpp.effects import exprs, library
-from passflow.cpp.effects.calls import construct
+from passflow.cpp.effects.declaring import bind, initialise
 from passflow.cpp.effects.expressions import (
-    Outcome,
     arguments_of,
-    assume,
     build,
     decide,
     evaluate,
-    identity,
-    joined,
 )
 from passflow.cpp.effects.exprs import OPCODE, STATIC, Const, Expr, Var
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.guards import chain
-from passflow.cpp.effects.ir import PART
-from passflow.cpp.effects.summary import ALWAYS, NEVER, Failure, Origin, Span, Store
-from passflow.cpp.effects.values import NOTHING, OPAQUE, Closure, Value, settled
-from passflow.cpp.effects.variables import field_of, this
-from passflow.cpp.types import CLASS, MAP, NUMBER, OTHER, TUPLE, UNKNOWN, Type
+from passflow.cpp.effects.outcomes import Outcome, assume
+from passflow.cpp.effects.summary import ALWAYS, NEVER, Failure, Origin, Span
+from passflow.cpp.effects.values import NOTHING, OPAQUE, Closure, Value, joined, settled
+from passflow.cpp.types import MAP, NUMBER, UNKNOWN
 
 _MOST_LAMBDA_RUNS = 2000
 """In one function. Lambdas that call each other twice would otherwise never end."""
@@ -94,7 +89,7 @@ class Runner:
             case ast.Method() | ast.Assign() | ast.Call() | None:
                 evaluate(self.frame, code)
             case ast.Declare():
-                self._bind(code.slots, code.type, self._initial(code))
+                bind(self.frame, code.slots, code.type, self._initial(code))
             case ast.If():
                 return self._if(code)
             case ast.Return():
@@ -116,7 +111,7 @@ class Runner:
             case ast.Assertion():
                 return self._assertion(code)
             case ast.Initialise():
-                self._initialise(code)
+                initialise(self.frame, code, arguments_of(self.frame, code.arguments))
             case _:
                 evaluate(self.frame, code)
         return Exit.ON
@@ -143,46 +138,6 @@ class Runner:
             return value
         return Value(value.type, value.sources, value.targets, exprs.changing(value.expr))
 
-    def _bind(self, slots: int | list[int], written: str, value: Value) -> None:
-        frame = self.frame
-        if not isinstance(slots, int):
-            return self._unpack(slots, written, value)
-        held, expr = value.type, value.expr
-        if "auto" not in written and (declared := frame.type_of(written)).kind != OTHER:
-            held = declared
-        if slots in frame.stepped:  # a counter has many values, and an iterator many elements
-            container = expr.container if type(expr) is exprs.Item else None
-            expr = exprs.item(container, f"#{frame.names[slots]}#{slots}") if held.pointer else None
-        elif expr is None:
-            expr = identity(frame, slots, held, slots)
-        is_reference = written.endswith("&")
-        aliases = value.targets if is_reference or held.pointer else ()
-        frame.locals[slots] = Value(held, value.sources, (*aliases, slots), expr)
-        frame.declared[slots] = self.guards.now
-        frame.latest.pop(slots, None)
-        frame.filled_at.pop(slots, None)
-        frame.used.discard(slots)
-        if not is_reference:
-            frame.rebindable.add(slots)
-        return None
-
-    def _unpack(self, slots: list[int], written: str, value: Value) -> None:
-        held, frame = value.type, self.frame
-        if held.kind == CLASS and held.named and not held.named.role:
-            fields = [field for field in held.named.fields.values() if not field.facts.is_static]
-            for slot, field in zip(slots, fields, strict=False):
-                self._bind(slot, written, field_of(frame, value, field, 0))
-            return
-        parts: Sequence[Type] = held.parts if held.kind == TUPLE else ()
-        if held.kind == CLASS and held.named:
-            fields = [field for field in held.named.fields.values() if not field.facts.is_static]
-            parts = [frame.program.types.of(field.facts.type, field) for field in fields]
-        for at, slot in enumerate(slots):
-            part = parts[at] if at < len(parts) else UNKNOWN
-            is_second = at == 1 and len(slots) == 2 and part.kind != NUMBER
-            expr = library.second_of(value.expr) if is_second else None
-            self._bind(slot, written, Value(part, value.sources, value.targets, expr))
-
     def _each(self, code: ast.Each) -> None:
         frame, outer = self.frame, self.guards.now
         container = evaluate(frame, code.range)
@@ -196,7 +151,7 @@ class Runner:
             self._span(code.body.first, code.body.last, outer, "", code.body.first - 1)
         if type(code.range) is int:  # each element has passed the tests that put it there
             self.guards.repeat(frame.filled_at.get(code.range, ALWAYS))
-        self._bind(code.slots, code.type, item)
+        bind(self.frame, code.slots, code.type, item)
         self._loop(code.body)
         self.guards.now = outer
 
@@ -365,31 +320,6 @@ class Runner:
             assume(frame, outcome, True, True)
         return Exit.ON
 
-    def _initialise(self, code: ast.Initialise) -> None:
-        frame, owner = self.frame, self.frame.function.owner
-        field = owner.fields.get(code.name) if owner else None
-        held = frame.type_of(field.facts.type if field else code.name)
-        arguments = arguments_of(frame, code.arguments)
-        itself = this(frame)
-        if field is None:  # a base's constructor, or a delegated one
-            built = construct(frame, held, arguments, code.line, itself=itself.expr)
-            if owner and owner.role == PART:
-                frame.write(itself, built.sources, None, code.line)
-            return
-        built = construct(frame, held, arguments, code.line)
-        target = field_of(
-            frame, Value(itself.type, (), itself.targets, itself.expr), field, code.line
-        )
-        if type(target.expr) is Var:
-            expr, sources = exprs.changing(built.expr), settled(built.sources)
-            frame.stores.append(
-                Store(target.expr.name, self.guards.now, expr, sources, "initialises")
-            )
-        elif set(built.sources) - {"null"}:  # a constant is the field's initial value, and no write
-            frame.write(target, built.sources, built.expr, code.line, whole=True)
-        else:
-            frame.ignore(target)
-
     def _lambda(self, code: ast.Lambda) -> Value:
         frame, running, recursive = self.frame, False, False
 
@@ -427,7 +357,7 @@ class Runner:
             [],
         )
         for at, (slot, written) in enumerate(code.parameters):
-            self._bind(slot, written, arguments[at] if at < len(arguments) else OPAQUE)
+            bind(self.frame, slot, written, arguments[at] if at < len(arguments) else OPAQUE)
         frame.spans.append(Span(code.body.first, code.body.last, outer, outer=outer))
         self.block(code.body)
         result = joined(frame.returned)

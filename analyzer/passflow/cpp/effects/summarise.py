@@ -6,7 +6,6 @@ from msgspec import structs
 
 from passflow.cpp.effects import exprs
 from passflow.cpp.effects.calls import apply
-from passflow.cpp.effects.expressions import joined
 from passflow.cpp.effects.exprs import STATIC, THIS, Expr, Item, Lookup, New, Param, Read, Var
 from passflow.cpp.effects.frame import Frame, Summarise
 from passflow.cpp.effects.guards import ROOT, chain
@@ -25,7 +24,7 @@ from passflow.cpp.effects.summary import (
     Summary,
     TypeName,
 )
-from passflow.cpp.effects.values import OPAQUE, Cell, Closure, Value
+from passflow.cpp.effects.values import OPAQUE, Cell, Closure, Value, joined
 from passflow.cpp.symbols import Function
 from passflow.cpp.types import CLASS, OTHER, STRING, Type, is_writable
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec import structs
 
 from passflow.cpp.effects import exprs
-from passflow.cpp.effects.evaluation import subjects
 from passflow.cpp.effects.exprs import OPCODE, Compare, Const, Expr, Not, Param, Read
 from passflow.cpp.effects.guards import chain
+from passflow.cpp.effects.possible import subjects
 from passflow.cpp.effects.propagation import Propagation, Way
 from passflow.cpp.effects.summary import Guard
 from passflow.model import Condition, Place, Term

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
+from passflow.cpp.effects import exprs
 from passflow.cpp.effects.exprs import Expr, Param, Var
 from passflow.cpp.effects.summary import Origin, Source, Trail
-from passflow.cpp.types import A_NUMBER, UNKNOWN, Type
+from passflow.cpp.types import A_NUMBER, NUMBER, OTHER, UNKNOWN, Type
 
 
 class Cell(Struct, eq=False, gc=False):
@@ -75,3 +76,17 @@ def settled(parts: Iterable[Part]) -> tuple[Source, ...]:
         elif not isinstance(part, Closure):
             sources.append(part)
     return tuple(sources) if len(sources) < 2 else tuple(dict.fromkeys(sources))
+
+
+def joined(values: Sequence[tuple[Expr | None, Value]]) -> Value:
+    """One of several values, each under its test."""
+    if not values:
+        return NOTHING
+    first = values[0][1]
+    held, sources, targets = first.type, first.sources, first.targets
+    for _, other in values[1:]:
+        if held.kind in (OTHER, NUMBER) or (held.named is None and other.type.named):
+            held = other.type
+        sources = merged(sources, other.sources)
+        targets = tuple(dict.fromkeys(targets + other.targets))
+    return Value(held, sources, targets, exprs.either([(test, v.expr) for test, v in values]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from passflow.cpp.effects.evaluation import Defaults
-from passflow.cpp.effects.propagation import Boundary, Entry, Propagation
+from passflow.cpp.effects.propagation import Boundary, Entry, Unconditional
 from passflow.cpp.effects.summary import Edge
 from passflow.cpp.effects.terms import Terms
 from passflow.cpp.effects.worlds import Worlds
@@ -12,17 +12,17 @@ from passflow.extract.flow.refusals import refusals_of
 from passflow.extract.flow.roots import in_back_end, is_loader, is_printer
 from passflow.extract.flow.survey import Survey
 from passflow.knowledge import flow
-from passflow.model import Place, Refusal
+from passflow.model import Mode, Place, Refusal
 
 
 def _reach(survey: Survey, entries: Sequence[int], defaults: Defaults, stops: Boundary) -> Reach:
     worlds = Worlds(survey.model.arches)
-    run = Propagation(survey.summaries, worlds, defaults, map(Entry, entries), None, stops)
+    run = Unconditional(survey.summaries, worlds, defaults, map(Entry, entries), None, stops)
     return Reach(survey, run)
 
 
 def _hits(
-    survey: Survey, entries: Sequence[int], defaults: Defaults
+    survey: Survey, entries: Sequence[int], defaults: Defaults, mode: Mode
 ) -> Iterator[tuple[Hit, Place, bool]]:
     """Each with its place, and whether that is in one of the IR's own classes; nearest first."""
     program = survey.program
@@ -34,7 +34,7 @@ def _hits(
     reach = _reach(survey, entries, defaults, stops)
     for id in reach.tree(entries, reach.run.worlds.all, general=True):
         owner = program.functions[id].owner
-        for hit in reach.hits(id) if id in reach.run.reach else ():
+        for hit in reach.hits(id, mode=mode) if id in reach.run.reach else ():
             part = hit.part
             yield (
                 hit,
@@ -46,10 +46,10 @@ def _hits(
 def front_end_origins(survey: Survey, defaults: Defaults) -> dict[str, Place]:
     """For each state that the front end originates, its most direct place."""
     found: dict[str, tuple[tuple[object, ...], Place]] = {}
-    for hit, place, in_the_ir in _hits(survey, survey.front_end, defaults):
-        _, state, mode, effect = hit.key
-        if (mode, effect) == ("write", "originate"):
-            rank = not hit.worlds & 1, in_the_ir, len(hit.event.trail)
+    for hit, place, in_the_ir in _hits(survey, survey.front_end, defaults, "write"):
+        _, state, _, effect = hit.key
+        if effect == "originate":
+            rank = in_the_ir, len(hit.event.trail)
             if state not in found or rank < found[state][0]:
                 found[state] = rank, place
     return {state: place for state, (_, place) in found.items()}
@@ -58,9 +58,9 @@ def front_end_origins(survey: Survey, defaults: Defaults) -> dict[str, Place]:
 def back_end_reads(survey: Survey, defaults: Defaults) -> dict[str, Place]:
     """For each state that the back end reads, its most direct place there."""
     found: dict[str, tuple[tuple[object, ...], Place]] = {}
-    for hit, place, _ in _hits(survey, survey.back_end, defaults):
-        _, state, mode, effect = hit.key
-        if mode == "read" and effect != "copy" and in_back_end(place.file):
+    for hit, place, _ in _hits(survey, survey.back_end, defaults, "read"):
+        _, state, _, effect = hit.key
+        if effect != "copy" and in_back_end(place.file):
             rank = (
                 not place.file.startswith(flow.BACK_END_FOLDERS[0]),
                 effect != "use",

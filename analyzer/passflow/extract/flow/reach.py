@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from passflow.cpp.effects import exprs
-from passflow.cpp.effects.evaluation import CREATED, NOTHING_KNOWN, Known, Possible, Thing
 from passflow.cpp.effects.exprs import Const
 from passflow.cpp.effects.guards import chain
+from passflow.cpp.effects.possible import CREATED, NOTHING_KNOWN, Known, Possible, Thing
 from passflow.cpp.effects.propagation import Propagation, Way
 from passflow.cpp.effects.summary import Event, Guard, Origin, PartWrite, Source, Trail
 from passflow.extract.flow.survey import Survey
@@ -95,12 +95,12 @@ class Reach:
                     return way.caller, way.edge.line
         return function, line
 
-    def hits(self, function: int, lifted: bool = True) -> Iterator[Hit]:
+    def hits(self, function: int, lifted: bool = True, mode: Mode | None = None) -> Iterator[Hit]:
         """With `lifted`, also the events that a caller should have taken over and could not."""
         run = self.run
         summary = run.summaries[function]
         for event in summary.events:
-            if worlds := run.worlds_at(function, event.guard):
+            if mode in (None, event.mode) and (worlds := run.worlds_at(function, event.guard)):
                 yield from self._hits(function, event, worlds, summary.guards, True)
         face = summary.interface
         if face.lifted and lifted:
@@ -108,7 +108,8 @@ class Reach:
             for way in run.ways.get(function, ()):
                 unbound |= 0 if way.edge.bound else way.worlds
             for event in face.lifted if unbound else ():
-                if worlds := run.passes(function, face.guards, event.guard, unbound):
+                worlds = run.passes(function, face.guards, event.guard, unbound)
+                if worlds and mode in (None, event.mode):
                     yield from self._hits(function, event, worlds, face.guards, False)
 
     def _hits(
