@@ -6,7 +6,9 @@ Types are kept as written.
 
 from __future__ import annotations
 
-from msgspec import Struct
+from collections.abc import Iterator
+
+from msgspec import Struct, structs
 
 
 class Syntax(Struct, frozen=True, array_like=True, gc=False, tag_field="tag"):
@@ -36,6 +38,8 @@ class Call(Syntax, frozen=True, tag=3):
     generic: str
     arguments: list[Code]
     line: int
+    template: list[Code] = []
+    """The template's arguments, in case they are values."""
 
 
 class Invoke(Syntax, frozen=True, tag=4):
@@ -267,3 +271,11 @@ Code = (
     | ErrorLog
     | None  # something that has no effect and no known value
 )
+
+
+def names_in(code: object) -> Iterator[Name]:
+    if isinstance(code, Name):
+        yield code
+    elif isinstance(code, Syntax | list):
+        for part in code if isinstance(code, list) else structs.astuple(code):
+            yield from names_in(part)

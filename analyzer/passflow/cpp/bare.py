@@ -6,6 +6,8 @@ from passflow.cpp.preprocess import COMMENT, LITERAL, live_source
 
 ERROR_LOG = "__error_log"
 """What stands for a macro that logs an error: `__error_log("message", "code")`."""
+EMPTY_BRACES = "__empty"
+"""What stands for `{}` as a default argument."""
 
 # What these macros are given only goes to the log, so it is not something that the code needs.
 _LOG_MACRO = r"[A-Z_]*LOG(?:[DIWE]|_[A-Z_]+)"
@@ -45,7 +47,7 @@ def bare_code(text: str) -> str:
     # Indentation is a fifth of the text, and the parser is slow to skip it.
     code = "\n".join([line.lstrip(" \t") for line in ("\n" + live_source(text).text).split("\n")])
     code = _TYPENAME_CALL.sub(" ", _NOISE.sub(_without_noise, code))
-    code = _NAMED_DOTS.sub(r"\1", _EMPTY_DEFAULT.sub("= 0", code))
+    code = _NAMED_DOTS.sub(r"\1", _EMPTY_DEFAULT.sub(f"= {EMPTY_BRACES}", code))
     code = _VALUE_TEMPLATE.sub(_without_values, _expanded(code))[1:]
     return code if code.isascii() else code.encode("ascii", "backslashreplace").decode()
 

@@ -11,9 +11,9 @@ from tree_sitter import Node
 from passflow import limits
 from passflow.cpp import ast
 from passflow.cpp import facts as f
-from passflow.cpp.bare import bare_code
+from passflow.cpp.bare import EMPTY_BRACES, bare_code
 from passflow.cpp.bodies import BodyReader
-from passflow.cpp.declarators import plain_name, unwrap, written_type
+from passflow.cpp.declarators import plain_name, split_arguments, unwrap, written_type
 from passflow.cpp.nesting import recursion_limit
 from passflow.cpp.parsing import parse
 
@@ -141,7 +141,7 @@ class _FileReader:
     def _is_macro_use(self, node: Node, scope: str) -> bool:
         use = _MACRO_USE.fullmatch(self._code, node.start_byte, node.end_byte)
         if use is not None:
-            arguments = tuple(word.strip("(&)") for word in plain_name(use[2]).split(","))
+            arguments = tuple(word.strip("(&)") for word in split_arguments(use[2]))
             self.macro_uses.append(f.MacroUse(use[1], scope, arguments))
         return use is not None
 
@@ -243,6 +243,7 @@ class _FileReader:
         name_node, listed, *rest = signature.named_children
         owner, _, name = _join(scope, plain_name(self._text(name_node))).rpartition("::")
         parameters = tuple(map(self._parameter, listed.named_children))
+        template = self._template(node)
         if len(parameters) == 1 and parameters[0].type == "void":
             parameters = ()
         returns = written_type(self._code, node) + marks
@@ -250,12 +251,14 @@ class _FileReader:
             returns = self._text(rest[-1]).removeprefix("->")
         body, line, last = b"", name_node.start_point[0] + 1, node.end_point[0] + 1
         if (block := node.child_by_field_name("body")) is not None:
-            reader = self._body_reader([p.name for p in parameters], owner, line)
+            reader = self._body_reader([p.name for p in (*parameters, *template)], owner, line)
             before = block.prev_named_sibling
             first = [reader.read(before)] if before and before.type.endswith("_list") else []
             body = _encode(reader.body(first + reader.block(block).statements, last - line))
         elif node.type == "function_definition" or self._text(node).endswith("= 0;"):
-            names = [p.name for p in parameters]  # = default, = delete, or pure virtual
+            names = [
+                p.name for p in (*parameters, *template)
+            ]  # = default, = delete, or pure virtual
             body = _encode(ast.Body(ast.Block([]), names, []))
         prefix, suffix = self._prefix(node), self._code[listed.end_byte : signature.end_byte]
         self.functions.append(
@@ -272,8 +275,20 @@ class _FileReader:
                 first=node.start_point[0] + 1,
                 last=last,
                 key=self._key(owner, name) if body else 0,
+                template=template,
             )
         )
+
+    def _template(self, function: Node) -> tuple[f.Parameter, ...]:
+        """Empty unless some parameter is a value."""
+        listed = function.prev_named_sibling
+        if listed is None or listed.type != "template_parameter_list":
+            return ()
+        found = tuple(
+            self._parameter(node) if "type_parameter" not in node.type else f.Parameter("", "")
+            for node in listed.named_children
+        )
+        return found if any(parameter.name for parameter in found) else ()
 
     def _parameter(self, node: Node) -> f.Parameter:
         name, marks = unwrap(node.child_by_field_name("declarator"))
@@ -291,4 +306,5 @@ class _FileReader:
         text = self._text(node)
         if node.type == "qualified_identifier":
             return plain_name(text)
-        return {"true": True, "false": False}.get(node.type)
+        known: dict[str, bool | str] = {"true": True, "false": False, EMPTY_BRACES: "{}"}
+        return known.get(text)

@@ -1,6 +1,9 @@
 """Names and types as a declaration writes them. `code` is ASCII, so that offsets index it."""
 
-from tree_sitter import Node
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _WRAPPERS = {
     "pointer_declarator": "*",
@@ -14,7 +17,7 @@ _WRAPPERS = {
 }
 
 
-def unwrap(declarator: Node | None) -> tuple[Node | None, str]:
+def unwrap(declarator: "Node | None") -> "tuple[Node | None, str]":
     """What a declarator declares, and the `*`, `&` and `[]` that it adds to the type."""
     marks = ""
     while declarator is not None and (kind := declarator.type) in _WRAPPERS:
@@ -26,7 +29,7 @@ def unwrap(declarator: Node | None) -> tuple[Node | None, str]:
     return declarator, marks
 
 
-def written_type(code: str, declaration: Node) -> str:
+def written_type(code: str, declaration: "Node") -> str:
     """A declaration's type without its declarator, after `const ` if it is constant."""
     node = declaration.child_by_field_name("type")
     if node is None:
@@ -37,6 +40,18 @@ def written_type(code: str, declaration: Node) -> str:
     else:
         text = code[start : node.end_byte]
     return f"const {text}" if "const" in code[declaration.start_byte : start] else text
+
+
+def split_arguments(text: str) -> list[str]:
+    """A list's items, without spaces. Commas inside any brackets do not divide them."""
+    items, depth = [""], 0
+    for char in text:
+        depth += (char in "<(") - (char in ">)")
+        if char == "," and not depth:
+            items.append("")
+        elif not char.isspace():
+            items[-1] += char
+    return items
 
 
 def plain_name(text: str) -> str:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from passflow.cpp import ast
 from passflow.cpp.ast import Code
 from passflow.cpp.bare import ERROR_LOG, literal_text
-from passflow.cpp.declarators import plain_name, written_type
+from passflow.cpp.declarators import plain_name, split_arguments, written_type
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">="})
 _ASSERTIONS = ("ASSERT", "CHECK")
@@ -90,11 +90,19 @@ class ExpressionReader:
             if name.isupper() and any(word in name for word in _ASSERTIONS):
                 return self._assertion(listed.named_children, line)
             generic = name[name.index("<") + 1 : -1] if name[-1:] == ">" and "<" in name else ""
-            return ast.Call(plain_name(name), generic, self._all(listed), line)
+            template = (
+                [self._word(word, line) for word in split_arguments(generic)] if generic else []
+            )
+            return ast.Call(plain_name(name), generic, self._all(listed), line, template)
         arguments = self._all(listed)
         if kind == "primitive_type":
             return ast.Cast("int", arguments[0] if arguments else None)
         return ast.Invoke(self.read(callee), arguments, line)
+
+    def _word(self, word: str, line: int) -> Code:
+        if word in ("true", "false"):
+            return ast.Literal(word == "true")
+        return self._slots.get(word, ast.Name(word, line))
 
     def _assertion(self, arguments: list[Node], line: int) -> Code:
         """`ASSERT(test)`, perhaps after an error code, perhaps before a message."""

@@ -15,7 +15,7 @@ class Parameter(Record, frozen=True):
     type: str
     optional: bool = False
     default: bool | str | None = None
-    """The default, where it is a truth value or a qualified name."""
+    """The default, where it is a truth value, `{}` or a qualified name."""
 
 
 class FunctionFacts(Record, frozen=True):
@@ -35,6 +35,8 @@ class FunctionFacts(Record, frozen=True):
     last: int = 0
     key: int = 0
     """Tells it from the file's other functions, wherever in the file it moves."""
+    template: tuple[Parameter, ...] = ()
+    """Its template's parameters, which follow the others in the body. A type's has no name."""
 
 
 class VariableFacts(Record, frozen=True):
@@ -77,7 +79,7 @@ class Registrar(Record, frozen=True):
 
 
 class MacroUse(Record, frozen=True):
-    """A macro that is used outside any function. Its arguments are names."""
+    """A macro that is used outside any function. Its arguments are as written."""
 
     name: str
     scope: str

@@ -81,6 +81,7 @@ class Function(Symbol):
         self.id = function_id(file, facts.key)
         self.parameters = facts.parameters
         """From the declaration, where there is one: only that has the defaults."""
+        self.arity = len(facts.parameters) + len(facts.template)
         self.is_virtual = facts.is_virtual
         self.is_routine = facts.scope.rpartition("::")[2] != facts.name
         """Whether it is neither a constructor nor a variable's initialiser."""

@@ -215,3 +215,38 @@ def test_which_passes_run_a_line():
     }
     (found,) = code_map(bodies, helpers).reached([Place(PASS_FILE, 5)])
     assert {each.name: each.when.by_default for each in found} == {"Always": True, "Asked": False}
+
+
+@pytest.mark.parametrize(
+    ("helpers", "body", "quoted"),
+    [
+        (
+            "",
+            "if (dynamic_cast<Graph*>(g.top) == nullptr) a.Paint(1);",
+            "dynamic_cast<Graph*>(g.top) == nullptr",
+        ),
+        (
+            "bool Any(Graph& g) { for (auto& n : g.Nodes()) { "
+            "if (n->GetOpcode() == Opcode::OP_ADD) return true; } return false; }",
+            "if (Any(g)) a.Paint(1);",
+            "Any(g)",
+        ),
+    ],
+)
+def test_a_test_that_says_nothing_certain_of_one_object_is_quoted(helpers, body, quoted):
+    (access,) = [a for a in work(body, helpers).accesses if a.state == "Node::colour_"]
+    assert [(term.kind, term.code) for term in access.when.terms] == [("code", quoted)]
+
+
+def test_a_recursion_keeps_only_the_tests_that_hold_for_every_round():
+    helpers = "void Walk(Node& n) { n.Paint(1); Walk(Next(n)); }"
+    found = work("if (a.GetOpcode() == Opcode::OP_ADD) Walk(a);", helpers)
+    (access,) = [a for a in found.accesses if a.state == "Node::colour_"]
+    assert not any(term.own for term in access.when.terms)
+
+
+def test_an_empty_default_decides():
+    helpers = (
+        "void Some(Node& n, const std::vector<int>& only = {}) { if (!only.empty()) n.Paint(1); }"
+    )
+    assert not work("Some(a);", helpers).accesses

@@ -190,3 +190,61 @@ def test_aliases_of_an_attribute_are_one_state():
     assert [(name, s.aliases) for name, s in model.states.items() if s.kind == "attribute"] == [
         ("Keys::hot", ("WARM",))
     ]
+
+
+PICK = """
+enum class Kind { A, B, C, D, E, F };
+template <Kind K, bool Fast = false> Opcode Code() {
+    if constexpr (Fast) { return Opcode::OP_FAST_ALLOC; }
+    switch (K) {
+        case Kind::A: return Opcode::OP_ADD; case Kind::B: return Opcode::OP_LOAD;
+        case Kind::C: return Opcode::OP_PEEK; case Kind::D: return Opcode::OP_SLOW_ALLOC;
+        case Kind::E: return Opcode::OP_ADD; case Kind::F: return Opcode::OP_ADD;
+    }
+}
+template <typename T, Kind K> void Tile(Graph& g, Node& n) { g.Add(Code<K>()); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Tile<int, Kind::B>(g, a);", {"creates LOAD"}),
+        ("g.Add(Code<Kind::C, true>());", {"creates FAST_ALLOC"}),
+        ("Tilers::Inst().Run(g, a);", {"creates SLOW_ALLOC"}),
+    ],
+)
+def test_a_templates_arguments_choose_the_opcode(body, expected):
+    table = REGISTRY + PICK + "TILER(A, Opcode::OP_PEEK, (Tile<int, Kind::D>));"
+    assert rewrites(body, files={f"{layout.INTERFACE}/operation/tile.cpp": table}) == expected
+
+
+@pytest.mark.parametrize("given", ["3", "g.parts"])
+def test_a_copy_or_else_another_value_is_both(given):
+    helpers = "void Set(Node& n, Node& from, int c = -1) { n.Paint(c == -1 ? from.Colour() : c); }"
+    assert {"write copy", "write originate"} <= effects(
+        work(f"Set(a, b, {given});", helpers), "colour_"
+    )
+
+
+def test_an_attribute_that_is_carried_over_by_its_key_is_copied():
+    body = """std::string key; if (a.Has(Keys::hot)) key = Keys::hot;
+        Kept kept{key}; g.Add(Opcode::OP_ADD).Put(kept.key, 1);"""
+    found = work(body, "struct Kept { std::string key; };")
+    assert effects(found, "hot") == {"read test", "write copy"}
+
+
+def test_what_a_general_routine_does_for_one_opcode_is_left_out():
+    tidy = """void Tidy(Node& n) { sorted_ = true; parts = 1; top = this; Add(Opcode::OP_ADD);
+        if (n.GetOpcode() == Opcode::OP_PEEK) n.Paint(1); }"""
+    ir = IR.replace("Graph* top;", f"Graph* top; {tidy}")
+    found = linked({f"P{n}": "g.Tidy(a);" for n in range(5)}, ir=ir).passes["P0"]
+    assert (effects(found, "parts"), effects(found, "colour_")) == ({"write originate"}, set())
+
+
+def test_the_back_end_handles_the_opcodes_that_its_tables_name():
+    back = "struct E { E() : table_({\n{Opcode::OP_LOAD, 1}}) {} std::map<Opcode, int> table_; };"
+    model = linked(
+        {"W": "g.Add(Opcode::OP_LOAD);"}, files={f"{flow.BACK_END_FOLDERS[0]}/b.cpp": back}
+    )
+    assert model.states["Opcode::OP_LOAD"].back_end.line == 2

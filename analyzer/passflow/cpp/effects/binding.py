@@ -24,7 +24,29 @@ from passflow.cpp.effects.summary import (
 )
 from passflow.cpp.effects.values import NOTHING, Cell, Closure, Part, Target, Value, settled
 from passflow.cpp.symbols import Function
-from passflow.cpp.types import A_NUMBER, UNKNOWN, Type
+from passflow.cpp.types import MAP, SEQUENCE, UNKNOWN, Type
+
+
+def default_argument(frame: Frame, callee: Function, at: int) -> Value:
+    parameters = (*callee.parameters, *callee.facts.template)
+    default = parameters[at].default if at < len(parameters) else None
+    if default is None or (
+        default == "{}"
+        and frame.program.types.of(parameters[at].type, callee).kind not in (SEQUENCE, MAP)
+    ):
+        return NOTHING
+    return Value(UNKNOWN, (), (), frame.program.constant(default, callee))
+
+
+def with_template(
+    frame: Frame, callee: Function, arguments: Sequence[Value], template: Sequence[Value]
+) -> Sequence[Value]:
+    """A call's arguments, followed by those of the template."""
+    count = len(callee.parameters)
+    if not callee.facts.template:
+        return arguments
+    defaults = [default_argument(frame, callee, at) for at in range(len(arguments), count)]
+    return [*arguments[:count], *defaults, *template]
 
 
 class Binding:
@@ -45,17 +67,9 @@ class Binding:
     def argument(self, at: int) -> Value:
         if at < 0:
             return self.receiver
-        return self.arguments[at] if at < len(self.arguments) else self._default(at)
-
-    def _default(self, at: int) -> Value:
-        parameters = self.callee.parameters
-        default = parameters[at].default if at < len(parameters) else None
-        if isinstance(default, bool):
-            return Value(A_NUMBER, (), (), exprs.TRUE if default else exprs.FALSE)
-        if default and (enum := self.frame.program.enum_of(default, self.callee)):
-            member = f"{enum.name}::{default.rpartition('::')[2]}"
-            return Value(UNKNOWN, (), (), Const("enumerator", member))
-        return NOTHING
+        if at < len(self.arguments):
+            return self.arguments[at]
+        return default_argument(self.frame, self.callee, at)
 
     def _argument_expr(self, at: int) -> Expr | None:
         return self.argument(at).expr

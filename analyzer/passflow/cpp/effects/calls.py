@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from passflow.cpp.effects import exprs
-from passflow.cpp.effects.binding import Binding
-from passflow.cpp.effects.exprs import Const, Expr, Lookup, New, Param, Var
+from passflow.cpp.effects.binding import Binding, with_template
+from passflow.cpp.effects.exprs import Expr, Lookup, New, Param, Var
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.ir import ENTITY, PART
 from passflow.cpp.effects.program import variable_name
@@ -32,12 +32,14 @@ def call(
     arguments: Sequence[Value],
     line: int,
     dynamic: bool = True,
+    template: Sequence[Value] = (),
 ) -> Value:
     frame.calls += 1
     callee = overloads[0] if len(overloads) == 1 else _best(frame, overloads, arguments)
     if any(argument.braced for argument in arguments):
         wanted = (*frame.program.parameter_types(callee), *[UNKNOWN] * len(arguments))
         arguments = [converted(frame, *pair, line) for pair in zip(arguments, wanted, strict=False)]
+    arguments = with_template(frame, callee, arguments, template)
     if not (callee.is_virtual and dynamic and (cls := receiver.type.named or callee.owner)):
         return apply(frame, callee, receiver, arguments, line)
     overridden = False
@@ -199,15 +201,16 @@ def _call_registered(
     """Call each function that start-up has put in a table, where the key is that function's."""
     guards, outer = frame.guards, frame.guards.now
     sought = _operation_among(frame, arguments) or _key_of(entry)
-    keys: dict[Function, list[Expr | None]] = {}
-    for key, function in frame.program.registries[registry]:
-        enum, member = frame.program.enum_of(key, function), key.rpartition("::")[2]
-        constant = Const("enumerator", f"{enum.name}::{member}") if enum else None
-        keys.setdefault(function, []).append(constant)
-    for function, named in keys.items():
+    keys: dict[tuple[Function, tuple[str, ...]], list[Expr | None]] = {}
+    for key, function, template in frame.program.registries[registry]:
+        keys.setdefault((function, template), []).append(frame.program.constant(key, function))
+    for (function, template), named in keys.items():
         test = exprs.within(sought, exprs.listed(named, True))
         guards.push("test", test, "", True, frame.function.id, line)
-        apply(frame, function, OPAQUE, arguments, line)
+        given = [
+            Value(UNKNOWN, (), (), frame.program.constant(word, function)) for word in template
+        ]
+        apply(frame, function, OPAQUE, with_template(frame, function, arguments, given), line)
         guards.now = outer
 
 

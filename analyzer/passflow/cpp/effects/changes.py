@@ -34,7 +34,10 @@ def foundation(program: Program) -> int:
     ir = program.ir
     roles = [(cls.qualified, cls.role) for cls in program.symbols.classes() if cls.role]
     fields = [(state, field.facts.type) for state, field in ir.fields.items()]
-    tables = {name: [(key, f.id) for key, f in rows] for name, rows in program.registries.items()}
+    tables = {
+        name: [(key, f.id, more) for key, f, more in rows]
+        for name, rows in program.registries.items()
+    }
     return zlib.crc32(msgspec.msgpack.encode((roles, fields, ir.opcodes, tables)))
 
 

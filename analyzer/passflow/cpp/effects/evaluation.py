@@ -167,6 +167,8 @@ class Evaluator:
         found = self._defaults(str(key.value))
         if found is None and type(fallback) is Const and fallback.kind in ("number", "text"):
             found = str(key.value), as_json(fallback.value)
+        elif found is None and fallback == exprs.EMPTY:
+            found = str(key.value), "[]"
         return dict(self.worlds.values_of(*found).items()) if found else self._anything
 
     def truth(self, test: Expr | None, function: int) -> tuple[int, int]:
@@ -288,7 +290,7 @@ class Evaluator:
             for atom, worlds in possible.items():
                 if type(atom) is not Const:
                     unknown |= worlds
-                elif atom == exprs.NULL and type(member) is not Const:
+                elif atom.kind == "null" and type(member) is not Const:
                     continue  # it stands for an empty container
                 elif holds:
                     values[atom] = values.get(atom, 0) | worlds

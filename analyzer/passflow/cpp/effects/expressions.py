@@ -173,7 +173,12 @@ def _call(frame: Frame, code: ast.Call) -> Value:
     if isinstance(meaning, Variable):
         return invoke(frame, field_of(frame, this(frame), meaning, line), arguments, line)
     if meaning and (meaning[0].owner is None or meaning[0].name != meaning[0].owner.name):
-        return call(frame, meaning, this(frame), arguments, line, dynamic="::" not in name)
+        wanted = next((each.facts.template for each in meaning if each.facts.template), ())
+        pairs = zip(wanted, code.template, strict=False)
+        template = [
+            evaluate(frame, given) if parameter.name else NOTHING for parameter, given in pairs
+        ]
+        return call(frame, meaning, this(frame), arguments, line, "::" not in name, template)
     held = frame.type_of(name + (f"<{generic}>" if generic else ""))
     if held.kind != OTHER and (held.kind != NUMBER or not name.startswith("std::")):
         return construct(frame, held, arguments, line)

@@ -123,7 +123,10 @@ class Read(Composite, frozen=True, tag=8):
 
 
 class Item(Composite, frozen=True, tag=9):
-    """An element. `index` is as written, or `#name#serial` for a loop's variable."""
+    """An element. `index` is as written, or `#name#serial` for a loop's variable.
+
+    If that loop is a callee's, `#line` follows.
+    """
 
     container: Expr | None
     index: str
@@ -202,7 +205,11 @@ Choice = tuple[Expr | None, Expr | None]
 
 TRUE, FALSE, NULL = Const("number", 1), Const("number", 0), Const("null", 0)
 SUCCEEDED, FAILED = Const("enumerator", "success"), Const("enumerator", "failure")
+NOTHING_AT_ALL = Const("null", 1)
+"""A container that is sure to be empty."""
 NO_TEXT = Const("text", "")
+CAST = "#cast"
+"""The index of what a dynamic cast gives: the same object, or null though it is there."""
 ARCH = Arch()
 THIS = Param(-1)
 EMPTY = Listed(0, 1, (), False)
@@ -245,6 +252,13 @@ def item(container: Expr | None, index: str) -> Expr:
 def lookup(container: Expr | None, key: Expr | None) -> Expr | None:
     if container is None:
         return None
+    if (
+        type(container) is Table
+        and container.exact
+        and key in container.keys
+        and type(key) is Const
+    ):
+        return container.values[container.keys.index(key)]
     flags, size = _measure((container, key))
     return Lookup(flags, size, container, key) if size <= _LARGEST else None
 
@@ -353,6 +367,8 @@ def within(sought: Expr | None, container: Expr | None) -> Expr | None:
 
 
 def size_of(container: Expr | None) -> Expr | None:
+    if container == NOTHING_AT_ALL:
+        return FALSE
     if container is None or not container.flags & STATIC:
         return None
     return Size(container.flags, container.size + 1, container)

@@ -281,7 +281,12 @@ def function(frame: Frame, name: str, generic: str, arguments: Sequence[Value], 
     short = name.rpartition("::")[2]
     first = arguments[0] if arguments else NOTHING
     if short.endswith(_CASTS):
-        return cast(frame, generic, first)
+        found = cast(frame, generic, first)
+        if short.startswith("dynamic") and type(found.expr) is Read:
+            return Value(
+                found.type, found.sources, found.targets, exprs.item(found.expr, exprs.CAST)
+            )
+        return found
     if short in ("make_shared", "make_unique"):
         made = construct(frame, frame.type_of(generic), arguments, line)
         return Value(frame.type_of(generic).pointed_to(), made.sources, (), made.expr)

@@ -112,6 +112,8 @@ def element_of(atom: Atom) -> Atom:
 
 
 def length_of(atom: Atom) -> Atom:
+    if atom == exprs.NOTHING_AT_ALL:
+        return exprs.FALSE
     return Setting(atom.option, atom.value, True) if type(atom) is Setting else None
 
 

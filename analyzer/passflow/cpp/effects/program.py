@@ -2,17 +2,29 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 
 from passflow.cpp import ast
+from passflow.cpp.declarators import split_arguments
+from passflow.cpp.effects import exprs
 from passflow.cpp.effects.conventions import Conventions
+from passflow.cpp.effects.exprs import Const
 from passflow.cpp.effects.ir import Ir
 from passflow.cpp.facts import FileFacts
 from passflow.cpp.symbols import Function, Named, Symbols, Variable, visible
 from passflow.cpp.types import Type, Types
 
 _decode_body = msgspec.msgpack.Decoder(ast.Body).decode
+
+
+class Registered(NamedTuple):
+    """A row of a table. Its key and its function's template arguments are as written."""
+
+    key: str
+    function: Function
+    template: tuple[str, ...]
 
 
 class Program:
@@ -88,19 +100,34 @@ class Program:
         inside = [enum for enum in near if at.scope.startswith(enum.scope)]
         return max(inside or near, key=lambda enum: len(enum.scope), default=None)
 
+    def constant(self, word: str | bool | None, at: Function) -> Const | None:
+        """What a default argument or a template's argument means, if that is plain."""
+        if word in (True, False, "true", "false"):
+            return exprs.TRUE if word in (True, "true") else exprs.FALSE
+        if word == "{}":
+            return exprs.NOTHING_AT_ALL
+        enum = self.enum_of(word, at) if isinstance(word, str) else None
+        return (
+            Const("enumerator", f"{enum.name}::{str(word).rpartition('::')[2]}") if enum else None
+        )
+
     @cached_property
-    def registries(self) -> dict[str, list[tuple[str, Function]]]:
-        """The members that macros fill at start-up: for each, its keys as written and functions."""
+    def registries(self) -> dict[str, list[Registered]]:
+        """The members that macros fill at start-up."""
         registrars = {r.name: r for facts in self.files.values() for r in facts.registrars}
         members = {name: self._member_set_by(r.method) for name, r in registrars.items()}
-        found: dict[str, list[tuple[str, Function]]] = {}
+        found: dict[str, list[Registered]] = {}
         for path, facts in self.files.items():
             for use in facts.macro_uses:
                 registrar, member = registrars.get(use.name), members.get(use.name)
                 if registrar and member and len(use.arguments) > registrar.function:
                     name, key = use.arguments[registrar.function], use.arguments[registrar.key]
+                    name, _, generic = name.removesuffix(">").partition("<")
+                    template = tuple(split_arguments(generic)) if generic else ()
                     named = visible(self.symbols.functions, name, use.scope, path)
-                    found.setdefault(member, []).extend((key, f) for f in named if f.facts.body)
+                    found.setdefault(member, []).extend(
+                        Registered(key, f, template) for f in named if f.facts.body
+                    )
         return found
 
     def _member_set_by(self, method: str) -> str | None:

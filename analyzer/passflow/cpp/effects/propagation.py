@@ -181,7 +181,7 @@ class Propagation(Evaluator):
                 slot = self._parameters.setdefault((callee, argument.index), {})
                 grown |= _grows(slot, self.values(argument.expr, caller, known), worlds)
         if not edge.bound:  # those that the call leaves to their defaults
-            count = len(self.summaries.program.functions[callee].parameters)
+            count = self.summaries.program.functions[callee].arity
             for index in range(len(edge.arguments) - 1, count):
                 grown |= _grows(
                     self._parameters.setdefault((callee, index), {}), self._anything, worlds

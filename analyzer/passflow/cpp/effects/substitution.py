@@ -57,7 +57,8 @@ def substitute(
         return Found(value.name, -line)
 
     if type(value) is Item:
-        return item(substitute(value.container, argument, line), value.index)
+        index = f"{value.index}#{line}" if value.index.count("#") == 2 else value.index
+        return item(substitute(value.container, argument, line), index)
     if type(value) is Not:
         return negation(substitute(value.test, argument, line))
     if type(value) is Either:

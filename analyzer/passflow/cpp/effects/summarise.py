@@ -24,6 +24,7 @@ from passflow.cpp.effects.summary import (
     Summary,
     TypeName,
 )
+from passflow.cpp.effects.tables import tabulated
 from passflow.cpp.effects.values import OPAQUE, Cell, Closure, Value, joined
 from passflow.cpp.symbols import Function
 from passflow.cpp.types import CLASS, OTHER, STRING, Type, is_writable
@@ -39,7 +40,7 @@ _LONGEST_TRAIL = 40
 def summarise(program: Program, function: Function, summary_of: Summarise) -> Summary:
     body = body_of(function)
     frame = Frame(program, function, body, summary_of)
-    for slot, parameter in enumerate(function.facts.parameters):
+    for slot, parameter in enumerate((*function.facts.parameters, *function.facts.template)):
         held, itself = frame.type_of(parameter.type), Param(slot)
         writable = is_writable(parameter.type)
         # A pointer to an entity is a copy, yet still says which entity is meant.
@@ -93,7 +94,7 @@ class _Leaving:
     def returned(self) -> Result:
         frame = self.frame
         function, written = frame.function, frame.function.facts.returns
-        value, declared = joined(frame.returned), frame.type_of(written)
+        value, declared = joined(tabulated(frame.returned)), frame.type_of(written)
         held = value.type if declared.kind == OTHER else declared
         sources, targets, expr = value.sources, value.targets, value.expr
         if not (is_writable(written) or (held.pointer and held.kind != CLASS)):
@@ -180,7 +181,10 @@ def _summary(frame: Frame, values: Interface) -> Summary:
     builds = not frame.is_client and frame.function.owner is not None
     given = [event for event in frame.events.values() if _is_given(event)] if builds else []
     is_builder = len(given) <= _FEW_GIVEN
+    is_setter = lifts_all and frame.function.facts.returns == "void"
     for event in frame.events.values():
+        if is_setter and (event.about, event.mode) == ("opcode", "read"):
+            continue  # it checks what it is given; its caller looks for nothing
         fits = len(lifted) < _MOST_LIFTED and len(event.trail) < _LONGEST_TRAIL
         lifts = fits and (lifts_all or _is_passed(event.key) or (is_builder and event in given))
         (lifted if lifts else events).append(event)
@@ -197,7 +201,7 @@ def _summary(frame: Frame, values: Interface) -> Summary:
         tuple(frame.defaults.items()), tuple(dict.fromkeys(frame.builds)), tuple(failures),
         tuple(dict.fromkeys(frame.gaps)), tuple(dict.fromkeys(frame.spans)), frame.calls,
     )  # fmt: skip
-    needs, traced = _needs(summary, len(frame.function.parameters)) if remains else ((), ())
+    needs, traced = _needs(summary, frame.function.arity) if remains else ((), ())
     copier = _GuardCopier(rows, frame.is_client)
     interface = structs.replace(
         values,

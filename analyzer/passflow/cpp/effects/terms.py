@@ -39,7 +39,7 @@ class Terms:
     def __init__(self, run: Propagation, key_name: Callable[[str], str]) -> None:
         self._run, self._key_name = run, key_name
         self._functions = run.summaries.program.functions
-        self._inherited: dict[tuple[int, int], list[Passed] | None] = {}
+        self._inherited: dict[tuple[int, int], list[Passed]] = {}
         self._own: dict[tuple[int, Guard, int], list[Passed]] = {}
 
     def condition(
@@ -65,32 +65,40 @@ class Terms:
     def passed(self, function: int, guards: Sequence[Guard], worlds: int) -> list[Passed]:
         worlds = self._run.worlds.preferred(worlds)
         own = [each for guard in reversed(guards) for each in self._of(function, guard, worlds)]
-        return (self._at_entry(function, worlds) or []) + own
+        return self._at_entry(function, worlds) + own
 
-    def _at_entry(self, function: int, worlds: int) -> list[Passed] | None:
-        """None for a function that is being worked out: a recursion adds no other way in."""
+    def _at_entry(self, function: int, worlds: int) -> list[Passed]:
         key = function, worlds
         if key not in self._inherited:
-            self._inherited[key] = None
+            self._inherited[key] = []  # nothing is claimed of a way round a cycle
+            ways = [way for way in self._run.ways.get(function, ()) if way.worlds & worlds]
             common: list[Passed] | None = [] if function in self._run.entries else None
-            for way in self._run.ways.get(function, ()):
+            for way in sorted(ways, key=lambda way: way.caller == function):
                 if common == []:
                     break
-                if way.worlds & worlds and (passed := self._through(way, worlds)) is not None:
-                    common = passed if common is None else _shared(common, passed)
-            self._inherited[key] = common
+                if way.caller == function:
+                    self._inherited[key] = common or []
+                passed = self._through(way, worlds)
+                common = passed if common is None else _shared(common, passed)
+            self._inherited[key] = common or []
         return self._inherited[key]
 
-    def _through(self, way: Way, worlds: int) -> list[Passed] | None:
-        before = self._at_entry(way.caller, worlds)
-        if before is None:
-            return None
+    def _through(self, way: Way, worlds: int) -> list[Passed]:
         guards = list(chain(self._run.summaries[way.caller].guards, way.edge.guard))
         own = [each for guard in reversed(guards) for each in self._of(way.caller, guard, worlds)]
         given = {a.expr: Param(a.index) for a in way.edge.arguments if a.expr is not None}
-        return [
-            Passed(term, root and given.get(root)) for term, root in _without_implied(before + own)
-        ]
+        passed = _without_implied(self._at_entry(way.caller, worlds) + own)
+        return [Passed(term, root and given.get(root)) for term, root in passed]
+
+    def rule_out(self, function: int, guards: Sequence[Guard], worlds: int) -> bool:
+        """Whether the tests on the way leave no opcode for some operation."""
+        left: dict[tuple[Expr, tuple[str, ...]], set[str]] = {}
+        tests = [p for p in self.passed(function, guards, worlds) if p.term.kind == "opcode"]
+        for term, root in sorted(tests, key=lambda each: each.term.relation != "in"):
+            if root is not None and (term.relation == "in" or (root, term.path) in left):
+                opcodes = left.setdefault((root, term.path), set(term.values))
+                opcodes &= set(term.values) if term.relation == "in" else opcodes - {*term.values}
+        return not all(left.values())
 
     def _of(self, function: int, guard: Guard, worlds: int, always: bool = False) -> list[Passed]:
         if guard.kind == "loop" or (guard.kind == "check" and not _tests_opcode(guard)):
@@ -137,6 +145,8 @@ class Terms:
         if said is None:
             return None
         root, text, path = self._path(function, subject.holder)
+        if type(root) is exprs.Item and root.index.count("#") > 2:
+            return None  # some element that a predicate has looked at, which is nothing here
         state = self._key_name(str(key.value)) if key else subject.state
         term = structs.replace(
             code, kind="opcode" if subject.flags & OPCODE else "state", subject=text, path=path,
@@ -165,10 +175,15 @@ class Terms:
         """The variable that an object is reached from, the way as code, and the fields on it."""
         match expr:
             case Param():
-                parameters = self._functions[function].facts.parameters
+                facts = self._functions[function].facts
+                parameters = (*facts.parameters, *facts.template)
                 return expr, parameters[expr.index].name if expr.index >= 0 else "this", ()
             case exprs.Found():
                 return expr, expr.name, ()
+            case exprs.Item(index=exprs.CAST):
+                return self._path(function, expr.container)
+            case exprs.Item() if expr.index.count("#") > 2:
+                return expr, "", ()
             case exprs.Item() if expr.index.count("#") == 2:
                 return expr, expr.index.split("#")[1], ()
             case exprs.Item(container=Read()):

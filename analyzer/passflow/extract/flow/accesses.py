@@ -102,6 +102,7 @@ def _sites(reach: Reach, terms: Terms, part: Part, hits: Sequence[Hit]) -> Itera
             when = terms.condition(hit.function, guards, hit.worlds, hit.event.holder)
         else:
             when = reach.run.worlds.condition(hit.worlds)
+            when = structs.replace(when, more=1) if part.incidental else when
         label = reach.functions[function].label
         yield Site(reach.place(function, line), when, hit.created, label, _value(hit))
 

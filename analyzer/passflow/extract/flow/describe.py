@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 
+from msgspec import structs
+
 from passflow.cpp.effects.evaluation import Defaults
+from passflow.cpp.effects.exprs import Const, Key
 from passflow.cpp.effects.propagation import Boundary, Propagation, propagate
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.accesses import Part, accesses_of, strongest
 from passflow.extract.flow.gaps import gaps_of
-from passflow.extract.flow.incidental import GeneralRoutines, Routine, boundary
+from passflow.extract.flow.incidental import Below, GeneralRoutines, boundary, is_usual
 from passflow.extract.flow.outline import Outline
 from passflow.extract.flow.reach import AccessKey, CallTree, Hit, Reach
 from passflow.extract.flow.refusals import refusals_of
@@ -31,25 +34,34 @@ def describe(
     run = run_pass(survey, root, defaults, boundary(survey))
     reach, terms = Reach(survey, run), Terms(run, survey.key_name)
     entry, every = [root.entry.id], run.worlds.all
+    hits = {id: list(reach.hits(id)) for id in run.reach}
+    if any(
+        hit.created and hit.key[0] == "opcode"
+        for id in reach.tree(entry, every)
+        for hit in hits.get(id, ())
+    ):
+        reach.shun(survey.dispatchers)  # it only has its own new operations completed
     own, whole = reach.tree(entry, every), reach.tree(entry, every, general=True)
     checks = {check.id: reach.tree([check.id], every) for check in root.checks}
     checked = [id for id in reach.tree(list(checks), every) if id not in own]
 
+    usual = reach.tree(entry, every, general=True, usual=True)
     direct: list[Hit] = []
     incidental: list[Hit] = []
     for function in whole:
-        for hit in reach.hits(function) if function in run.reach else ():
+        for hit in hits.get(function, ()):
             is_direct = function in own and not _is_general(survey, hit)
-            if (
-                is_direct or hit.key[3] != "test"
-            ):  # the IR's own assertions test hundreds of opcodes
-                (direct if is_direct else incidental).append(hit)
+            if is_direct:
+                direct.append(hit)
+            elif function in usual and is_usual(reach, hit):
+                incidental.append(hit)
+    direct = _with_carried_over(direct)
     found = accesses_of(reach, terms, Part(entry), direct)
-    of_checks = (hit for id in checked for hit in reach.hits(id) if not _is_general(survey, hit))
+    of_checks = (hit for id in checked for hit in hits[id] if not _is_general(survey, hit))
     more = accesses_of(
         reach, terms, Part(entry, True), (h for h in incidental if h.key not in found)
     )
-    below = list(_below(reach, entry, whole, general))
+    below = list(_below(reach, whole, usual, general))
     found = _of_routines(reach, entry, below) | more | found
     in_check = Part(list(checks), in_check=True)
     found |= accesses_of(reach, terms, in_check, (hit for hit in of_checks if hit.key not in found))
@@ -83,17 +95,28 @@ def describe(
     )
 
 
+def _with_carried_over(hits: list[Hit]) -> list[Hit]:
+    """To look for an attribute, keep its key, and set that on a new object, is to copy it."""
+    sought = {hit.key[1] for hit in hits if hit.key[2] == "read"}
+    return [
+        hit._replace(key=("attribute", hit.key[1], "write", "copy"))
+        if hit.created
+        and (hit.key[0], hit.key[3]) == ("attribute", "originate")
+        and hit.key[1] in sought
+        and not isinstance(hit.event.key, Const | Key)
+        else hit
+        for hit in hits
+    ]
+
+
 def _is_general(survey: Survey, hit: Hit) -> bool:
     """Whether a general routine does it, even if with the caller's arguments."""
     trail = hit.event.trail if hit.key[0] in ("field", "config") else ()
     return any(callee in survey.general for callee, _ in trail)
 
 
-Below = tuple[int, tuple[Call, ...], Routine]
-
-
 def _below(
-    reach: Reach, entry: Sequence[int], whole: CallTree, general: GeneralRoutines
+    reach: Reach, whole: CallTree, usual: CallTree, general: GeneralRoutines
 ) -> Iterator[Below]:
     """The general routines that were not entered: first those that run by default."""
     run = reach.run
@@ -101,7 +124,7 @@ def _below(
         id: _worlds(run, id) for id in whole if id in reach.survey.general and _worlds(run, id)
     }
     ranked = sorted(starts, key=lambda id: -(starts[id] & run.worlds.default).bit_count())
-    return general.below((id, ()) for id in ranked)
+    return general.below((id, id in usual) for id in ranked)
 
 
 def _worlds(run: Propagation, function: int) -> int:
@@ -130,7 +153,7 @@ def _of_routines(
                 ]
                 source = reach.place(function, line) if reach.is_client(function) else in_passes[-1]
                 kind, state, mode, effect = key
-                when = run.worlds.condition(worlds)
+                when = structs.replace(run.worlds.condition(worlds), more=1)
                 found[key] = Access(
                     state, kind, mode, effect, source, whole, incidental=True, when=when
                 )

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from passflow.cpp import ast
 from passflow.cpp.effects.evaluation import Defaults
+from passflow.cpp.effects.program import body_of
 from passflow.cpp.effects.propagation import Boundary, Entry, Unconditional
 from passflow.cpp.effects.summary import Edge
 from passflow.cpp.effects.terms import Terms
@@ -68,7 +70,21 @@ def back_end_reads(survey: Survey, defaults: Defaults) -> dict[str, Place]:
             )
             if state not in found or rank < found[state][0]:
                 found[state] = rank, place
-    return {state: place for state, (_, place) in found.items()}
+    return _opcodes_named(survey) | {state: place for state, (_, place) in found.items()}
+
+
+def _opcodes_named(survey: Survey) -> dict[str, Place]:
+    """The back end makes no operations, so it names an opcode to handle it: in a table, say."""
+    found: dict[str, Place] = {}
+    prefix = f"{flow.OPCODE_ENUM}::"
+    for id in survey.back_end:
+        function = survey.program.functions[id]
+        for name in (
+            ast.names_in(body_of(function)) if prefix.encode() in function.facts.body else ()
+        ):
+            if name.name.startswith(prefix):
+                found.setdefault(name.name, survey.place(id, name.line))
+    return found
 
 
 def general_refusals(survey: Survey, defaults: Defaults) -> tuple[tuple[int, Refusal], ...]:

@@ -1,7 +1,7 @@
 """General routines: code that so many callers run that what it does says little about any one."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from passflow.cpp.effects.summaries import Summaries
 from passflow.cpp.effects.summarise import is_accessor
@@ -11,7 +11,11 @@ MANY_PASSES = 5
 
 
 def general_routines(
-    summaries: Summaries, users: Mapping[int, int], entries: Sequence[int], front_end: Sequence[int]
+    summaries: Summaries,
+    users: Mapping[int, int],
+    dispatchers: Set[int],
+    entries: Sequence[int],
+    front_end: Sequence[int],
 ) -> frozenset[int]:
     """The routines that many passes or the front end run, such as adding an operation.
 
@@ -21,16 +25,15 @@ def general_routines(
     callers = Counter(callee for id in users for callee in stored[id].callees)
     main_steps = {callee for entry in entries for callee in stored[entry].callees}
     built_with = {callee for id in front_end if id not in users for callee in stored[id].callees}
-    registered = {each.id for rows in program.registries.values() for _, each in rows}
 
     def is_general(id: int) -> bool:
         function = program.functions[id]
         if not program.is_client(function.file):
             is_of_the_ir = function.owner is not None and bool(function.owner.role)
             is_common = users[id] >= MANY_PASSES or (is_of_the_ir and id in built_with)
-            # To have each operation's own function called is a request, however many make it.
-            dispatches = len(registered.intersection(stored[id].callees)) >= MANY_PASSES
-            return is_printer(function) or (is_common and stored[id].works and not dispatches)
+            return is_printer(function) or (
+                is_common and stored[id].works and id not in dispatchers
+            )
         if min(users[id], callers[id]) < MANY_PASSES or id in main_steps:
             return False
         inside = [summaries[each] for each in summaries.reachable([id])]

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -66,12 +67,15 @@ def link(
             task(work, survey.functions[name], own, root.cls.qualified, root.arches, entries)
         )
     shared = survey.summaries.reachable(id for id in survey.users if survey.is_shared(id))
+    named = [zlib.crc32(survey.program.functions[id].facts.body) for id in survey.back_end]
     for end, functions, entries in (
         (ends.front_end_origins, survey.front_end_functions, survey.front_end),
         (ends.back_end_reads, survey.back_end_functions, survey.back_end),
         (ends.general_refusals, shared, []),
     ):
-        tasks.append(task(partial(end, survey, values.get), functions, end.__name__, entries))
+        tasks.append(
+            task(partial(end, survey, values.get), functions, end.__name__, entries, named)
+        )
     with recursion_limit(STACK_FRAMES):
         *described, front_end, back_end, refused = _results(tasks, cache, progress)
     bulk = dict(zip(survey.roots, described, strict=True))
@@ -93,7 +97,7 @@ def _digester(survey: Survey) -> Callable[[Iterable[int], object], str]:
     @functools.cache
     def of_function(id: int) -> bytes:
         names = [survey.key_name(key.value) for key in stored[id].keys]
-        roles = id in survey.general, survey.is_shared(id)
+        roles = id in survey.general, id in survey.dispatchers, survey.is_shared(id)
         return _encode((id, stored[id].digest, defined[id].facts.line, roles, names))
 
     def digest(functions: Iterable[int], more: object) -> str:

@@ -31,32 +31,63 @@ class Hit(NamedTuple):
     part: PartWrite | None = None
     """The write to a part, if this only stores the part."""
 
+    def is_for_some_opcodes(self) -> bool:
+        return any(map(selects_opcodes, self.guards()))
+
     def guards(self) -> list[Guard]:
         return list(chain(self.rows, self.event.guard))
+
+
+def selects_opcodes(guard: Guard) -> bool:
+    return guard.kind == "test" and guard.test is not None and bool(guard.test.flags & exprs.OPCODE)
 
 
 class Reach:
     def __init__(self, survey: Survey, run: Propagation) -> None:
         self.survey, self.run = survey, run
+        self.general: Set[int] = survey.general
         self.program, self.functions = survey.program, survey.program.functions
         self.inlined: dict[int, tuple[int, int]] | None = None
-        self._trees: dict[tuple[tuple[int, ...], bool, int], CallTree] = {}
+        self._trees: dict[tuple[tuple[int, ...], bool, bool, int], CallTree] = {}
 
-    def tree(self, entries: Sequence[int], worlds: int, general: bool = False) -> CallTree:
-        """Breadth first, and only with `general` into general routines."""
-        key = tuple(entries), general, worlds
+    def tree(
+        self, entries: Sequence[int], worlds: int, general: bool = False, usual: bool = False
+    ) -> CallTree:
+        """Breadth first, and only with `general` into general routines.
+
+        With `usual`, without the calls that the library makes only for some operations.
+        """
+        key = tuple(entries), general, usual, worlds
         if key not in self._trees:
-            shunned: Set[int] = frozenset() if general else self.survey.general
+            shunned: Set[int] = frozenset() if general else self.general
             found: CallTree = {id: None for id in entries if self.run.reach.get(id, 0) & worlds}
             queue = list(found)
             for function in queue:
                 for way in self.run.calls_of(function):
                     callee = way.edge.callee
-                    if way.worlds & worlds and callee not in found and callee not in shunned:
+                    if (
+                        way.worlds & worlds
+                        and callee not in found
+                        and callee not in shunned
+                        and not (usual and self.is_special(way))
+                    ):
                         found[callee] = way
                         queue.append(callee)
             self._trees[key] = found
         return self._trees[key]
+
+    def is_special(self, way: Way) -> bool:
+        """Whether the library makes a call only for some opcodes, or for one class of several."""
+        if self.is_client(way.caller):
+            return False
+        callee = self.functions[way.edge.callee]
+        guards = chain(self.run.summaries[way.caller].guards, way.edge.guard)
+        return callee.is_virtual or any(map(selects_opcodes, guards))
+
+    def shun(self, more: Set[int]) -> None:
+        """Take these for general routines too."""
+        self.general = {*self.general, *more}
+        self._trees.clear()
 
     def ways_to(
         self, function: int, worlds: int, entries: Sequence[int], general: bool
@@ -177,14 +208,19 @@ class Reach:
         if event.about == "attribute":
             copied = {self._key_of(source) for source in sources}
             for state, where in self._named(function, event, hit.worlds, known).items():
-                effect = _effect(
+                for effect in _effects(
                     event, sources, state in copied or Origin("", event.key) in sources
-                )
-                yield hit._replace(key=("attribute", state, "write", effect), worlds=where)
+                ):
+                    yield hit._replace(key=("attribute", state, "write", effect), worlds=where)
             return
         kind: StateKind = "config" if event.state in ir.options else "field"
-        effect = _effect(event, sources, Origin(event.state) in sources)
-        yield hit._replace(key=(kind, event.state, "write", effect))
+        given = (
+            s for s in event.sources if type(s) is exprs.Param and s.index >= 0 and event.whole
+        )
+        if any(Origin(event.state) not in self.run.traced(function, (each,)) for each in given):
+            sources = {*sources, "constant"} if "null" not in sources else sources
+        for effect in _effects(event, sources, Origin(event.state) in sources):
+            yield hit._replace(key=(kind, event.state, "write", effect))
         for part in sorted((s for s in sources if type(s) is PartWrite), key=_earliest):
             kind = "config" if part.state in ir.options else "field"
             yield hit._replace(key=(kind, part.state, "write", part.effect), part=part)
@@ -221,13 +257,16 @@ def _selected(objects: Possible) -> Possible:
     }
 
 
-def _effect(event: Event, sources: Set[Source], has_itself: bool) -> Effect:
+def _effects(event: Event, sources: Set[Source], has_itself: bool) -> tuple[Effect, ...]:
+    """A value that is the same state's or else a constant is both a copy and something new."""
     is_null = event.about == "field" and {s for s in sources if type(s) is not exprs.Var} == {
         "null"
     }
     if event.effect == "remove" or is_null:
-        return "remove"
-    return "copy" if has_itself and sources.isdisjoint(("computed", "constant")) else "originate"
+        return ("remove",)
+    if not has_itself or "computed" in sources:
+        return ("originate",)
+    return ("copy", "originate") if "constant" in sources else ("copy",)
 
 
 def _earliest(part: PartWrite) -> tuple[object, ...]:

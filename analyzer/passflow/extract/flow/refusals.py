@@ -17,7 +17,11 @@ def refusals_of(reach: Reach, terms: Terms, function: int, check: str = "") -> I
         guards = list(chain(summary.guards, failure.guard))
         origins = (origin for guard in guards[: failure.violated] for origin in guard.states)
         states = tuple(dict.fromkeys(filter(None, (_state(reach, origin) for origin in origins))))
-        if worlds and (failure.line, states) not in seen:
+        if not worlds or (
+            not reach.is_client(function) and terms.rule_out(function, guards, worlds)
+        ):
+            continue
+        if (failure.line, states) not in seen:
             seen.add((failure.line, states))
             yield Refusal(
                 failure.how,

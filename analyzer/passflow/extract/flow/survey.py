@@ -74,13 +74,24 @@ class Survey:
         return self.model.passes[name].stage != "tensor_graph"
 
     def _registered(self) -> Iterable[int]:
-        return (f.id for rows in self.program.registries.values() for _, f in rows)
+        return (row.function.id for rows in self.program.registries.values() for row in rows)
+
+    @cached_property
+    def dispatchers(self) -> frozenset[int]:
+        """The routines by which many passes have each operation's registered function called."""
+        registered, stored = set(self._registered()), self.summaries.valid
+        common = (id for id, passes in self.users.items() if passes >= MANY_PASSES)
+        return frozenset(
+            id for id in common if len(registered.intersection(stored[id].callees)) > 1
+        )
 
     @cached_property
     def general(self) -> frozenset[int]:
         entries = [root.entry.id for root in self.roots.values()]
         with recursion_limit(STACK_FRAMES):
-            return general_routines(self.summaries, self.users, entries, self.front_end_functions)
+            return general_routines(
+                self.summaries, self.users, self.dispatchers, entries, self.front_end_functions
+            )
 
     @cached_property
     def constants(self) -> dict[str, list[str]]:
