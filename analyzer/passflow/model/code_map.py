@@ -31,19 +31,6 @@ class Reached(Fact, frozen=True):
     in_check: bool = False
 
 
-class OpcodeTest(Fact, frozen=True):
-    """A comparison, a `case` or a look-up that names opcodes."""
-
-    source: Place
-    routine: Routine
-    opcodes: tuple[str, ...]
-    constant: str
-    """The set that holds them, if it has a name."""
-    passes: tuple[str, ...]
-    """Those that may call the function, whatever the conditions."""
-    in_back_end: bool
-
-
 class CodeMap(Protocol):
     def routine_at(self, place: Place) -> Routine | None: ...
 
@@ -52,8 +39,6 @@ class CodeMap(Protocol):
 
     def reached(self, places: Sequence[Place], arch: str | None = None) -> list[list[Reached]]:
         """For each line, the passes that can run it. A line in no function stands for its file."""
-
-    def opcode_tests(self) -> list[OpcodeTest]: ...
 
     def omissions(self, invariant: Invariant, verify: bool = True) -> list[Omission]:
         """The lines that break it. A name that the tree lacks is an error only with `verify`."""

@@ -126,7 +126,10 @@ class Refusal(Fact, frozen=True):
 
 
 class Branch(Fact, frozen=True):
-    """Code that options or the architecture select. Its condition lists no terms."""
+    """Code that options or the architecture select. Its condition lists no terms.
+
+    If `when.more` is above 0, its own test asks something of the graph too.
+    """
 
     source: Place
     """The test. The branches of one `if` share it."""

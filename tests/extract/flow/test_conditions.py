@@ -250,3 +250,9 @@ def test_an_empty_default_decides():
         "void Some(Node& n, const std::vector<int>& only = {}) { if (!only.empty()) n.Paint(1); }"
     )
     assert not work("Some(a);", helpers).accesses
+
+
+def test_a_branch_says_that_the_chip_alone_does_not_select_it():
+    body = "if (Arch() == NPUArch::NEW && Step() != SUCCESS) {\nreturn FAILED;\n}"
+    (branch,) = work(body).branches
+    assert (branch.ends, branch.when.off_on, branch.when.more) == ("refuses", ("OLD", "LITE"), 1)

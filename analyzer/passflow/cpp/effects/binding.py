@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import STATIC, Const, Expr, Param
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.substitution import substitute
 from passflow.cpp.effects.summary import (
@@ -22,6 +21,7 @@ from passflow.cpp.effects.summary import (
     Source,
     TypeName,
 )
+from passflow.cpp.effects.symbolic import STATIC, Const, Expr, Param
 from passflow.cpp.effects.values import NOTHING, Cell, Closure, Part, Target, Value, settled
 from passflow.cpp.symbols import Function
 from passflow.cpp.types import MAP, SEQUENCE, UNKNOWN, Type
@@ -142,12 +142,12 @@ class Binding:
         guard = self.face.guards[at]
         parent, complete = self._guard(guard.parent, outer)
         test = self.expr(guard.test)
-        if parent == NEVER or test == exprs.FALSE:
+        if parent == NEVER or test == symbolic.FALSE:
             return NEVER, False
         if type(test) is Const:
             return parent, complete
         in_client = self.frame.program.is_client(self.callee.file)
-        if not in_client and (test is None or not test.flags & (STATIC | exprs.OPCODE)):
+        if not in_client and (test is None or not test.flags & (STATIC | symbolic.OPCODE)):
             return parent, False
         guards = self.frame.guards
         guards.now = parent
@@ -158,7 +158,7 @@ class Binding:
         frame, key = self.frame, event.key
         if key is not None and (key := self.expr(key)) is None:
             return
-        if event.mode == "read" and type(key) is exprs.Read:
+        if event.mode == "read" and type(key) is symbolic.Read:
             return
         sources = event.sources
         if sources:
@@ -223,10 +223,10 @@ class Binding:
     def _cell(self, at: int) -> Cell:
         cell = self._cells.get(at)
         if cell is None:
-            place = self.face.places[at]
+            piece = self.face.pieces[at]
             cell = self._cells[at] = Cell(
-                place.state, self.line, self.frame.guards.now, self.expr(place.holder),
-                self.step + place.trail, self.expr(place.key), place.is_attribute, place.is_part,
+                piece.state, self.line, self.frame.guards.now, self.expr(piece.holder),
+                self.step + piece.trail, self.expr(piece.key), piece.is_attribute, piece.is_part,
             )  # fmt: skip
             self.frame.cells.append(cell)
         return cell

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.binding import Binding, with_template
-from passflow.cpp.effects.exprs import Expr, Lookup, New, Param, Var
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.ir import ENTITY, PART
 from passflow.cpp.effects.program import variable_name
 from passflow.cpp.effects.summary import Argument, Edge, Event
+from passflow.cpp.effects.symbolic import Expr, Lookup, New, Param, Var
 from passflow.cpp.effects.values import FRESH, OPAQUE, Cell, Closure, Value, settled
 from passflow.cpp.symbols import Function, Named
 from passflow.cpp.types import (
@@ -96,7 +96,7 @@ def apply(
         _call_unbound(frame, callee, receiver, arguments, line)
         return Value(returns, FRESH)
     result = Binding(frame, callee, summary.interface, receiver, arguments, line).apply(returns)
-    is_unknown = result.expr is None or type(result.expr) in (exprs.Item, Lookup)
+    is_unknown = result.expr is None or type(result.expr) in (symbolic.Item, Lookup)
     if is_unknown and returns.named and returns.named is program.ir.opcode_enum:
         names = [a.expr for a in arguments if a.type.kind == STRING]
         if len(arguments) == len(names) == 1:  # a look-up of an opcode by its name
@@ -109,7 +109,7 @@ def _option(frame: Frame, given: dict[str, Expr | None], line: int) -> Expr | No
     if key is None:
         return None
     frame.emit(Event("option", "", "read", "use", frame.guards.now, line, (), key))
-    return exprs.option(key, next((v for name, v in given.items() if "default" in name), None))
+    return symbolic.option(key, next((v for name, v in given.items() if "default" in name), None))
 
 
 def _call_unbound(
@@ -168,7 +168,7 @@ def run_closures(arguments: Iterable[Value], given: Sequence[Value] = ()) -> Val
     return result
 
 
-def hand_over(frame: Frame, overloads: Sequence[Function], line: int) -> None:
+def pass_on(frame: Frame, overloads: Sequence[Function], line: int) -> None:
     """A function that is named without being called is taken to be called, with anything."""
     for function in overloads:
         apply(frame, function, OPAQUE, [OPAQUE] * len(function.parameters), line)
@@ -205,7 +205,7 @@ def _call_registered(
     for key, function, template in frame.program.registries[registry]:
         keys.setdefault((function, template), []).append(frame.program.constant(key, function))
     for (function, template), named in keys.items():
-        test = exprs.within(sought, exprs.listed(named, True))
+        test = symbolic.within(sought, symbolic.listed(named, True))
         guards.push("test", test, "", True, frame.function.id, line)
         given = [
             Value(UNKNOWN, (), (), frame.program.constant(word, function)) for word in template
@@ -217,7 +217,7 @@ def _call_registered(
 def _operation_among(frame: Frame, arguments: Sequence[Value]) -> Expr | None:
     """A table by opcode is looked up for the one operation that its functions are given."""
     opcodes = [
-        exprs.read(field, argument.expr, None, exprs.OPCODE)
+        symbolic.read(field, argument.expr, None, symbolic.OPCODE)
         for argument in arguments
         if argument.type.named and (field := frame.ir.opcode_field(argument.type.named))
     ]
@@ -227,7 +227,7 @@ def _operation_among(frame: Frame, arguments: Sequence[Value]) -> Expr | None:
 def _key_of(entry: Expr | None) -> Expr | None:
     if entry is None or type(entry) is Lookup:
         return entry and entry.key
-    return next(filter(None, map(_key_of, exprs.parts(entry))), None)
+    return next(filter(None, map(_key_of, symbolic.parts(entry))), None)
 
 
 def construct(
@@ -253,7 +253,8 @@ def construct(
     made = itself or (New(cls.name, line) if cls.role == ENTITY else None)
     constructors = [f for f in cls.methods.get(cls.name, ()) if f.accepts(len(arguments))]
     if is_copy:
-        return Value(held, arguments[0].sources, (), made)
+        is_new = type(arguments[0].expr) is New  # what was written on it goes along
+        return Value(held, arguments[0].sources, (), arguments[0].expr if is_new else made)
     if constructors:
         slot = -len(frame.locals) - 2  # no variable's
         frame.locals[slot] = Value(held)
@@ -271,9 +272,9 @@ def _gathered(held: Type, arguments: Sequence[Value]) -> Value:
     if len(arguments) == 1 and (not is_list or (held.kind and arguments[0].type.kind == held.kind)):
         expr = arguments[0].expr
     elif held.pointer:
-        expr = None if arguments else exprs.NULL
+        expr = None if arguments else symbolic.NULL
     elif is_list:
-        expr = exprs.listed([argument.expr for argument in arguments], True)
+        expr = symbolic.listed([argument.expr for argument in arguments], True)
     else:
         expr = None
     braced = tuple(arguments) if held is UNKNOWN and arguments else None

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from passflow.cpp import ast
-from passflow.cpp.effects import exprs, library
+from passflow.cpp.effects import library, symbolic
 from passflow.cpp.effects.calls import construct
-from passflow.cpp.effects.exprs import Expr, Var
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.ir import PART
 from passflow.cpp.effects.summary import Store
+from passflow.cpp.effects.symbolic import Expr, Var
 from passflow.cpp.effects.values import Value, settled
 from passflow.cpp.effects.variables import field_of, this
 from passflow.cpp.types import CLASS, NUMBER, OTHER, TUPLE, UNKNOWN, Type
@@ -21,8 +21,8 @@ def bind(frame: Frame, slots: int | list[int], written: str, value: Value) -> No
     if "auto" not in written and (declared := frame.type_of(written)).kind != OTHER:
         held = declared
     if slots in frame.stepped:  # a counter has many values, and an iterator many elements
-        container = expr.container if type(expr) is exprs.Item else None
-        expr = exprs.item(container, f"#{frame.names[slots]}#{slots}") if held.pointer else None
+        container = expr.container if type(expr) is symbolic.Item else None
+        expr = symbolic.item(container, f"#{frame.names[slots]}#{slots}") if held.pointer else None
     elif expr is None:
         expr = identity(frame, slots, held, slots)
     is_reference = written.endswith("&")
@@ -57,7 +57,7 @@ def _unpack(frame: Frame, slots: list[int], written: str, value: Value) -> None:
 
 def identity(frame: Frame, slot: int, held: Type, serial: int) -> Expr | None:
     """Of an object that nothing is known of, at least its variable's tests hold."""
-    return exprs.Found(frame.names[slot], serial) if held.kind == CLASS else None
+    return symbolic.Found(frame.names[slot], serial) if held.kind == CLASS else None
 
 
 def initialise(frame: Frame, code: ast.Initialise, arguments: Sequence[Value]) -> None:
@@ -73,7 +73,7 @@ def initialise(frame: Frame, code: ast.Initialise, arguments: Sequence[Value]) -
     built = construct(frame, held, arguments, code.line)
     target = field_of(frame, Value(itself.type, (), itself.targets, itself.expr), field, code.line)
     if type(target.expr) is Var:
-        expr, sources = exprs.changing(built.expr), settled(built.sources)
+        expr, sources = symbolic.changing(built.expr), settled(built.sources)
         frame.stores.append(Store(target.expr.name, frame.guards.now, expr, sources, "initialises"))
     elif set(built.sources) - {"null"}:  # a constant is the field's initial value, and no write
         frame.write(target, built.sources, built.expr, code.line, whole=True)

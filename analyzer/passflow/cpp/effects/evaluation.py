@@ -2,20 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import (
-    OPCODE,
-    STATIC,
-    All,
-    Compare,
-    Const,
-    Either,
-    Expr,
-    Key,
-    Not,
-    Read,
-    Within,
-)
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.possible import (
     CREATED,
     NOTHING_KNOWN,
@@ -34,6 +21,19 @@ from passflow.cpp.effects.possible import (
     union,
 )
 from passflow.cpp.effects.summary import Guard
+from passflow.cpp.effects.symbolic import (
+    OPCODE,
+    STATIC,
+    All,
+    Compare,
+    Const,
+    Either,
+    Expr,
+    Key,
+    Not,
+    Read,
+    Within,
+)
 from passflow.cpp.effects.worlds import Setting, Worlds, as_json
 
 Defaults = Callable[[str], tuple[str, str] | None]
@@ -67,7 +67,7 @@ class Evaluator:
             return self._anything
         if type(expr) is Const:
             return {expr: self._all}
-        if expr.flags & (exprs.BOUND | exprs.VARYING) or (known and not expr.flags & STATIC):
+        if expr.flags & (symbolic.BOUND | symbolic.VARYING) or (known and not expr.flags & STATIC):
             found = self._values(expr, function, known)
         elif (found := self._fixed_values.get(expr, {})) == {}:
             found = self._fixed_values[expr] = self._values(expr, function, NOTHING_KNOWN)
@@ -77,7 +77,7 @@ class Evaluator:
         return found
 
     def _values(self, expr: Expr, function: int, known: Known) -> Possible:
-        if type(expr) is exprs.Param:
+        if type(expr) is symbolic.Param:
             return self.parameter(function, expr.index)
         match expr:
             case Read():
@@ -85,38 +85,38 @@ class Evaluator:
                     return self._anything
                 # It may have been given another since it was tested.
                 return mapped(self.values(expr.holder, function, known), opcode_of) | self._anything
-            case exprs.Item():
+            case symbolic.Item():
                 return mapped(self.values(expr.container, function, known), element_of)
-            case exprs.Var():
+            case symbolic.Var():
                 return self.variable(function, expr.name)
-            case exprs.New():
+            case symbolic.New():
                 return {CREATED: self._all}
             case Key():
                 return {Const("text", expr.value): self._all}
             case Either():
                 return self._either(expr.choices, function, known)
-            case exprs.Listed():
+            case symbolic.Listed():
                 return self._either(
-                    [(None, x) for x in expr.items or (exprs.NULL,)], function, known
+                    [(None, x) for x in expr.items or (symbolic.NULL,)], function, known
                 )
-            case exprs.Table():
+            case symbolic.Table():
                 return self._either([(None, value) for value in expr.values], function, known)
-            case exprs.Lookup():
+            case symbolic.Lookup():
                 return self._looked_up(expr, function, known)
-            case exprs.Option():
+            case symbolic.Option():
                 return self._option(expr, function)
-            case exprs.Arch():
+            case symbolic.Arch():
                 return self._arch or self._anything
-            case exprs.Joined():
+            case symbolic.Joined():
                 return self._joined(expr, function)
-            case exprs.Size():
+            case symbolic.Size():
                 return mapped(self.values(expr.container, function), length_of)
             case Compare() | Within() | Not() | All():
                 true, false = self.truth(expr, function)
-                return {exprs.TRUE: true, exprs.FALSE: false}
+                return {symbolic.TRUE: true, symbolic.FALSE: false}
         return self._anything
 
-    def _either(self, choices: Iterable[exprs.Choice], function: int, known: Known) -> Possible:
+    def _either(self, choices: Iterable[symbolic.Choice], function: int, known: Known) -> Possible:
         found: Possible = {}
         for test, chosen in choices:
             worlds = self._all if test is None else self.truth(test, function)[0]
@@ -126,9 +126,9 @@ class Evaluator:
                         found[atom] = found.get(atom, 0) | where
         return found
 
-    def _looked_up(self, expr: exprs.Lookup, function: int, known: Known) -> Possible:
+    def _looked_up(self, expr: symbolic.Lookup, function: int, known: Known) -> Possible:
         table = expr.container
-        if type(table) is not exprs.Table:
+        if type(table) is not symbolic.Table:
             return mapped(self.values(table, function, known), element_of)
         sought = self.values(expr.key, function, known)
         found: Possible = {}
@@ -141,12 +141,12 @@ class Evaluator:
         is_scalar = any(type(atom) is Const and atom.kind == "number" for atom in found)
         return found | self._anything if is_scalar or not found else found
 
-    def _joined(self, expr: exprs.Joined, function: int) -> Possible:
+    def _joined(self, expr: symbolic.Joined, function: int) -> Possible:
         found: Possible = {}
         for left, here in self.values(expr.left, function).items():
             for right, there in self.values(expr.right, function).items():
                 text = (
-                    exprs.joined_text(left, right)
+                    symbolic.joined_text(left, right)
                     if type(left) is Const and type(right) is Const
                     else None
                 )
@@ -160,14 +160,14 @@ class Evaluator:
                 found[atom] = found.get(atom, 0) | here & there
         return found
 
-    def _option(self, expr: exprs.Option, function: int) -> Possible:
-        key, fallback = exprs.plain(expr.key), expr.fallback
+    def _option(self, expr: symbolic.Option, function: int) -> Possible:
+        key, fallback = symbolic.plain(expr.key), expr.fallback
         if type(key) is not Const:
             return self._anything
         found = self._defaults(str(key.value))
         if found is None and type(fallback) is Const and fallback.kind in ("number", "text"):
             found = str(key.value), as_json(fallback.value)
-        elif found is None and fallback == exprs.EMPTY:
+        elif found is None and fallback == symbolic.EMPTY:
             found = str(key.value), "[]"
         return dict(self.worlds.values_of(*found).items()) if found else self._anything
 
@@ -199,7 +199,7 @@ class Evaluator:
                     may, may_not = self.truth(chosen, function)
                     true, false = true | may & worlds, false | may_not & worlds
                 return true, false
-        return self._compare("==", self.values(test, function), {exprs.FALSE: every})[::-1]
+        return self._compare("==", self.values(test, function), {symbolic.FALSE: every})[::-1]
 
     def through(self, guard: Guard, function: int, worlds: int) -> int:
         """Those of the worlds in which a guard lets code run.
@@ -217,10 +217,10 @@ class Evaluator:
 
     def _within(self, test: Within, function: int) -> tuple[int, int]:
         container, every = test.container, self._all
-        if type(container) in (exprs.Option, exprs.Var):  # nothing is in an empty setting
+        if type(container) in (symbolic.Option, symbolic.Var):  # nothing is in an empty setting
             size = mapped(self.values(container, function), length_of)
-            return self._compare("==", size, {exprs.FALSE: every})[1], every
-        if type(container) is not exprs.Listed or not container.exact or type(test.item) is Read:
+            return self._compare("==", size, {symbolic.FALSE: every})[1], every
+        if type(container) is not symbolic.Listed or not container.exact or type(test.item) is Read:
             return every, every
         true = false = 0
         members = [self.values(item, function) for item in container.items]
@@ -246,8 +246,8 @@ class Evaluator:
         if type(one) is Const and type(other) is Const:
             if relation == "==":
                 return one.value == other.value if one.kind == other.kind else None
-            result = exprs.compare(relation, one, other)
-            return None if result is None else result is exprs.TRUE
+            result = symbolic.compare(relation, one, other)
+            return None if result is None else result is symbolic.TRUE
         if type(one) is Setting and type(other) is Const:
             return self.worlds.compare(relation, one, other)
         if type(one) is Const and type(other) is Setting and relation == "==":
@@ -275,11 +275,11 @@ class Evaluator:
                 return self._among((test.right,), holds, function)
             case Within(item=Read() as subject) if is_subject(subject):
                 listed = test.container
-                if type(listed) is exprs.Listed:
+                if type(listed) is symbolic.Listed:
                     return self._among(listed.items, holds, function)
                 return self._among((listed,), holds, function) if holds else Admitted({}, self._all)
             case Read() if is_subject(test):
-                return self._among((exprs.FALSE,), not holds, function)
+                return self._among((symbolic.FALSE,), not holds, function)
         return Admitted({}, self.truth(test, function)[not holds])
 
     def _among(self, members: tuple[Expr | None, ...], holds: bool, function: int) -> Admitted:

@@ -5,12 +5,12 @@ from typing import Any
 
 from passflow.cpp import ast
 from passflow.cpp.ast import Code
-from passflow.cpp.effects import exprs, library
-from passflow.cpp.effects.calls import call, construct, forget, hand_over, invoke, run_closures
+from passflow.cpp.effects import library, symbolic
+from passflow.cpp.effects.calls import call, construct, forget, invoke, pass_on, run_closures
 from passflow.cpp.effects.declaring import identity
-from passflow.cpp.effects.exprs import Const, Expr, Read
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.outcomes import Outcome, assume
+from passflow.cpp.effects.symbolic import Const, Expr, Read
 from passflow.cpp.effects.values import FRESH, NOTHING, Part, Value, joined, merged, truth
 from passflow.cpp.effects.variables import field_of, this
 from passflow.cpp.symbols import Variable
@@ -30,7 +30,7 @@ from passflow.cpp.types import (
     may_be_any_class,
 )
 
-_NULL = Value(UNKNOWN, ("null",), (), exprs.NULL)
+_NULL = Value(UNKNOWN, ("null",), (), symbolic.NULL)
 
 
 def evaluate(frame: Frame, code: Code) -> Value:
@@ -53,8 +53,8 @@ def decide(frame: Frame, test: ast.Test) -> Outcome:
 def _as_test(value: Value) -> Expr | None:
     expr = value.expr
     if value.type.pointer or value.type.kind == CALLABLE:
-        return exprs.compare("!=", expr, exprs.NULL) if type(expr) is Read else None
-    return None if type(expr) in (exprs.Item, exprs.Lookup, exprs.Found) else expr
+        return symbolic.compare("!=", expr, symbolic.NULL) if type(expr) is Read else None
+    return None if type(expr) in (symbolic.Item, symbolic.Lookup, symbolic.Found) else expr
 
 
 def _is_relay(frame: Frame, code: Code) -> bool:
@@ -68,8 +68,8 @@ def _status(frame: Frame, code: Code) -> Const | None:
     conventions = frame.program.conventions
     name = code.name.rpartition("::")[2] if type(code) is ast.Name else ""
     if name == conventions.failure:
-        return exprs.FAILED
-    return exprs.SUCCEEDED if name == conventions.success else None
+        return symbolic.FAILED
+    return symbolic.SUCCEEDED if name == conventions.success else None
 
 
 def _short_circuit(frame: Frame, test: ast.Test, logic: ast.Logic) -> Outcome:
@@ -78,7 +78,7 @@ def _short_circuit(frame: Frame, test: ast.Test, logic: ast.Logic) -> Outcome:
         return left._replace(test=test)
     right = decide(frame, logic.right)
     frame.guards.now = outer
-    join = exprs.conjunction if logic.is_and else exprs.disjunction
+    join = symbolic.conjunction if logic.is_and else symbolic.disjunction
     states = tuple(dict.fromkeys(left.states + right.states))
     is_relay = left.is_relay or right.is_relay
     return Outcome(
@@ -93,7 +93,7 @@ def _logic(frame: Frame, code: ast.Logic) -> Value:
 def _not(frame: Frame, code: ast.Not) -> Value:
     value = evaluate(frame, code.operand)
     frame.read(value.sources, "test" if value.type.pointer else "use")
-    return truth(exprs.negation(_as_test(value)))
+    return truth(symbolic.negation(_as_test(value)))
 
 
 def _literal(frame: Frame, code: ast.Literal) -> Value:
@@ -115,7 +115,7 @@ def _name(frame: Frame, code: ast.Name) -> Value:
         member = f"{enum.name}::{code.name.rpartition('::')[2]}"
         return Value(Type(ENUM, enum), (), (), Const("enumerator", member))
     if meaning:
-        hand_over(frame, meaning, code.line)
+        pass_on(frame, meaning, code.line)
         return Value(Type(CALLABLE))
     return Value(UNKNOWN)
 
@@ -130,7 +130,7 @@ def _member(frame: Frame, code: ast.Member) -> Value:
         fields = [v for v in frame.program.symbols.variables.get(name, ()) if v.owner]
         field = fields[0] if len(fields) == 1 else None
     if field is None:
-        return Value(UNKNOWN, holder.sources, holder.targets, exprs.item(None, f"#{name}"))
+        return Value(UNKNOWN, holder.sources, holder.targets, symbolic.item(None, f"#{name}"))
     return field_of(frame, holder, field, code.line)
 
 
@@ -197,7 +197,7 @@ def _index(frame: Frame, code: ast.Index) -> Value:
     if container.type.kind != CLASS or cls is None or not cls.overloads("operator[]"):
         return library.item(frame, container, key, code.text, code.line)
     found = library.call_method(frame, container, "operator[]", [key], code.line)
-    return Value(found.type, found.sources, found.targets, exprs.item(container.expr, code.text))
+    return Value(found.type, found.sources, found.targets, symbolic.item(container.expr, code.text))
 
 
 def _assign(frame: Frame, code: ast.Assign) -> Value:
@@ -207,7 +207,7 @@ def _assign(frame: Frame, code: ast.Assign) -> Value:
         value = build(frame, target.type, right)
     else:
         value = evaluate(frame, right)
-    expr = exprs.changing(value.expr)
+    expr = symbolic.changing(value.expr)
     if type(left) is int and left in frame.rebindable:
         held = value.type if target.type.kind == OTHER else target.type
         aliases = value.targets if held.pointer else ()
@@ -239,26 +239,26 @@ def _compare(frame: Frame, code: ast.Compare) -> Value:
     if is_end:
         found = left.expr if left.type.kind == NUMBER else library.is_found(left.expr)
         return truth(
-            found if operator == "!=" else exprs.negation(found) if operator == "==" else None
+            found if operator == "!=" else symbolic.negation(found) if operator == "==" else None
         )
     if left.type.pointer and left.type.kind != STRING:
         is_field = type(left.expr) is Read and right is _NULL
-        return truth(exprs.compare(operator, left.expr, right.expr) if is_field else None)
+        return truth(symbolic.compare(operator, left.expr, right.expr) if is_field else None)
     if enum is not None and enum in (left.type.named, right.type.named):
         frame.test_opcodes(left, right.expr, code.line)
         frame.test_opcodes(right, left.expr, code.line)
     elif left.type.kind == STRING and (
         same := library.test_opcode_name(frame, left, right, code.line, True)
     ):
-        return truth(same if operator == "==" else exprs.negation(same))
+        return truth(same if operator == "==" else symbolic.negation(same))
     elif type(code.left) is ast.Method and code.left.name == "find":  # a position in a string
         return truth(None)
-    return truth(exprs.compare(operator, _comparable(left), _comparable(right)))
+    return truth(symbolic.compare(operator, _comparable(left), _comparable(right)))
 
 
 def _comparable(value: Value) -> Expr | None:
     """A container's numbers are not tracked: it may be full of zeros."""
-    is_element = type(value.expr) in (exprs.Item, exprs.Lookup)
+    is_element = type(value.expr) in (symbolic.Item, symbolic.Lookup)
     return None if is_element and value.type.kind != ENUM else value.expr
 
 
@@ -283,12 +283,12 @@ def _compute(frame: Frame, code: ast.Compute) -> Value:
 
 def _plus(frame: Frame, code: ast.Plus) -> Value:
     left, right = evaluate(frame, code.left), evaluate(frame, code.right)
-    if left.type.kind == STRING and (text := exprs.joined_text(left.expr, right.expr)):
+    if left.type.kind == STRING and (text := symbolic.joined_text(left.expr, right.expr)):
         return Value(A_STRING, merged(left.sources, right.sources), (), text)
     if left.type.pointer and left.type.kind != STRING:
         frame.read(right.sources)
-        container = left.expr.container if type(left.expr) is exprs.Item else None
-        return Value(left.type, left.sources, left.targets, exprs.item(container, "#next"))
+        container = left.expr.container if type(left.expr) is symbolic.Item else None
+        return Value(left.type, left.sources, left.targets, symbolic.item(container, "#next"))
     frame.read(left.sources + right.sources)
     return Value((right if left.type.kind == NUMBER else left).type, FRESH)
 
@@ -299,7 +299,7 @@ def _choice(frame: Frame, code: ast.Choice) -> Value:
     for holds, arm in ((True, code.then), (False, code.otherwise)):
         if assume(frame, outcome, holds):
             arms.append(
-                (outcome.expr if holds else exprs.negation(outcome.expr), evaluate(frame, arm))
+                (outcome.expr if holds else symbolic.negation(outcome.expr), evaluate(frame, arm))
             )
         frame.guards.now = outer
     return joined(arms)
@@ -327,7 +327,7 @@ def _table(frame: Frame, held: Type, rows: list[ast.Build]) -> Value:
             is_looked_up and type(entry) in (ast.Lambda, ast.Name) and not held.parts[1].named
         )
         if runs_code:
-            test = exprs.compare("==", exprs.Param(0), key)
+            test = symbolic.compare("==", symbolic.Param(0), key)
             frame.guards.push("test", test, "", True, frame.function.id, row.line)
         if type(entry) is ast.Build and not entry.type:
             value = build(frame, held.parts[1], entry)
@@ -339,7 +339,7 @@ def _table(frame: Frame, held: Type, rows: list[ast.Build]) -> Value:
         sources = merged(sources, value.sources)
         keys.append(key)
         values.append(value.expr)
-    return Value(held, sources, (), exprs.table(tuple(keys), tuple(values)))
+    return Value(held, sources, (), symbolic.table(tuple(keys), tuple(values)))
 
 
 def _cast(frame: Frame, code: ast.Cast) -> Value:

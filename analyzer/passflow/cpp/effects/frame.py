@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, MutableSequence, Sequence
 from typing import Any, Literal
 
 from passflow.cpp import ast
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import All, Const, Either, Expr, Param, Var
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.guards import Guards
 from passflow.cpp.effects.program import Program
 from passflow.cpp.effects.summary import (
@@ -22,6 +21,7 @@ from passflow.cpp.effects.summary import (
     Summary,
     Trail,
 )
+from passflow.cpp.effects.symbolic import All, Const, Either, Expr, Param, Var
 from passflow.cpp.effects.values import FRESH, OPAQUE, Cell, Closure, Part, Value, merged, settled
 from passflow.cpp.symbols import Function
 from passflow.cpp.types import NUMBER, Type
@@ -129,14 +129,14 @@ class Frame:
             self.latest[slot] = self.guards.now, new
             self.filled_at.pop(slot, None)
             test = self.guards.since(self.declared.get(slot, ALWAYS))
-            kept = None if type(test) is All and test.partial else exprs.negation(test)
-            now = exprs.either(((test, new), (kept, old)))
+            kept = None if type(test) is All and test.partial else symbolic.negation(test)
+            now = symbolic.either(((test, new), (kept, old)))
         else:
             self.latest.pop(slot, None)
             rows, before = self.guards.rows, self.filled_at.get(slot, ALWAYS)
             is_again = before != ALWAYS and rows[before].line == rows[self.guards.now].line
-            self.filled_at[slot] = self.guards.now if old == exprs.EMPTY or is_again else ALWAYS
-            now = exprs.either(((self.guards.since(ALWAYS), new), (None, old)))
+            self.filled_at[slot] = self.guards.now if old == symbolic.EMPTY or is_again else ALWAYS
+            now = symbolic.either(((self.guards.since(ALWAYS), new), (None, old)))
         if slot in self.used and now != old:
             self.carried.add(slot)
         return now
@@ -145,9 +145,11 @@ class Frame:
         """A local that a loop carries round: the tests of one round say nothing of the next."""
         old = self.locals[slot]
         choices = old.expr.choices if type(old.expr) is Either else ((None, old.expr),)
-        kept = [(test if test and test.flags & exprs.OPCODE else None, v) for test, v in choices]
+        kept = [(test if test and test.flags & symbolic.OPCODE else None, v) for test, v in choices]
         unknown = [(None, None)] if old.type.named is None or not old.type.named.role else []
-        self.locals[slot] = Value(old.type, old.sources, old.targets, exprs.either(kept + unknown))
+        self.locals[slot] = Value(
+            old.type, old.sources, old.targets, symbolic.either(kept + unknown)
+        )
         self.latest.pop(slot, None)
 
     def checkpoint(self) -> Checkpoint:
@@ -219,7 +221,7 @@ class Frame:
         expr = value.expr
         for source in value.sources:
             if type(source) is Cell:
-                direct = type(expr) is exprs.Read and expr.state == source.state
+                direct = type(expr) is symbolic.Read and expr.state == source.state
                 self.read_cell(source, "use", direct)
             elif type(source) is Param:
                 self.reads[source.index] = "use"
@@ -242,8 +244,11 @@ class Frame:
                 each.consumed = in_part = True
                 where = (self.function.id, line) if self.is_client else (0, 0)
                 sources += (PartWrite(each.state, _part_effect(each.state, sources), *where),)
-        if in_part or type(target.expr) in (exprs.Item, exprs.Lookup):  # a piece, not the whole
-            whole, expr = False, None if in_part else exprs.listed((expr,))
+        if in_part or type(target.expr) in (
+            symbolic.Item,
+            symbolic.Lookup,
+        ):  # a piece, not the whole
+            whole, expr = False, None if in_part else symbolic.listed((expr,))
         for each in target.targets:
             if type(each) is int:
                 self._write_local(each, sources, expr, whole, effect == "remove" or in_part)
@@ -257,7 +262,9 @@ class Frame:
                         Store(each.name, self.guards.now, expr, settled(sources), kind)
                     )
                 else:
-                    self.stores.append(Store(each.name, self.guards.now, exprs.EMPTY, (), "adds"))
+                    self.stores.append(
+                        Store(each.name, self.guards.now, symbolic.EMPTY, (), "adds")
+                    )
             elif type(each) is Cell and not each.is_part:
                 self._write_cell(each, sources, expr, line, effect, trail, whole)
 
@@ -279,9 +286,9 @@ class Frame:
     def _write_output(
         self, index: int, sources: tuple[Part, ...], expr: Expr | None, same: bool
     ) -> None:
-        old_sources, old = self.outputs.get(index, ((), exprs.EMPTY))
+        old_sources, old = self.outputs.get(index, ((), symbolic.EMPTY))
         if not same:
-            old = exprs.either(((self.guards.since(ALWAYS), expr), (None, old)))
+            old = symbolic.either(((self.guards.since(ALWAYS), expr), (None, old)))
             if index in self.locals:
                 local = self.locals[index]
                 now = self.changed(index, expr, False)
@@ -348,7 +355,7 @@ class Frame:
     def _emit_each(self, event: Event, key: Either) -> None:
         outer = self.guards.now
         for test, chosen in key.choices:
-            if chosen is not None and chosen is not exprs.EMPTY:
+            if chosen is not None and chosen is not symbolic.EMPTY:
                 self.guards.now = event.guard
                 if test is not None:
                     self.guards.push("test", test, "", True, self.function.id, event.line)
@@ -357,7 +364,11 @@ class Frame:
 
     def test_opcodes(self, subject: Value, named: Expr | None, line: int) -> None:
         """An opcode from `subject` is compared with the `named` ones."""
-        if named is not None and type(named) is not exprs.Read and type(subject.expr) is not Const:
+        if (
+            named is not None
+            and type(named) is not symbolic.Read
+            and type(subject.expr) is not Const
+        ):
             sources = settled(subject.sources)
             if any(type(source) is not Param for source in sources):
                 sources = FRESH  # an operation's, and not a constant that is passed along

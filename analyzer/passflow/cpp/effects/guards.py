@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Literal
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import OPCODE, STATIC, Expr
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.summary import ALWAYS, Guard, Origin
+from passflow.cpp.effects.symbolic import OPCODE, STATIC, Expr
 
 ROOT = Guard(ALWAYS, "loop")
 
@@ -41,7 +41,7 @@ class Guards:
     def since(self, start: int, wanted: int = STATIC | OPCODE) -> Expr | None:
         """What has been found true after `start`. With no flags `wanted`, of every kind."""
         if self.now <= start:
-            return exprs.TRUE
+            return symbolic.TRUE
         tests: list[Expr | None] = []
         for guard in chain(self.rows, self.now, start):
             if guard.test is not None and (not wanted or guard.test.flags & wanted):
@@ -49,7 +49,7 @@ class Guards:
                     tests.append(guard.test)
             elif guard.kind != "check":
                 tests.append(None)
-        return exprs.conjunction(reversed(tests))
+        return symbolic.conjunction(reversed(tests))
 
     def repeat(self, at: int) -> None:
         """What was found on the way to another guard holds here too."""
@@ -66,7 +66,7 @@ class Guards:
 
     def contradict(self, test: Expr | None) -> bool:
         """Whether the opposite of `test` has been found."""
-        opposite = exprs.negation(test)
+        opposite = symbolic.negation(test)
         return opposite is not None and any(g.test == opposite for g in chain(self.rows, self.now))
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.calls import apply, call, construct, converted, forget, run_closures
-from passflow.cpp.effects.exprs import Expr, Item, Lookup, Read, Table
 from passflow.cpp.effects.frame import Frame
+from passflow.cpp.effects.symbolic import Expr, Item, Lookup, Read, Table
 from passflow.cpp.effects.values import COMPUTED, FRESH, NOTHING, OPAQUE, Cell, Part, Value, truth
 from passflow.cpp.types import (
     A_NUMBER,
@@ -76,7 +76,7 @@ def call_method(
 def iterated(frame: Frame, container: Value, index: str) -> Value:
     """An element of a standard container, or of a class that has `operator[]` or `begin`."""
     found = _element_type(frame, container.type)
-    expr = None if found.kind == NUMBER else exprs.item(container.expr, index)
+    expr = None if found.kind == NUMBER else symbolic.item(container.expr, index)
     return Value(found, container.sources, container.targets, expr)
 
 
@@ -99,7 +99,7 @@ def _container_method(
     if name in _MEASURES:
         frame.read(receiver.sources)
         if name in ("size", "length"):
-            return truth(exprs.size_of(receiver.expr))
+            return truth(symbolic.size_of(receiver.expr))
         return Value(A_STRING, FRESH) if name in ("str", "substr") else COMPUTED
     if name in ("empty", "has_value"):
         frame.read(receiver.sources, "test")
@@ -109,7 +109,7 @@ def _container_method(
         return Value(receiver.type, receiver.sources) if name == "value_or" else receiver
     if name in _ITERATORS or name in _ELEMENTS:
         found = _element_type(frame, receiver.type)
-        expr = exprs.item(receiver.expr, "0" if name in ("front", "begin", "cbegin") else "-1")
+        expr = symbolic.item(receiver.expr, "0" if name in ("front", "begin", "cbegin") else "-1")
         if name == "back" and type(receiver.expr) is Read:
             expr = frame.last_added.get(receiver.expr) or expr
         if name in _ITERATORS:
@@ -126,10 +126,10 @@ def _container_method(
 
 def _is_empty(container: Value) -> Expr | None:
     if type(container.expr) is Read:
-        return exprs.compare("==", container.expr, exprs.NULL)
+        return symbolic.compare("==", container.expr, symbolic.NULL)
     if container.type.kind == STRING:
-        return exprs.compare("==", container.expr, exprs.NO_TEXT)
-    return exprs.compare("==", exprs.size_of(container.expr), exprs.FALSE)
+        return symbolic.compare("==", container.expr, symbolic.NO_TEXT)
+    return symbolic.compare("==", symbolic.size_of(container.expr), symbolic.FALSE)
 
 
 def _change(
@@ -157,7 +157,7 @@ def _change(
     )
     # Of a position, a key and a value, only the last is what the container then holds.
     last = arguments[-1].expr if arguments and name != "resize" else None
-    frame.write(target, added, last if whole else exprs.listed((last,)), line, whole=whole)
+    frame.write(target, added, last if whole else symbolic.listed((last,)), line, whole=whole)
     if name == "swap" and arguments:
         other = arguments[0]
         own = tuple(each for each in other.targets if type(each) is not Cell)
@@ -177,7 +177,7 @@ def _search(frame: Frame, container: Value, name: str, key: Value, line: int) ->
     if container.type.kind != MAP:
         _test_members(frame, container, key, line)
     is_attribute = type(found.expr) is Read and found.expr.key is not None
-    expr = found.expr if is_attribute else exprs.lookup(container.expr, key.expr)
+    expr = found.expr if is_attribute else symbolic.lookup(container.expr, key.expr)
     if name in ("count", "contains"):
         frame.read(found.sources, "test")
         return truth(is_found(expr))
@@ -188,25 +188,25 @@ def _search(frame: Frame, container: Value, name: str, key: Value, line: int) ->
 def is_found(iterator: Expr | None) -> Expr | None:
     """Whether what a search gave is not the end."""
     if type(iterator) is Lookup:
-        return exprs.within(iterator.key, iterator.container)
+        return symbolic.within(iterator.key, iterator.container)
     if type(iterator) is Read and iterator.key is not None:
-        return exprs.compare("!=", iterator, exprs.NULL)
+        return symbolic.compare("!=", iterator, symbolic.NULL)
     return None
 
 
 def test_opcode_name(frame: Frame, name: Value, text: Value, line: int, whole: bool) -> Expr | None:
     """If `name` is an opcode's, whether it is a text or holds it."""
-    opcode, sought = name.expr, text.expr and exprs.plain(text.expr)
+    opcode, sought = name.expr, text.expr and symbolic.plain(text.expr)
     if (
         type(opcode) is not Read
-        or not opcode.flags & exprs.OPCODE
-        or type(sought) is not exprs.Const
+        or not opcode.flags & symbolic.OPCODE
+        or type(sought) is not symbolic.Const
     ):
         return None
     named = frame.ir.opcodes_named(str(sought.value), whole)
-    listed = exprs.listed([exprs.Const("enumerator", state) for state in named], True)
+    listed = symbolic.listed([symbolic.Const("enumerator", state) for state in named], True)
     frame.test_opcodes(name, listed, line)
-    return exprs.within(opcode, listed) if named else None
+    return symbolic.within(opcode, listed) if named else None
 
 
 def _test_members(frame: Frame, container: Value, sought: Value, line: int) -> None:
@@ -233,24 +233,24 @@ def item(frame: Frame, container: Value, key: Value, text: str, line: int) -> Va
         frame.follow(key) if held.kind == SEQUENCE else frame.read(key.sources)
         if held.kind == STRING:
             return Value(A_NUMBER, container.sources, container.targets)
-        index = str(key.expr.value) if type(key.expr) is exprs.Const else text
-        found = exprs.item(container.expr, index)
+        index = str(key.expr.value) if type(key.expr) is symbolic.Const else text
+        found = symbolic.item(container.expr, index)
         return Value(element(held), container.sources, container.targets, found)
     frame.read(key.sources)
     if whole := _attribute_map(frame, container):
         whole.consumed = True
         cell = Cell(whole.state, line, frame.guards.now, whole.holder, whole.trail, key.expr, True)
         frame.cells.append(cell)
-        expr = key.expr and exprs.read("", whole.holder, key.expr)
+        expr = key.expr and symbolic.read("", whole.holder, key.expr)
         return Value(held.parts[1], (cell,), () if whole.is_part else (cell,), expr)
     table = container.expr
     if type(table) is Table:
         if held.parts[0].named and held.parts[0].named is frame.ir.opcode_enum:
-            frame.test_opcodes(key, exprs.listed(table.keys, True), line)
+            frame.test_opcodes(key, symbolic.listed(table.keys, True), line)
         if table in frame.tables:  # its initialiser runs the function that this key selects
             frame.looked_up.add(table)
             apply(frame, frame.tables[table][0], OPAQUE, [key], line)
-    entry = exprs.lookup(table, key.expr) or exprs.item(None, f"#{line}")
+    entry = symbolic.lookup(table, key.expr) or symbolic.item(None, f"#{line}")
     return Value(held.parts[1], container.sources, container.targets, entry)
 
 
@@ -265,7 +265,7 @@ def second_of(pair: Expr | None) -> Expr | None:
     """An entry of a map stands for its value. Of any other pair, either member may be meant."""
     if type(pair) in (Lookup, Item) or (type(pair) is Read and pair.key is not None):
         return pair
-    return exprs.item(pair, "1")
+    return symbolic.item(pair, "1")
 
 
 def cast(frame: Frame, written: str, value: Value) -> Value:
@@ -284,7 +284,7 @@ def function(frame: Frame, name: str, generic: str, arguments: Sequence[Value], 
         found = cast(frame, generic, first)
         if short.startswith("dynamic") and type(found.expr) is Read:
             return Value(
-                found.type, found.sources, found.targets, exprs.item(found.expr, exprs.CAST)
+                found.type, found.sources, found.targets, symbolic.item(found.expr, symbolic.CAST)
             )
         return found
     if short in ("make_shared", "make_unique"):
@@ -304,8 +304,8 @@ def function(frame: Frame, name: str, generic: str, arguments: Sequence[Value], 
         targets = tuple(t for argument in arguments for t in argument.targets if short == "tie")
         held = Type(TUPLE, None, tuple(argument.type for argument in arguments))
         if short == "tie":  # each variable gets an element, not the whole
-            return Value(held, every, targets, exprs.item(None, "#tie"))
-        return Value(held, every, (), exprs.listed([argument.expr for argument in arguments]))
+            return Value(held, every, targets, symbolic.item(None, "#tie"))
+        return Value(held, every, (), symbolic.listed([argument.expr for argument in arguments]))
     if short == "swap" and len(arguments) == 2:
         for one, other in (arguments, arguments[::-1]):
             frame.write(one, every, other.expr, line)
@@ -321,14 +321,18 @@ def _algorithm(
     frame.read(every)
     first = arguments[0] if arguments else NOTHING
     container = first.expr.container if type(first.expr) is Item else None
-    each = Value(first.type, first.sources, first.targets, exprs.item(container, f"#each#{line}"))
-    other = Value(first.type, first.sources, first.targets, exprs.item(container, f"#other#{line}"))
+    each = Value(
+        first.type, first.sources, first.targets, symbolic.item(container, f"#each#{line}")
+    )
+    other = Value(
+        first.type, first.sources, first.targets, symbolic.item(container, f"#other#{line}")
+    )
     outer = frame.guards.now
     frame.guards.push("loop")
     result = run_closures(arguments, (each, other))
     frame.guards.now = outer
     if name in _REORDERING:
-        changed = None if name in ("iota", "fill", "replace") else exprs.EMPTY
+        changed = None if name in ("iota", "fill", "replace") else symbolic.EMPTY
         frame.write(Value(first.type, (), first.targets), FRESH, changed, line)
         return each
     if name in _COPYING and len(arguments) > 2:
@@ -337,18 +341,20 @@ def _algorithm(
         )
         copied = result if name == "transform" else each
         test = result.expr if name == "copy_if" else None
-        expr = exprs.listed((exprs.either(((test, copied.expr),)),))
+        expr = symbolic.listed((symbolic.either(((test, copied.expr),)),))
         frame.write(Value(output.type, (), output.targets), copied.sources, expr, line)
     elif name in ("find", "count") and len(arguments) == 3:
         members = Value(Type(SEQUENCE, None, (first.type,)), first.sources, (), container)
         _test_members(frame, members, arguments[2], line)
-        found = exprs.lookup(container, arguments[2].expr)
+        found = symbolic.lookup(container, arguments[2].expr)
         return Value(
             first.type, first.sources, first.targets, is_found(found) if name == "count" else found
         )
     elif name in _SEARCHING:
         test = result.expr if name == "find_if" else None
-        return Value(first.type, first.sources, first.targets, exprs.either(((test, each.expr),)))
+        return Value(
+            first.type, first.sources, first.targets, symbolic.either(((test, each.expr),))
+        )
     elif name not in _PURE and not name.isupper():
         for argument in arguments:
             forget(frame, argument)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import (
+from passflow.cpp.effects import symbolic
+from passflow.cpp.effects.symbolic import (
     OPCODE,
     All,
     Compare,
@@ -112,8 +112,8 @@ def element_of(atom: Atom) -> Atom:
 
 
 def length_of(atom: Atom) -> Atom:
-    if atom == exprs.NOTHING_AT_ALL:
-        return exprs.FALSE
+    if atom == symbolic.NOTHING_AT_ALL:
+        return symbolic.FALSE
     return Setting(atom.option, atom.value, True) if type(atom) is Setting else None
 
 
@@ -126,7 +126,7 @@ def subjects(test: Expr) -> tuple[Read, ...]:
     """The fields and attributes that a test compares with something."""
     if type(test) is Read:
         return (test,)
-    inner = exprs.parts(test) if isinstance(test, Not | All | Either | Compare | Within) else ()
+    inner = symbolic.parts(test) if isinstance(test, Not | All | Either | Compare | Within) else ()
     if isinstance(test, Compare | Within):
         return (inner[0],) if type(inner[0]) is Read else ()
     return tuple(dict.fromkeys(read for part in inner if part for read in subjects(part)))

@@ -8,10 +8,10 @@ import msgspec
 
 from passflow.cpp import ast
 from passflow.cpp.declarators import split_arguments
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.conventions import Conventions
-from passflow.cpp.effects.exprs import Const
 from passflow.cpp.effects.ir import Ir
+from passflow.cpp.effects.symbolic import Const
 from passflow.cpp.facts import FileFacts
 from passflow.cpp.symbols import Function, Named, Symbols, Variable, visible
 from passflow.cpp.types import Type, Types
@@ -103,9 +103,9 @@ class Program:
     def constant(self, word: str | bool | None, at: Function) -> Const | None:
         """What a default argument or a template's argument means, if that is plain."""
         if word in (True, False, "true", "false"):
-            return exprs.TRUE if word in (True, "true") else exprs.FALSE
+            return symbolic.TRUE if word in (True, "true") else symbolic.FALSE
         if word == "{}":
-            return exprs.NOTHING_AT_ALL
+            return symbolic.NOTHING_AT_ALL
         enum = self.enum_of(word, at) if isinstance(word, str) else None
         return (
             Const("enumerator", f"{enum.name}::{str(word).rpartition('::')[2]}") if enum else None

@@ -8,13 +8,13 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.evaluation import Defaults, Evaluator
-from passflow.cpp.effects.exprs import STATIC, Const, Expr
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.possible import NOTHING_KNOWN, Known, Possible, knowing
 from passflow.cpp.effects.summaries import Summaries
 from passflow.cpp.effects.summary import ALWAYS, NEVER, Edge, Guard, Source, Store
+from passflow.cpp.effects.symbolic import STATIC, Const, Expr
 from passflow.cpp.effects.worlds import Setting, Worlds
 
 _MOST_VALUES = 600
@@ -274,9 +274,9 @@ class Propagation(Evaluator):
         """Sources, with what is passed and stored in the place of parameters and variables."""
         found: set[Source] = set()
         for source in sources:
-            if type(source) is exprs.Param:
+            if type(source) is symbolic.Param:
                 found |= self._traced((function, source.index))
-            elif type(source) is exprs.Var:
+            elif type(source) is symbolic.Var:
                 found |= self._traced(source.name)
             else:
                 found.add(source)
@@ -289,18 +289,18 @@ class Propagation(Evaluator):
             for slot in slots:
                 for function, source in self._inputs(slot):
                     inner: tuple[int, int] | str
-                    if type(source) is exprs.Param:
+                    if type(source) is symbolic.Param:
                         inner = function, source.index
                     else:
                         found.add(source)
-                        if type(source) is not exprs.Var:
+                        if type(source) is not symbolic.Var:
                             continue
                         inner = source.name
                     if inner not in seen:
                         seen.add(inner)
                         slots.append(inner)
             self._sources[start] = frozenset(
-                found | ({exprs.Var(start)} if isinstance(start, str) else set())
+                found | ({symbolic.Var(start)} if isinstance(start, str) else set())
             )
         return self._sources[start]
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from passflow.cpp import ast
 from passflow.cpp.ast import Code
-from passflow.cpp.effects import exprs, library
+from passflow.cpp.effects import library, symbolic
 from passflow.cpp.effects.declaring import bind, initialise
 from passflow.cpp.effects.expressions import (
     arguments_of,
@@ -14,11 +14,11 @@ from passflow.cpp.effects.expressions import (
     decide,
     evaluate,
 )
-from passflow.cpp.effects.exprs import OPCODE, STATIC, Const, Expr, Var
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.outcomes import Outcome, assume
 from passflow.cpp.effects.summary import ALWAYS, NEVER, Failure, Origin, Span
+from passflow.cpp.effects.symbolic import OPCODE, STATIC, Const, Expr, Var
 from passflow.cpp.effects.values import NOTHING, OPAQUE, Closure, Value, joined, settled
 from passflow.cpp.types import MAP, NUMBER, UNKNOWN
 
@@ -136,7 +136,7 @@ class Runner:
         value = evaluate(self.frame, code.value)
         if code.type.startswith("const "):
             return value
-        return Value(value.type, value.sources, value.targets, exprs.changing(value.expr))
+        return Value(value.type, value.sources, value.targets, symbolic.changing(value.expr))
 
     def _each(self, code: ast.Each) -> None:
         frame, outer = self.frame, self.guards.now
@@ -144,9 +144,9 @@ class Runner:
         frame.read(container.sources)
         slot = code.slots if isinstance(code.slots, int) else code.slots[-1]
         item = library.iterated(frame, container, f"#{frame.names[slot]}#{slot}")
-        if container.type.kind == MAP and type(container.expr) in (exprs.Option, Var):
+        if container.type.kind == MAP and type(container.expr) in (symbolic.Option, Var):
             self.guards.push(
-                "loop", exprs.compare("!=", exprs.size_of(container.expr), exprs.FALSE)
+                "loop", symbolic.compare("!=", symbolic.size_of(container.expr), symbolic.FALSE)
             )
             self._span(code.body.first, code.body.last, outer, "", code.body.first - 1)
         if type(code.range) is int:  # each element has passed the tests that put it there
@@ -229,7 +229,9 @@ class Runner:
                 guards.now = arm.end
                 ways.append(guards.since(outer, 0))
             guards.now = outer
-            guards.push("test", exprs.disjunction(ways), "", True, inner[0].function, inner[0].line)
+            guards.push(
+                "test", symbolic.disjunction(ways), "", True, inner[0].function, inner[0].line
+            )
 
     def _switch(self, code: ast.Switch) -> Exit:
         frame, outer, branch, broke = self.frame, self.guards.now, self._branch, self._broke
@@ -269,8 +271,8 @@ class Runner:
         if None not in labels:
             staying.append(_case_test(subject.expr, [None], every))
         self._branch, self._broke = branch, broke
-        after = exprs.disjunction(staying)
-        if after == exprs.FALSE:
+        after = symbolic.disjunction(staying)
+        if after == symbolic.FALSE:
             return Exit.RETURNS
         if leaves and type(after) is not Const:
             self.guards.push("test", after, "", True, frame.function.id, code.subject.line)
@@ -282,11 +284,14 @@ class Runner:
             value = build(frame, frame.type_of(frame.function.facts.returns), returned)
         else:
             value = evaluate(frame, returned)
-        is_truth = value.type.kind == NUMBER and value.expr not in (exprs.FAILED, exprs.SUCCEEDED)
+        is_truth = value.type.kind == NUMBER and value.expr not in (
+            symbolic.FAILED,
+            symbolic.SUCCEEDED,
+        )
         test = self.guards.since(frame.returns_from, 0 if is_truth else STATIC | OPCODE)
         frame.returned.append((test, value))
-        fails = value.expr is exprs.FAILED
-        if value.expr is exprs.SUCCEEDED:  # it has only complained
+        fails = value.expr is symbolic.FAILED
+        if value.expr is symbolic.SUCCEEDED:  # it has only complained
             self._logged = []
         start, is_relay = self._branch
         if not is_relay:
@@ -314,7 +319,7 @@ class Runner:
             start = self._branch[0] if self.guards.now == outer else outer
             self._fail("asserts", code.line, code.message, code.error_code, start)
         self.guards.now = outer
-        if outcome.expr == exprs.FALSE:
+        if outcome.expr == symbolic.FALSE:
             return Exit.FAILS
         if outcome.expr is not None and outcome.expr.flags & OPCODE:
             assume(frame, outcome, True, True)
@@ -377,12 +382,12 @@ def _case_test(
 ) -> Expr | None:
     """When a `switch` comes to a body that these labels lead to. None among them is `default`."""
     own = [label.expr for label in labels if label]
-    if subject is None or type(subject) in (exprs.Item, exprs.Lookup):
+    if subject is None or type(subject) in (symbolic.Item, symbolic.Lookup):
         return None
     if len(own) == len(labels):
-        return exprs.within(subject, exprs.listed(own, True))
-    return exprs.negation(
-        exprs.within(subject, exprs.listed([e for e in every if e not in own], True))
+        return symbolic.within(subject, symbolic.listed(own, True))
+    return symbolic.negation(
+        symbolic.within(subject, symbolic.listed([e for e in every if e not in own], True))
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from passflow.cpp.effects.exprs import (
+from passflow.cpp.effects.symbolic import (
     BOUND,
     OPCODE,
     All,

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Set
 
 import msgspec
 
-from passflow.cpp.effects.exprs import Key
 from passflow.cpp.effects.program import Program
 from passflow.cpp.effects.summarise import summarise
 from passflow.cpp.effects.summary import Summary
+from passflow.cpp.effects.symbolic import Key
 from passflow.cpp.facts import Record
 from passflow.cpp.symbols import Function
 

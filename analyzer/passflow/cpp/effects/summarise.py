@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.calls import apply
-from passflow.cpp.effects.exprs import STATIC, THIS, Expr, Item, Lookup, New, Param, Read, Var
 from passflow.cpp.effects.frame import Frame, Summarise
 from passflow.cpp.effects.guards import ROOT, chain
 from passflow.cpp.effects.program import Program, body_of
@@ -18,12 +17,13 @@ from passflow.cpp.effects.summary import (
     Guard,
     Interface,
     Origin,
-    Place,
+    Piece,
     Result,
     Source,
     Summary,
     TypeName,
 )
+from passflow.cpp.effects.symbolic import STATIC, THIS, Expr, Item, Lookup, New, Param, Read, Var
 from passflow.cpp.effects.tables import tabulated
 from passflow.cpp.effects.values import OPAQUE, Cell, Closure, Value, joined
 from passflow.cpp.symbols import Function
@@ -62,7 +62,7 @@ def summarise(program: Program, function: Function, summary_of: Summarise) -> Su
         (at, tuple(leaving.result(value, value.type) for value in given))
         for at, given in frame.callbacks.items()
     )
-    return _summary(frame, Interface(returns, outputs, callbacks, tuple(leaving.places)))
+    return _summary(frame, Interface(returns, outputs, callbacks, tuple(leaving.pieces)))
 
 
 def _finish(frame: Frame) -> None:
@@ -89,7 +89,7 @@ class _Leaving:
 
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
-        self.places: list[Place] = []
+        self.pieces: list[Piece] = []
 
     def returned(self) -> Result:
         frame = self.frame
@@ -99,9 +99,9 @@ class _Leaving:
         sources, targets, expr = value.sources, value.targets, value.expr
         if not (is_writable(written) or (held.pointer and held.kind != CLASS)):
             targets = ()
-        if held.kind == CLASS and type(expr) is exprs.Either:
+        if held.kind == CLASS and type(expr) is symbolic.Either:
             expr = _without_null(expr)
-        if any(each.expr in (exprs.FAILED, exprs.SUCCEEDED) for _, each in frame.returned):
+        if any(each.expr in (symbolic.FAILED, symbolic.SUCCEEDED) for _, each in frame.returned):
             expr = None  # a status tells only whether the call has failed
         if (
             held.kind == STRING
@@ -112,7 +112,7 @@ class _Leaving:
             own = [c for c in frame.cells if c.state in frame.ir.opcode_fields and c.holder == THIS]
             if own:
                 sources += (own[0],)
-                expr = exprs.read(own[0].state, THIS, None, exprs.OPCODE)
+                expr = symbolic.read(own[0].state, THIS, None, symbolic.OPCODE)
         named_type = held if declared.kind == OTHER and held.kind != OTHER else None
         return self.result(Value(held, sources, targets, expr), named_type)
 
@@ -123,14 +123,14 @@ class _Leaving:
         for source in value.sources:
             if isinstance(source, Cell):
                 if self.frame.is_client or source in kept:
-                    sources.append(source.origin() if self.frame.is_client else self._place(source))
+                    sources.append(source.origin() if self.frame.is_client else self._piece(source))
             elif not isinstance(source, Closure):
                 sources.append(source)
         targets: list[Param | Var | int] = []
         for target in value.targets:
             if isinstance(target, Cell):
                 target.consumed = True
-                targets.append(self._place(target))
+                targets.append(self._piece(target))
             elif not isinstance(target, int):
                 targets.append(target)
         unique = tuple(dict.fromkeys(sources))
@@ -150,20 +150,20 @@ class _Leaving:
                     return [other for other in cells if other is not cell]
         return cells
 
-    def _place(self, cell: Cell) -> int:
-        for at, known in enumerate(self.places):
+    def _piece(self, cell: Cell) -> int:
+        for at, known in enumerate(self.pieces):
             if (known.state, known.key, known.holder) == (cell.state, cell.key, cell.holder):
                 return at
-        self.places.append(
-            Place(cell.state, cell.trail, cell.holder, cell.key, cell.is_attribute, cell.is_part)
+        self.pieces.append(
+            Piece(cell.state, cell.trail, cell.holder, cell.key, cell.is_attribute, cell.is_part)
         )
-        return len(self.places) - 1
+        return len(self.pieces) - 1
 
 
-def _without_null(found: exprs.Either) -> Expr | None:
+def _without_null(found: symbolic.Either) -> Expr | None:
     """An object or null is that object, so that two calls are seen to give the same."""
-    choices = [choice for choice in found.choices if choice[1] != exprs.NULL]
-    if len(choices) == 1 and not (choices[0][0] and choices[0][0].flags & exprs.OPCODE):
+    choices = [choice for choice in found.choices if choice[1] != symbolic.NULL]
+    if len(choices) == 1 and not (choices[0][0] and choices[0][0].flags & symbolic.OPCODE):
         return choices[0][1]
     return found
 
@@ -257,7 +257,7 @@ class _GuardCopier:
 
     def _is_kept(self, guard: Guard) -> bool:
         return self._all_kinds or (
-            guard.test is not None and bool(guard.test.flags & (STATIC | exprs.OPCODE))
+            guard.test is not None and bool(guard.test.flags & (STATIC | symbolic.OPCODE))
         )
 
     def _copy(self, at: int) -> int:
@@ -286,7 +286,7 @@ def _needs(summary: Summary, count: int) -> tuple[tuple[int, ...], tuple[int, ..
     values: list[Expr | None] = [store.expr for store in summary.stores]
     sources: list[Source] = [source for store in summary.stores for source in store.sources]
     for guard in summary.guards:
-        if guard.test is not None and guard.test.flags & exprs.BOUND:
+        if guard.test is not None and guard.test.flags & symbolic.BOUND:
             values.append(guard.test)
     for event in summary.events:
         values += (event.key, event.holder, event.value if type(event.holder) is New else None)
@@ -299,4 +299,4 @@ def _needs(summary: Summary, count: int) -> tuple[tuple[int, ...], tuple[int, ..
     for value in values:
         flags |= 0 if value is None else value.flags
     traced = {source.index for source in sources if type(source) is Param}
-    return exprs.parameters_in(flags, count), tuple(sorted(traced))
+    return symbolic.parameters_in(flags, count), tuple(sorted(traced))

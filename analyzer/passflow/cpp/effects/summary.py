@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from passflow.cpp.effects.exprs import Expr, Param, Var
+from passflow.cpp.effects.symbolic import Expr, Param, Var
 from passflow.cpp.facts import Record
 from passflow.model import Effect, Mode
 
@@ -145,7 +145,7 @@ class Span(Record, frozen=True):
     """The guard before that test."""
 
 
-class Place(Record, frozen=True):
+class Piece(Record, frozen=True):
     """A piece of the IR that a function returns. Its caller decides whether that is a read."""
 
     state: str
@@ -165,7 +165,7 @@ class TypeName(Record, frozen=True):
 
 
 class Result(Record, frozen=True):
-    """A value that leaves a function. An int among its sources and targets is one of `places`."""
+    """A value that leaves a function. An int among its sources and targets is one of `pieces`."""
 
     expr: Expr | None = None
     sources: tuple[Source | int, ...] = ()
@@ -182,7 +182,7 @@ class Interface(Record, frozen=True):
     """The parameters that it writes through, and what it stores there."""
     callbacks: tuple[tuple[int, tuple[Result, ...]], ...] = ()
     """The parameters that it calls, and with what."""
-    places: tuple[Place, ...] = ()
+    pieces: tuple[Piece, ...] = ()
     reads: tuple[tuple[int, Effect], ...] = ()
     copies: tuple[tuple[int, str], ...] = ()
     """The parameters that it stores in a field, and that field."""

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import OPCODE, Compare, Const, Expr, Not, Param, Read
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.possible import subjects
 from passflow.cpp.effects.propagation import Propagation, Way
 from passflow.cpp.effects.summary import Guard
+from passflow.cpp.effects.symbolic import OPCODE, Compare, Const, Expr, Not, Param, Read
 from passflow.model import Condition, Place, Term
 from passflow.model.condition import Relation
 
@@ -105,7 +105,7 @@ class Terms:
             return []
         if not always and _NULL_TEST.fullmatch(guard.text) and not (guard.test and guard.states):
             return []
-        if not always and guard.test is not None and guard.test.flags & exprs.STATIC:
+        if not always and guard.test is not None and guard.test.flags & symbolic.STATIC:
             may, may_not = self._run.truth(guard.test, function)
             decided = may & ~may_not & worlds
             if decided == worlds or (
@@ -138,14 +138,14 @@ class Terms:
     def _fact(
         self, function: int, guard: Guard, subject: Read, code: Term, worlds: int
     ) -> Passed | None:
-        key = subject.key and exprs.plain(subject.key)
+        key = subject.key and symbolic.plain(subject.key)
         if key is not None and type(key) is not Const:
             return None
         said = self._relation(function, guard.test, subject, worlds)
         if said is None:
             return None
         root, text, path = self._path(function, subject.holder)
-        if type(root) is exprs.Item and root.index.count("#") > 2:
+        if type(root) is symbolic.Item and root.index.count("#") > 2:
             return None  # some element that a predicate has looked at, which is nothing here
         state = self._key_name(str(key.value)) if key else subject.state
         term = structs.replace(
@@ -165,9 +165,9 @@ class Terms:
         admitted = self._run.admitted(test, True, subject.__eq__, function)
         is_match = not admitted.others & worlds
         values = [v for v, where in admitted.values.items() if bool(where & worlds) == is_match]
-        if values == [exprs.NULL]:
+        if values == [symbolic.NULL]:
             return "absent" if is_match else "present", ()
-        if not values or exprs.NULL in values:
+        if not values or symbolic.NULL in values:
             return None
         return "in" if is_match else "not-in", tuple(map(shown, values))
 
@@ -178,15 +178,15 @@ class Terms:
                 facts = self._functions[function].facts
                 parameters = (*facts.parameters, *facts.template)
                 return expr, parameters[expr.index].name if expr.index >= 0 else "this", ()
-            case exprs.Found():
+            case symbolic.Found():
                 return expr, expr.name, ()
-            case exprs.Item(index=exprs.CAST):
+            case symbolic.Item(index=symbolic.CAST):
                 return self._path(function, expr.container)
-            case exprs.Item() if expr.index.count("#") > 2:
+            case symbolic.Item() if expr.index.count("#") > 2:
                 return expr, "", ()
-            case exprs.Item() if expr.index.count("#") == 2:
+            case symbolic.Item() if expr.index.count("#") == 2:
                 return expr, expr.index.split("#")[1], ()
-            case exprs.Item(container=Read()):
+            case symbolic.Item(container=Read()):
                 root, text, path = self._path(function, expr.container)
                 index = "..." if expr.index.startswith("#") else expr.index
                 return root, text and f"{text}[{index}]", path
@@ -208,10 +208,10 @@ def _tests_opcode(guard: Guard) -> bool:
 
 
 def _is_plain(test: Expr | None) -> bool:
-    if type(test) is exprs.All and test.partial:
+    if type(test) is symbolic.All and test.partial:
         return False
-    if isinstance(test, exprs.All | Not | exprs.Either):
-        return all(map(_is_plain, exprs.parts(test)))
+    if isinstance(test, symbolic.All | Not | symbolic.Either):
+        return all(map(_is_plain, symbolic.parts(test)))
     return test is not None
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import Expr, Param, Var
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.summary import Origin, Source, Trail
+from passflow.cpp.effects.symbolic import Expr, Param, Var
 from passflow.cpp.types import A_NUMBER, NUMBER, OTHER, UNKNOWN, Type
 
 
@@ -89,4 +89,4 @@ def joined(values: Sequence[tuple[Expr | None, Value]]) -> Value:
             held = other.type
         sources = merged(sources, other.sources)
         targets = tuple(dict.fromkeys(targets + other.targets))
-    return Value(held, sources, targets, exprs.either([(test, v.expr) for test, v in values]))
+    return Value(held, sources, targets, symbolic.either([(test, v.expr) for test, v in values]))

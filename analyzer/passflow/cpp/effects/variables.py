@@ -2,14 +2,12 @@
 
 import re
 
-from msgspec import structs
-
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.calls import apply
-from passflow.cpp.effects.exprs import THIS, Const, Expr, Key, Table, Var
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.ir import ENTITY, PART
 from passflow.cpp.effects.program import variable_name
+from passflow.cpp.effects.symbolic import THIS, Const, Expr, Key, Table, Var
 from passflow.cpp.effects.values import OPAQUE, Cell, Value, settled
 from passflow.cpp.symbols import Variable
 from passflow.cpp.types import CLASS, ENUM, MAP, OTHER, SEQUENCE, STRING, UNKNOWN, Type
@@ -30,8 +28,8 @@ def field_of(frame: Frame, holder: Value, field: Variable, line: int) -> Value:
         state = field.label
         cell = Cell(state, line, frame.guards.now, holder.expr)
         frame.cells.append(cell)
-        flags = exprs.OPCODE if state in frame.ir.opcode_fields else 0
-        return Value(held, (cell,), (cell,), exprs.read(state, holder.expr, None, flags))
+        flags = symbolic.OPCODE if state in frame.ir.opcode_fields else 0
+        return Value(held, (cell,), (cell,), symbolic.read(state, holder.expr, None, flags))
     if role == PART:
         return _field_of_part(frame, holder, field, held, line)
     frame.read(holder.sources)
@@ -43,11 +41,11 @@ def _field_of_part(frame: Frame, holder: Value, field: Variable, held: Type, lin
     owner = frame.function.owner
     own_code = owner is not None and field.owner in owner.lineage
     if own_code and (not field.facts.is_public or field.facts.type.startswith("const ")):
-        return Value(held, sources, targets, exprs.item(None, f"#{field.name}"))
+        return Value(held, sources, targets, symbolic.item(None, f"#{field.name}"))
     cell = Cell(field.label, line, frame.guards.now, is_part=True)
-    expr: Expr = exprs.read(field.label, holder.expr)
+    expr: Expr = symbolic.read(field.label, holder.expr)
     if field.label in frame.ir.options:
-        expr = exprs.option(Const("text", field.label), None)
+        expr = symbolic.option(Const("text", field.label), None)
     if any(type(source) is Cell for source in sources):
         return Value(held, (*sources, frame.cell(cell)), (*targets, cell), expr)
     if not own_code:
@@ -61,15 +59,13 @@ def _own_variable(frame: Frame, variable: Variable, held: Type, line: int) -> Va
     initial, held = _initial(frame, variable, held, line)
     if type(initial) is Const and initial.kind == "text":
         initial = Key(str(initial.value), variable.label)
-    elif type(initial) is exprs.Listed and initial.items and not initial.constant:
-        initial = structs.replace(initial, constant=variable.label)
     is_pointer = facts.type.endswith(("&", "*"))
     is_constant = facts.type.startswith("const ") and (not is_pointer or held.kind == STRING)
     if is_constant and (variable.initialiser is not None or facts.is_static):
         return Value(held, (), (), initial)
-    is_filled = held.kind in (STRING, SEQUENCE, MAP) and initial not in (None, exprs.EMPTY)
+    is_filled = held.kind in (STRING, SEQUENCE, MAP) and initial not in (None, symbolic.EMPTY)
     if facts.is_static and is_filled:
-        return Value(held, (), (), exprs.changing(initial))  # a constant in all but name
+        return Value(held, (), (), symbolic.changing(initial))  # a constant in all but name
     in_client = frame.program.is_client(variable.file)
     itself = Var(variable_name(variable))
     expr: Expr | None = None
@@ -79,11 +75,11 @@ def _own_variable(frame: Frame, variable: Variable, held: Type, line: int) -> Va
         is_open = (facts.is_public or of_root) and not is_filled
         frame.defaults[itself.name] = initial, is_open
     elif held.named and held.named.name == conventions.arch_enum:
-        expr = exprs.ARCH
+        expr = symbolic.ARCH
     elif variable.owner and variable.owner.name == conventions.switches_class:
-        expr = exprs.option(Const("text", _WORD_START.sub("_", variable.name).lower()), None)
+        expr = symbolic.option(Const("text", _WORD_START.sub("_", variable.name).lower()), None)
     elif held.kind in (ENUM, STRING) or itself.name in frame.program.registries:
-        expr = exprs.either(((None, itself), (None, None)))  # others may store in it too
+        expr = symbolic.either(((None, itself), (None, None)))  # others may store in it too
     filled = held.kind == MAP and type(initial) is Table  # its functions ran where it was named
     return Value(held, () if filled else (itself,), (itself,), expr)
 
@@ -94,7 +90,11 @@ def _initial(frame: Frame, variable: Variable, held: Type, line: int) -> tuple[E
         if variable.facts.type.startswith("const "):
             return None, held
         empty = (
-            exprs.EMPTY if held.kind in (SEQUENCE, MAP) else exprs.NULL if held.pointer else None
+            symbolic.EMPTY
+            if held.kind in (SEQUENCE, MAP)
+            else symbolic.NULL
+            if held.pointer
+            else None
         )
         return empty, held
     summary = frame.summary_of(initialiser)
@@ -105,5 +105,5 @@ def _initial(frame: Frame, variable: Variable, held: Type, line: int) -> tuple[E
         frame.tables.setdefault(table, (initialiser, frame.guards.now, line))
         return table, held
     value = apply(frame, initialiser, OPAQUE, [OPAQUE], line)
-    initial = None if value.expr is None or value.expr.flags & exprs.BOUND else value.expr
+    initial = None if value.expr is None or value.expr.flags & symbolic.BOUND else value.expr
     return initial, value.type if held.kind == OTHER else held

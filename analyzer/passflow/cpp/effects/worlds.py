@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from passflow.cpp.effects.exprs import ORDERINGS, Const
+from passflow.cpp.effects.symbolic import ORDERINGS, Const
 from passflow.model import Condition, OptionTest
 from passflow.model.condition import ALWAYS
 

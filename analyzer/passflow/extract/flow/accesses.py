@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from passflow.cpp.effects.exprs import Const
 from passflow.cpp.effects.summary import Origin
+from passflow.cpp.effects.symbolic import Const
 from passflow.cpp.effects.terms import Terms, shown
 from passflow.extract.flow.reach import AccessKey, Hit, Reach
 from passflow.model import Access, Effect, Site

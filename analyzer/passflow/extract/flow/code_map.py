@@ -3,21 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from passflow.cpp.effects import exprs
 from passflow.cpp.effects.propagation import follow_all
-from passflow.cpp.effects.summary import ALWAYS, Event
+from passflow.cpp.effects.summary import ALWAYS
 from passflow.cpp.nesting import recursion_limit
 from passflow.cpp.symbols import Function
 from passflow.extract.flow.describe import run_pass
 from passflow.extract.flow.objects import Bodies
 from passflow.extract.flow.omissions import InvariantCheck
 from passflow.extract.flow.reach import Reach
-from passflow.extract.flow.roots import in_back_end, option_values
+from passflow.extract.flow.roots import option_values
 from passflow.extract.flow.state_names import StateNames
 from passflow.extract.flow.survey import STACK_FRAMES, Survey
-from passflow.knowledge import flow
 from passflow.model import Call, Option, Place
-from passflow.model.code_map import OpcodeTest, Reached, Routine
+from passflow.model.code_map import Reached, Routine
 from passflow.model.invariant import Invariant, Omission
 
 Line = tuple[int, int | None]
@@ -29,6 +27,7 @@ class LinkedCode:
         self, survey: Survey, options: Mapping[str, Option], overrides: Mapping[str, str]
     ) -> None:
         self.survey, self._options, self._overrides = survey, options, overrides
+        self._accessors: dict[Reach, dict[int, tuple[int, int]]] = {}
         self._reaches: dict[str, Reach] = {}
 
     @cached_property
@@ -125,7 +124,7 @@ class LinkedCode:
 
     def _inlined(self, reach: Reach) -> dict[int, tuple[int, int]]:
         """The accessors, whose calls leave no edge: each one's worlds, and a caller."""
-        if reach.inlined is None:
+        if reach not in self._accessors:
             run, found = reach.run, dict[int, tuple[int, int]]()
             pending = [
                 (callee, run.worlds_at(caller, guard), caller)
@@ -139,23 +138,8 @@ class LinkedCode:
                     pending += [
                         (inner, worlds, caller) for inner, _ in run.summaries[callee].inlined
                     ]
-            reach.inlined = found
-        return reach.inlined
-
-    def opcode_tests(self) -> list[OpcodeTest]:
-        survey, found = self.survey, []
-        for id in dict.fromkeys((*survey.users, *survey.back_end)):
-            function, summary = survey.program.functions[id], survey.summaries[id]
-            passes = tuple(name for name, ids in self._callable.items() if id in ids)
-            for event in (*summary.events, *summary.interface.lifted):
-                if opcodes := _tested(event):
-                    constant = event.key.constant if type(event.key) is exprs.Listed else ""
-                    place = Place(function.file, function.facts.line + event.line)
-                    back = in_back_end(function.file)
-                    found.append(
-                        OpcodeTest(place, _routine(function), opcodes, constant, passes, back)
-                    )
-        return list(dict.fromkeys(found))
+            self._accessors[reach] = found
+        return self._accessors[reach]
 
     @cached_property
     def _objects(self) -> tuple[Bodies, StateNames]:
@@ -167,18 +151,6 @@ class LinkedCode:
             if verify:
                 check.verify()
             return check.omissions()
-
-
-def _tested(event: Event) -> tuple[str, ...]:
-    if (event.about, event.mode) != ("opcode", "read"):
-        return ()
-    pending, named = [event.key], []
-    for expr in pending:
-        if type(expr) is exprs.Const and str(expr.value).startswith(f"{flow.OPCODE_ENUM}::"):
-            named.append(str(expr.value))
-        elif expr is not None:
-            pending += exprs.parts(expr)
-    return tuple(dict.fromkeys(named))
 
 
 def _routine(function: Function) -> Routine:

@@ -7,8 +7,8 @@ from itertools import filterfalse
 from msgspec import structs
 
 from passflow.cpp.effects.evaluation import Defaults
-from passflow.cpp.effects.exprs import Const, Key
 from passflow.cpp.effects.propagation import Boundary, Propagation, propagate
+from passflow.cpp.effects.symbolic import Const, Key
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.accesses import Part, accesses_of, strongest
 from passflow.extract.flow.gaps import gaps_of

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import Const, Expr, Found, Item, New, Param, Read, Var
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.guards import chain
+from passflow.cpp.effects.substitution import substitute
 from passflow.cpp.effects.summary import ALWAYS, Edge, Event, Guard, Origin, Trail
+from passflow.cpp.effects.symbolic import Const, Expr, Found, Item, New, Param, Read, Var
 from passflow.extract.flow.survey import Survey
 
 HELD_DEPTH = 2
@@ -49,11 +50,11 @@ def paths(expr: Expr | None) -> list[Path]:
             return [path.extended(((expr.state, ""),)) for path in paths(expr.holder)]
         case Item(container=Read(key=None) as field) if expr.index.isdigit() and field.holder:
             return [path.extended(((field.state, expr.index),)) for path in paths(field.holder)]
-        case Item() | exprs.Lookup():
+        case Item() | symbolic.Lookup():
             return paths(expr.container)
-        case exprs.Listed():
+        case symbolic.Listed():
             return [path for item in expr.items for path in paths(item)]
-        case exprs.Either():
+        case symbolic.Either():
             return list(dict.fromkeys(p for _, choice in expr.choices for p in paths(choice)))
     return []
 
@@ -180,7 +181,11 @@ class Bodies:
     def _is_passed_on(self, event: Event, trail: Trail) -> bool:
         if not trail or self.is_client(trail[0][0]):
             return True
-        is_empty = not event.sources and type(event.value) not in (Const, exprs.Key, exprs.Either)
+        is_empty = not event.sources and type(event.value) not in (
+            Const,
+            symbolic.Key,
+            symbolic.Either,
+        )
         lifted = self.survey.summaries[trail[0][0]].interface.lifted
         return not is_empty and any(e.state == event.state and _is_given(e) for e in lifted)
 
@@ -228,7 +233,7 @@ class Follower:
         def can_run(guards: Iterable[Guard]) -> bool:
             return not any(
                 (g.function, g.line, g.text, not g.holds) in taken
-                or (given and exprs.substitute(g.test, given.get, 0) == exprs.FALSE)
+                or (given and substitute(g.test, given.get, 0) == symbolic.FALSE)
                 for g in guards
             )
 
@@ -282,7 +287,7 @@ class Follower:
                     yield Path(made, name.fields), 0
 
     def _call(self, edge: Edge, name: Path, depth: int, given: dict[int, Const]) -> Fate:
-        values = ((a.index, exprs.substitute(a.expr, given.get, 0)) for a in edge.arguments)
+        values = ((a.index, substitute(a.expr, given.get, 0)) for a in edge.arguments)
         constants = tuple((at, v) for at, v in values if type(v) is Const and v.kind == "number")
         return self.enter(edge.callee, name, depth, constants)
 

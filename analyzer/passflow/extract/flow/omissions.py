@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from passflow.cpp.effects.exprs import New, Var
 from passflow.cpp.effects.summary import ALWAYS, Event
+from passflow.cpp.effects.symbolic import New, Var
 from passflow.cpp.symbols import Named
 from passflow.errors import PassflowError
 from passflow.extract.flow.objects import HELD_DEPTH, Bodies, Follower, Path, is_initial

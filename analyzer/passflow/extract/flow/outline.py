@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec import structs
+
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import Way
 from passflow.cpp.effects.summary import NEVER, Span
@@ -142,11 +144,14 @@ class Outline:
             *(hit.key[1] for hit in here if hit.worlds & worlds),
             *self._written(below, worlds),
         )
+        own = chain(reach.run.summaries[function].guards, span.guard, span.outer)
+        truths = (reach.run.truth(guard.test, function) for guard in own if guard.kind != "loop")
+        undecided = [not may & ~may_not & worlds for may, may_not in truths]
         return Branch(
             reach.place(function, span.test),
             reach.functions[function].label,
             reach.place(function, first).line,
-            reach.run.worlds.condition(worlds),
+            structs.replace(reach.run.worlds.condition(worlds), more=sum(undecided)),
             tuple(dict.fromkeys(map(reach.call, filter(self._does_work, ways)))),
             span.ends,
             tuple(dict.fromkeys(writes)),

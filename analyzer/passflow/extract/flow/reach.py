@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import Const
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.possible import CREATED, NOTHING_KNOWN, Known, Possible, Thing
 from passflow.cpp.effects.propagation import Propagation, Way
 from passflow.cpp.effects.summary import Event, Guard, Origin, PartWrite, Source, Trail
+from passflow.cpp.effects.symbolic import Const
 from passflow.extract.flow.survey import Survey
 from passflow.knowledge import flow
 from passflow.model import Call, Effect, Mode, Place, StateKind
@@ -39,7 +39,9 @@ class Hit(NamedTuple):
 
 
 def selects_opcodes(guard: Guard) -> bool:
-    return guard.kind == "test" and guard.test is not None and bool(guard.test.flags & exprs.OPCODE)
+    return (
+        guard.kind == "test" and guard.test is not None and bool(guard.test.flags & symbolic.OPCODE)
+    )
 
 
 class Reach:
@@ -47,7 +49,6 @@ class Reach:
         self.survey, self.run = survey, run
         self.general: Set[int] = survey.general
         self.program, self.functions = survey.program, survey.program.functions
-        self.inlined: dict[int, tuple[int, int]] | None = None
         self._trees: dict[tuple[tuple[int, ...], bool, bool, int], CallTree] = {}
 
     def tree(
@@ -192,10 +193,10 @@ class Reach:
         objects = {
             atom: where & hit.worlds for atom, where in holders.items() if where & hit.worlds
         }
-        objects.pop(exprs.NULL, None)
+        objects.pop(symbolic.NULL, None)
         created = bool(objects) and all(type(atom) is Thing and atom.created for atom in objects)
         hit = hit._replace(created=created)
-        if type(event.holder) in (exprs.Item, exprs.Lookup) and event.holder not in known:
+        if type(event.holder) in (symbolic.Item, symbolic.Lookup) and event.holder not in known:
             objects = _selected(objects)
         if event.about == "opcode":
             for state, where in self._named(function, event, hit.worlds, known).items():
@@ -215,7 +216,7 @@ class Reach:
             return
         kind: StateKind = "config" if event.state in ir.options else "field"
         given = (
-            s for s in event.sources if type(s) is exprs.Param and s.index >= 0 and event.whole
+            s for s in event.sources if type(s) is symbolic.Param and s.index >= 0 and event.whole
         )
         if any(Origin(event.state) not in self.run.traced(function, (each,)) for each in given):
             sources = {*sources, "constant"} if "null" not in sources else sources
@@ -224,13 +225,13 @@ class Reach:
         for part in sorted((s for s in sources if type(s) is PartWrite), key=_earliest):
             kind = "config" if part.state in ir.options else "field"
             yield hit._replace(key=(kind, part.state, "write", part.effect), part=part)
-        is_deleted = event.state in ir.deleted_flags and event.value != exprs.FALSE
+        is_deleted = event.state in ir.deleted_flags and event.value != symbolic.FALSE
         if is_deleted or event.state in ir.opcode_fields:
             for opcode, where in _matched(objects, hit.worlds).items():
                 yield hit._replace(key=("opcode", opcode, "write", "remove"), worlds=where)
 
     def _key_of(self, source: Source) -> str | None:
-        key = exprs.plain(source.key) if type(source) is Origin and source.key else None
+        key = symbolic.plain(source.key) if type(source) is Origin and source.key else None
         return self.survey.key_name(str(key.value)) if type(key) is Const else None
 
 
@@ -259,7 +260,7 @@ def _selected(objects: Possible) -> Possible:
 
 def _effects(event: Event, sources: Set[Source], has_itself: bool) -> tuple[Effect, ...]:
     """A value that is the same state's or else a constant is both a copy and something new."""
-    is_null = event.about == "field" and {s for s in sources if type(s) is not exprs.Var} == {
+    is_null = event.about == "field" and {s for s in sources if type(s) is not symbolic.Var} == {
         "null"
     }
     if event.effect == "remove" or is_null:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.summary import Origin
 from passflow.cpp.effects.terms import Terms
@@ -36,5 +36,5 @@ def refusals_of(reach: Reach, terms: Terms, function: int, check: str = "") -> I
 
 
 def _state(reach: Reach, origin: Origin) -> str:
-    key = origin.key and exprs.plain(origin.key)
-    return reach.survey.key_name(str(key.value)) if type(key) is exprs.Const else origin.state
+    key = origin.key and symbolic.plain(origin.key)
+    return reach.survey.key_name(str(key.value)) if type(key) is symbolic.Const else origin.state

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from passflow.cpp.effects.exprs import Read
+from passflow.cpp.effects.symbolic import Read
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.reach import Hit, Reach
 from passflow.model import Rewrite

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from passflow.cpp.effects import exprs
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.conventions import Conventions
 from passflow.cpp.effects.program import Program
 from passflow.cpp.effects.propagation import Entry
@@ -42,8 +42,8 @@ class PassRoot(NamedTuple):
         return [*(Entry(each.id) for each in self.constructors), Entry(self.entry.id), *checks]
 
 
-def _switch(key: str | None) -> exprs.Expr | None:
-    return None if key is None else exprs.option(exprs.Const("text", key), exprs.FALSE)
+def _switch(key: str | None) -> symbolic.Expr | None:
+    return None if key is None else symbolic.option(symbolic.Const("text", key), symbolic.FALSE)
 
 
 def pass_roots(model: Model, program: Program) -> Iterator[PassRoot]:

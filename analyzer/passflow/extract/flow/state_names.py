@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from passflow.cpp.effects import exprs
-from passflow.cpp.effects.exprs import THIS, Const, Expr, Param
+from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.ir import ENTITY, PART
 from passflow.cpp.effects.summary import Event, PartWrite
+from passflow.cpp.effects.symbolic import THIS, Const, Expr, Param
 from passflow.cpp.symbols import Function, Named
 from passflow.cpp.types import Type
 from passflow.errors import PassflowError, unknown
@@ -132,13 +132,13 @@ class StateNames:
 
 def keys_of(key: Expr | None) -> list[str]:
     """The texts that an attribute's key may be; an empty one for what is not known."""
-    if type(key) is exprs.Either:
+    if type(key) is symbolic.Either:
         return [text for _, choice in key.choices for text in keys_of(choice)]
-    if type(key) is exprs.Item or type(key) is exprs.Lookup:
+    if type(key) is symbolic.Item or type(key) is symbolic.Lookup:
         return keys_of(key.container)
-    if type(key) is exprs.Listed:
+    if type(key) is symbolic.Listed:
         return [text for item in key.items for text in keys_of(item)]
-    value = key and exprs.plain(key)
+    value = key and symbolic.plain(key)
     return [str(value.value) if type(value) is Const and value.kind == "text" else ""]
 
 

@@ -144,8 +144,6 @@ class Listed(Composite, frozen=True, tag=11):
 
     items: tuple[Expr | None, ...]
     exact: bool = True
-    constant: str = ""
-    """The variable that it is the value of."""
 
 
 class Table(Composite, frozen=True, tag=12):
