@@ -51,7 +51,12 @@ def test_declared_facts_alone_never_say_breaks(cli):
 
 @pytest.mark.parametrize(
     ("args", "said"),
-    [((), "say what to judge"), (("--drop", "InsertSink"), "Did you mean 'InsertSync'")],
+    [
+        ((), "say what to judge"),
+        (("--place", "AddAlloc", "--declared"), "Leave out --declared"),
+        (("--place", "AddAlloc", "--drop", "AutoCast"), "tries every place"),
+        (("--drop", "InsertSink"), "Did you mean 'InsertSync'"),
+    ],
 )
 def test_wrong_usage(cli, args, said):
     result = cli("what-if", "--sample", *args)
@@ -81,3 +86,21 @@ def test_safe_says_what_was_left_out(cli, sample_copy):
     for command in (args, ("lint", "--repo", sample_copy, "--declared")):
         out = cli(*command, "--lang", "zh").out
         assert "`Pick()`" in out and "the call" not in out
+
+
+def test_place_finds_a_pass_in_a_broken_place_and_gives_the_rule(cli, sample_copy):
+    moved, anchor = entry("INFER_PARAM_INDEX"), entry("CODEGEN_PREPROC")
+    edit(sample_copy, PASS_MANAGER, moved, "")
+    edit(sample_copy, PASS_MANAGER, anchor, anchor + moved)
+    result = cli("what-if", "--repo", sample_copy, "--place", "PassName::INFER_PARAM_INDEX")
+    assert result.status == 1
+    assert "Its present place (after CodegenPreproc, to the end) breaks" in result.out
+    assert '"A copy has no parameter index."' in result.out
+    assert "(PassName::CODEGEN_PREPROC, {PassName::INFER_PARAM_INDEX});" in result.out
+
+
+def test_place_as_json(cli):
+    result = cli("what-if", "--sample", "--place", "InferParamIndex", "--format", "json")
+    found = json.loads(result.out)["placement"]
+    assert (result.status, found["allowed"][-1]["before"]) == (0, "CodegenPreproc")
+    assert found["required_by"]["CodegenPreproc"]["refusal"] == "A copy has no parameter index."

@@ -18,11 +18,11 @@ MODEL = toy_model(
 
 
 def test_each_rule_gives_edges_with_its_place():
-    assert edges.declared_edges(MODEL) == [
-        edges.Edge("A", "B", "prerequisite", "B", NEEDS),
-        edges.Edge("B", "C", "prerequisite", "C", NEEDS),
-        edges.Edge("B", "C", "sequence", "B", RUNS),
-        edges.Edge("C", "D", "sequence", "B", RUNS),
+    assert edges.declared_dependencies(MODEL) == [
+        edges.DeclaredDependency("A", "B", "prerequisite", "B", NEEDS),
+        edges.DeclaredDependency("B", "C", "prerequisite", "C", NEEDS),
+        edges.DeclaredDependency("B", "C", "sequence", "B", RUNS),
+        edges.DeclaredDependency("C", "D", "sequence", "B", RUNS),
     ]
     assert len(edges.rule_graph(MODEL).edges["B", "C"]["edges"]) == 2
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from passflow.graph.behaviour import Behaviour
-from passflow.graph.walk import Act, Pipeline
+from passflow.graph.faults import Act
+from passflow.graph.footprint import Footprint
+from passflow.graph.pipeline import Pipeline
 from passflow.knowledge import ordering
 from passflow.model import Access
 from passflow.model.flow import Rewrite
@@ -27,7 +28,7 @@ class Conflict(NamedTuple):
 
 def conflicts(passes: Pipeline, before: str, after: str) -> list[Conflict]:
     """The most telling first. `before` runs first in the tree's own order."""
-    first, second = passes.behaviour(before), passes.behaviour(after)
+    first, second = passes.footprint(before), passes.footprint(after)
     if first.is_idle or second.is_idle:
         return []
     ours, theirs = _rewritten(first), _rewritten(second)
@@ -51,7 +52,7 @@ def conflicts(passes: Pipeline, before: str, after: str) -> list[Conflict]:
     return sorted(found, key=is_vague)
 
 
-def _rewritten(does: Behaviour) -> dict[str, Access | Rewrite]:
+def _rewritten(does: Footprint) -> dict[str, Access | Rewrite]:
     found: dict[str, Access | Rewrite] = {}
     for rewrite in does.rewrites:
         for opcode in (rewrite.opcode, *rewrite.replaces):
@@ -74,7 +75,7 @@ def _shared(
             yield Conflict(kind, state, Act(writer, change), Act(other, access))
 
 
-def _keeps_apart(does: Behaviour, other: Behaviour) -> bool:
+def _keeps_apart(does: Footprint, other: Footprint) -> bool:
     """Whether a pass changes only operations of certain opcodes, of which `other` names none.
 
     All passes follow the graph's edges, so sharing those says nothing more of such a pair.
@@ -84,7 +85,7 @@ def _keeps_apart(does: Behaviour, other: Behaviour) -> bool:
     return all(write.opcodes and named.isdisjoint(write.opcodes) for write in writes)
 
 
-def _coverage(writer: str, does: Behaviour, creator: str, other: Behaviour) -> Iterator[Conflict]:
+def _coverage(writer: str, does: Footprint, creator: str, other: Footprint) -> Iterator[Conflict]:
     creation = next((each for each in other.rewrites if each.action == "creates"), None)
     for state, write in does.writes.items():
         is_of_nodes = write.kind == "attribute" or state.partition("::")[0] in ordering.NODES

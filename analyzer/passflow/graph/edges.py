@@ -78,8 +78,3 @@ def rule_path(graph: "nx.DiGraph[str]", before: str, after: str) -> list[Declare
     except (nx.NetworkXNoPath, nx.NodeNotFound):
         return []
     return [graph.edges[link]["edges"][0] for link in pairwise(names)]
-
-
-# Former names.
-Edge = DeclaredDependency
-declared_edges = declared_dependencies

@@ -5,7 +5,7 @@ from typing import Literal
 
 from passflow.graph.check import BROKEN_RULE
 from passflow.graph.conflicts import Conflict
-from passflow.graph.walk import Act, Fault
+from passflow.graph.faults import Act, Fault
 from passflow.model import Access, Fact, Finding, Message, Model, Related, Stage, message
 from passflow.model.flow import Refusal, Rewrite
 
@@ -55,7 +55,7 @@ def of_fault(fault: Fault, verdict: Verdict, provider_runs: bool) -> Evidence:
         written = fault.provider.site
         if isinstance(written, Access) and (written.kind == "opcode" or written.values):
             key = "unmade" if written.kind == "opcode" else "unreached"
-        if isinstance(site, Access) and not site.dereferenced:
+        if isinstance(site, Access) and not fault.certain:
             key = "read"
     said = message(
         f"what_if.fault.{key}",
@@ -78,16 +78,22 @@ def of_fault(fault: Fault, verdict: Verdict, provider_runs: bool) -> Evidence:
         "inferred",
         said,
         tuple(dict.fromkeys(filter(None, passes))),
-        (Related.at(site.source, _demand(name, site)), *acts),
+        (Related.at(site.source, _demand(fault)), *acts),
         (fault.state,),
-        refused_in=name if isinstance(site, Refusal) or site.dereferenced else None,
+        refused_in=name if isinstance(site, Refusal) or _crashes(fault) else None,
         refusal=(site.message or None) if isinstance(site, Refusal) else None,
     )
 
 
-def _demand(name: str, site: Refusal | Access) -> Message:
+def _crashes(fault: Fault) -> bool:
+    is_taken = isinstance(fault.site, Access) and fault.site.dereferenced
+    return is_taken and fault.certain and fault.cause != "orphaned"
+
+
+def _demand(fault: Fault) -> Message:
+    site, name = fault.site, fault.run.name
     if isinstance(site, Access):
-        key = "crashes" if site.dereferenced else site.effect
+        key = "crashes" if _crashes(fault) else site.effect
         return message(f"what_if.place.{key}", name=name, state=_spelled(site.state))
     said = message("what_if.place.refuses", name=name)
     if site.check:

@@ -5,12 +5,12 @@ from typing import Literal
 
 from msgspec import structs
 
-from passflow.graph.behaviour import is_update
+from passflow.graph.accesses import is_remote, is_update
 from passflow.graph.memo import per_model
 from passflow.graph.order import chosen_arches, runs_on
+from passflow.graph.pipeline import pipeline
 from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.states import StateUse, front_end_passes, overwrites, state_uses
-from passflow.graph.walk import pipeline
 from passflow.model import Access, Fact, Model
 
 Strength = Literal["needs", "uses"]
@@ -121,8 +121,11 @@ def is_needed(use: StateUse, reader: str) -> bool:
     read = use.users.get(reader)
     if read is None or read.guarded or reader in use.testers or not use.by_default(reader, read):
         return False
-    # What a pass writes too, it may well read back.
-    return read.dereferenced or reader not in use.originators
+    if is_remote(read) or use.is_optional or use.state.initial in ("true", "false"):
+        return False
+    # What a pass writes too, it may well be reading back.
+    write = use.originators.get(reader)
+    return write is None or read.dereferenced or is_update(write, read)
 
 
 def last_writers(model: Model, use: StateUse) -> list[str]:

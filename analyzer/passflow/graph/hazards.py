@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from passflow.graph.flows import flows
 from passflow.graph.order import arch_groups
+from passflow.graph.pipeline import Pipeline, pipeline
 from passflow.graph.schedule import schedule
 from passflow.graph.states import overwrites, state_uses
-from passflow.graph.walk import Pipeline, is_total, pipeline
 from passflow.model import Access, Fact, Model, Place
 
 _FEW_PAIRS = 2
@@ -53,7 +53,7 @@ def _undone(model: Model, arch: str) -> Iterator[tuple[str, str, Access, Access]
     needed = [(flow.consumer, flow.state) for flow in flows(model, arch) if flow.needed]
     lowered = {old for old, _ in pipeline(model, arch).lowerings}
     for name in order.runs:
-        for need in pipeline(model, arch).behaviour(name).requirements:
+        for need in pipeline(model, arch).footprint(name).requirements:
             if need.kind == "accepts":
                 needed += [(name, opcode) for opcode in sorted(need.values & lowered)]
     for reader, state in dict.fromkeys(needed):
@@ -76,11 +76,5 @@ def _undone(model: Model, arch: str) -> Iterator[tuple[str, str, Access, Access]
 
 def _takes_all(passes: Pipeline, name: str, opcode: str) -> bool:
     """Whether the pass lowers or deletes the opcode as such, not a few redundant operations."""
-    lowers = any((old, act.name) == (opcode, name) for old, act in passes.lowerings)
-    deletions = (r for r in passes.behaviour(name).rewrites if r.action == "deletes")
-    return lowers or any(r.opcode == opcode and is_total(r) for r in deletions)
-
-
-# Former names.
-Hazard = AntiDependency
-hazards = anti_dependencies
+    step = passes.transfer(name)
+    return opcode in step.lowers or opcode in step.deletes

@@ -6,10 +6,12 @@ from itertools import chain, groupby, pairwise
 from passflow.graph.edges import declared_predecessors
 from passflow.graph.edits import entry_named, strategies_with
 from passflow.graph.evidence import VERDICTS, Evidence, Verdict
+from passflow.graph.faults import Fault
 from passflow.graph.order import kept_entries, with_entries
+from passflow.graph.pipeline import arch_classes
 from passflow.graph.reasons import Reasons
 from passflow.graph.schedule import schedule
-from passflow.graph.walk import Fault, arch_classes
+from passflow.graph.walk import walk
 from passflow.graph.what_if import Range
 from passflow.model import STAGES, Entry, Fact, Model
 
@@ -91,7 +93,7 @@ def _summary(
         requires,
         required_by,
         _missing_rules(model, name, requires, required_by),
-        all(judge.passes.behaviour(name).is_idle for judge in judges),
+        all(judge.passes.footprint(name).is_idle for judge in judges),
     )
 
 
@@ -115,10 +117,10 @@ def _is_in_stage(model: Model, name: str, others: list[str], at: int) -> bool:
 def _reasons(judge: Reasons, name: str, orders: list[Model]) -> Iterator[list[Evidence]]:
     """For each order, the unmet requirements that the place of this pass has to do with."""
     schedules = [schedule(order, judge.arch) for order in orders]
-    walks = [[f for f in judge.passes.faults(each) if _involves(f, name)] for each in schedules]
+    walks = [[f for f in walk(judge.passes, each) if _involves(f, name)] for each in schedules]
     # What goes wrong at another pass's line in the tree's own order, whoever is blamed, or what
     # goes wrong at every place, says nothing about the place.
-    misread = {f.line for f in judge.passes.faults(judge.own) if not _involves(f, name)}
+    misread = {f.line for f in walk(judge.passes, judge.own) if not _involves(f, name)}
     everywhere = set.intersection(*({f.key for f in faults} for faults in walks))
     for order, faults in zip(schedules, walks, strict=True):
         telling = [f for f in faults if f.key not in everywhere and f.line not in misread]

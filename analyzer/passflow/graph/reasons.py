@@ -6,9 +6,11 @@ from passflow.graph import evidence
 from passflow.graph.conflicts import conflicts
 from passflow.graph.edges import declared_predecessors
 from passflow.graph.evidence import Evidence, Verdict
+from passflow.graph.faults import Fault
 from passflow.graph.flows import last_writers
+from passflow.graph.pipeline import pipeline
 from passflow.graph.schedule import Occurrence, Schedule, schedule
-from passflow.graph.walk import Fault, pipeline
+from passflow.graph.walk import walk
 from passflow.model import STAGES, Access, Message, Model, message
 
 
@@ -20,16 +22,14 @@ class Reasons:
         self.own = schedule(model, arch)
         self.passes = pipeline(model, arch)
         # The tree compiles, so what seems to go wrong in its own order was misread.
-        self._misread = {fault.line for fault in self.passes.faults(self.own)}
+        self._misread = {fault.line for fault in walk(self.passes, self.own)}
         self._predecessors = declared_predecessors(model)
         self._of_pair: dict[tuple[str, str], Evidence | None] = {}
 
     def against(self, order: Schedule) -> Iterator[Evidence]:
         """Unmet requirements come first, in the order in which a compile would meet them."""
-        faults = self.passes.faults(order)
-        new = [f for f in faults if f.line not in self._misread]
         told = set()
-        for found in self.of_faults(new, order):
+        for found in self.of_faults(self._new_faults(order), order):
             told.add(found.passes[:2])
             yield found
         swapped = self.own.swapped_in(order)
@@ -48,6 +48,12 @@ class Reasons:
                 yield self._of_pass(name, "risky", message("what_if.reason.newcomer", name=name))
             elif self._is_unread(name):
                 yield self._of_pass(name, "risky", message("what_if.reason.unread", name=name))
+
+    def breaks(self, order: Schedule) -> bool:
+        return any(self._verdict(fault) == "breaks" for fault in self._new_faults(order))
+
+    def _new_faults(self, order: Schedule) -> list[Fault]:
+        return [fault for fault in walk(self.passes, order) if fault.line not in self._misread]
 
     def of_faults(self, faults: list[Fault], order: Schedule) -> list[Evidence]:
         """One for each pass and each pair of passes that it blames; what breaks comes first."""
@@ -94,14 +100,14 @@ class Reasons:
         return any(gap.part == "body" for gap in self.model.passes[name].unresolved)
 
     def _is_idle(self, name: str) -> bool:
-        return self.passes.behaviour(name).is_idle and not self._is_unread(name)
+        return self.passes.footprint(name).is_idle and not self._is_unread(name)
 
     def _for_back_end(self, name: str) -> Access | None:
         """What the pass brings into being for code generation, which the fewest others write."""
         uses = [
             use
             for use in self.passes.uses.values()
-            if use.main == name and name in last_writers(self.model, use)
+            if use.main == name and not use.removers and name in last_writers(self.model, use)
         ]
         best = min(uses, key=lambda use: (len(use.originators), use.state.nested), default=None)
         return best.originators[name] if best else None

@@ -2,7 +2,7 @@
 
 import math
 
-from passflow.graph.behaviour import is_direct, on_default_path, starts_unset
+from passflow.graph.accesses import is_direct, on_default_path, starts_unset
 from passflow.graph.memo import per_model
 from passflow.graph.order import declared_order, runs_on, timeline
 from passflow.knowledge import layout
@@ -49,6 +49,12 @@ class StateUse(Fact, frozen=True):
         """The passes that by default change or remove it in objects that they found."""
         changers = self.removers | ({} if self.state.kind == "opcode" else self.originators)
         return {p: a for p, a in changers.items() if not a.created and self.by_default(p, a)}
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether its main originator sets it for some opcodes only, and leaves the rest unset."""
+        write = self.originators.get(self.main or "")
+        return write is not None and bool(write.opcodes) and starts_unset(self.state)
 
     def by_default(self, name: str, access: Access) -> bool:
         return (name, access.effect) not in self.off
@@ -119,6 +125,8 @@ def _main_originator(model: Model, state: State, originators: dict[str, Access])
             if any(r.opcode == state.name and r.replaces for r in model.passes[name].rewrites)
         )
         return next(lowering, next(iter(originators)))
+    if state.nested and all(write.created for write in originators.values()):
+        return None  # a part of each node, which these passes only fill in for their own
     if not starts_unset(state):
         return next(iter(originators)) if len(originators) <= _MANY_ORIGINATORS else None
     # Some passes put a constant into a few nodes. The first to compute it for any node decides it.

@@ -10,9 +10,9 @@ from passflow.graph.edits import Candidate, entry_named, move, strategies_with
 from passflow.graph.evidence import VERDICTS, Evidence, Verdict
 from passflow.graph.links import broken_links
 from passflow.graph.order import declared_order, effective_order, kept_entries
+from passflow.graph.pipeline import arch_classes
 from passflow.graph.reasons import Reasons
 from passflow.graph.schedule import schedule
-from passflow.graph.walk import arch_classes
 from passflow.model import Fact, Finding, Message, Model
 
 
@@ -67,7 +67,9 @@ class Judge:
         evidence = [
             *self._newly_broken(edited, broken),
             *(
-                item if len(arches) == every else structs.replace(item, arches=arches)
+                item
+                if len(arches) == every
+                else structs.replace(item, arches=tuple(sorted(arches)))
                 for item, arches in by_reason.values()
             ),
         ]
@@ -108,10 +110,21 @@ class Judge:
         verdicts: list[Verdict] = []
         for anchor in anchors:
             moved = move(self._model, name, anchor, after)
-            verdicts.append(self.judge(Candidate("", moved)).verdict)
+            verdicts.append(self._verdict(moved, is_risky="risky" in verdicts))
             if verdicts[-1] == "breaks":
                 break
         return verdicts
+
+    def _verdict(self, edited: Model, is_risky: bool) -> Verdict:
+        """With `is_risky`, the pass has left its safe range, and only a break would be news."""
+        if not is_risky:
+            return self.judge(Candidate("", edited)).verdict
+        inferred = self._groups.values()
+        return (
+            "breaks"
+            if any(each.breaks(schedule(edited, each.arch)) for each in inferred)
+            else "risky"
+        )
 
     def _effective(self, edited: Model) -> tuple[str, ...]:
         strategy = edited.default_strategy

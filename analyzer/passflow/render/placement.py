@@ -43,7 +43,8 @@ def _counted(span: Range) -> Message:
 def _bound(side: str, others: Mapping[str, Evidence], view: View) -> Iterator[str]:
     shown = list(others)[: None if view.whole else 1]
     for other in shown:
-        yield view.say(f"what_if.placement.{side}", other=other, reason=others[other].message)
+        key = side if others[other].verdict == "breaks" else f"should_{side}"
+        yield view.say(f"what_if.placement.{key}", other=other, reason=others[other].message)
         yield from places(others[other], view)
     if rest := list(others)[len(shown) :]:
         yield view.say(f"what_if.placement.also_{side}", names=listed(rest, _MOST_NAMED))

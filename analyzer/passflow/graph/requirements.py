@@ -1,14 +1,13 @@
-"""What one pass does and demands on one architecture, with every option at its default."""
+"""What a pass demands of the graph, as its refusals and its unchecked pointers show."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from msgspec import structs
-
+from passflow.graph.accesses import is_direct, starts_unset
 from passflow.knowledge import ordering
-from passflow.model import Access, Model, Pass, State
+from passflow.model import Access, Model, Pass
 from passflow.model.condition import Term
-from passflow.model.flow import Refusal, Rewrite, Site
+from passflow.model.flow import Refusal
 
 
 class Requirement(NamedTuple):
@@ -29,84 +28,15 @@ class Requirement(NamedTuple):
     """The test names the values that it refuses. Otherwise it only rests on the state."""
 
 
-class Behaviour(NamedTuple):
-    writes: dict[str, Access]
-    """Fields and attributes, in objects that it found."""
-    fills: dict[str, Access]
-    """Those that it writes or copies in any object, new ones included."""
-    reads: dict[str, Access]
-    """Opcodes that it tests for are among them."""
-    rewrites: tuple[Rewrite, ...]
-    requirements: tuple[Requirement, ...]
-    """The most direct first."""
-    is_idle: bool
-    """It has work to do, but only with other options or on another architecture."""
-
-
-def is_direct(access: Access) -> bool:
-    return not access.incidental and not access.in_check
-
-
-def starts_unset(state: State) -> bool:
-    """Whether its initial value says that nobody has decided it yet."""
-    return state.name != ordering.OPCODE_FIELD and bool(ordering.UNSET.fullmatch(state.initial))
-
-
-def is_update(write: Access, read: Access | None) -> bool:
-    """Whether the function that writes a state has read it first, and so builds on its value."""
-    if read is None:
-        return False
-    sites = (Site(read.source, function=read.function), *read.others)
-    return any(site.function == write.function and site.source <= write.source for site in sites)
-
-
-def on_default_path(access: Access, arch: str | None) -> Access | None:
-    """The access at its best place that runs there by default, if it has one."""
-    if access.when.is_default(arch):
-        return access
-    if (site := access.site_on(arch)) is None:
-        return None
-    return structs.replace(
-        access,
-        source=site.source,
-        when=site.when,
-        created=site.created,
-        function=site.function,
-        chain=(),
-        overwrites=False,
-    )
-
-
-def behaviour(model: Model, name: str, arch: str) -> Behaviour:
-    found = model.passes[name]
-    writes: dict[str, Access] = {}
-    fills: dict[str, Access] = {}
-    reads: dict[str, Access] = {}
-    # Where a pass has several effects on a state, the weightiest stands for them.
-    for each in sorted(found.accesses, key=lambda a: a.effect not in ("originate", "use")):
-        access = on_default_path(each, arch) if is_direct(each) else None
-        if access is None or access.kind == "config" or access.state in ordering.BOOKKEEPING:
-            continue
-        if access.mode == "read":
-            if access.effect != "copy":
-                reads.setdefault(access.state, access)
-        elif access.kind != "opcode":
-            fills.setdefault(access.state, access)
-            if not access.created:
-                writes.setdefault(access.state, access)
-    rewrites = tuple(rewrite for rewrite in found.rewrites if rewrite.when.is_default(arch))
-    needs = _requirements(model, found, arch, reads)
-    has_work = found.rewrites or any(access.mode == "write" for access in found.accesses)
-    is_idle = bool(has_work) and not (fills or rewrites or needs)
-    return Behaviour(writes, fills, reads, rewrites, needs, is_idle)
-
-
-def _requirements(
+def requirements(
     model: Model, found: Pass, arch: str, reads: dict[str, Access]
 ) -> tuple[Requirement, ...]:
-    made = {r.opcode for r in found.rewrites if r.action == "creates" and r.when.is_default(arch)}
+    """The first that a compile would meet comes first."""
+    creations = (r for r in found.rewrites if r.action == "creates" and not r.copied)
+    made = {rewrite.opcode for rewrite in creations if rewrite.when.is_default(arch)}
     refusals = [r for r in found.refusals if r.when.is_default(arch) and not r.check]
-    needs = [each for refusal in refusals for each in _of_refusal(model, refusal, made)]
+    needs = [each for refusal in refusals for each in _of_refusal(model, refusal)]
+    needs += [each for refusal in refusals for each in _expected(refusal, made, reads)]
     needs += [
         Requirement("set", read, state)
         for state, read in reads.items()
@@ -117,12 +47,17 @@ def _requirements(
         need
         for refusal in found.refusals
         if refusal.check in ordering.PRE_CHECKS and refusal.when.is_possible(arch)
-        for need in _of_refusal(model, refusal, set())
+        for need in _of_refusal(model, refusal)
         if need.is_explicit and need.state in reads
     ]
     skipped = _skipped_while_unset(model, [*filter(is_direct, found.accesses), *refusals])
     needs = [need for need in needs if need.is_explicit or need.state not in skipped]
-    return tuple(sorted(needs, key=lambda need: _remoteness(model, need)))
+    distinct: dict[object, Requirement] = {}
+    for need in sorted(needs, key=lambda need: _remoteness(model, need)):
+        check = isinstance(need.site, Refusal) and need.site.check
+        if (need.kind, need.state, need.values, (), check) not in distinct:
+            distinct.setdefault((need.kind, need.state, need.values, need.under, check), need)
+    return tuple(distinct.values())
 
 
 def _remoteness(model: Model, need: Requirement) -> tuple[bool, int]:
@@ -153,15 +88,14 @@ def _is_undecided(model: Model, name: str) -> bool:
     return state is not None and starts_unset(state)
 
 
-def _of_refusal(model: Model, refusal: Refusal, made: set[str]) -> Iterator[Requirement]:
+def _of_refusal(model: Model, refusal: Refusal) -> Iterator[Requirement]:
     if not (terms := refusal.when.terms):
         return
     last, kinds = terms[-1], {term.kind for term in terms}
     # `a != X && a != Y` is one test of `a` against a list.
     alike = [term for term in terms if _subject(term) == _subject(last)]
     values = frozenset(value for term in alike for value in term.values)
-    matches = (t for t in terms[:-1] if t.kind == "opcode" and t.relation == "in")
-    under = tuple(frozenset(term.values) for term in matches)
+    under = _match_lists(refusal)
     if last.kind == "opcode" and ordering.OPCODE_FIELD in refusal.states:
         if last.relation == "in":
             yield Requirement("rejects", refusal, values=frozenset(last.values), under=under)
@@ -181,11 +115,32 @@ def _of_refusal(model: Model, refusal: Refusal, made: set[str]) -> Iterator[Requ
         for state in refusal.states:
             if _is_undecided(model, state) and state not in known:
                 yield Requirement("set", refusal, state, under=under)
-    for term in terms if last.kind != "state" else ():
-        # Most skip lists demand nothing. One does where the pass makes such operations too, and
-        # so takes over their upkeep from the pass that began it.
-        if term.kind == "opcode" and term.relation == "not-in" and made & set(term.values):
-            yield Requirement("expects", refusal, values=frozenset(term.values), under=under)
+
+
+def _expected(refusal: Refusal, made: set[str], reads: dict[str, Access]) -> Iterator[Requirement]:
+    """Most skip lists demand nothing. One does where the pass makes such operations too, and so
+    takes over their upkeep from the pass that began it.
+    """
+    terms = refusal.when.terms
+    if not terms or terms[-1].kind == "state":
+        return
+    lists = [frozenset(t.values) for t in terms if t.kind == "opcode" and t.relation == "not-in"]
+    if terms[-1].kind == "code" and ordering.OPCODE_FIELD in refusal.states:
+        # The test is a predicate on the opcode. Its list is among those that the function names.
+        tests = (read for read in reads.values() if read.kind == "opcode")
+        lists.append(frozenset(a.state for a in tests if refusal.function in _functions(a)))
+    for opcodes in lists:
+        if made & opcodes:
+            yield Requirement("expects", refusal, values=opcodes, under=_match_lists(refusal))
+
+
+def _functions(access: Access) -> set[str]:
+    return {access.function, *(site.function for site in access.others)}
+
+
+def _match_lists(refusal: Refusal) -> tuple[frozenset[str], ...]:
+    guards = refusal.when.terms[:-1]
+    return tuple(frozenset(t.values) for t in guards if t.kind == "opcode" and t.relation == "in")
 
 
 def _subject(term: Term) -> tuple[object, ...]:

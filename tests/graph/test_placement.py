@@ -1,0 +1,51 @@
+import pytest
+
+from passflow.graph.order import with_order
+from passflow.graph.placement import placement
+from passflow.graph.what_if import Range
+from tests.graph.flow_models import flow_model
+
+TOUCHES = {"A": "", "Set": "+x", "B": "", "New": "!x +y", "C": "", "Use": "!y", "D": ""}
+
+
+@pytest.mark.parametrize(
+    ("order", "verdict"),
+    [
+        ("A Set B New C Use D", "safe"),
+        ("New A Set B C Use D", "breaks"),
+        ("A Set B C Use D New", "breaks"),
+        ("A Set B C Use D", "safe"),
+    ],
+)
+def test_the_answer_does_not_rest_on_where_the_pass_stands(order, verdict):
+    found = placement(with_order(flow_model(TOUCHES), "Main", order.split()), "New")
+    assert found.fits == found.allowed == (Range("Set", "Use", 3),)
+    assert found.rules == {"New": ("Set",), "Use": ("New",)}
+    assert (found.verdict, found.present is None) == (verdict, "New" not in order)
+
+
+def test_a_read_that_nothing_checks_narrows_only_where_it_fits():
+    found = placement(flow_model({"New": "<x", "Set": "+x", "B": ""}), "New")
+    assert (found.fits, found.allowed) == ((Range("Set", None, 2),), (Range(None, None, 3),))
+    assert (found.verdict, found.rules) == ("risky", {"New": ("Set",)})
+
+
+def test_a_rule_is_given_whole_and_only_where_it_is_missing():
+    rules = {"New": {"requires": ("A",)}, "Use": {"requires": ("New",)}}
+    assert placement(flow_model(TOUCHES, rules), "New").rules == {"New": ("A", "Set")}
+
+
+def test_a_place_that_parts_a_sequence_does_not_fit():
+    found = placement(flow_model(TOUCHES, {"Set": {"sequence": ("Set", "B")}}), "New")
+    assert (found.fits, found.allowed) == ((Range("B", "Use", 2),), (Range("Set", "Use", 3),))
+
+
+def test_a_pass_stays_in_its_stage():
+    late = {name: {"stage": "block_graph"} for name in "BC"}
+    found = placement(flow_model({"A": "", "New": "+x", "B": "", "C": ""}, late), "New")
+    assert found.allowed == (Range(None, "B", 2),)
+
+
+def test_needs_that_contradict_leave_no_place():
+    found = placement(flow_model({"Use": "!y", "New": "!x +y", "Set": "+x"}), "New")
+    assert (found.allowed, found.verdict) == ((), "breaks")
