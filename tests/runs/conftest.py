@@ -2,7 +2,7 @@ import pytest
 from msgspec import structs
 
 from passflow.model import Entry, Place, StageStop, Strategy
-from passflow.runs import observe
+from passflow.runs.observation import observe
 from tests.helpers import toy_model
 
 

@@ -3,8 +3,8 @@ import pytest
 from passflow.graph import edits
 from passflow.graph.order import effective_order
 from passflow.render.wording import word
-from passflow.runs import observe
 from passflow.runs.causes import causes as find_causes
+from passflow.runs.observation import observe
 from tests.helpers import write
 from tests.runs.records import apply, fail, ran, runtime, skip
 

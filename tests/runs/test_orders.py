@@ -3,7 +3,7 @@ from msgspec import structs
 
 from passflow.model import Place
 from passflow.render.wording import word
-from passflow.runs import observe
+from passflow.runs.observation import observe
 from tests.helpers import write
 from tests.runs.records import apply, fail, line, plan, ran, runtime, skip
 

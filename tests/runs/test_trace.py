@@ -5,7 +5,7 @@ from passflow.errors import PassflowError
 from passflow.model import Place
 from passflow.model.flow import Refusal
 from passflow.render.wording import word
-from passflow.runs import observe
+from passflow.runs.observation import observe
 from passflow.runs.trace import Wanted, parse_id, trace
 from tests.helpers import write
 from tests.runs.records import apply, dump, dump_states, fail, flow, line, program, ran, tensor

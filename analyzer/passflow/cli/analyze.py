@@ -125,8 +125,8 @@ def command(
     verification = observed = dumped = None
     if run is not None:
         from passflow.report.pictures import of_run
-        from passflow.runs import observe
         from passflow.runs.diffs import pass_diffs
+        from passflow.runs.observation import observe
 
         with progress_bar() as progress:
             observed = observe(model, run, arch, progress)

@@ -27,7 +27,7 @@ def check_run(
     from passflow.render.run import run_text
     from passflow.render.run_phrases import in_both_languages
     from passflow.render.wording import word
-    from passflow.runs import observe
+    from passflow.runs.observation import observe
 
     model = workspace.model(declared)
     with progress_bar() as progress:
@@ -50,8 +50,8 @@ def view_run(
 ) -> int:
     """Write the viewer. The status is that of `check_run`."""
     from passflow.render.viewer.page import viewer_html
-    from passflow.runs import observe
     from passflow.runs.diffs import pass_diffs
+    from passflow.runs.observation import observe
 
     model = workspace.model(declared)
     with progress_bar() as progress:

@@ -188,7 +188,7 @@ class PipelineView:
 
     @cached_property
     def uses(self) -> dict[str, StateUse]:
-        return state_uses(self.model)
+        return state_uses(self.model, self.arches[0] if self.arch else None)
 
     @cached_property
     def dependencies(self) -> list[Dependency]:

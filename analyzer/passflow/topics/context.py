@@ -12,7 +12,7 @@ _SLIGHTEST = 0.3
 """An inferred tie worth less is no reason to show a pass. A declared one is worth about 1."""
 
 
-def context_passes(core: Sequence[str], model: Model) -> list[Chosen]:
+def context_passes(core: Sequence[str], model: Model, arch: str | None = None) -> list[Chosen]:
     """The few passes with the most ties to the core, each with its strongest tie as the reason."""
     if not core:
         return []
@@ -20,7 +20,7 @@ def context_passes(core: Sequence[str], model: Model) -> list[Chosen]:
     scores: dict[str, float] = {}
     reasons: dict[str, Chosen] = {}
     for worth, chosen in sorted(
-        [*_declared(core, model), *_inferred(core, model)], key=lambda tie: -tie[0]
+        [*_declared(core, model), *_inferred(core, model, arch)], key=lambda tie: -tie[0]
     ):
         if chosen.name in running and chosen.name not in core:
             # Further ties count less, or a pass that touches everything would always win.
@@ -47,8 +47,10 @@ def _declared(core: Sequence[str], model: Model) -> Iterator[tuple[float, Chosen
             yield worth, Chosen(other, "context", why, source)
 
 
-def _inferred(core: Sequence[str], model: Model) -> Iterator[tuple[float, Chosen]]:
-    for found in dependencies(model):
+def _inferred(
+    core: Sequence[str], model: Model, arch: str | None
+) -> Iterator[tuple[float, Chosen]]:
+    for found in dependencies(model, arch):
         producer, consumer, flow = found.producer, found.consumer, found.flows[0]
         worth = min(1.0, found.weight) * (0.75 if found.strength == "needs" else 0.5)
         if worth < _SLIGHTEST:

@@ -72,7 +72,7 @@ def select_passes(
     return Selection(
         question,
         lang,
-        (*passes, *context_passes([chosen.name for chosen in passes], model)),
+        (*passes, *context_passes([chosen.name for chosen in passes], model, chips.arch)),
         tuple(dict.fromkeys(named.options)),
         tuple(dict.fromkeys(named.states)),
         tuple(dict.fromkeys([*chips.notes, *named.notes, *mended])),

@@ -69,7 +69,7 @@ def of_state(token: str, question: str, model: Model) -> tuple[list[str], list[C
     states = _states_named(token, model)
     if not states:
         return [], []
-    mains = {use.main for name, use in state_uses(model).items() if name in states}
+    mains = {use.main for name, use in state_uses(model, None).items() if name in states}
     own_words = set(words(states[0].rpartition(":")[2])) - {"op"}
 
     def alike(name: str) -> int:

@@ -9,8 +9,8 @@ from passflow import open_sample
 from passflow.cli.app import run
 from passflow.graph.order import effective_order
 from passflow.render.viewer.page import viewer_html
-from passflow.runs import observe
 from passflow.runs.diffs import pass_diffs
+from passflow.runs.observation import observe
 from passflow.workspace import Workspace
 from tests.helpers import write
 from tests.render.site.browsing import PHONE, watched
