@@ -153,9 +153,10 @@ def test_a_new_operation_that_gets_its_subgraph_until_that_line_is_deleted(repo,
 
 
 def test_an_old_omission_is_not_reported_beside_a_new_operation(repo, warnings):
-    for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION)
-    commit(repo)
     other = "function.AddOperation(Opcode::OP_ADD, {}, {}).UpdateSubgraphID(op->GetSubgraphID());"
+    for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION)
+    for_each_operation(repo, "infer_dyn_shape", other)
+    commit(repo)
     for_each_operation(repo, "infer_dyn_shape", other)
     assert warnings() == []
 
@@ -179,4 +180,11 @@ def test_a_read_before_the_state_was_decided_for_all_does_not_go_stale(repo, war
     for_each_operation(repo, "expand_function", read)
     commit(repo)
     for_each_operation(repo, "remove_redundant_op", memory)
+    assert warnings() == []
+
+
+def test_a_pass_whose_operations_never_had_the_state_may_make_another(repo, warnings):
+    for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION)
+    commit(repo)
+    for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION.replace("OP_EXP", "OP_ADD"))
     assert warnings() == []

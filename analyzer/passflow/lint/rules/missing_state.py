@@ -1,5 +1,6 @@
 """A change makes a pass create an object without state that every such object has by then."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -108,13 +109,26 @@ def _omissions(
 
     now = omitted(workspace, changed.name)
     if now and changed.before:
-        now = new_omissions(now, workspace.tree, omitted(base, changed.old_name), base.tree)
+        before = omitted(base, changed.old_name)
+        if _does_without(base.model(), changed, need.state, before):
+            return []
+        now = new_omissions(now, workspace.tree, before, base.tree)
     reached = workspace.code_map().reached([each.source for each in now], need.arch)
     return [
         omission
         for omission, passes in zip(now, reached, strict=True)
         if any(each.name == changed.name and each.when.is_default(need.arch) for each in passes)
     ]
+
+
+def _does_without(base: Model, changed: ChangedPass, state: str, before: list[Omission]) -> bool:
+    """Whether the code in the pass's own folder left the state out more often than it set it.
+
+    Then the later readers evidently cope with the objects that this pass makes.
+    """
+    folder = posixpath.dirname(base.passes[changed.old_name].source.file)
+    own = [omission for omission in before if omission.source.file.startswith(f"{folder}/")]
+    return len(own) > len(changed.sites("writes", state)[0])
 
 
 def _finding(name: str, need: _Need, omission: Omission) -> Finding:
