@@ -188,3 +188,11 @@ def test_a_pass_whose_operations_never_had_the_state_may_make_another(repo, warn
     commit(repo)
     for_each_operation(repo, "infer_dyn_shape", NEW_OPERATION.replace("OP_EXP", "OP_ADD"))
     assert warnings() == []
+
+
+def test_copying_other_operations_than_before_swaps_no_opcode(repo, warnings):
+    copy = "function.AddOperation(op->GetOpcode(), {}, {});"
+    for_each_operation(repo, "auto_cast", f"if (op->GetOpcode() == Opcode::OP_ASSEMBLE) {copy}")
+    commit(repo)
+    edit(repo, source(repo, "auto_cast"), "Opcode::OP_ASSEMBLE", "Opcode::OP_CALL")
+    assert warnings() == []

@@ -27,6 +27,8 @@ class ChangedPass(NamedTuple):
     before: Behaviours
     after: Behaviours
     moved: Moved
+    copying: frozenset[Place]
+    """The lines of either tree that give a new operation the opcode of one that is there."""
 
     def sites(self, verb: Verb, state: str) -> tuple[list[Site], list[Site]]:
         """Those that run by default, before and after."""
@@ -65,7 +67,9 @@ def changed_passes(context: Context) -> list[ChangedPass]:
             continue
         before = behaviours(was).items() if was else ()
         old = {(verb, spelling.get(state, state)): each for (verb, state), each in before}
-        found.append(ChangedPass(name, old_name, old, behaviours(now), moved))
+        rewrites = now.rewrites + (was.rewrites if was else ())
+        copying = frozenset(rewrite.source for rewrite in rewrites if rewrite.copied)
+        found.append(ChangedPass(name, old_name, old, behaviours(now), moved, copying))
     return found
 
 

@@ -152,7 +152,7 @@ def _parties(
     names = fmt.join(map(each, shown.items))
     if not shown.more:
         return names
-    return fmt.say("behaviour.others.many", passes=names, n=shown.more, total=shown.total)
+    return fmt.say("behaviour.others.many", passes=names, n=shown.more)
 
 
 def _cut(items: Sequence[T], fmt: Formatter, most: int = _MOST_NAMED) -> Ranked[T]:

@@ -29,8 +29,13 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def _emitted(changed: ChangedPass, opcode: str) -> tuple[list[Site], list[Site]]:
+    """Where the pass chooses this opcode, before and after. A copy of an operation is no choice."""
     creates, converts = (changed.sites(verb, opcode) for verb in EMITTING)
-    return creates[0] + converts[0], creates[1] + converts[1]
+    was, now = (
+        [site for site in (*made, *converted) if site.source not in changed.copying]
+        for made, converted in zip(creates, converts, strict=True)
+    )
+    return was, now
 
 
 def _opcodes(changed: ChangedPass) -> list[str]:

@@ -8,7 +8,7 @@ from passflow.lint import bodies
 from passflow.lint.bodies import ChangedPass, Touch
 from passflow.lint.rule import Context, Rule, abridged
 from passflow.lint.rules.erased_state import erasures
-from passflow.model import Access, Finding, Model, Place, Site, State, message
+from passflow.model import Finding, Model, Place, Site, State, message
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -81,17 +81,14 @@ def _relying(state: State, earlier: list[Touch], later: list[Touch], arch: str) 
     def after(writer: str) -> list[Touch]:
         return [touch for touch in earlier[names.index(writer) :] if touch[0] not in writers]
 
-    # A pass that sets it for a few opcodes has not decided it yet.
-    general = [name for name, access in earlier if name in writers and _is_general(access, arch)]
     if writers and (state.front_end is None or starts_unset(state)):
-        return after(writers[-1]) or after((general or writers)[0])
+        # A pass that sets it for a few opcodes, or in passing, has not decided it yet.
+        writes = (touch for touch in earlier if bodies.changes_found(touch[1], arch))
+        main, _ = max(writes, key=lambda touch: (not touch[1].opcodes, touch[1].sites))
+        return after(writers[-1]) or after(main)
     if any(bodies.changes_found(access, arch) for _, access in later):
         return []
     return after(writers[-1]) if writers else earlier
-
-
-def _is_general(access: Access, arch: str) -> bool:
-    return not access.opcodes and bodies.changes_found(access, arch)
 
 
 RULE = Rule("stale-decision", "warning", check, reads="bodies", needs_base=True)
