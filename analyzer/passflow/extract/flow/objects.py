@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.guards import chain
-from passflow.cpp.effects.substitution import substitute
-from passflow.cpp.effects.summary import ALWAYS, Edge, Event, Guard, Origin, Trail
-from passflow.cpp.effects.symbolic import Const, Expr, Found, Item, New, Param, Read, Var
+from passflow.cpp.effects.summary import ALWAYS, Edge, Event, Guard, Origin
 from passflow.extract.flow.survey import Survey
 
 HELD_DEPTH = 2
@@ -63,6 +61,8 @@ class Write(NamedTuple):
     event: Event
     holders: list[Path]
     guards: list[Guard]
+    is_initial: bool
+    """A callee does it as part of creating the object."""
 
 
 class Body(NamedTuple):
@@ -103,7 +103,12 @@ class Bodies:
         summary = self.survey.summaries[function]
         face = summary.interface
         writes = [
-            Write(event, paths(event.holder), list(chain(summary.guards, event.guard)))
+            Write(
+                event,
+                paths(event.holder),
+                list(chain(summary.guards, event.guard)),
+                self._is_initial(event),
+            )
             for event in summary.events
             if event.mode == "write" and event.about in ("field", "attribute")
         ]
@@ -122,6 +127,13 @@ class Bodies:
         leaving = (*results, *(path for _, path in outputs), *given)
         new = frozenset(path.root for path in leaving if type(path.root) is New)
         return Body(writes, links, calls, results, outputs, new)
+
+    def _is_initial(self, event: Event) -> bool:
+        if not event.trail or type(event.holder) is not New or event.holder.line != event.line:
+            return False
+        callee = event.trail[0][0]
+        lifted = self.survey.summaries[callee].interface.lifted
+        return self.is_constructor(callee) or any(type(e.holder) is New for e in lifted)
 
     @cached_property
     def of_passes(self) -> list[int]:
@@ -171,29 +183,20 @@ class Bodies:
         event = write.event
         if event.effect == "remove":
             return False
-        if is_initial(write) and not self._is_passed_on(event, event.trail):
+        if write.is_initial and not self._is_passed_on(event):
             return False
         is_building = self.is_constructor(function) or any(
             type(holder.root) is New for holder in write.holders
         )
         return self.is_client(function) or not is_building or _is_given(event)
 
-    def _is_passed_on(self, event: Event, trail: Trail) -> bool:
-        if not trail or self.is_client(trail[0][0]):
+    def _is_passed_on(self, event: Event) -> bool:
+        builder = event.trail[0][0]
+        if self.is_client(builder):
             return True
-        is_empty = not event.sources and type(event.value) not in (
-            Const,
-            symbolic.Key,
-            symbolic.Either,
-        )
-        lifted = self.survey.summaries[trail[0][0]].interface.lifted
+        is_empty = not event.sources and type(event.value) not in (Const, exprs.Key, exprs.Either)
+        lifted = self.survey.summaries[builder].interface.lifted
         return not is_empty and any(e.state == event.state and _is_given(e) for e in lifted)
-
-
-def is_initial(write: Write) -> bool:
-    """Whether a callee does it as part of creating the object."""
-    event = write.event
-    return bool(event.trail) and type(event.holder) is New and event.holder.line == event.line
 
 
 def _is_given(event: Event) -> bool:

@@ -8,7 +8,7 @@ from passflow.cpp.effects.summary import ALWAYS, Event
 from passflow.cpp.effects.symbolic import New, Var
 from passflow.cpp.symbols import Named
 from passflow.errors import PassflowError
-from passflow.extract.flow.objects import HELD_DEPTH, Bodies, Follower, Path, is_initial
+from passflow.extract.flow.objects import HELD_DEPTH, Bodies, Follower, Path
 from passflow.extract.flow.state_names import Meaning, StateNames, keys_of, parts_of
 from passflow.model import Place, listed, message
 from passflow.model.invariant import NEW, Invariant, Omission
@@ -129,7 +129,7 @@ class InvariantCheck:
         for function in self._functions:
             for write in self._bodies[function].writes:
                 event = write.event
-                if not is_initial(write) and any(_writes(event, each) for each in meanings):
+                if not write.is_initial and any(_writes(event, each) for each in meanings):
                     owner = ir.fields[event.state or min(ir.attribute_maps)].owner
                     if owner and write.holders:
                         yield owner, Site(function, event.line, event.guard, tuple(write.holders))
@@ -198,12 +198,12 @@ def _creations(bodies: Bodies, function: int) -> dict[New, int]:
     found: dict[New, int] = {}
     for write in body.writes:
         made = write.event.holder
-        if type(made) is New and is_initial(write):
+        if type(made) is New and write.is_initial:
             builder = write.event.trail[0][0]
             is_own = bodies.survey.program.functions[builder].name == made.cls
             if is_own or made.cls in _classes(bodies[builder].leaving):
                 found.setdefault(made, write.event.guard)
-    named = [path for write in body.writes if not is_initial(write) for path in write.holders]
+    named = [path for write in body.writes if not write.is_initial for path in write.holders]
     named += [*body.results, *(value for value, _ in body.links if not value.fields)]
     borrowed = set()
     for edge, arguments in body.calls:
@@ -213,7 +213,7 @@ def _creations(bodies: Bodies, function: int) -> dict[New, int]:
                 borrowed.add(New(cls, edge.line))
             else:
                 found.setdefault(New(cls, edge.line), edge.guard)
-    inner = {write.event.holder for write in body.writes if is_initial(write)}
+    inner = {write.event.holder for write in body.writes if write.is_initial}
     for path in named:
         if type(path.root) is New and path.root not in inner:
             found.setdefault(path.root, ALWAYS)

@@ -59,7 +59,7 @@ class StateNames:
         ]
         labels += [f.label for cls in self._classes for f, *_ in cls.methods.values()]
         known = labels if "::" in name else [label.rpartition("::")[2] for label in labels]
-        return unknown("state", name, dict.fromkeys((*known, *self._used_keys)))
+        return unknown("state", name, dict.fromkeys((*sorted(self._used_keys), *known)))
 
     def _methods(self, name: str) -> list[Function]:
         qualifier, _, short = name.rpartition("::")
