@@ -22,6 +22,7 @@ from passflow.source.tree import Tree
 if TYPE_CHECKING:
     from passflow.model.code_map import CodeMap
     from passflow.model.diagnostics import Diagnostics
+    from passflow.model.invariant import Invariant, Omission
     from passflow.model.mention import Mentions
     from passflow.model.opcode_group import OpcodeGroup
     from passflow.model.prose import Prose
@@ -97,6 +98,10 @@ class Workspace:
             with self._watch() as progress:
                 self._code_map = self._loader.code_map(progress)
         return self._code_map
+
+    def omissions(self, invariant: "Invariant", verify: bool = True) -> "list[Omission]":
+        """The code map's answer, which is cached: a base is asked the same for every change."""
+        return self._loader.omissions(invariant, verify, self.code_map)
 
     def prose(self, docs: Sequence[Path] = ()) -> "Prose":
         """The words of the passes' code, of the tree's docs and of the folders `docs`."""

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from passflow.extract.declared import read_declared
 from passflow.model import Fact, Model, Option, Purpose
+from passflow.model.invariant import Invariant, Omission
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
@@ -65,6 +66,18 @@ class Loader:
         from passflow.extract.flow.code_map import LinkedCode
 
         return LinkedCode(self._surveyed(progress), self._described.options, self._overrides)
+
+    def omissions(
+        self, invariant: Invariant, verify: bool, code_map: Callable[[], "CodeMap"]
+    ) -> list[Omission]:
+        from passflow.extract.flow.files import candidate_files
+
+        asked = (self._declared, invariant.when, invariant.also, invariant.passes, verify)
+        key = self._tree.fingerprint(candidate_files(self._tree))
+        key += msgspec.json.encode(asked).decode()
+        return self._cache.memo(
+            "omissions", key, list[Omission], lambda: code_map().omissions(invariant, verify)
+        )
 
     @cached_property
     def _declared(self) -> Model:

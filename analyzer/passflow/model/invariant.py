@@ -25,6 +25,8 @@ class Omission(Fact, frozen=True):
     function: str
     trigger: str
     """The entry of `when` that the line matches."""
+    subject: str
+    """The class that it creates, or the state that it writes."""
     passes: tuple[str, ...]
     """Those that may call the function, whatever the conditions."""
     origin: Place

@@ -168,6 +168,11 @@ def test_a_shared_builder_is_reported_at_the_calls_of_the_named_passes():
     assert (found.origin_function, found.origin.line) == ("Make", 2)
 
 
+def test_a_write_is_named_by_its_field():
+    (found,) = omissions(SHIFT, {"Work": "a.results[0]->start = 1;"})
+    assert (found.trigger, found.subject) == ("Shift", "Value::start")
+
+
 @pytest.mark.parametrize(
     ("names", "said"),
     [

@@ -87,15 +87,15 @@ class InvariantCheck:
     def omissions(self) -> list[Omission]:
         found: dict[tuple[int, int], Omission] = {}
         for trigger in self._invariant.when:
-            for cls, site in self._sites(trigger):
+            for cls, subject, site in self._sites(trigger):
                 follower = self._follower(cls)
                 for lack in self._lacks(follower, site, ()) if follower else ():
                     at = lack.site.function, lack.site.line
                     if at not in found and self._checked_for(lack.site.function):
-                        found[at] = self._omission(trigger, site, lack)
+                        found[at] = self._omission(trigger, subject, site, lack)
         return sorted(found.values(), key=lambda omission: omission.source)
 
-    def _omission(self, trigger: str, origin: Site, lack: Lack) -> Omission:
+    def _omission(self, trigger: str, subject: str, origin: Site, lack: Lack) -> Omission:
         functions = self._survey.program.functions
 
         def located(site: Site) -> tuple[Place, str]:
@@ -104,7 +104,7 @@ class InvariantCheck:
 
         passes = tuple(sorted(self._checked_for(lack.site.function)))
         callers = tuple(dict.fromkeys(functions[caller].label for caller in lack.callers))
-        return Omission(*located(lack.site), trigger, passes, *located(origin), callers)
+        return Omission(*located(lack.site), trigger, subject, passes, *located(origin), callers)
 
     def _passes(self, function: int) -> list[str]:
         return [name for name, functions in self._code.items() if function in functions]
@@ -117,22 +117,25 @@ class InvariantCheck:
     def _functions(self) -> list[int]:
         return [function for function in self._bodies.of_passes if self._checked_for(function)]
 
-    def _sites(self, trigger: str) -> Iterator[tuple[Named, Site]]:
+    def _sites(self, trigger: str) -> Iterator[tuple[Named, str, Site]]:
+        """Each with the class of its object, and what it creates or writes."""
         if trigger.startswith(NEW):
             classes = {c.name: c for b in self._classes(trigger) for c in (b, *b.descendants())}
             for function in self._functions:
                 for made, guard in _creations(self._bodies, function).items():
                     if made.cls in classes:
-                        yield classes[made.cls], Site(function, made.line, guard, (Path(made),))
+                        site = Site(function, made.line, guard, (Path(made),))
+                        yield classes[made.cls], made.cls, site
             return
         meanings, ir = self._names.meanings(trigger), self._survey.program.ir
         for function in self._functions:
             for write in self._bodies[function].writes:
                 event = write.event
-                if not write.is_initial and any(_writes(event, each) for each in meanings):
-                    owner = ir.fields[event.state or min(ir.attribute_maps)].owner
-                    if owner and write.holders:
-                        yield owner, Site(function, event.line, event.guard, tuple(write.holders))
+                written = next((each for each in meanings if _writes(event, each)), None)
+                if written and write.holders and not write.is_initial:
+                    site = Site(function, event.line, event.guard, tuple(write.holders))
+                    if owner := ir.fields[event.state or min(ir.attribute_maps)].owner:
+                        yield owner, written.state or self._survey.key_name(written.key), site
 
     def _lacks(self, follower: Follower, site: Site, visiting: tuple[int, ...]) -> list[Lack]:
         """Where the object ends up without `also`, in this function and in those that call it."""

@@ -23,7 +23,7 @@ def check(context: Context) -> Iterator[Finding]:
             invariant = _with_passes(context, stated)
             if not _is_checked(settings, invariant, context.model.declared_only):
                 continue
-            now = quoted(workspace.code_map().omissions(invariant), workspace.tree)
+            now = quoted(workspace.omissions(invariant), workspace.tree)
         except PassflowError as error:
             said = message(
                 "invariants.error.in", file=context.config.file, n=number, problem=error.message
@@ -33,7 +33,7 @@ def check(context: Context) -> Iterator[Finding]:
         if now and context.base and (earlier := context.base.workspace):
             old_names = {name: was for was, name in context.renamed.items()}
             passes = tuple(old_names.get(name, name) for name in invariant.passes)
-            found = earlier.code_map().omissions(structs.replace(invariant, passes=passes), False)
+            found = earlier.omissions(structs.replace(invariant, passes=passes), False)
             before = quoted(found, earlier.tree)
         known = counterparts(now, before)
         for each in now:
@@ -67,12 +67,11 @@ def _with_passes(context: Context, invariant: Invariant) -> Invariant:
 
 
 def _finding(context: Context, invariant: Invariant, omission: Omission, key: str) -> Finding:
-    what, source = omission.trigger.removeprefix(NEW), omission.source
-    verb = "writes" if what == omission.trigger else "creates"
+    source, verb = omission.source, "creates" if omission.trigger.startswith(NEW) else "writes"
     said = message(
         f"lint.broken-invariant.{verb}",
         function=omission.function,
-        what=what,
+        what=omission.subject,
         also=joined(invariant.also),
         n=len(invariant.also),
     )
