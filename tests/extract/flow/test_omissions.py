@@ -26,7 +26,11 @@ struct Window : Detail { int at_; void Shift(int at) { at_ = at; } };
 class Graph;
 class Node {
 public:
-    Node(Opcode code, std::vector<std::shared_ptr<Value>> out) : code_(code), results(out) {}
+    Node(Opcode code, std::vector<std::shared_ptr<Value>> out) : code_(code), results(out)
+    { Init(); }
+    void Init() { Stamp(); a1 = a2 = a3 = a4 = a5 = Now(); }
+    void Stamp() { b1 = b2 = b3 = b4 = b5 = Now(); }
+    int a1, a2, a3, a4, a5, b1, b2, b3, b4, b5;
     void SetZone(const Zone& zone) { zone_ = zone; }
     void SetZoneId(int id) { zone_.id = id; }
     Zone GetZone() const { return zone_; }
@@ -74,6 +78,7 @@ Node& Build(Graph& g, std::vector<std::shared_ptr<Value>> out, bool infer) {
 
 CASES = {
     "the builder's default does not count": (ZONE, f"{ADD}; // !", ""),
+    "nor that of the constructor's helper": (("new Node", "b1"), f"{ADD}; // !", ""),
     "set in place": (ZONE, f"auto& n = {ADD};\n n.{ZONED}", ""),
     "set on the same line": (ZONE, f"{ADD}.SetZone(Fresh());", ""),
     "set to a constant on the same line": (HOT, f"{ADD}.Put(Keys::hot, true);", ""),
@@ -114,6 +119,9 @@ CASES = {
     "in a member that nothing takes": (ZONE, f"kept.push_back(&{ADD}); // !", ""),
     "recursion": (ZONE, f"Down({ADD}); // !", "void Down(Node& n) { Down(*n.next); Down(n); }"),
     "an argument of the constructor": (LIVE, "std::make_shared<Value>(1, Guess());", ""),
+    "a temporary that is moved": (
+        LIVE, "Value t(1);\n std::make_shared<Value>(std::move(t))->SetLive(Guess());", "",
+    ),
     "an empty argument": (LIVE, "std::make_shared<Value>(1, std::vector<int>{}); // !", ""),
     "a default argument": (LIVE, "std::make_shared<Value>(1); // !", ""),
     "as an operand": (LIVE, "auto v = std::make_shared<Value>(1);\n Build(g, {v}, true);", INFER),

@@ -6,15 +6,25 @@ from typing import NamedTuple
 
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.guards import chain
+from passflow.cpp.effects.substitution import substitute
 from passflow.cpp.effects.summary import ALWAYS, Edge, Event, Guard, Origin
+from passflow.cpp.effects.symbolic import (
+    Const,
+    Either,
+    Expr,
+    Found,
+    Item,
+    Key,
+    New,
+    Param,
+    Read,
+    Var,
+)
 from passflow.extract.flow.survey import Survey
 
 HELD_DEPTH = 2
 """How many fields may lie between an object and one that it holds."""
 _LONGEST_PATH = 4
-
-Constants = tuple[tuple[int, Const], ...]
-"""The arguments of a call that are constant."""
 
 
 class Path(NamedTuple):
@@ -52,7 +62,7 @@ def paths(expr: Expr | None) -> list[Path]:
             return paths(expr.container)
         case symbolic.Listed():
             return [path for item in expr.items for path in paths(item)]
-        case symbolic.Either():
+        case Either():
             return list(dict.fromkeys(p for _, choice in expr.choices for p in paths(choice)))
     return []
 
@@ -174,7 +184,7 @@ class Bodies:
             elif type(root) is Var:
                 yield name
 
-    def is_chosen(self, function: int, write: Write) -> bool:
+    def is_chosen(self, write: Write, is_building: bool) -> bool:
         """Whether a pass decides the value.
 
         What the library fills into an object that it builds is a default, unless it comes from
@@ -185,16 +195,13 @@ class Bodies:
             return False
         if write.is_initial and not self._is_passed_on(event):
             return False
-        is_building = self.is_constructor(function) or any(
-            type(holder.root) is New for holder in write.holders
-        )
-        return self.is_client(function) or not is_building or _is_given(event)
+        return not is_building or _is_given(event)
 
     def _is_passed_on(self, event: Event) -> bool:
         builder = event.trail[0][0]
         if self.is_client(builder):
             return True
-        is_empty = not event.sources and type(event.value) not in (Const, exprs.Key, exprs.Either)
+        is_empty = not event.sources and type(event.value) not in (Const, Key, Either)
         lifted = self.survey.summaries[builder].interface.lifted
         return not is_empty and any(e.state == event.state and _is_given(e) for e in lifted)
 
@@ -212,26 +219,35 @@ class Fate(NamedTuple):
     """If it is not, all that the function calls it."""
 
 
+class Entry(NamedTuple):
+    """What the callers of a function have settled."""
+
+    depth: int = 0
+    """How many fields lie between the object that is asked about and the one that is followed."""
+    constants: tuple[tuple[int, Const], ...] = ()
+    """The arguments that are constant."""
+    is_building: bool = False
+    """The library is still making the object."""
+
+
+_DIRECT = Entry()
+
+
 class Follower:
     """Looks for the writes that `counts`, which is told how many fields away the holder is."""
 
     def __init__(self, bodies: Bodies, counts: Callable[[Event, int], bool]) -> None:
         self._bodies, self._counts = bodies, counts
-        self._known: dict[tuple[int, Path, int, Constants], Fate] = {}
+        self._known: dict[tuple[int, Path, Entry], Fate] = {}
 
     def follow(
-        self,
-        function: int,
-        start: Sequence[Path],
-        guard: int = ALWAYS,
-        depth: int = 0,
-        constants: Constants = (),
+        self, function: int, start: Sequence[Path], guard: int, entry: Entry = _DIRECT
     ) -> Fate:
         """What a function and its callees do to an object, on any branch that `guard` allows."""
         bodies = self._bodies
         body, rows = bodies[function], bodies.survey.summaries[function].guards
         taken = {(g.function, g.line, g.text, g.holds) for g in chain(rows, guard) if g.text}
-        given = dict(constants)
+        given, depth = dict(entry.constants), entry.depth
 
         def can_run(guards: Iterable[Guard]) -> bool:
             return not any(
@@ -248,7 +264,7 @@ class Follower:
                     any(
                         f is not None and self._counts(write.event, depth + len(f)) for f in between
                     )
-                    and bodies.is_chosen(function, write)
+                    and bodies.is_chosen(write, entry.is_building)
                     and can_run(write.guards)
                 ):
                     return Fate(True)
@@ -266,7 +282,7 @@ class Follower:
                 for inner, further in self._entries(edge, arguments, name):
                     if depth + further > HELD_DEPTH or not can_run(chain(rows, edge.guard)):
                         continue
-                    fate = self._call(edge, inner, depth + further, given)
+                    fate = self._call(edge, inner, further, entry)
                     if fate.is_written:
                         return fate
                     if not further:
@@ -289,17 +305,22 @@ class Follower:
                 if type(made) is New and made.cls == name.root.cls:
                     yield Path(made, name.fields), 0
 
-    def _call(self, edge: Edge, name: Path, depth: int, given: dict[int, Const]) -> Fate:
+    def _call(self, edge: Edge, name: Path, further: int, outer: Entry) -> Fate:
+        given, bodies = dict(outer.constants), self._bodies
         values = ((a.index, substitute(a.expr, given.get, 0)) for a in edge.arguments)
         constants = tuple((at, v) for at, v in values if type(v) is Const and v.kind == "number")
-        return self.enter(edge.callee, name, depth, constants)
+        is_built = name == Path(symbolic.THIS) and bodies.is_constructor(edge.callee)
+        is_building = not bodies.is_client(edge.callee) and (
+            outer.is_building or is_built or type(name.root) is New
+        )
+        return self.enter(edge.callee, name, Entry(outer.depth + further, constants, is_building))
 
-    def enter(self, function: int, name: Path, depth: int = 0, constants: Constants = ()) -> Fate:
+    def enter(self, function: int, name: Path, entry: Entry = _DIRECT) -> Fate:
         """Follow an object that a function has from its start."""
-        key = (function, name, depth, constants)
+        key = (function, name, entry)
         if key not in self._known:
             self._known[key] = Fate(False)  # what a recursive call finds
-            self._known[key] = self.follow(function, [name], ALWAYS, depth, constants)
+            self._known[key] = self.follow(function, [name], ALWAYS, entry)
         return self._known[key]
 
 
