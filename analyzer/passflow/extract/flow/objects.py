@@ -201,7 +201,9 @@ class Bodies:
         builder = event.trail[0][0]
         if self.is_client(builder):
             return True
-        is_empty = not event.sources and type(event.value) not in (Const, Key, Either)
+        value = event.value
+        is_constant = value.kind != "null" if type(value) is Const else type(value) in (Key, Either)
+        is_empty = not is_constant and all(source == "null" for source in event.sources)
         lifted = self.survey.summaries[builder].interface.lifted
         return not is_empty and any(e.state == event.state and _is_given(e) for e in lifted)
 
