@@ -243,7 +243,9 @@ class _Writer:
         text = _PLACEHOLDER.sub("…", refusal.message).strip()
         text = re.sub(r"\.[ …]*$", "", text)  # a backtrace follows the full stop
         said = self.say("report.join.quote", text=escape.clip(text, _LONGEST_MESSAGE))
-        return self.fmt.cited(self.fmt.aside(said, self.fmt.code(refusal.code)), refusal.source)
+        logs = refusal.how == "logs" and not refusal.check and self.say("pass.note.logs")
+        said = self.fmt.aside(said, self.fmt.code(refusal.code), logs)
+        return self.fmt.cited(said, refusal.source)
 
     def refusal(self, refusal: Refusal) -> Markup:
         when = conditions.condition(refusal.when, self.fmt, self.found.arches)
