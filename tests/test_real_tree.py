@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +20,7 @@ CALLS = {
     "order": ((), {0}, "OoOSchedule"),
     "explain": (("AddAlloc", "OoOSchedule"), {0}, "AddAlloc"),
     "lint": (("--all",), {0, 1}, ""),
-    "impact": (("graph_partition.cpp",), {0}, "GraphPartition by default"),
+    "impact": (("graph_partition.cpp",), {0}, "GraphPartition"),
     "what-if": (("--drop", "AddAlloc"), {1}, "OoOSchedule"),
     "diff": (("HEAD~200", "HEAD", "--declared"), {0}, ""),
     "verify": (("--kernel", "add"), {0}, ""),
@@ -35,7 +37,7 @@ def places(value):
 
 
 def test_no_command_is_left_out():
-    assert {*CALLS, "site"} == set(COMMANDS)
+    assert {*CALLS, "site", "record", "bisect", "trace"} == set(COMMANDS)
 
 
 @pytest.mark.parametrize("command", CALLS)
@@ -69,3 +71,27 @@ def test_the_site_has_a_page_for_each_pass(cli, tmp_path):
     model = passflow.load_model(passflow.open_tree(REPO), declared=True)
     pages = {path.stem for path in tmp_path.rglob("*.md")}
     assert {name for name, found in model.passes.items() if found.registered} <= pages
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """A command that imitates a compile. tests/wheel has the real compiler."""
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
+    monkeypatch.delenv("TILEFWK_CONFIG_PATH", raising=False)
+    repo = Path(REPO).resolve()
+    monkeypatch.chdir(tmp_path)
+    return "--repo", repo, "--format", "json", "--", sys.executable, "-m", "tests.runs.stand_in"
+
+
+def test_a_recording_is_read_and_traced(cli, stand_in):
+    recorded = cli("record", "-o", "run", "--disable", "AddAlloc", *stand_in)
+    assert (recorded.status, json.loads(recorded.out)["failed_in"]) == (1, "OoOSchedule")
+
+    traced = cli("trace", "run", "op:10", *stand_in[:2])
+    assert traced.status == 0, traced.err
+    assert "generate_move_op.cpp:" in traced.out
+
+
+def test_bisect_finds_the_pass_at_fault(cli, stand_in):
+    result = cli("bisect", *stand_in, "--wrong", "NBufferMerge")
+    assert json.loads(result.out)["passes"] == ["NBufferMerge"], result.err

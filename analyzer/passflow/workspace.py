@@ -139,7 +139,7 @@ class Workspace:
 
     def code(self, file: str) -> str:
         """A C++ file without its comments and dead branches. Every line keeps its number."""
-        from passflow.extract.code_prose import without_comments
+        from passflow.cpp.preprocess import without_comments
 
         return without_comments(self.tree.text(file) or "")
 

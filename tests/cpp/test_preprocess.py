@@ -1,6 +1,6 @@
 import pytest
 
-from passflow.cpp.preprocess import code_only, live_source
+from passflow.cpp.preprocess import code_only, live_source, live_text, without_comments
 
 
 def live(source):
@@ -44,3 +44,16 @@ def test_a_conditional_that_cannot_be_taken_out_is_a_doubt(source, line):
 
 def test_code_only_keeps_the_lines():
     assert code_only('a /* {\n */ "}" b // c').split("\n") == ["a  ", "   b  "]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["#if 0", "#if  0", "# if (0)", "#if !1", "#if/**/0", "#if X\n#elif false", "#if 1\n#else"],
+)
+def test_live_text_drops_a_dead_block_however_it_is_written(opening):
+    assert live_text(f"{opening}\ndead\n#endif\nlive").split() == ["live"]
+
+
+def test_what_looks_like_a_comment_in_a_raw_string_is_none():
+    code = 'auto text = R"(\n/* generated\n)"; Run();'
+    assert without_comments(f"{code}// why") == f"{code} "

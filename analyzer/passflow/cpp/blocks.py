@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from passflow.cpp.preprocess import COMMENT, LITERAL, live_source
+from passflow.cpp.preprocess import NOT_CODE_OR_DIRECTIVE, live_source
 
-_NOT_CODE = re.compile(rf"{COMMENT}|{LITERAL}|#(?:\\\n|[^\n])*+", re.DOTALL)
 _QUOTED_NAME = re.compile(r'"\w+"')
 _BRACE = re.compile(r"[{}]")
 _TRANSPARENT = re.compile(r"\b(?:namespace\b[\w:\s]*|extern\s*\"C\"\s*)$")
@@ -49,7 +48,7 @@ def plain_code(text: str) -> str:
         code = found[0]
         return code if _QUOTED_NAME.fullmatch(code) else "\n" * code.count("\n") or " "
 
-    return _NOT_CODE.sub(kept, live_source(text).text)
+    return NOT_CODE_OR_DIRECTIVE.sub(kept, live_source(text).text)
 
 
 def blocks(code: str, line: int = 1) -> Iterator[Block]:

@@ -20,9 +20,13 @@ LITERAL = (
     r"|'(?:[^'\\\n]|\\.[0-9a-fA-F]{0,8})'"
 )
 """Patterns, for re.DOTALL, of the parts of C++ that are not code."""
+NOT_CODE_OR_DIRECTIVE = re.compile(rf"{COMMENT}|{LITERAL}|#(?:\\\r?\n|[^\n])*+", re.DOTALL)
+DEFINE = re.compile(r"#\s*define\s+(\w+)(.*)", re.DOTALL)
+"""In one whole directive: the macro's name, and what follows it."""
 
 _WORDS = r"(?:if|ifdef|ifndef|elif|elifdef|elifndef|else|endif)\b"
 _ANY_CONDITIONAL = re.compile(rf"#[ \t]*{_WORDS}")
+_CONSTANT_TEST = re.compile(r"#[ \t]*(?:el)?if\b[\s!(]*(?:\d|true|false|/\*|\\)")
 _SCAN = re.compile(
     rf"{COMMENT}|{LITERAL}|#[ \t]*(?P<word>{_WORDS})(?P<test>(?:{COMMENT}|\\\n|[^\n])*+)", re.DOTALL
 )
@@ -30,7 +34,7 @@ _NOT_CODE = re.compile(f"{COMMENT}|{LITERAL}", re.DOTALL)
 _COMMENTS = re.compile(rf"{COMMENT}|\\\n", re.DOTALL)
 _ONLY_COMMENTS = re.compile(rf"(?:\s|{COMMENT}|#[ \t]*pragma[^\n]*)*+", re.DOTALL)
 _BEFORE_DIRECTIVE = re.compile(r"\s*|.*\*/\s*")
-_DEFINE = re.compile(rf"(?:\s|{COMMENT})*+#[ \t]*define[ \t]+(\w+)", re.DOTALL)
+_NEXT_DEFINE = re.compile(rf"(?:\s|{COMMENT})*+#[ \t]*define[ \t]+(\w+)", re.DOTALL)
 _NOT_DEFINED = re.compile(r"!\s*defined[\s(]*(\w+)[\s)]*")
 _SIMPLE = re.compile(r"!?(?:\w+|defined\s*\(\s*\w+\s*\)|\([^()]*\))")
 _CONSTANT = re.compile(r"(!?)[\s(]*(\d+|true|false)[uUlL]*[\s)]*(?:(&&|\|\|)(.*))?")
@@ -91,6 +95,19 @@ def live_source(text: str) -> LiveSource:
     doubts += [(group.line, message("cpp.gap.no_endif")) for group in groups[:1]]
     conditional = any(condition for _, condition in changes)
     return LiveSource("".join(kept), tuple(changes) if conditional else (), tuple(doubts))
+
+
+def live_text(text: str) -> str:
+    """`text` without its dead blocks, for a reader that other directives do not disturb."""
+    # Nearly every header has a guard, and only a constant test makes code dead.
+    return live_source(text).text if _CONSTANT_TEST.search(text) else text
+
+
+def without_comments(text: str) -> str:
+    """The live code of a file, with its literals. Every line keeps its number."""
+    return _NOT_CODE.sub(
+        lambda found: " " + _blank(found[0]) if found[0][0] == "/" else found[0], live_text(text)
+    )
 
 
 def code_only(text: str) -> str:
@@ -162,7 +179,7 @@ def _include_guard(text: str, directives: list[re.Match[str]]) -> re.Match[str] 
     """The first directive, if it tests a name that the next line defines, before any code."""
     if not directives or not (tested := _NOT_DEFINED.fullmatch(_test(first := directives[0]))):
         return None
-    defined = _DEFINE.match(text, first.end())
+    defined = _NEXT_DEFINE.match(text, first.end())
     if defined and defined[1] == tested[1]:
         return first
     # A guard whose #define is misspelt is still meant as one.

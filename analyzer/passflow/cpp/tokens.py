@@ -10,12 +10,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from passflow.cpp.preprocess import COMMENT, LITERAL, live_source
+from passflow.cpp.preprocess import DEFINE, NOT_CODE_OR_DIRECTIVE, live_text
 
 Span = tuple[int, int]
 
-_NOT_CODE = re.compile(rf"{COMMENT}|{LITERAL}|#(?:\\\r?\n|[^\n])*+", re.DOTALL)
-_DEFINE = re.compile(r"#\s*define\s+(\w+)(.*)", re.DOTALL)
 _NOT_NEWLINE = re.compile(r"[^\n]")
 _STRING = re.compile(r'"_*+"')
 _BRACE = re.compile(r"[{}]")
@@ -39,14 +37,14 @@ class Tokens:
     def __init__(self, text: str) -> None:
         self.macros: dict[str, str] = {}
         """What follows the name in each `#define`."""
-        self._text = live_source(text).text if "#if 0" in text or "#if false" in text else text
-        self.code = _NOT_CODE.sub(self._masked, self._text)
+        self._text = live_text(text)
+        self.code = NOT_CODE_OR_DIRECTIVE.sub(self._masked, self._text)
 
     def _masked(self, found: re.Match[str]) -> str:
         piece = found[0]
         if piece[0] == '"':
             return f'"{"_" * (len(piece) - 2)}"'
-        if define := _DEFINE.match(piece):
+        if define := DEFINE.match(piece):
             self.macros.setdefault(define[1], define[2])
         return _NOT_NEWLINE.sub(" ", piece) if "\n" in piece else " " * len(piece)
 
@@ -55,7 +53,9 @@ class Tokens:
 
     def written(self, span: Span) -> str:
         """A piece of code on one line, without its comments."""
-        kept = _NOT_CODE.sub(lambda m: " " if m[0][0] == "/" else m[0], self._text[slice(*span)])
+        kept = NOT_CODE_OR_DIRECTIVE.sub(
+            lambda m: " " if m[0][0] == "/" else m[0], self._text[slice(*span)]
+        )
         return " ".join(kept.split())
 
     def strings(self, span: Span) -> Iterator[tuple[Span, str]]:

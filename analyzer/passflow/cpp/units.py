@@ -13,7 +13,7 @@ from passflow import limits
 from passflow.cpp import syntax
 from passflow.cpp.nesting import too_deep
 from passflow.cpp.parsing import parse
-from passflow.cpp.preprocess import COMMENT, LITERAL, code_only, live_source
+from passflow.cpp.preprocess import COMMENT, DEFINE, LITERAL, code_only, live_source
 from passflow.cpp.syntax import field, parts
 from passflow.model import Place, Unresolved, message
 
@@ -24,7 +24,6 @@ _DIRECTIVE = r"#[ \t]*(?:define|undef|include|pragma|error|warning|line)\b"
 _NOISE = re.compile(
     rf"{COMMENT}|{LITERAL}|{_DIRECTIVE}(?:{COMMENT}|\\\n|\"[^\"\n]*\"|[^\n])*+|\\\n", re.DOTALL
 )
-_DEFINE = re.compile(r"#\s*define\s+(\w+)(.*)", re.DOTALL)
 _INCLUDE = re.compile(r"#\s*include\b")
 # A declaration like `Status Step(Function& f) const;`. Without them a header parses twice as fast.
 _TYPE = r"[\w:]++(?:<[\w:<>,*& ]*>)?"
@@ -140,7 +139,7 @@ class Unit:
         if code[0] in "\"'":
             return code
         kept = " "
-        if defined := _DEFINE.match(code):
+        if defined := DEFINE.match(code):
             self.macros[defined[1]] = self.macros.get(defined[1], "") + code_only(defined[2])
         elif _INCLUDE.match(code) and not re.search(r'<|\.h(pp)?"', code):
             kept = _stand_in_for_include(found.string[max(0, found.start() - 4000) : found.start()])

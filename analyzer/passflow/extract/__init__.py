@@ -1,1 +1,1 @@
-"""From a tree's bytes to the model. The only package that imports tree-sitter."""
+"""PyPTO's facts, from a tree's bytes and from what `cpp` makes of them."""

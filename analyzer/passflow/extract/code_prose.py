@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from passflow.cpp.preprocess import live_source
+from passflow.cpp.preprocess import live_text
 from passflow.knowledge import prose
 from passflow.model.prose import CodeProse
 from passflow.model.words import as_lines
@@ -11,7 +11,6 @@ from passflow.model.words import as_lines
 # The closing quote is optional, so that a line of stray quotes is scanned once.
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _COMMENT = r"/(?:/[^\n]*+|\*.*?(?:\*/|\Z))"
-_NOT_CODE = re.compile(rf"{_COMMENT}|{_STRING}|'\\?\"'", re.DOTALL)
 # Every branch starts with a literal, which lets the engine skip ahead.
 _PIECE = re.compile(
     rf"{_COMMENT}|{_STRING}(?:\s*+{_STRING})*+|'\\?\"'"
@@ -26,7 +25,7 @@ _SHORTEST_MESSAGE = 4
 
 
 def read_code_prose(file: str, text: str) -> CodeProse:
-    text = _live(text)
+    text = live_text(text)
     includes: list[str] = []
     module = ""
     names: dict[str, int] = {}
@@ -60,20 +59,6 @@ def read_code_prose(file: str, text: str) -> CodeProse:
         as_lines(comments),
         as_lines((number, message) for message, number in messages.items()),
     )
-
-
-def without_comments(text: str) -> str:
-    """The live code of a file, with its strings. Every line keeps its number."""
-
-    def blanked(found: re.Match[str]) -> str:
-        return " " + "\n" * found[0].count("\n") if found[0][0] == "/" else found[0]
-
-    return _NOT_CODE.sub(blanked, _live(text))
-
-
-def _live(text: str) -> str:
-    # Nearly every header has a guard, and only a constant test makes code dead.
-    return live_source(text).text if "#if 0" in text or "#if false" in text else text
 
 
 def comment_lines(comment: str, line: int) -> Iterator[tuple[int, str]]:

@@ -199,3 +199,16 @@ def test_a_list_is_followed_through_any_shape(tmp_path, shape):
     model = read(tmp_path, body=body, helpers=helpers)
     assert (order(model), unresolved(model)) == ("A B G", [])
     assert [e.identifier for e in model.strategies["Main"].entries] == ["Alpha", "Beta", "Gamma"]
+
+
+@pytest.mark.parametrize(
+    ("loop", "expected"),
+    [
+        ("while (Busy()) { ids.push_back($B); }", "A B[while (Busy())]"),
+        ("for (auto x : Outside()) ids.push_back($B);", "A B[for (auto x : Outside())]"),
+        ("do { ids.push_back($B); } while (Busy());", "A B B[while (Busy())]"),
+    ],
+)
+def test_a_loop_with_unknown_rounds_is_the_condition_of_what_it_adds(tmp_path, loop, expected):
+    model = read(tmp_path, body=built(f"ids.push_back($A); {loop}"))
+    assert (order(model), len(unresolved(model))) == (expected, 1)

@@ -172,11 +172,18 @@ def _doubt_loop(m: Machine, loop: Node, why: Unknown) -> None:
     if body is None:
         return
     exits = list(m.frame.exits)
-    with m.assuming((f"the loop at line {syntax.line(loop)} runs",)):
+    with m.assuming((_loop_head(loop, body),)):
         if m.run(body) == "return" or len(m.frame.exits) > len(exits):
             m.frame.results.append(why)
     m.frame.exits[:] = exits
     m.give_up(body, why)
+
+
+def _loop_head(loop: Node, body: Node) -> str:
+    """`while (busy)`. Like any condition it is code, so that it needs no translation."""
+    code, start = loop.text or b"", loop.start_byte
+    head = code[: body.start_byte - start] + code[body.end_byte - start :]
+    return " ".join(head.decode(errors="replace").split()).removeprefix("do ").removesuffix(";")
 
 
 def _switch(m: Machine, node: Node) -> Exit | None:
