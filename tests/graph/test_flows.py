@@ -5,7 +5,7 @@ from passflow.graph.order import timeline
 from passflow.graph.states import state_uses
 from passflow.model import Place
 from passflow.model.condition import Condition
-from passflow.model.flow import Site
+from passflow.model.flow import Call, Site
 from tests.graph.flow_models import OFF, flow_model, rewrites
 
 
@@ -66,6 +66,14 @@ def test_the_pass_that_computes_an_unset_field_decides_it():
     touches = {"A": "+x", "B": "+x", "C": "+x", "D": "+x"}
     how = {"A+x": {"values": ("1",)}, "B+x": {"opcodes": ("OP_A",)}, "D+x": {"sites": 9}}
     assert state_uses(flow_model(touches, unset=["x"], how=how))["x"].main == "C"
+
+
+def test_a_read_in_one_opcodes_callback_or_of_an_optional_field_is_no_need():
+    deep = (Call("Infer", Place("ir.h", 1)), Call("Get", Place("ir.cpp", 2)))
+    remote = {"B<x": {"opcodes": ("OP_A",), "chain": deep}}
+    for how in (remote, {"A+x": {"opcodes": ("OP_A",)}}):
+        model = flow_model({"A": "+x", "B": "<x"}, unset=["x"], how=how)
+        assert links(model) == {("A", "B"): "uses"}
 
 
 def test_code_generation_reads_what_was_written_since_the_last_overwrite():

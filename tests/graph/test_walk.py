@@ -1,5 +1,6 @@
 """One test for each kind of unmet requirement."""
 
+import pytest
 from msgspec import structs
 
 from passflow.graph.edits import Candidate
@@ -136,9 +137,10 @@ def test_an_opcode_that_is_refused_may_have_been_deleted_on_the_way():
     assert (verdict(""), verdict("?OP_A +Operation::isDeleted_")) == ("breaks", "risky")
 
 
-def test_erasing_from_an_outlined_function_spoils_its_leaves():
+@pytest.mark.parametrize("erases", ["+Operation::isDeleted_", "-Function::operations_"])
+def test_erasing_from_an_outlined_function_spoils_its_leaves(erases):
     touches = {
-        "Clean": "+Operation::isDeleted_",
+        "Clean": erases,
         "Outline": "+Operation::function_ +Function::programs_",
         "Leaf": "<Function::programs_ <LogicalTensor::producers_",
     }

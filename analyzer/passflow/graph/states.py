@@ -125,8 +125,8 @@ def _main_originator(model: Model, state: State, originators: dict[str, Access])
             if any(r.opcode == state.name and r.replaces for r in model.passes[name].rewrites)
         )
         return next(lowering, next(iter(originators)))
-    if state.nested and all(write.created for write in originators.values()):
-        return None  # a part of each node, which these passes only fill in for their own
+    if state.nested and next(iter(originators.values())).created:
+        return None  # a part of each node, which this pass only fills in for its own
     if not starts_unset(state):
         return next(iter(originators)) if len(originators) <= _MANY_ORIGINATORS else None
     # Some passes put a constant into a few nodes. The first to compute it for any node decides it.

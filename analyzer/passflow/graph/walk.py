@@ -61,7 +61,7 @@ class _Graph:
         self.decided |= {state: [] for state in step.decides}
         for state in self.removed.keys() & step.decides:
             del self.removed[state]
-        deletion = does.writes.get(ordering.DELETED)
+        deletion = does.writes.get(ordering.DELETED) or does.rebuilds
         if self.outlined and deletion and ordering.LEAVES not in does.reads:
             self.orphaned = self.orphaned or Act(name, deletion)
         if ordering.OWNER in does.writes and ordering.LEAVES in does.writes:

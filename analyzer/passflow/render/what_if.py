@@ -88,7 +88,7 @@ def _in_full(result: Result, ran: Execution | None, view: View) -> Iterator[str]
     if ran:
         yield ""
         yield from _execution(ran, view)
-    if result.verdict == "safe" and ran and ran.is_failure:
+    if result.verdict != "breaks" and ran and ran.is_failure:
         yield "\n" + view.say("what_if.meaning.disputed")
     elif result.verdict != "breaks" and not view.declared:
         yield "\n" + view.say(f"what_if.meaning.{result.verdict}")
