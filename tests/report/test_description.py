@@ -96,3 +96,21 @@ def test_a_failing_call_behind_an_option_is_no_refusal_of_that_option(sample_cop
     }"""
     found = told("GraphPartition", partition_with(sample_copy, guarded))
     assert "refuses" not in found.get("When it acts", "")
+
+
+def test_a_failure_that_the_entry_point_swallows_is_only_logged(sample_copy):
+    helper = """Status Inspect(Function& function)
+{
+    for (auto& op : function.Operations()) {
+        if (op->GetOpcode() == Opcode::OP_COPY_IN) {
+            APASS_LOG_ERROR_F(Elements::Operation, "This copy comes far too early.");
+            return FAILED;
+        }
+    }
+    return SUCCESS;
+}
+"""
+    entry = "Status GraphPartition::RunOnFunction"
+    edit(sample_copy, PARTITION, entry, helper + entry)
+    found = told("GraphPartition", partition_with(sample_copy, "    Inspect(function);"))
+    assert "too early” (logged; the compile may go on)" in found["It refuses"]

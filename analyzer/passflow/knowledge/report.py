@@ -68,3 +68,6 @@ MILESTONES = {
     "scheduled": "Function::pipeEndTime",
     "synchronised": "Operation::syncQueue_",
 }
+
+# The status of a pass that lets the compile go on.
+SUCCESS = "SUCCESS"

@@ -33,6 +33,16 @@ class Excerpts:
                 return "" if code.startswith(("if ", "for ", "}")) else code[:-1]
         return ""
 
+    def returned(self, definition: Place) -> set[str]:
+        """What the `return` statements of the function that is defined here give, as written."""
+        body, depth = "", 0
+        for line in self._lines(definition.file)[definition.line - 1 :]:
+            code = line.partition("//")[0]
+            body, depth = body + code, depth + code.count("{") - code.count("}")
+            if "{" in body and depth <= 0:
+                break
+        return {value.strip() for value in re.findall(r"\breturn\b([^;]*);", body)}
+
     def comment(self, place: Place) -> str:
         """The short comment that stands directly above this line."""
         said: list[str] = []
