@@ -11,20 +11,17 @@ import msgspec
 from msgspec import Struct, structs
 
 _TUPLE, _DICT = "tuple", "dict"
-_Batch = tuple[str, list[int], list[list[int]]]
-"""The values of one kind and depth: their numbers, and for each the numbers of its parts."""
 
 
 def pack(value: object) -> bytes:
-    scalars: list[object] = []
+    scalars: dict[int, object] = {}
+    batches: dict[tuple[int, str], dict[int, list[int]]] = {}
+    """The values of each depth and kind, each with the numbers of its parts."""
     numbers: dict[tuple[object, ...], int] = {}
     depths: list[int] = []
-    batches: dict[tuple[int, str], _Batch] = {}
     seen: dict[int, int] = {}
 
     def number(value: object) -> int:
-        if (known := seen.get(id(value))) is not None:
-            return known
         if isinstance(value, Struct):
             kind, parts = type(value).__name__, structs.astuple(value)
         elif isinstance(value, tuple):
@@ -38,16 +35,22 @@ def pack(value: object) -> bytes:
         if (known := numbers.get(key)) is None:
             known = numbers[key] = len(depths)
             depths.append(max(map(depths.__getitem__, row), default=0) + 1 if kind else 0)
-            scalars.append(None if kind else value)
             if kind:
-                batch = batches.setdefault((depths[known], kind), (kind, [], []))
-                batch[1].append(known)
-                batch[2].append(row)
+                batches.setdefault((depths[known], kind), {})[known] = row
+            else:
+                scalars[known] = value
         seen[id(value)] = known  # `value` outlives this table, so its id is not used again
         return known
 
     root = number(value)
-    return msgspec.msgpack.encode((root, scalars, [batches[key] for key in sorted(batches)]))
+    ordered = sorted(batches.items())
+    in_turn = (*scalars, *(known for _, batch in ordered for known in batch))
+    position = {known: at for at, known in enumerate(in_turn)}.__getitem__
+    packed = []
+    for (_, kind), batch in ordered:
+        rows = batch.values() if kind in (_TUPLE, _DICT) else zip(*batch.values(), strict=True)
+        packed.append((kind, [list(map(position, row)) for row in rows]))
+    return msgspec.msgpack.encode((position(root), list(scalars.values()), packed))
 
 
 def unpack(data: bytes, classes: Iterable[type[Struct]]) -> Any:
@@ -55,15 +58,12 @@ def unpack(data: bytes, classes: Iterable[type[Struct]]) -> Any:
     by_name = {cls.__name__: cls for cls in classes}
     root, values, batches = msgspec.msgpack.decode(data)
     value = values.__getitem__
-    for kind, numbers, rows in batches:
-        made: Iterable[object]
+    for kind, rows in batches:
         if kind == _TUPLE:
-            made = [tuple(map(value, row)) for row in rows]
+            values += [tuple(map(value, row)) for row in rows]
         elif kind == _DICT:
             parts = ([*map(value, row)] for row in rows)
-            made = [dict(zip(p, p[len(p) // 2 :], strict=False)) for p in parts]
+            values += [dict(zip(p, p[len(p) // 2 :], strict=False)) for p in parts]
         else:
-            made = map(by_name[kind], *(map(value, column) for column in zip(*rows, strict=True)))
-        for at, each in zip(numbers, made, strict=True):
-            values[at] = each
+            values += list(map(by_name[kind], *(map(value, column) for column in rows)))
     return values[root]
