@@ -108,7 +108,7 @@ class Refusal(Fact, frozen=True):
 
     how: Literal["fails", "asserts", "logs"]
     """It returns the failing status; an assertion fails or it throws; or a helper logs an error
-    and returns, which its caller may or may not take for a failure."""
+    and returns, which its caller may not take for a failure, or is seen to ignore."""
     source: Place
     function: str
     message: str = ""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Literal, NamedTuple
 
+from msgspec import structs
+
 from passflow.cpp import ast
 from passflow.cpp.ast import Code
 from passflow.cpp.effects import library, symbolic
@@ -86,7 +88,9 @@ class Runner:
 
     def statement(self, code: Code) -> Exit:
         match code:
-            case ast.Method() | ast.Assign() | ast.Call() | None:
+            case ast.Method() | ast.Call():
+                self._call(code)
+            case ast.Assign() | None:
                 evaluate(self.frame, code)
             case ast.Declare():
                 bind(self.frame, code.slots, code.type, self._initial(code))
@@ -115,6 +119,14 @@ class Runner:
             case _:
                 evaluate(self.frame, code)
         return Exit.ON
+
+    def _call(self, code: ast.Method | ast.Call) -> None:
+        edges, before = self.frame.edges, len(self.frame.edges)
+        evaluate(self.frame, code)
+        for at in range(before, len(edges)):
+            name = self.frame.program.functions[edges[at].callee].name
+            if edges[at].line == code.line and code.name.endswith(name):
+                edges[at] = structs.replace(edges[at], ignored=True)
 
     def value(self, code: Code) -> Value:
         """A lambda, or a statement where an expression was expected."""

@@ -102,6 +102,8 @@ class Edge(Record, frozen=True):
     """Whether the caller has taken over the callee's lifted events."""
     needs: str = ""
     """For an override, the class that must have been built."""
+    ignored: bool = False
+    """The call is a statement of its own, so a failure that it returns goes no further."""
 
 
 class Store(Record, frozen=True):

@@ -1,6 +1,7 @@
 """The code that some entry points can run: the calls to each function, and its effects."""
 
 from collections.abc import Iterator, Sequence, Set
+from functools import cached_property
 from typing import NamedTuple
 
 from passflow.cpp.effects import symbolic
@@ -84,6 +85,18 @@ class Reach:
         callee = self.functions[way.edge.callee]
         guards = chain(self.run.summaries[way.caller].guards, way.edge.guard)
         return callee.is_virtual or any(map(selects_opcodes, guards))
+
+    @cached_property
+    def heard(self) -> Set[int]:
+        """The functions whose failing status can reach an entry point."""
+        found = list(self.run.entries)
+        seen = set(found)
+        for function in found:
+            for way in self.run.calls_of(function):
+                if not way.edge.ignored and way.edge.callee not in seen:
+                    seen.add(way.edge.callee)
+                    found.append(way.edge.callee)
+        return seen
 
     def shun(self, more: Set[int]) -> None:
         """Take these for general routines too."""

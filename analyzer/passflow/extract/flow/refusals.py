@@ -24,7 +24,7 @@ def refusals_of(reach: Reach, terms: Terms, function: int, check: str = "") -> I
         if (failure.line, states) not in seen:
             seen.add((failure.line, states))
             yield Refusal(
-                failure.how,
+                failure.how if failure.how != "fails" or function in reach.heard else "logs",
                 reach.place(function, failure.line),
                 reach.functions[function].label,
                 failure.message.strip(),
