@@ -70,7 +70,7 @@ def names(ranked):
     "code", ["F40005", "0x40005", "NO_INDEX", "ErrCode: F40005!", "f40005是什么"]
 )
 def test_an_error_code(explain, code):
-    text = explain(code)
+    text = explain(code, "--lang", "en")
     assert text.startswith("F40005 is CopyErr::NO_INDEX (error_code.h:2)")
     assert "(docs/trouble_shooting/pass.md:1): 搬运缺少参数序号。" in text
     assert "CodegenPreproc: “Copy[…] has no index.” (codegen_preproc.cpp:11)" in text
@@ -80,6 +80,21 @@ def test_a_code_that_nothing_raises(explain):
     text = explain("F40006")
     assert "No C++ source of this tree raises it." in text
     assert "have no entry" in text
+    assert "--rev" in text
+    assert "passflow explain" in text.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_chinese"),
+    [
+        (["谁删除了", "OP_UB_ALLOC"], True),
+        (["Pass_15之后卡住了", "--lang", "en"], False),
+        ([f"{STAMP}[codegen_preproc.cpp:11][PASS]:Copy[1] has no index. 算子"], False),
+        (["A local buffer has no alloc operation. /home/小王/kernel.py"], False),
+    ],
+)
+def test_a_question_is_answered_in_its_language(explain, asked, is_chinese):
+    assert ("Next:" not in explain(*asked)) == is_chinese
 
 
 def test_a_log_line_gives_pass_place_condition_and_writer(answer, explain):
@@ -121,6 +136,16 @@ def test_a_log_line_is_not_the_name_that_it_ends_with(answer):
 def test_a_message_leads_to_the_pass_that_it_speaks_of(answer):
     (lead,) = answer("A local buffer has no alloc operation.")["found"]["setters"]
     assert names(lead["writers"]) == ["AddAlloc"]
+
+
+def test_one_of_the_opcodes_that_a_line_creates_is_not_singled_out(cli, sample_copy):
+    file = f"{PASSES}/block_graph_pass/schedule_ooo/pre_schedule/add_alloc.cpp"
+    either = "op.IsSmall() ? Opcode::OP_UB_ALLOC : Opcode::OP_L1_ALLOC"
+    edit(sample_copy, file, "Opcode::OP_UB_ALLOC", either)
+
+    said = cli("explain", "A local buffer has no alloc operation.", "--repo", sample_copy).out
+
+    assert "_ALLOC and 1 more opcode, created before OoOSchedule by AddAlloc" in said
 
 
 def test_a_log_line_without_pass_bodies(explain):

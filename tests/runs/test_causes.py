@@ -2,8 +2,11 @@ import pytest
 
 from passflow.graph import edits
 from passflow.graph.order import effective_order
+from passflow.model import Access, Place, Refusal, Site
 from passflow.render.wording import word
+from passflow.runs.causes import _nearest
 from passflow.runs.causes import causes as find_causes
+from passflow.runs.facts import NamedId
 from passflow.runs.observation import observe
 from tests.helpers import write
 from tests.runs.records import apply, fail, ran, runtime, skip
@@ -51,12 +54,36 @@ def test_what_ran_before_the_log_begins_is_not_blamed(read):
     assert causes(read(ran("B") + apply("D") + fail("D"))) == [("order", "C", "")]
 
 
-def test_the_state_that_the_refusal_tests_is_named_first(sample_model, tmp_path):
+@pytest.fixture
+def without_allocs(sample_model, tmp_path):
     without = edits.drop(sample_model, "AddAlloc")
     names = [slot.name for slot in effective_order(without, "PVC2_OOO", "DAV_2201")]
     earlier = " ".join(names[: names.index("OoOSchedule")])
     write(tmp_path, {"a.log": ran(earlier) + apply("OoOSchedule") + fail("OoOSchedule")})
-    order = observe(sample_model, tmp_path).orders[0]
-    *others, last = find_causes(sample_model, order)[0].states
+    return observe(sample_model, tmp_path).orders[0]
 
-    assert find_causes(sample_model, order, [last])[0].states == (last, *others)
+
+def test_the_state_that_the_refusal_tests_is_named_first(sample_model, without_allocs):
+    *others, last = find_causes(sample_model, without_allocs)[0].states
+    refusal = Refusal("fails", Place("a.cpp", 1), "Run", states=(last,))
+
+    assert find_causes(sample_model, without_allocs, refusal)[0].states == (last, *others)
+
+
+@pytest.mark.parametrize("memory", ["UB", "L1"])
+def test_the_opcode_for_the_named_tensors_memory_comes_first(sample_model, without_allocs, memory):
+    named = NamedId("tensor", 31, f"x BF16 [32,128] {memory}")
+
+    cause = find_causes(sample_model, without_allocs, None, [named])[0]
+
+    assert cause.states[0] == f"Opcode::OP_{memory}_ALLOC"
+
+
+def test_the_read_that_is_cited_lies_beside_the_refusal():
+    others = tuple(Site(Place("b.cpp", line)) for line in (5, 40, 90))
+    read = Access("S", "opcode", "read", "test", Place("a.cpp", 44), others=others)
+
+    def cited(file):
+        return str(_nearest(read, Refusal("fails", Place(file, 44), "Run")))
+
+    assert (cited("b.cpp"), cited("c.cpp")) == ("b.cpp:40", "a.cpp:44")

@@ -3,6 +3,7 @@ import tracemalloc
 from passflow.model import Access, Place
 from passflow.model.condition import Condition, Term
 from passflow.model.flow import Rewrite, Site
+from passflow.render.run_phrases import code_line
 from passflow.runs.diffs import pass_diffs
 from tests.helpers import toy_model, write
 from tests.runs.records import (
@@ -215,3 +216,16 @@ def test_a_line_that_writes_another_constant_is_not_given(tmp_path):
     assert [(each.source.line, each.lines) for each in (found[11], *found[2].fields)] == [
         (2, 1)
     ] * 2
+
+
+def test_every_line_that_can_set_a_field_is_named_and_one_for_a_far_opcode_last(tmp_path):
+    for_add = Condition(terms=(Term("opcode", Place("", 1), "", values=("Opcode::OP_ADD",)),))
+    others = tuple(Site(Place(*at)) for at in (("p/a.cpp", 20), ("p/b.cpp", 7)))
+    first, state = Place("p/a.cpp", 10), "LogicalTensor::subGraphID"
+    sets = Access(state, "field", "write", "originate", first, when=for_add, others=others)
+    after = program(VIEW, ADD, tensors=[tensor(1, subgraphid=3)])
+
+    diff = only_diff(toy_model("A", {"A": {"accesses": (sets,)}}), tmp_path, START, after)
+
+    (field,) = diff.hunks[0].edits[0].fields
+    assert code_line(field, "en") == "one of these can do so: p/a.cpp:20, 10; b.cpp:7"

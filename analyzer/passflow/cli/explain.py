@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, emit_json, language
+from passflow.cli.output import emit, emit_json, language, use_language
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.model import message
@@ -64,11 +64,13 @@ def command(
     """Ask with what you have: a name, an error code, a log line or a question.
 
     With two passes: why one precedes the other. With a pass and a state: who writes the state
-    before that pass, and who reads it after.
+    before that pass, and who reads it after. A question in Chinese is answered in Chinese.
     """
-    from passflow.report.explain.asked import explain
+    from passflow.report.explain.asked import explain, is_asked_in_chinese
     from passflow.report.view import PipelineView
 
+    if lang is None and is_asked_in_chinese(asked):
+        use_language("zh")
     workspace = open_workspace(repo, sample, rev, no_cache)
     typed = [_pasted()] if asked == ["-"] else asked
     view = PipelineView(

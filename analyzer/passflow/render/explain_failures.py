@@ -145,7 +145,9 @@ class FailureWriter:
         front_end = found.front_end and fmt.cited(self.say("log.front_end"), found.front_end)
         writers = fmt.join([front_end, fmt.touches(found.writers)])
         key = "log.made_by" if "Opcode::" in found.state else "log.set_by"
-        return self.say(key, state=fmt.noun(found.state), passes=writers, name=found.before)
+        state = fmt.noun(found.state)
+        state = self.say("log.alike", state=state, n=found.alike) if found.alike else state
+        return self.say(key, state=state, passes=writers, name=found.before)
 
     def log(self, answer: LogAnswer) -> Lines:
         fmt, found, code = self.fmt, answer.found, answer.code

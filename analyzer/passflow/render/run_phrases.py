@@ -1,6 +1,7 @@
 """What the outputs about real compiles share: their phrases, and their form in JSON."""
 
 from collections.abc import Iterator, Sequence
+from posixpath import basename
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ from passflow.runs.diff_facts import Edit, FieldChange, Node
 from passflow.runs.facts import Change, NamedId
 
 _LABEL_COLUMNS = 11
+_MOST_LINES = 12
 
 
 def say(key: str, lang: Lang, **values: object) -> str:
@@ -42,8 +44,20 @@ def node_name(node: Node | NamedId, lang: Lang) -> str:
 
 
 def code_line(change: Change | Edit | FieldChange, lang: Lang) -> str:
-    said = say(f"trace.line_{change.match}", lang, place=change.source)
-    return say("trace.one_of", lang, line=said, n=change.lines) if change.lines > 1 else said
+    """Every line that can make it: the first alone is often not the one that did."""
+    if not (change.source and change.others):
+        return say(f"trace.line_{change.match}", lang, place=change.source)
+    places = (change.source, *change.others)
+    by_file: dict[str, list[str]] = {}
+    for place in places[:_MOST_LINES]:
+        by_file.setdefault(place.file, []).append(str(place.line))
+    files = (
+        f"{file if file == change.source.file else basename(file)}:{', '.join(lines)}"
+        for file, lines in by_file.items()
+    )
+    more = [say("join.more", lang, n=len(places) - _MOST_LINES)] * (len(places) > _MOST_LINES)
+    listed = say("join.clause", lang).join([*files, *more])
+    return say(f"trace.lines_{change.match}", lang, places=listed)
 
 
 def change_lines(

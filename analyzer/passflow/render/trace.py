@@ -69,7 +69,8 @@ def _line(edit: Edit, lang: Lang) -> Iterator[str]:
     if edit.kind == "op":
         yield f"  {code_line(edit, lang)}"
     if edit.rule and (when := condition(essential(edit.rule.when), Formatter(lang, plain=True))):
-        yield f"  {say('trace.when', lang, condition=when)}"
+        key = "trace.when_first" if edit.others else "trace.when"
+        yield f"  {say(key, lang, condition=when)}"
 
 
 def _nodes(nodes: Sequence[Node], lang: Lang) -> str:

@@ -1,13 +1,13 @@
 """Why a pass may have failed: the passes that should have run before it and did not."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from passflow.graph.flows import Dependency, dependencies
 from passflow.graph.order import declared_order, runs_on, with_order
 from passflow.graph.schedule import schedule
-from passflow.model import Message, Model, Place, listed, message
-from passflow.runs.facts import Cause, Order
+from passflow.model import Access, Message, Model, Place, Refusal, listed, message
+from passflow.runs.facts import Cause, NamedId, Order
 from passflow.runs.orders import pass_of
 
 MOST_CAUSES = 5
@@ -22,18 +22,21 @@ class _Need(NamedTuple):
     """Empty for a declared rule."""
 
 
-def causes(model: Model, order: Order, tested: Collection[str] = ()) -> tuple[Cause, ...]:
+def causes(
+    model: Model, order: Order, refusal: Refusal | None = None, ids: Sequence[NamedId] = ()
+) -> tuple[Cause, ...]:
     """The likeliest first: what the failed pass itself needs, then what those before it needed.
 
-    `tested` are the states that its refusal tests. They come before all others.
+    The states that its `refusal` tests come before all others. `ids` are what its errors name.
     """
+    tested = refusal.states if refusal else ()
     # What a log lost with its start is not known to be missing.
     done = (*order.expected[: order.unseen], *order.passes)
     ran = [pass_of(model, name) for name in done if name not in order.skipped]
     if not ran:
         return ()
     absent = _absent(model, order, ran)
-    needs = [*_declared(model, ran), *_inferred(model, order, ran, absent, tested)]
+    needs = [*_declared(model, ran), *_inferred(model, order, ran, absent, refusal, ids)]
     needs.sort(
         key=lambda need: (
             set(tested).isdisjoint(need.states),
@@ -69,15 +72,36 @@ def _declared(model: Model, ran: list[str]) -> Iterator[_Need]:
 
 
 def _inferred(
-    model: Model, order: Order, ran: list[str], absent: list[str], tested: Collection[str]
+    model: Model,
+    order: Order,
+    ran: list[str],
+    absent: list[str],
+    refusal: Refusal | None,
+    ids: Sequence[NamedId],
 ) -> Iterator[_Need]:
+    tested = refusal.states if refusal else ()
+    labels = {word for named in ids for word in named.label.split()}
+
+    def rank(state: str) -> tuple[bool, bool]:
+        # For a tensor in UB, OP_UB_ALLOC matters and its siblings do not.
+        return state not in tested, labels.isdisjoint(state.rpartition("::")[2].split("_"))
+
     known = dependencies(model, order.arches[0])
     missed = [found for found in known if found.producer in absent and found.consumer in ran]
     for dependency in (*missed, *_on_unscheduled(model, order, ran)):
-        flow = min(dependency.flows, key=lambda flow: flow.state not in tested)
-        states = tuple(sorted(dependency.states, key=lambda state: state not in tested))
-        places = (flow.write.source, flow.read.source)
+        flow = min(dependency.flows, key=lambda flow: rank(flow.state))
+        states = tuple(sorted(dependency.states, key=rank))
+        places = (flow.write.source, _nearest(flow.read, refusal))
         yield _Need(dependency.producer, dependency.consumer, places, states)
+
+
+def _nearest(read: Access, refusal: Refusal | None) -> Place:
+    """Of the lines that read it, one beside the refusal says most."""
+    if refusal is None:
+        return read.source
+    places = (read.source, *(site.source for site in read.others))
+    beside = (place for place in places if place.file == refusal.source.file)
+    return min(beside, key=lambda p: abs(p.line - refusal.source.line), default=read.source)
 
 
 def _on_unscheduled(model: Model, order: Order, ran: list[str]) -> Iterator[Dependency]:

@@ -1,7 +1,7 @@
 """The line of a pass that can make a change that its dumps show."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
@@ -9,7 +9,7 @@ from passflow.knowledge import runs as known
 from passflow.model import Access, Model, Place
 from passflow.model.flow import Rewrite, Site
 from passflow.runs.conditions import Subject, folded, opcode_state
-from passflow.runs.diff_facts import Edit
+from passflow.runs.diff_facts import Edit, FieldChange
 from passflow.runs.dumps.function import Function
 from passflow.runs.facts import ChangeKind, Match
 from passflow.runs.orders import pass_of
@@ -17,6 +17,7 @@ from passflow.runs.orders import pass_of
 _ATTRIBUTE = f"{known.ATTRIBUTES}."
 _ANY_OPCODE = ""
 _ACTIONS = {"created": "creates", "deleted": "deletes", "converted": "converts"}
+_Changed = TypeVar("_Changed", Edit, FieldChange)
 
 
 class Write(NamedTuple):
@@ -24,6 +25,7 @@ class Write(NamedTuple):
     state: str = ""
     source: Place | None = None
     lines: int = 0
+    others: tuple[Place, ...] = ()
 
 
 class CodeLines:
@@ -45,22 +47,19 @@ class CodeLines:
         """The edit with its lines."""
         subject = Subject((edit.kind, edit.id), before, after)
         fields = tuple(
-            structs.replace(change, source=write.source, match=write.match, lines=write.lines)
-            for change in edit.fields
-            for write in [
-                self._likeliest(*self._accesses("changed", change.name), subject, change.name)
-            ]
+            _cited(c, self._likeliest(*self._accesses("changed", c.name), subject, c.name))
+            for c in edit.fields
         )
         edit = structs.replace(edit, fields=fields)
         if edit.kind == "tensor" or edit.action == "changed":
             return edit
         if fitting := self._fitting_rules(edit, subject):
-            rule, lines = _shared(fitting), len({rule.source for _, rule in fitting})
-            return structs.replace(edit, source=rule.source, match="exact", rule=rule, lines=lines)
+            rule = _shared(fitting)
+            write = _among("exact", "", (rule.source, *(other.source for _, other in fitting)))
+            return _cited(structs.replace(edit, rule=rule), write)
         if edit.action != "deleted":
             return edit
-        write = self._likeliest(*self._accesses("removed", _ANY_OPCODE), subject)
-        return structs.replace(edit, source=write.source, match=write.match, lines=write.lines)
+        return _cited(edit, self._likeliest(*self._accesses("removed", _ANY_OPCODE), subject))
 
     def _fitting_rules(self, edit: Edit, subject: Subject) -> list[tuple[int, Rewrite]]:
         """Those whose tests the operation passes, with how many of them could be tried."""
@@ -92,8 +91,8 @@ class CodeLines:
         fitting = [each for each in fitting if not each[2].created] or fitting
         if not fitting:
             return Write()
-        _, state, site = max(fitting, key=lambda each: each[0])
-        return Write(match, state, site.source, len({site.source for _, _, site in fitting}))
+        fitting.sort(key=lambda each: (-each[0], bool(subject and subject.is_far(each[2].when))))
+        return _among(match, fitting[0][1], (site.source for _, _, site in fitting))
 
     def _accesses(
         self, kind: ChangeKind, subject: str, was_present: bool = True
@@ -144,6 +143,18 @@ class CodeLines:
     def _spellings(self, state: str) -> tuple[str, str]:
         declared = self._model.states.get(state)
         return (declared.key if declared else ""), state.strip('"')
+
+
+def _among(match: Match, state: str, places: Iterable[Place]) -> Write:
+    """The likeliest place comes first."""
+    first, *others = dict.fromkeys(places)
+    return Write(match, state, first, 1 + len(others), tuple(others))
+
+
+def _cited(change: _Changed, write: Write) -> _Changed:
+    return structs.replace(
+        change, source=write.source, match=write.match, lines=write.lines, others=write.others
+    )
 
 
 def _sites(access: Access) -> tuple[Site, ...]:

@@ -20,6 +20,11 @@ class Subject:
         tried = [self._own(t) if t.own and not is_new else self._other(t) for t in when.terms]
         return None if False in tried else tried.count(True)
 
+    def is_far(self, when: Condition) -> bool:
+        """Whether the line is for an opcode that the function has only somewhere else."""
+        tests = (t for t in when.terms if t.kind == "opcode" and t.relation == "in" and t.values)
+        return any(self._other(term) is None for term in tests if not term.own)
+
     def may_get(self, key: str, constant: str) -> bool:
         """Whether a line that writes this constant can have given the field its new value."""
         row = self._sides[1].row(self._node)

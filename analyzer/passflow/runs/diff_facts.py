@@ -45,6 +45,8 @@ class FieldChange(Fact, frozen=True, omit_defaults=True):
     match: Match = "none"
     lines: int = 0
     """How many of its lines can, `source` being the likeliest."""
+    others: tuple[Place, ...] = ()
+    """The rest of them."""
 
 
 class Edit(Fact, frozen=True, omit_defaults=True):
@@ -63,6 +65,7 @@ class Edit(Fact, frozen=True, omit_defaults=True):
     rule: Rewrite | None = None
     """The rewrite at `source`. Where others fit as well, with only the tests that they share."""
     lines: int = 0
+    others: tuple[Place, ...] = ()
 
 
 class Hunk(Fact, frozen=True):

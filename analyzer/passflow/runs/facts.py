@@ -102,6 +102,8 @@ class Change(Fact, frozen=True):
     """The write that foresaw it."""
     lines: int = 0
     """How many lines of the pass make such a write."""
+    others: tuple[Place, ...] = ()
+    """Those besides `source`."""
 
 
 class Run(Fact, frozen=True):

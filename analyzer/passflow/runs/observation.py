@@ -171,7 +171,7 @@ def _failure(model: Model, order: Order, run: OpenRun) -> Failure:
         text,
         order.record,
         order.errors,
-        causes(model, order, refusal.states if refusal else ()),
+        causes(model, order, refusal, ids),
         refusal,
         ids,
     )

@@ -58,6 +58,13 @@ def explain(
     raise PassflowError(message("failures.error.nothing"))
 
 
+def is_asked_in_chinese(typed: Sequence[str]) -> bool:
+    """Chinese in a path or in a pasted log says nothing of its reader."""
+    text = " ".join(typed).strip()
+    words = (word for word in text.split() if not re.search(r"[/\\].*\.\w", word))
+    return any(map(HAN.search, words)) and "\n" not in text and not re.search(known.RECORD, text)
+
+
 def _is_a_misspelt_pair(typed: Sequence[str], meanings: list[list[Subject]]) -> bool:
     return len(typed) == 2 and any(meanings) and not HAN.search("".join(typed))
 

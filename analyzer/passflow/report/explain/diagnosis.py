@@ -165,11 +165,18 @@ def setters_before(
         before.sort(key=lambda p: (p != use.main, -view.time(p)))
         writers = view.cut((PassAccess(p, use.originators[p]) for p in before), _MOST_WRITERS)
         if writers or use.state.front_end:
-            setters = Setters(
-                state, name, writers, None if use.main else use.state.front_end, basis
-            )
+            front_end = None if use.main else use.state.front_end
+            alike = _made_with(view, writers.items[0]) if writers and basis != "test" else 0
+            setters = Setters(state, name, writers, front_end, basis, alike)
             # Opcodes that one line creates are one finding.
             key = tuple(w.access.source for w in writers.items) or state
             found.setdefault(key, (is_common(use), setters))
     telling = [setters for common, setters in found.values() if not common]
     return tuple(telling or (setters for _, setters in found.values()))[:_MOST_STATES]
+
+
+def _made_with(view: PipelineView, writer: PassAccess) -> int:
+    """How many other opcodes that line creates."""
+    made, rules = writer.access, view.model.passes[writer.name].rewrites
+    opcodes = {rule.opcode for rule in rules if rule.source == made.source}
+    return len(opcodes) - 1 if made.state in opcodes else 0

@@ -27,6 +27,8 @@ class Setters(Fact, frozen=True):
     writers: Ranked[PassAccess]
     front_end: Place | None = None
     basis: Basis = "pass"
+    alike: int = 0
+    """For an opcode, how many others the same line creates. Nothing says which one matters."""
 
 
 class Diagnosis(Fact, frozen=True):

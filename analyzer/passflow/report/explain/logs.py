@@ -177,7 +177,7 @@ def _about_code(
         (),
         view.cut(every, most),
         view.cut(owners.most_common(), _MOST_PASSES),
-        (*([_PASTE] if every[1:] else []), *([RECORD] if in_passes else [])),
+        (*([_PASTE] if len(every) != 1 else []), *([RECORD] if in_passes else [])),
     )
 
 
