@@ -90,12 +90,15 @@
     return [code(name), element("br"), value(before), " → ", value(after)];
   }
 
-  function cause({ source, code: line, match, lines, when }) {
+  function cause({ source, code: line, match, others, when }) {
     if (!source) return say("no_line");
     return [
-      ...spaced([likeliest(source, lines), match === "general" && say("general")]),
+      ...spaced([likeliest(source, others.length + 1), match === "general" && say("general")]),
       when && element("div", { className: "rule" }, say("when", { condition: when })),
       element("div", { className: "source" }, line),
+      others.length
+        ? element("div", { className: "others" }, ...spaced([say("or"), ...others.map(place)]))
+        : "",
     ];
   }
 

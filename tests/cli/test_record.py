@@ -89,7 +89,8 @@ def test_the_pass_that_was_running_is_named_and_the_record_kept(record, own, giv
     result = record(*own, given=given)
 
     assert (result.status, said in result.out) == (status, True)
-    assert "GraphPartition started on F_1 and never returned" in result.out
+    assert "GraphPartition was running on F_1 when the command was " in result.out
+    assert "what the error names" not in result.out
     assert Path("passflow-run-1/dumps/Pass_04_GraphPartition").is_dir()
 
 

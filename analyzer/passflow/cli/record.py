@@ -50,7 +50,7 @@ def command(
     The script needs no edit. Everything goes into a new folder, which `verify --run` and `trace`
     read. The status is 1 if the command fails or runs another order than the tree's.
     """
-    from passflow.render.record import recording_text
+    from passflow.render.record import recording_text, with_exit
     from passflow.render.run import failure_text, run_text
     from passflow.render.run_phrases import in_both_languages
     from passflow.render.trace import traces_text
@@ -68,6 +68,7 @@ def command(
     with progress_bar() as progress:
         made = recorder.record(folder, disabled, timeout, progress)
         run = observe_recording(model, folder, arch, progress, not made.exit.interrupted)
+    run = run and with_exit(run, made.exit)
     traces = _trace_of_error(model, folder, run)
     status = _status(made, run)
 

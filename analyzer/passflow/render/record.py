@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from shlex import join
 
+from msgspec import structs
+
 from passflow.model import Lang, Message, joined, message
 from passflow.render.run_phrases import change_lines, say
 from passflow.render.terminal import wrap
@@ -11,6 +13,7 @@ from passflow.render.wording import word
 from passflow.runs.driver.bisection import Bisection, Trial
 from passflow.runs.driver.process import Exit
 from passflow.runs.driver.recorder import CONSOLE, Recording
+from passflow.runs.facts import Failure, Run
 
 _MOST_NAMED = 3
 
@@ -20,6 +23,19 @@ def recording_text(made: Recording, last_lines: Sequence[str], lang: Lang) -> st
     console = Path(made.folder, CONSOLE).as_posix()
     output = [say("record.output", lang, file=console), *(f"  | {line}" for line in last_lines)]
     return "\n".join([ended, *output] if last_lines else [ended])
+
+
+def with_exit(run: Run, ended: Exit) -> Run:
+    """A log cannot tell why a pass never returned, but the command's end can."""
+
+    def told(failure: Failure) -> Failure:
+        names = {"name": failure.name, "function": failure.function}
+        if failure.text != message("runs.failure.no_return", **names):
+            return failure
+        text = message("runs.failure.running", how=_exit(ended), **names)
+        return structs.replace(failure, text=text)
+
+    return structs.replace(run, failures=tuple(map(told, run.failures)))
 
 
 def _exit(ended: Exit) -> Message:

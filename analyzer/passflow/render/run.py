@@ -103,7 +103,7 @@ def _failure(failure: Failure, lang: Lang, offer: Sequence[str], dumped: bool) -
         yield f"  {say(key, lang, node=node_name(named, lang), written=named.written)}"
         wanted = [f"{named.kind}:{named.id}", "--function", failure.function]
         yield f"      {join(['passflow', 'trace', offer[0], *wanted, *offer[1:]])}"
-    if not (dumped or failure.ids):
+    if failure.errors and not (dumped or failure.ids):
         yield f"  {say('run.record_it', lang)}"
 
 

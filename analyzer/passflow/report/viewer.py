@@ -26,8 +26,8 @@ class Cause(Fact, frozen=True):
     source: Place | None
     code: str
     match: Match
-    lines: int
-    """How many lines of the pass can; this is the likeliest."""
+    others: tuple[Place, ...]
+    """The other lines of the pass that can; `source` is the likeliest."""
     when: Condition
 
 
@@ -115,7 +115,7 @@ class Explainer:
     def _cause(self, change: Edit | FieldChange, when: Condition) -> Cause:
         source = change.source
         code = self._lines_of(source.file)[source.line - 1 : source.line] if source else []
-        return Cause(source, "".join(code).strip(), change.match, change.lines, when)
+        return Cause(source, "".join(code).strip(), change.match, change.others, when)
 
 
 def noted_fields(edit: Edit) -> list[FieldChange]:

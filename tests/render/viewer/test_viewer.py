@@ -12,7 +12,7 @@ from passflow.render.viewer.page import viewer_html
 from passflow.runs.diffs import pass_diffs
 from passflow.runs.observation import observe
 from passflow.workspace import Workspace
-from tests.helpers import write
+from tests.helpers import edit, write
 from tests.render.site.browsing import PHONE, watched
 from tests.runs import records
 from tests.runs.records import flow, program, tensor
@@ -126,6 +126,23 @@ def test_a_change_is_drawn_before_and_after_with_its_source_line(page, viewer, s
     assert "subgraphid = 0" in labels(page, "after", "changed")[0]
 
 
+def test_the_other_lines_that_can_make_a_change_are_listed(
+    browser, sample_model, sample_copy, tmp_path
+):
+    (file,) = sample_copy.rglob("generate_move_op.cpp")
+    converts = "op->SetOpCode(Opcode::OP_COPY_IN);"
+    edit(file.parent, file.name, converts, f"{converts}\n{converts}")
+    lines = [n for n, text in enumerate(file.read_text("utf-8").split("\n"), 1) if converts in text]
+    at, html = record(tmp_path / "run", sample_model)["GenerateMoveOp"], tmp_path / "page.html"
+    asked = ("--repo", sample_copy, "--run", tmp_path / "run", "--format", "html", "-o", html)
+    run(["verify", *map(str, asked)])
+
+    with watched(browser, html.as_uri()) as page:
+        page.goto(f"{html.as_uri()}#{at}")
+        wait(page, at, 0)
+        assert page.locator(".others").inner_text() == f"Or: generate_move_op.cpp:{lines[1]}"
+
+
 def test_keys_step_through_passes_and_changes(page, viewer):
     index = viewer[1]
     wait(page, index["OoOSchedule"])
@@ -157,6 +174,8 @@ def test_search_by_id_and_opcode(page, viewer):
     assert search("#120", "2 passes") == ["GraphPartition", "GenerateMoveOp"]
     wait(page, viewer[1]["GenerateMoveOp"], 2)
     assert page.locator("figure.after .match").text_content() == "~ COPY_IN #120"
+    overflow = "it => it.firstElementChild.scrollWidth - it.width.baseVal.value"
+    assert page.locator("figure.after .match foreignObject").evaluate(overflow) <= 1
     assert search("12345", "No pass") == []
     assert search("tensor 120", "No pass") == []
     assert search("tensor 888", "One pass") == ["AddAlloc"]

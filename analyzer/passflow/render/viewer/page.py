@@ -152,7 +152,7 @@ class _Writer:
             "source": self._place(cause.source),
             "code": escape.clip(cause.code, _LONGEST_CODE),
             "match": cause.match,
-            "lines": cause.lines,
+            "others": list(map(self._place, cause.others)),
             "when": str(condition(cause.when, self._fmt)),
         }
 
