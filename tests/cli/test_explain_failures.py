@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 import passflow
+from passflow.render.explain import whole_entries
 from tests.helpers import edit, write
 
 PASSES = "framework/src/passes"
@@ -146,6 +147,23 @@ def test_one_of_the_opcodes_that_a_line_creates_is_not_singled_out(cli, sample_c
     said = cli("explain", "A local buffer has no alloc operation.", "--repo", sample_copy).out
 
     assert "_ALLOC and 1 more opcode, created before OoOSchedule by AddAlloc" in said
+
+
+def test_states_of_which_the_same_is_said_share_an_entry(cli, sample_copy):
+    file = f"{PASSES}/block_graph_pass/schedule_ooo/pre_schedule/add_alloc.cpp"
+    either = "op.IsSmall() ? Opcode::OP_UB_ALLOC : Opcode::OP_L1_ALLOC"
+    edit(sample_copy, file, "leaf.AddOperation(Opcode::OP_L1_ALLOC, {}, {tensor});", "")
+    edit(sample_copy, file, "Opcode::OP_UB_ALLOC", either)
+
+    said = cli("explain", "AddAlloc", "OoOSchedule", "--repo", sample_copy).out
+
+    assert "  Opcode::OP_L1_ALLOC, Opcode::OP_UB_ALLOC: " in said
+
+
+def test_a_short_answer_does_not_end_on_an_entry_without_its_lines():
+    lines = ["Heading", "  a", "    of a", "Heading", "  b", "    of b"]
+
+    assert [len(whole_entries(lines, most)) for most in (3, 4, 5, 6, 7)] == [3, 3, 3, 6, 6]
 
 
 def test_a_log_line_without_pass_bodies(explain):

@@ -67,6 +67,14 @@ def render_answers(
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
+def whole_entries(lines: Sequence[str], most: int) -> Sequence[str]:
+    """The first lines, less a heading or an entry that would lose all that stands under it."""
+    depths = [len(line) - len(line.lstrip()) for line in lines]
+    while 1 < most < len(lines) and depths[most] > depths[most - 1]:
+        most -= 1
+    return lines[:most]
+
+
 class _Writer:
     def __init__(self, fmt: Phrases, failures: FailureWriter) -> None:
         self.fmt, self.say, self.failures = fmt, fmt.say, failures
@@ -98,10 +106,9 @@ class _Writer:
     def short(self, answer: ShortAnswer) -> Lines:
         """The start of another answer, without its chains of calls."""
         lines = [line for line in self.answer(answer.answer) if line.strip()[:1] not in ("", ">")]
-        kept = lines if self.everything else lines[:_MOST_LINES]
-        is_cut = len(kept) < len(lines)
-        yield from kept[:-1] if is_cut and not kept[-1].startswith(INDENT) else kept
-        yield from self.failures.steps(answer.next if is_cut else ())
+        kept = lines if self.everything else whole_entries(lines, _MOST_LINES)
+        yield from kept
+        yield from self.failures.steps(answer.next if len(kept) < len(lines) else ())
 
     def section(self, key: str, lines: Iterable[str], more: int = 0, none: str = "") -> Lines:
         """A heading and its lines. With no lines it says `none`, or is left out."""
@@ -284,6 +291,16 @@ class _Writer:
         if not answer.complete and not self.declared:
             yield from indented([self.say("explain.about.partial")])
 
+    def flows(self, answer: PairAnswer) -> Lines:
+        """States of which the same is said share an entry."""
+        entries: dict[tuple[str, ...], list[str]] = {}
+        for flow in answer.flows.items:
+            said = (*self.access(flow.producer, flow.write), *self.access(flow.consumer, flow.read))
+            entries.setdefault(("needs" if flow.needed else "uses", *said), []).append(flow.state)
+        for (strength, *lines), states in entries.items():
+            yield self.say(f"explain.pair.{strength}", state=self.fmt.join(states))
+            yield from indented(lines)
+
     def pair(self, answer: PairAnswer) -> Lines:
         fmt = self.fmt
         names = {"first": answer.first.name, "second": answer.second.name}
@@ -313,19 +330,7 @@ class _Writer:
         if self.declared:
             return
         yield from self.section("hazard", [fmt.hazard(answer.hazard)] if answer.hazard else [])
-        flows = []
-        for flow in answer.flows.items:
-            flows.append(
-                str(
-                    self.say(
-                        "explain.pair.needs" if flow.needed else "explain.pair.uses",
-                        state=flow.state,
-                    )
-                )
-            )
-            flows += indented(self.access(flow.producer, flow.write))
-            flows += indented(self.access(flow.consumer, flow.read))
-        yield from self.section("flows", flows, answer.flows.more, "flows")
+        yield from self.section("flows", self.flows(answer), answer.flows.more, "flows")
         yield from self.section("relay", map(fmt.link, answer.relay))
         yield from self.section("embedded", map(fmt.embedding, answer.embedded))
         if gaps := answer.first.unresolved.total + answer.second.unresolved.total:
