@@ -229,3 +229,18 @@ def test_every_line_that_can_set_a_field_is_named_and_one_for_a_far_opcode_last(
 
     (field,) = diff.hunks[0].edits[0].fields
     assert code_line(field, "en") == "one of these can do so: p/a.cpp:20, 10; b.cpp:7"
+
+
+def test_a_line_that_fills_in_new_tensors_did_not_change_an_old_one(tmp_path):
+    def sets(line, **how):
+        state, place = "LogicalTensor::subGraphID", Place("a.cpp", line)
+        return Access(state, "field", "write", "originate", place, **how)
+
+    def cited(*accesses):
+        after = program(VIEW, ADD, tensors=[tensor(1, subgraphid=3)])
+        diff = only_diff(toy_model("A", {"A": {"accesses": accesses}}), tmp_path, START, after)
+        (field,) = diff.hunks[0].edits[0].fields
+        return field.match, field.source and field.source.line
+
+    assert cited(sets(1, created=True)) == ("none", None)
+    assert cited(sets(1, created=True), sets(2, incidental=True)) == ("general", 2)

@@ -36,7 +36,7 @@ class CodeLines:
         self._model, self._arch = model, arch
         self._writes = [a for a in found.accesses if a.mode == "write"] if found else []
         self._rewrites = [r for r in found.rewrites if r.when.is_possible(arch)] if found else []
-        self._known: dict[tuple[ChangeKind, str, bool], tuple[Match, list[Access]]] = {}
+        self._known: dict[tuple[ChangeKind, str, bool, bool], tuple[Match, list[Access]]] = {}
         self._rules: dict[tuple[str, str, str], list[Rewrite]] = {}
 
     def write(self, kind: ChangeKind, subject: str, was_present: bool = True) -> Write:
@@ -46,10 +46,7 @@ class CodeLines:
     def annotated(self, edit: Edit, before: Function, after: Function) -> Edit:
         """The edit with its lines."""
         subject = Subject((edit.kind, edit.id), before, after)
-        fields = tuple(
-            _cited(c, self._likeliest(*self._accesses("changed", c.name), subject, c.name))
-            for c in edit.fields
-        )
+        fields = tuple(_cited(each, self._field_write(each.name, subject)) for each in edit.fields)
         edit = structs.replace(edit, fields=fields)
         if edit.kind == "tensor" or edit.action == "changed":
             return edit
@@ -60,6 +57,10 @@ class CodeLines:
         if edit.action != "deleted":
             return edit
         return _cited(edit, self._likeliest(*self._accesses("removed", _ANY_OPCODE), subject))
+
+    def _field_write(self, key: str, subject: Subject) -> Write:
+        """It was there before the pass, so a line that only fills in new objects did not do it."""
+        return self._likeliest(*self._accesses("changed", key, found_only=True), subject, key)
 
     def _fitting_rules(self, edit: Edit, subject: Subject) -> list[tuple[int, Rewrite]]:
         """Those whose tests the operation passes, with how many of them could be tried."""
@@ -85,6 +86,7 @@ class CodeLines:
         sites = [each for each in sites if (each[0], each[1].value) != known.UNDELETES]
         if subject:
             sites = [each for each in sites if subject.may_get(key, each[1].value)]
+            sites = [each for each in sites if not (key and each[1].created)]
         tried = ((subject.fit(site.when) if subject else 0, state, site) for state, site in sites)
         fitting = [(fit, state, site) for fit, state, site in tried if fit is not None]
         fitting = [each for each in fitting if each[2].when.is_default(self._arch)] or fitting
@@ -95,14 +97,15 @@ class CodeLines:
         return _among(match, fitting[0][1], (site.source for _, _, site in fitting))
 
     def _accesses(
-        self, kind: ChangeKind, subject: str, was_present: bool = True
+        self, kind: ChangeKind, subject: str, was_present: bool = True, found_only: bool = False
     ) -> tuple[Match, list[Access]]:
         """Those of the closest kind that would foresee a change, the most direct first."""
-        key = (kind, subject, was_present)
+        key = (kind, subject, was_present, found_only)
         if key not in self._known:
             ranks: dict[tuple[bool, int], list[Access]] = {}
-            for rank, (match, fits) in enumerate(self._tests(*key)):
-                for access in filter(fits, self._writes):
+            writes = [a for a in self._writes if not (found_only and a.created)]
+            for rank, (match, fits) in enumerate(self._tests(kind, subject, was_present)):
+                for access in filter(fits, writes):
                     ranks.setdefault((match == "general" or access.incidental, rank), []).append(
                         access
                     )
