@@ -55,6 +55,15 @@ def test_a_header_stands_for_its_source_file_too(cli):
     assert runners(target) == {"GenerateMoveOp": True}
 
 
+@pytest.mark.parametrize("declaration", ["int Width(int);", "const int WIDTH = Width(2);"])
+def test_a_file_that_holds_more_than_functions(cli, repo, declaration):
+    opening = "namespace npu::tile_fwk {\n"
+    edit(repo, MOVES, opening, f"{opening}{declaration}\n")
+    for asked in (MOVES, "--base=HEAD"):
+        [target] = answer(cli, "--repo", repo, asked)["targets"]
+        assert runners(target) == {"GenerateMoveOp": True}
+
+
 def test_a_path_may_start_at_the_current_folder(cli, sample_copy, monkeypatch):
     monkeypatch.chdir(sample_copy / PASSES / "pass_mgr")
     [target] = answer(cli, "../pass_utils/graph_utils.cpp:7:12:")["targets"]

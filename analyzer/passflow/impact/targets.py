@@ -19,6 +19,8 @@ _CODE = (layout.SOURCES, layout.PUBLIC_HEADERS)
 _WITH_LINES = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?")
 _SAYS_NOTHING = re.compile(r"\W*|\s*(#\s*(include|pragma)|namespace\b|using namespace\b).*")
 _MOST_LISTED = 6
+_NO_LINE = -1
+"""It lies in no function. Line 0 may: the initialiser of a variable spans lines 0 to 0."""
 
 
 class Spot(NamedTuple):
@@ -29,7 +31,7 @@ class Spot(NamedTuple):
     routines: tuple[Routine, ...]
     """Empty for a file. Overloads share a name."""
     lines: tuple[Place, ...]
-    """What to ask the code map. Line 0 stands for a file."""
+    """What to ask the code map. A line in no function stands for its file."""
     notice: Message | None = None
 
 
@@ -95,7 +97,7 @@ def _file_spot(tree: Tree, target: str, file: str) -> Spot:
         files += [stem + end for end in (".cpp", ".cc") if tree.digest(stem + end)]
     is_code = file.endswith(layout.CPP_SUFFIXES) and file.startswith(_CODE)
     notice = None if is_code else message("impact.notice.not_code", file=file)
-    return Spot(target, Place(file, 1), (), tuple(Place(each, 0) for each in files), notice)
+    return Spot(target, Place(file, 1), (), tuple(Place(each, _NO_LINE) for each in files), notice)
 
 
 def _file(tree: Tree, written: str) -> str:
