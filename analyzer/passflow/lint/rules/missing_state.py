@@ -105,7 +105,7 @@ def _omissions(
 
     def omitted(side: Workspace, name: str) -> list[Omission]:
         invariant = Invariant((created,), (need.state,), "", (name,))
-        return side.code_map().omissions(invariant, verify=False)
+        return side.omissions(invariant, verify=False)
 
     now = omitted(workspace, changed.name)
     if now and changed.before:
