@@ -103,6 +103,16 @@ def test_a_write_that_outdates_nothing(repo, warnings, name, statement):
     assert "stale-decision" not in [found["rule"] for found in warnings()]
 
 
+@pytest.mark.parametrize("reader_is_old", [True, False])
+def test_a_reader_that_comes_with_the_write_is_not_outdated(repo, warnings, reader_is_old):
+    edit(repo, f"{INTERFACE}/operation/operation.h", "private:", "    int lane = 0;\nprivate:")
+    for_each_operation(repo, "expand_function", "if (op->lane > 0) break;")
+    if reader_is_old:
+        commit(repo)
+    for_each_operation(repo, "schedule_ooo", "op->lane = 1;")
+    assert [found["rule"] for found in warnings()] == ["stale-decision"] * reader_is_old
+
+
 def test_another_opcode_that_later_passes_do_not_know(repo, warnings):
     edit(repo, source(repo, "generate_move_op"), "Opcode::OP_COPY_OUT", "Opcode::OP_CALL")
     [found] = warnings()

@@ -13,10 +13,13 @@ from passflow.model import Finding, Model, Place, Site, State, message
 
 def check(context: Context) -> Iterator[Finding]:
     model = context.model
-    for changed in bodies.changed_passes(context):
+    every = bodies.changed_passes(context)
+    for changed in every:
         by_line: dict[Place, Finding] = {}
         for state, site in _first_writes(model, changed):
-            if found := _finding(model, changed.name, state, site):
+            # A reader that comes with the same change was written with this write in view.
+            aware = {each.name for each in every if ("reads", state) not in each.before}
+            if found := _finding(model, changed.name, state, site, aware):
                 by_line.setdefault(site.source, found)
         yield from by_line.values()
 
@@ -42,7 +45,7 @@ def _is_nested(model: Model, state: str) -> bool:
     return model.states[state].nested
 
 
-def _finding(model: Model, name: str, state: str, site: Site) -> Finding | None:
+def _finding(model: Model, name: str, state: str, site: Site, aware: set[str]) -> Finding | None:
     opcodes = bodies.tested_opcodes(site)
     for arch, order in bodies.default_runs(model, name, site):
         earlier, later = bodies.around(model, name, state, arch, order)
@@ -50,6 +53,7 @@ def _finding(model: Model, name: str, state: str, site: Site) -> Finding | None:
             (other, access)
             for other, access in _relying(model.states[state], earlier, later, arch)
             if access.effect == "use" and bodies.may_meet(opcodes, access.opcodes)
+            if other not in aware
         ]
         if deciders:
             deciders.sort(key=lambda touch: -touch[1].sites)
