@@ -144,6 +144,14 @@ def test_comments_layout_and_line_ends_are_no_change(cli, repo):
     assert "No C++ code" in cli("impact", "--repo", repo, "--base", "HEAD").out
 
 
+def test_a_deleted_file_is_a_change(cli, repo):
+    (repo / UTILS).unlink()
+    assert answer(cli, "--repo", repo, "--base", "HEAD")["deleted"] == [UTILS]
+    text = cli("impact", "--repo", repo, "--base", "HEAD").out
+    assert "Deleted or moved: graph_utils.cpp." in text
+    assert "No C++ code" not in text
+
+
 def test_a_deleted_write_names_its_function_and_later_readers(cli, repo):
     edit(repo, PRE_GRAPH, MARK, "")
     found = answer(cli, "--repo", repo, "--base", "HEAD")

@@ -19,7 +19,7 @@ from passflow.graph.test_choice import choose_tests, gtest_filter
 from passflow.impact.facts import FIRST_TESTS, Impact, Target
 from passflow.impact.opcodes import new_opcodes
 from passflow.impact.runners import target_of
-from passflow.impact.targets import Spot, changed_spots, named_spot
+from passflow.impact.targets import Spot, changed_spots, deleted_files, named_spot
 from passflow.model import Model, Place
 from passflow.model.unit_test import ChangedCode, ChosenTest
 from passflow.source.changes import line_mover
@@ -70,6 +70,7 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
         workspace.tree.commit,
         base.tree.commit,
         _pipeline_changed(old, model, arch),
+        deleted=deleted_files(base.tree, workspace.tree),
     )
 
 

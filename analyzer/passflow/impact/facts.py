@@ -66,3 +66,5 @@ class Impact(Fact, frozen=True):
     pipeline_changed: bool = False
     """The order, a rule or an option's default changed too, which `diff` describes."""
     notices: tuple[Message, ...] = ()
+    deleted: tuple[str, ...] = ()
+    """The C++ files that only the base has. They are no targets."""

@@ -71,6 +71,11 @@ def changed_spots(old: Workspace, new: Workspace) -> Iterator[Spot]:
                 yield Spot(str(min(places)), min(places), (routine,), tuple(asked[routine]))
 
 
+def deleted_files(old: Tree, new: Tree) -> tuple[str, ...]:
+    files = (file for folder in _CODE for file in old.files(folder, layout.CPP_SUFFIXES))
+    return tuple(file for file in files if not new.digest(file))
+
+
 def _lines_spot(tree: Tree, code: CodeMap, target: str, first: int, last: int, path: str) -> Spot:
     file = _file(tree, path)
     length = (tree.text(file) or "").rstrip("\n").count("\n") + 1

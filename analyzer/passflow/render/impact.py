@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Sequence
+from posixpath import basename
 from typing import TypeVar
 
 from markupsafe import Markup
@@ -47,14 +48,20 @@ def _lead(impact: Impact, fmt: Formatter) -> Markup:
         title = fmt.say("impact.title.targets", targets=fmt.some(named, fmt.code))
     if impact.arch:
         title = fmt.say("impact.title.arch", title=title, arch=impact.arch)
+    gone = Ranked.of(map(basename, impact.deleted), None if fmt.everything else _MOST_NAMED)
     return fmt.paragraphs(
         [
             title,
-            impact.base and not impact.targets and fmt.say("impact.phrase.no_code"),
+            impact.deleted and fmt.say("impact.phrase.deleted", files=fmt.some(gone, fmt.code)),
+            impact.base and not _has_code(impact) and fmt.say("impact.phrase.no_code"),
             impact.pipeline_changed
             and fmt.say("impact.phrase.pipeline", command=_diff(impact, fmt)),
         ]
     )
+
+
+def _has_code(impact: Impact) -> bool:
+    return bool(impact.targets or impact.deleted)
 
 
 def _diff(impact: Impact, fmt: Formatter) -> Markup:
@@ -70,7 +77,7 @@ def _sections(impact: Impact, old: Formatter, fmt: Formatter) -> list[tuple[Mark
         lambda group: sentence(group, old, fmt, impact.arches),
         fmt,
     )
-    if impact.base and impact.targets and not changes:
+    if impact.base and _has_code(impact) and not changes:
         changes = fmt.say("impact.phrase.no_change")
     bodies = {
         "runs": _runs(impact, fmt),
