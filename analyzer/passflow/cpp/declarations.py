@@ -242,7 +242,7 @@ class _FileReader:
             return
         name_node, listed, *rest = signature.named_children
         owner, _, name = _join(scope, plain_name(self._text(name_node))).rpartition("::")
-        parameters = tuple(map(self._parameter, listed.named_children))
+        parameters = self._parameters(listed, node)
         template = self._template(node)
         if len(parameters) == 1 and parameters[0].type == "void":
             parameters = ()
@@ -278,6 +278,17 @@ class _FileReader:
                 template=template,
             )
         )
+
+    def _parameters(self, listed: Node, function: Node) -> tuple[f.Parameter, ...]:
+        """A template's own type names become `auto`, since they hide classes of those names."""
+        parameters = tuple(map(self._parameter, listed.named_children))
+        before = function.prev_named_sibling
+        if before is None or before.type != "template_parameter_list":
+            return parameters
+        if not (names := "|".join(_GENERIC.findall(self._text(before)))):
+            return parameters
+        own = re.compile(rf"(?<![\w:])(?:{names})\b(?!::)")
+        return tuple(msgspec.structs.replace(p, type=own.sub("auto", p.type)) for p in parameters)
 
     def _template(self, function: Node) -> tuple[f.Parameter, ...]:
         """Empty unless some parameter is a value."""

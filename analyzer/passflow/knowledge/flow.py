@@ -21,6 +21,8 @@ OPCODE_PREFIXES = ("OP_", "TILE_")
 NO_OPCODE = f"{OPCODE_ENUM}::OP_UNKNOWN"
 # An operation with this field set is about to be erased.
 DELETED_FLAG = "isDeleted_"
+# This joins an operation's input to its consumers, so that it goes with the dead code.
+BYPASS = "UpdateOperandBeforeRemoveOp"
 # A map from strings holds attributes if its values may have any type, or its name has this word.
 ATTRIBUTE_WORD = "attr"
 # The fields of these classes are options: for a function, and for one pass.

@@ -4,7 +4,7 @@ import pytest
 
 from passflow.knowledge import layout
 from passflow.render.wording import word
-from tests.extract.flow.snippets import effects, linked, work
+from tests.extract.flow.snippets import IR, effects, linked, work
 
 PAINTS = {"write originate"}
 TOOLS = """
@@ -144,3 +144,24 @@ def test_a_constant_mode_selects_its_case(call, expected):
         void Relay(Node& n, How how = How::FULL) { Order(n, how); }"""
     found = work(call, helpers)
     assert {a.state.split("::")[-1] for a in found.accesses if a.mode == "write"} == expected
+
+
+@pytest.mark.parametrize(("tool", "paints"), [("Painter", True), ("Idler", False)])
+@pytest.mark.parametrize("name", ["Any", "Unrelated"])
+def test_a_template_calls_the_method_of_the_class_that_it_is_given(tool, paints, name):
+    helpers = f"""{TOOLS} class Unrelated {{}};
+        template <typename {name}> void Drive({name}& tool, Node& n) {{ tool.Run(n); }}"""
+    found = work(f"{tool} tool; Drive(tool, a);", helpers)
+    assert (effects(found, "colour_"), found.unresolved) == (PAINTS if paints else set(), ())
+
+
+def test_a_passes_own_method_on_an_unknown_object_is_unresolved():
+    (gap,) = work("auto tool = Foreign(); tool.Run(a);", TOOLS).unresolved
+    assert word(gap.what, "en") == "call of Run, on an object of unknown class"
+
+
+def test_a_clone_is_not_taken_for_that_of_every_class():
+    kinds = """struct Extra { virtual void Twin() {} };
+        struct Wide : Extra { int wide; void Twin() override { wide = 1; } };"""
+    ir = kinds + IR.replace("int parts;", "int parts; Extra* extra;")
+    assert effects(work("g.extra->Twin();", ir=ir), "wide") == set()

@@ -254,3 +254,19 @@ def test_the_back_end_handles_the_opcodes_that_its_tables_name():
 def test_a_failure_that_the_caller_ignores_stops_nothing(body, how):
     helpers = "Status Check(Graph& g) { if (g.parts) return FAILED; return SUCCESS; }"
     assert [refusal.how for refusal in work(body, helpers).refusals] == [how]
+
+
+def test_to_bypass_a_tested_operation_is_to_delete_it():
+    helpers = HELPERS + f"void {flow.BYPASS}(Node& n) {{ n.results.clear(); }}"
+    body = f"bool gone = false; if (IsPeek(a)) gone = Unused(a); if (gone) {flow.BYPASS}(a);"
+    assert rewrites(body, helpers) == {"deletes PEEK"}
+
+
+def test_a_step_writes_only_what_its_own_arguments_allow():
+    helpers = """void Build(Node& n, bool mark) { n.Kill(); if (mark) n.Paint(1); }
+        void First(Node& n) { Build(n, true); } void Again(Node& n) { Build(n, false); }"""
+    writes = {step.function: step.writes for step in work("First(a);\nAgain(a);", helpers).steps}
+    assert (writes["First"], writes["Again"]) == (
+        ("Node::isDeleted_", "Node::colour_"),
+        ("Node::isDeleted_",),
+    )

@@ -39,6 +39,7 @@ def call(
     if any(argument.braced for argument in arguments):
         wanted = (*frame.program.parameter_types(callee), *[UNKNOWN] * len(arguments))
         arguments = [converted(frame, *pair, line) for pair in zip(arguments, wanted, strict=False)]
+    _note_template_types(frame, callee, arguments)
     arguments = with_template(frame, callee, arguments, template)
     if not (callee.is_virtual and dynamic and (cls := receiver.type.named or callee.owner)):
         return apply(frame, callee, receiver, arguments, line)
@@ -52,6 +53,30 @@ def call(
                 _call_unbound(frame, override, receiver, arguments, line, derived.qualified)
     result = apply(frame, callee, receiver, arguments, line)
     return Value(result.type, result.sources, result.targets) if overridden else result
+
+
+def _note_template_types(frame: Frame, callee: Function, arguments: Sequence[Value]) -> None:
+    """A class that is passed for a template's type may have its methods called there."""
+    for parameter, argument in zip(callee.parameters, arguments, strict=False):
+        cls = argument.type.named
+        if cls and not cls.role and frame.program.types.of(parameter.type, callee) is UNKNOWN:
+            frame.builds += [(f"<{each.qualified}>", frame.guards.now) for each in cls.lineage]
+
+
+def call_by_template(
+    frame: Frame,
+    owners: Sequence[Named],
+    name: str,
+    receiver: Value,
+    arguments: Sequence[Value],
+    line: int,
+) -> None:
+    """Call the method of whichever of these classes is passed for a template's type."""
+    frame.calls += 1
+    for owner in owners:
+        method = _best(frame, owner.methods[name], arguments)
+        if method.facts.body:
+            _call_unbound(frame, method, receiver, arguments, line, f"<{owner.qualified}>")
 
 
 def _best(frame: Frame, overloads: Sequence[Function], arguments: Sequence[Value]) -> Function:
@@ -88,6 +113,10 @@ def apply(
         given = {p.name: value.expr for p, value in zip(callee.parameters, arguments, strict=False)}
         if "key" in given:
             return Value(returns, FRESH, (), _option(frame, given, line))
+    if callee.name == program.conventions.bypass and arguments:
+        frame.emit(
+            Event("opcode", "", "write", "remove", frame.guards.now, line, holder=arguments[0].expr)
+        )
     if not callee.facts.body:
         _without_body(frame, callee, receiver, arguments, line)
         return Value(returns, FRESH)

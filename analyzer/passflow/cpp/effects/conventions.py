@@ -12,6 +12,8 @@ class Conventions(NamedTuple):
     arch_enum: str
     deleted_flag: str
     """An operation with this field set is about to be erased."""
+    bypass: str
+    """So is the one that this function is given: nothing uses its result any more."""
     attribute_word: str
     """A map from strings holds attributes if its values may have any type, or its name has this."""
     options_class: str

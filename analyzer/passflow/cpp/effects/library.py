@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from passflow.cpp.effects import symbolic
-from passflow.cpp.effects.calls import apply, call, construct, converted, forget, run_closures
+from passflow.cpp.effects.calls import (
+    apply,
+    call,
+    call_by_template,
+    construct,
+    converted,
+    forget,
+    run_closures,
+)
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.symbolic import Expr, Item, Lookup, Read, Table
 from passflow.cpp.effects.values import COMPUTED, FRESH, NOTHING, OPAQUE, Cell, Part, Value, truth
@@ -64,7 +72,11 @@ def call_method(
     owners = frame.program.methods_named.get(name, ()) if held.kind in (OTHER, CLASS) else ()
     if may_be_any_class(held) and len(owners) == 1:
         return call(frame, owners[0].methods[name], receiver, arguments, line)
-    if any(owner.role for owner in owners):
+    clients = [owner for owner in owners if frame.program.is_client(owner.file)]
+    if clients and may_be_any_class(held) and type(receiver.expr) is symbolic.Param:
+        call_by_template(frame, clients, name, receiver, arguments, line)
+        clients = []
+    if any(owner.role for owner in owners) or (clients and may_be_any_class(held)):
         frame.calls += 1
         frame.gap("unknown_class", name, line)
     run_closures(arguments)

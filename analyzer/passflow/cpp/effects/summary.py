@@ -101,7 +101,7 @@ class Edge(Record, frozen=True):
     bound: bool = True
     """Whether the caller has taken over the callee's lifted events."""
     needs: str = ""
-    """For an override, the class that must have been built."""
+    """The class that must have been built, or in angle brackets passed for a template's type."""
     ignored: bool = False
     """The call is a statement of its own, so a failure that it returns goes no further."""
 

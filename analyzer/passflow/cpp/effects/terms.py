@@ -132,7 +132,9 @@ class Terms:
             if guard.test
             else False
         )
-        if not facts or not (is_whole or all(fact.term.kind == "opcode" for fact in facts)):
+        if facts and not is_whole and guard.text.isidentifier():
+            yield Passed(code, None)  # a flag, which is set under further tests
+        elif not facts or not (is_whole or all(fact.term.kind == "opcode" for fact in facts)):
             yield Passed(code if not facts else structs.replace(code, code=""), None)
 
     def _fact(

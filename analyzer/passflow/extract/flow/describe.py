@@ -41,6 +41,7 @@ def describe(
         for hit in hits.get(id, ())
     ):
         reach.shun(survey.dispatchers)  # it only has its own new operations completed
+    reach.shun({id for id in run.reach if reach.is_of_one_class(id)})
     own, whole = reach.tree(entry, every), reach.tree(entry, every, general=True)
     checks = {check.id: reach.tree([check.id], every) for check in root.checks}
     checked = [id for id in reach.tree(list(checks), every) if id not in own]
@@ -50,6 +51,8 @@ def describe(
     incidental: list[Hit] = []
     for function in whole:
         for hit in hits.get(function, ()):
+            if any(reach.is_of_one_class(callee) for callee, _ in hit.event.trail):
+                continue
             is_direct = function in own and not _is_general(survey, hit)
             if is_direct:
                 direct.append(hit)

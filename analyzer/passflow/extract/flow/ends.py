@@ -51,7 +51,7 @@ def front_end_origins(survey: Survey, defaults: Defaults) -> dict[str, Place]:
     for hit, place, in_the_ir in _hits(survey, survey.front_end, defaults, "write"):
         _, state, _, effect = hit.key
         if effect == "originate":
-            rank = in_the_ir, len(hit.event.trail)
+            rank = hit.function in survey.users, in_the_ir, len(hit.event.trail)
             if state not in found or rank < found[state][0]:
                 found[state] = rank, place
     return {state: place for state, (_, place) in found.items()}

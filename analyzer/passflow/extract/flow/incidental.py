@@ -46,9 +46,8 @@ def is_usual(reach: Reach, hit: Hit) -> bool:
     """What the IR asserts, or does only for some operations, may well not concern this caller."""
     if hit.key[3] == "test":
         return False
-    trail = (reach.functions[callee] for callee, _ in hit.event.trail)
-    is_special = hit.is_for_some_opcodes() or any(callee.is_virtual for callee in trail)
-    return reach.is_client(hit.function) or not is_special
+    is_special = hit.is_for_some_opcodes() and not reach.is_client(hit.function)
+    return not is_special and not any(reach.is_of_one_class(id) for id, _ in hit.event.trail)
 
 
 class GeneralRoutines:

@@ -1,13 +1,16 @@
 """The shape of a pass's code: its main steps, and the branches that options and chips select."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 
 from msgspec import structs
 
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import Way
+from passflow.cpp.effects.substitution import substitute
 from passflow.cpp.effects.summary import NEVER, Span
+from passflow.cpp.effects.symbolic import FALSE, STATIC, Const, Expr, Param
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.reach import CallTree, Hit, Reach
 from passflow.model import Branch, Rewrite, Step
@@ -31,9 +34,32 @@ class Outline:
             if hit.key[2] == "write" and hit.key[0] != "opcode" and not hit.created:
                 self._writes.setdefault(hit.function, []).append(hit)
 
-    def _written(self, functions: Iterable[int], worlds: int) -> tuple[str, ...]:
+    def _written(
+        self, functions: Collection[int], worlds: int, first: Way | None = None
+    ) -> tuple[str, ...]:
+        """What these functions write when they call only each other, after the call `first`."""
         hits = (hit for function in functions for hit in self._writes.get(function, ()))
-        return tuple(dict.fromkeys(hit.key[1] for hit in hits if hit.worlds & worlds))
+        live = (
+            hit for hit in hits if hit.worlds & worlds and not self._is_off(hit, functions, first)
+        )
+        return tuple(dict.fromkeys(hit.key[1] for hit in live))
+
+    def _is_off(self, hit: Hit, functions: Collection[int], first: Way | None) -> bool:
+        """Whether a constant that these callers pass rules it out, though others pass another."""
+
+        def given(function: int, index: int, depth: int = 0) -> Expr | None:
+            found: set[Expr | None] = set()
+            for way in self._reach.run.ways.get(function, ()) if depth < _DEEPEST_STEP else ():
+                if way == first or way.caller in functions:
+                    value = next((a.expr for a in way.edge.arguments if a.index == index), None)
+                    found.add(
+                        given(way.caller, value.index, depth + 1) if type(value) is Param else value
+                    )
+            value = found.pop() if len(found) == 1 else None
+            return value if type(value) is Const else None
+
+        tests = (guard.test for guard in hit.guards() if guard.test and guard.test.flags & STATIC)
+        return any(substitute(test, partial(given, hit.function), 0) == FALSE for test in tests)
 
     def steps(self, terms: Terms) -> tuple[Step, ...]:
         """The calls that carry the work by default; if there are none, under any options."""
@@ -69,7 +95,7 @@ class Outline:
             reach.place(way.edge.callee, 0),
             depth,
             terms.condition(way.caller, guards, way.worlds),
-            self._written(below, way.worlds & worlds),
+            self._written(below, way.worlds & worlds, way),
             tuple(rewrites),
         )
 

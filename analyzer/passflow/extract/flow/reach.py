@@ -78,13 +78,17 @@ class Reach:
             self._trees[key] = found
         return self._trees[key]
 
+    def is_of_one_class(self, function: int) -> bool:
+        """Whether it is an override in the IR, such as a clone. Which one runs is unknown."""
+        method = self.functions[function]
+        return method.is_virtual and method.owner is not None and bool(method.owner.role)
+
     def is_special(self, way: Way) -> bool:
         """Whether the library makes a call only for some opcodes, or for one class of several."""
-        if self.is_client(way.caller):
-            return False
-        callee = self.functions[way.edge.callee]
+        if self.is_of_one_class(way.edge.callee):
+            return True
         guards = chain(self.run.summaries[way.caller].guards, way.edge.guard)
-        return callee.is_virtual or any(map(selects_opcodes, guards))
+        return not self.is_client(way.caller) and any(map(selects_opcodes, guards))
 
     @cached_property
     def heard(self) -> Set[int]:
@@ -211,6 +215,9 @@ class Reach:
         hit = hit._replace(created=created)
         if type(event.holder) in (symbolic.Item, symbolic.Lookup) and event.holder not in known:
             objects = _selected(objects)
+        if event.about == "opcode" and event.effect == "remove":
+            yield from _removals(hit, objects)
+            return
         if event.about == "opcode":
             for state, where in self._named(function, event, hit.worlds, known).items():
                 old = tuple(opcode for opcode in _matched(objects, where) if opcode != state)
@@ -240,8 +247,7 @@ class Reach:
             yield hit._replace(key=(kind, part.state, "write", part.effect), part=part)
         is_deleted = event.state in ir.deleted_flags and event.value != symbolic.FALSE
         if is_deleted or event.state in ir.opcode_fields:
-            for opcode, where in _matched(objects, hit.worlds).items():
-                yield hit._replace(key=("opcode", opcode, "write", "remove"), worlds=where)
+            yield from _removals(hit, objects)
 
     def _key_of(self, source: Source) -> str | None:
         key = symbolic.plain(source.key) if type(source) is Origin and source.key else None
@@ -251,6 +257,11 @@ class Reach:
 def _is_an_operations(sources: Set[Source]) -> bool:
     """Whether an opcode is an operation's, and not a constant that is passed along."""
     return any(source != "constant" for source in sources)
+
+
+def _removals(hit: Hit, objects: Possible) -> Iterator[Hit]:
+    for opcode, where in _matched(objects, hit.worlds).items():
+        yield hit._replace(key=("opcode", opcode, "write", "remove"), worlds=where)
 
 
 def _matched(objects: Possible, worlds: int) -> dict[str, int]:

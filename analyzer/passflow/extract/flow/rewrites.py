@@ -32,7 +32,7 @@ def _action(reach: Reach, hit: Hit) -> Action | None:
     if effect == "originate":
         writer = reach.functions[hit.event.trail[-1][0] if hit.event.trail else hit.function]
         return "converts" if writer.is_routine else "creates"
-    return "deletes" if hit.event.state in reach.program.ir.deleted_flags else None
+    return None if hit.event.state in reach.program.ir.opcode_fields else "deletes"
 
 
 def _rewrite(

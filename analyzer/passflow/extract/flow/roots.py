@@ -19,6 +19,7 @@ CONVENTIONS = Conventions(
     opcode_enum=flow.OPCODE_ENUM,
     arch_enum=declared.ARCH_ENUM,
     deleted_flag=flow.DELETED_FLAG,
+    bypass=flow.BYPASS,
     attribute_word=flow.ATTRIBUTE_WORD,
     options_class=flow.OPTIONS_CLASS,
     switches_class=flow.SWITCHES_CLASS,
