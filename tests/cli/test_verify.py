@@ -53,7 +53,7 @@ def test_chinese(cli):
         ("--drop NBufferMerge", 0, "costlier: subgraphs 2 -> 4"),
         ("--drop NBufferMerge", 0, "drop NBufferMerge: costlier\n"),
         ("--drop LoopUnroll", 0, "drop LoopUnroll: not verified\n! only passes"),
-        ("--kernel add --lang zh", 0, "      算子数      子图数    DDR 字节    峰值字节\n"),
+        ("--kernel add --lang zh", 0, "       op 数      子图数    DDR 字节    峰值字节\n"),
         ("--kernel ADD --print-after insertsync", 0, "wait flag 0 on vector.compute"),
         ("--kernel add --print-after LoopUnroll", 0, "LoopUnroll is not modelled"),
         ("--kernel add --drop AddAlloc --print-after InsertSync", 1, "\nOoOSchedule fails"),

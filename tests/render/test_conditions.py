@@ -34,7 +34,7 @@ SKIPS = Term("opcode", AT, "", own=True, relation="not-in", values=("Opcode::A",
             "在 X2 上还需 pass.fast 为 true",
         ),
         (Condition(terms=(IN_DDR,)), "its input's memory type is DDR", "其输入的内存类型为 DDR"),
-        (Condition(terms=(SKIPS,), more=1), "it is not A or B; …", None),
+        (Condition(terms=(SKIPS,), more=1), "it is not A or B; further conditions apply", None),
         (Condition(terms=(Term("code", AT, "n > 2", False),)), "n > 2 is false", "n > 2 不成立"),
     ],
 )

@@ -2,7 +2,7 @@ import pytest
 
 from passflow.model import Place
 from passflow.model.condition import Condition, OptionTest, Term
-from passflow.report.conditions import common, essential, own_opcodes
+from passflow.report.conditions import common, essential, own_opcodes, without_locals
 
 AT = Place("a.cpp", 1)
 
@@ -51,3 +51,8 @@ def test_two_places_share_only_what_holds_at_both():
     both, one = code("isBig"), code("isOdd")
     first = Condition(never_on=("OLD",), terms=(both, one))
     assert common([first, Condition(never_on=("NEW",), terms=(both,))]) == Condition(terms=(both,))
+
+
+def test_bare_variables_are_only_counted():
+    terms = (code("allAlike == true"), code("color != i"), code("IsBig(op)"))
+    assert without_locals(Condition(terms=terms)) == Condition(terms=terms[2:], more=2)

@@ -47,25 +47,25 @@ def test_a_write_shows_its_statement_and_a_step_its_comment():
     assert (
         "ColorOperations: “A subgraph ends where" in found["Main calls, in the order of the code"]
     )
-    assert "It leaves the subgraph id for NBufferMerge" in found["After"]
+    assert "Later readers of the subgraph id: NBufferMerge" in found["After"]
 
 
 @pytest.mark.parametrize("name", ["RemoveRedundantOp", "OoOSchedule"])
 def test_deleting_is_never_told_as_setting(name):
     text = " ".join(told(name).values())
     assert "delete" in text and "isDeleted_" not in text
-    assert not re.search(r"(sets the|adds) OP_\w*ALLOC", text)
+    assert not re.search(r"(sets the|writes the|adds) OP_\w*ALLOC", text)
 
 
 def test_an_option_that_turns_a_pass_off_is_a_path_and_set_takes_it(sample_copy):
     early = "    if (function.paramConfigs_.sgPgLowerBound == 7) {\n        return SUCCESS;\n    }"
     workspace = partition_with(sample_copy, early)
     when = told("GraphPartition", workspace)["When it acts"]
-    usual, _, others = when.partition("With an option changed")
-    assert "(default): does its work" in usual
+    usual, _, others = when.partition("With one option changed")
+    assert "by default (pass.pg_lower_bound is not 7): does its work" in usual
     assert "pass.pg_lower_bound is 7: nothing" in others
     changed = told("GraphPartition", workspace.with_options({"pass.pg_lower_bound": "7"}))
-    assert "is 7 (default): nothing" in changed["When it acts"]
+    assert "by default (pass.pg_lower_bound is 7): nothing" in changed["When it acts"]
     assert changed["What it does"] == "Nothing, with these options." and "After" not in changed
 
 
@@ -81,7 +81,9 @@ def test_a_refusal_has_its_message_without_the_advice_and_a_null_check_is_none(s
         }
     }"""
     found = told("GraphPartition", partition_with(sample_copy, checks))
-    assert found["It refuses"] == "- “Copy … comes far too early”, when op is OP_COPY_IN"
+    assert (
+        found["Errors that it reports"] == "- “Copy … comes far too early”, when op is OP_COPY_IN"
+    )
 
 
 def test_chinese_has_no_blank_between_its_own_characters():
@@ -113,4 +115,36 @@ def test_a_failure_that_the_entry_point_swallows_is_only_logged(sample_copy):
     entry = "Status GraphPartition::RunOnFunction"
     edit(sample_copy, PARTITION, entry, helper + entry)
     found = told("GraphPartition", partition_with(sample_copy, "    Inspect(function);"))
-    assert "too early” (logged; the compile may go on)" in found["It refuses"]
+    assert "too early” (only logged; the compile may go on)" in found["Errors that it reports"]
+
+
+def test_a_return_that_needs_two_options_names_both(sample_copy):
+    early = """    if (function.paramConfigs_.sgPgLowerBound == 7
+        && function.paramConfigs_.oooSchedMode != "serial") {
+        return SUCCESS;
+    }"""
+    when = told("GraphPartition", partition_with(sample_copy, early))["When it acts"]
+    usual, _, others = when.partition("With one option changed")
+    assert "does its work" in usual
+    assert re.search(r"(?=.*pg_lower_bound is 7)(?=.*serial).*: nothing", others)
+
+
+def test_a_constant_is_named_and_an_invalid_id_is_none(sample_copy):
+    reset = """    for (auto& op : function.Operations()) {
+        op->UpdateSubgraphID(INVALID_GROUP);
+    }"""
+    found = told("GraphPartition", partition_with(sample_copy, reset))
+    assert "subgraphID_) to INVALID_GROUP (none)" in found["What it does"]
+
+
+def test_a_note_needs_the_code_that_it_speaks_of(sample_copy):
+    label = "How it decides († passflow's own notes)"
+    assert label not in told("GraphPartition")
+    found = told("GraphPartition", partition_with(sample_copy, "    HandleLiteNPU(function);"))
+    assert found[label].startswith("- On the Lite") and "supernode" not in found[label]
+
+
+def test_a_pass_that_reads_an_option_is_not_called_unconditional():
+    view = PipelineView(Workspace(passflow.open_sample()).model())
+    assert not describe(view, "GraphPartition").unconditional
+    assert describe(view, "AddAlloc").unconditional

@@ -34,3 +34,13 @@ def test_only_a_whole_statement_is_quoted(line, code):
 
 def test_a_file_that_cannot_be_read_has_no_excerpts():
     assert EXCERPTS.comment(Place("b.cpp", 2)) == EXCERPTS.statement(Place("b.cpp", 2)) == ""
+
+
+def test_a_name_is_found_where_it_is_defined_and_only_whole():
+    excerpts = Excerpts({"a.cpp": "    Paint(g);\n", "b.cpp": CODE}.get)
+    assert excerpts.find("Paint", ["a.cpp", "b.cpp"]) == Place("b.cpp", 5)
+    assert excerpts.find("Pain", ["a.cpp", "b.cpp"]) is None
+
+
+def test_a_comment_of_a_word_is_not_quoted():
+    assert Excerpts({"a.cpp": "// do it\nRun();"}.get).comment(Place("a.cpp", 2)) == ""

@@ -1,4 +1,4 @@
-from passflow.model import Place
+from passflow.model import Pass, Place
 from passflow.model.condition import ALWAYS
 from passflow.reference import results as model
 from passflow.render.formatter import Formatter
@@ -7,6 +7,7 @@ from passflow.report import pictures
 from passflow.report.transforms import Transform
 from passflow.runs.diff_facts import Edit, FieldChange, Hunk, Node, PassDiff
 
+PASS = Pass(True, Place("a.cpp", 1))
 RULE = Transform("converts", ("Opcode::A",), ("Opcode::B",), ALWAYS, Place("a.cpp", 1), "")
 
 
@@ -35,11 +36,11 @@ def modelled():
 
 def test_dumps_beat_the_model_and_the_model_beats_a_rule():
     origins = [
-        pictures.best([RULE], *sources).origin
+        pictures.best(PASS, [RULE], *sources).origin
         for sources in ((dumped(), modelled()), (None, modelled()), (None, None))
     ]
     assert origins == ["run", "model", "rule"]
-    assert pictures.best([], None, None) is None
+    assert pictures.best(PASS, [], None, None) is None
 
 
 def test_a_large_hunk_is_cut_to_a_connected_chain_of_operations():
@@ -50,6 +51,25 @@ def test_a_large_hunk_is_cut_to_a_connected_chain_of_operations():
 
 
 def test_the_model_is_named_and_a_conversion_keeps_its_tensors():
-    text = picture(pictures.best([], None, modelled()), Formatter("en"))
+    text = picture(pictures.best(PASS, [], None, modelled()), Formatter("en"))
     assert "host model, not PyPTO" in text
     assert '["B"]:::changed' in text and "x FP32 8×4 UB" in text
+
+
+def drawn(node, ordered=False):
+    found = model.Picture("add", ("X",), (node,), (), ordered)
+    return model.PassEffect("P", "add", ("X",), (), ("add",), picture=found)
+
+
+def test_the_model_may_delete_only_what_the_rules_name():
+    rule = Transform("deletes", ("Opcode::OP_VIEW",), (), ALWAYS, Place("a.cpp", 1), "")
+    effects = (drawn(model.Node("op", 1, label, "deleted")) for label in ("VIEW", "CAST"))
+    assert [pictures.best(PASS, [rule], None, e).origin for e in effects] == ["model", "rule"]
+
+
+def test_a_list_of_instructions_is_drawn_only_for_a_pass_that_changes_it():
+    effect = drawn(model.Node("op", 1, "CALL", "changed"), ordered=True)
+    assert pictures.best(PASS, [], None, effect) is None
+    rule = Transform("reorders", (), (), ALWAYS, Place("a.cpp", 1), "")
+    text = picture(pictures.best(PASS, [rule], None, effect), Formatter("en"))
+    assert "Arrows show the order of execution" in text

@@ -79,10 +79,7 @@ def test_the_language_follows_the_question(ask):
 
 def test_a_reason_quotes_the_words_and_cites_them(ask):
     chosen = ask("subgraph merging").passes[0]
-    assert (
-        word(chosen.why, "en")
-        == "Matches “subgraph”, “merging”: its stated purpose has “子图”, “合并”."
-    )
+    assert word(chosen.why, "en") == "The question matches its stated purpose (“子图”, “合并”)."
     assert "子图" in word(chosen.why, "zh")
     assert chosen.source == Place(f"{FOLDER}/join_twins.h", 3)
 

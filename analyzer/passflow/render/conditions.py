@@ -35,7 +35,7 @@ def condition(
 
 
 def settings(when: Condition, fmt: Formatter, arches: Sequence[str] = ()) -> list[Markup]:
-    """The part that the chip and the options decide."""
+    """The part that the architecture and the options decide."""
     said = [_arches(when.never_on, fmt, arches), *(option_test(t, fmt) for t in when.options)]
     off = [a for a in when.off_on if a not in when.never_on and (a in arches or not arches)]
     switches = [test for test in when.enabled_by if test not in when.options]

@@ -6,6 +6,7 @@ from functools import partial
 
 from markupsafe import Markup
 
+from passflow.knowledge.report import NO_ID
 from passflow.model.flow import Refusal
 from passflow.model.words import words
 from passflow.render import conditions, escape
@@ -16,7 +17,7 @@ from passflow.report.ranked import Ranked
 from passflow.report.steps import KeyStep
 from passflow.report.transforms import Transform
 from passflow.report.triggers import Path
-from passflow.report.vocabulary import is_opcode
+from passflow.report.vocabulary import is_opcode, member_of
 
 _LONGEST_MESSAGE = 130
 _LONGEST_CODE = 90
@@ -33,11 +34,12 @@ def description(found: Description, fmt: Phrases, omit: Collection[str] = ()) ->
 def description_parts(
     found: Description, fmt: Phrases, omit: Collection[str] = ()
 ) -> list[tuple[Markup, Markup]]:
-    """(label, body) of when, before, rules, steps, refuses and after, for those not empty."""
+    """(label, body) of each part that is not empty."""
     writer = _Writer(found, fmt)
     parts: dict[str, Callable[[], Markup]] = {
         "when": lambda: triggers([found], fmt),
         "before": writer.before,
+        "notes": lambda: fmt.notes(found.notes),
         "rules": writer.rules,
         "steps": lambda: fmt.block(found.steps, writer.steps),
         "refuses": lambda: fmt.listing(found.refuses, writer.refusal),
@@ -151,12 +153,9 @@ class _Writer:
 
     def after(self) -> Markup:
         fmt, found = self.fmt, self.found
-        deletes = found.removed or any(rule.action == "deletes" for rule in found.rules.items)
-        key = "removed" if found.removed else "removed_any"
         own = [self.say(f"pass.reached.{m.key}") for m in found.ahead if m.name == found.name]
         lines = [
             *(self.say("pass.after.now", state=state) for state in own),
-            deletes and self.say(f"pass.after.{key}", opcodes=fmt.opcodes(found.removed)),
             *map(self.output, found.after.items),
         ]
         if found.after.more:
@@ -210,6 +209,10 @@ class _Writer:
         if rule.action in ("sets", "clears"):
             written = fmt.clipped(zip(rule.results, rule.places, strict=True), _MOST_STATES)
             states = fmt.some(written, lambda each: fmt.cited(fmt.noun(each[0]), each[1]))
+            if rule.value:
+                how = "sets_none" if re.fullmatch(NO_ID, rule.value) else "sets_to"
+                value = fmt.code(member_of(rule.value))
+                return self.say(f"pass.rule.{how}", results=states, value=value)
             return self.say(f"pass.rule.{rule.action}", results=states)
         key: str = "replaces" if rule.action == "deletes" and rule.results else rule.action
         key = "chooses" if key == "converts" and rule.results[1:] else key
@@ -233,7 +236,9 @@ class _Writer:
             for action, opcodes in step.rewrites.items()
         ]
         if step.writes:
-            changes.append(self.say("pass.rule.sets", results=fmt.some(step.writes, fmt.noun)))
+            writes = self.say("pass.rule.sets", results=fmt.some(step.writes, fmt.noun))
+            where = conditions.settings(step.writes_when, fmt, self.found.arches)
+            changes.append(fmt.aside(writes, *where))
         call = fmt.cited(self.function(step.function), step.source)
         call = fmt.aside(call, *conditions.settings(step.when, fmt, self.found.arches))
         said = fmt.join([self.comment(step.comment), *changes], "clause")

@@ -66,7 +66,7 @@ def purposes(report: Report, fmt: Phrases) -> Markup:
 
 
 def schedule(report: Report, fmt: Phrases) -> Markup:
-    """Which strategy runs the core passes, and on which chips."""
+    """Which strategy runs the core passes, and on which architectures."""
     profiles = [member.profile for member in report.core]
     entries = {p.strategy: p.source for each in profiles[::-1] for p in each.positions[:1]}
     strategies = fmt.join(

@@ -29,6 +29,7 @@ from passflow.report.facts import (
     Rule,
     StateFlow,
 )
+from passflow.report.notes import Note
 from passflow.report.vocabulary import best_known
 
 _ONE_LINE = 130
@@ -71,6 +72,15 @@ class Phrases(Formatter):
 
     def worth_reading(self, profile: Profile) -> Sequence[Purpose]:
         return purposes.worth_reading(profile, self.lang)
+
+    def notes(self, notes: Iterable[Note]) -> Markup:
+        def line(note: Note) -> Markup:
+            said = self.say("report.pass.ours", text=self._piece(note.text.say(self.lang)))
+            values = self.join(self.cited(self.default(o), o.source) for o in note.options)
+            defaults = values and self.say("report.option.defaults", options=values)
+            return self.join([self.cited(said, note.source), defaults], "sentence")
+
+        return self.bullets(map(line, notes))
 
     def arch_column(self, group: Sequence[str], groups: Sequence[Sequence[str]] = ()) -> Markup:
         """A column of architectures. The largest of several `groups` is "the others"."""
@@ -133,6 +143,13 @@ class Phrases(Formatter):
             first += ("" if first[-1:] in "。；" else " ") + rest[0]
         return self.text(escape.clip(first.rstrip("；"), _ONE_LINE))
 
+    def _whole_description(self, option: Option) -> Markup:
+        """Later sentences often say what the values mean, so only an essay is cut."""
+        text = option.description.say(self.lang).strip() if option.description else ""
+        if not text or escape.width(text) > _LONGEST_QUOTE:
+            return self.description(option)
+        return self.say("report.join.stop", text=text.rstrip(".。"))
+
     def python(self, option: Option) -> Markup:
         """How to set an option; nothing where that is not known."""
         if option.setter:
@@ -145,7 +162,7 @@ class Phrases(Formatter):
     def option_use(self, use: OptionUse, passes: Sequence[str]) -> Markup:
         """An option, its meaning, which of `passes` read it, and how to set it."""
         option = use.option
-        meaning = self.cited(self.description(option), option.description_source)
+        meaning = self.cited(self._whole_description(option), option.description_source)
         readers = self.join(self.touch(each) for each in use.readers if each.name in passes)
         setter = self.python(option)
         said = [
@@ -201,7 +218,8 @@ class Phrases(Formatter):
         return self.say("report.cut.plus", item=first, n=len(names) - 1) if names[1:] else first
 
     def touch(self, touch: PassAccess) -> Markup:
-        return self.cited(self.name(touch.name), touch.access.source)
+        only = touch.only and self.say("when.arch.only", arches=self.join(touch.only))
+        return self.aside(self.cited(self.name(touch.name), touch.access.source), only)
 
     def touches(self, ranked: Ranked[PassAccess]) -> Markup:
         return self.some(ranked, self.touch)

@@ -21,6 +21,7 @@ _SHAPE = re.compile(r"\[(\d+(?:,\d+)*)\]")
 def picture(found: Picture, fmt: Formatter) -> Markup:
     """Its caption, which says where it comes from, and the diagram."""
     caption = fmt.say(f"pass.picture.{found.origin}", of=fmt.code(found.of), arch=found.arch)
+    caption = fmt.join([caption, found.ordered and fmt.say("pass.picture.ordered")], "sentence")
     return fmt.paragraphs([caption, fenced([picture_diagram(found, fmt)])])
 
 

@@ -28,7 +28,8 @@ def reason(found: Reason, fmt: Phrases) -> Markup:
     unruled = found.unguarded
     key = "unruled" if len(unruled) == found.links.total else "partly_unruled"
     warning = unruled and fmt.say(f"report.reason.{key}", passes=fmt.names(unruled))
-    return fmt.join([said, warning], "sentence")
+    later = found.later and fmt.say("report.reason.later", passes=fmt.names(found.later))
+    return fmt.join([said, warning, later], "sentence")
 
 
 def data_flow(items: Ranked[StateFlow], fmt: Phrases) -> Markup:

@@ -28,6 +28,7 @@ from passflow.report.facts import (
     StateFlow,
     Stop,
 )
+from passflow.report.notes import notes
 from passflow.report.pictures import Picture
 from passflow.report.profile import options_of, profile
 from passflow.report.ranked import in_turn
@@ -121,10 +122,13 @@ def build_report(
         ),
         terms=terms_in(p.text.en for name in core for p in model.passes[name].purposes),
         reasons=reasons,
+        order_notes=tuple(note for name in descriptions for note in notes(view, name, order=True)),
         untraced=view.cut(_untraced(view, core, told), _MOST_UNTRACED),
         descriptions=descriptions,
         # The model does not follow the options that the user set.
-        pictures=_pictures(descriptions, dumped or {}, None if workspace.options else verification),
+        pictures=_pictures(
+            view, descriptions, dumped or {}, None if workspace.options else verification
+        ),
     )
 
 
@@ -148,13 +152,16 @@ def _deciding(descriptions: Iterable[Description]) -> Iterator[str]:
 
 
 def _pictures(
+    view: PipelineView,
     descriptions: Mapping[str, Description],
     dumped: Mapping[str, Picture],
     verification: Verification | None,
 ) -> dict[str, Picture]:
     effects = {effect.name: effect for effect in (verification.effects if verification else ())}
     drawn = {
-        name: pictures.best(found.rules.items, dumped.get(name), effects.get(name))
+        name: pictures.best(
+            view.model.passes[name], found.rules.items, dumped.get(name), effects.get(name)
+        )
         for name, found in descriptions.items()
         if not found.idle
     }
@@ -240,7 +247,7 @@ def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[S
         same = [best, *(flow for flow in rest if flow.producer == best.producer)]
         readers = tuple(PassAccess(flow.consumer, flow.read) for flow in same)
         first = view.uses[state].main == best.producer
-        item = StateFlow((state,), PassAccess(best.producer, best.write), readers, first)
+        item = StateFlow((state,), dataflow.producer(view, best), readers, first)
         found.setdefault(best.write.source, item)
     return list(found.values())
 

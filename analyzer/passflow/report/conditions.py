@@ -16,6 +16,7 @@ _LONGEST_CODE = 64
 _DEFENSIVE = re.compile(r"nullptr|\bSUCCESS\b|\bFAILED\b|[.>]empty\(\)|size\(\) [!=]= 0|^!?[a-z]+$")
 _LOOK_UP = re.compile(r"\.c?end\(\)|\.count\(|\[|…|\.\.\.")
 """Tests of a pass's own tables, which mean nothing without the code around them."""
+_OF_AN_OBJECT = re.compile(r"[(.]|->")
 _COMPARISON = re.compile(r"(.+) (==|!=|<=|>=|<|>) (.+)")
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
@@ -48,6 +49,14 @@ def essential(
         terms=tuple(t for t in telling if t in best),
         more=when.more + len(telling) - len(best) + sum(t in without for t in when.terms),
     )
+
+
+def without_locals(when: Condition) -> Condition:
+    """Tests of bare variables are only counted: what a name suggests need not be what it holds."""
+    tests = dict.fromkeys(each for term in when.terms for each in _plain(term))
+    bare = [t for t in tests if t.kind == "code" and not _OF_AN_OBJECT.search(t.code)]
+    more = when.more + sum(not is_defensive(term) for term in bare)
+    return structs.replace(when, terms=tuple(t for t in tests if t not in bare), more=more)
 
 
 def _plain(term: Term) -> list[Term]:

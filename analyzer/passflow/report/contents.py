@@ -19,6 +19,7 @@ from passflow.report.facts import (
     Stop,
     Trial,
 )
+from passflow.report.notes import Note
 from passflow.report.ordering import Reason
 from passflow.report.pictures import Picture
 from passflow.report.ranked import Ranked
@@ -65,6 +66,7 @@ class Report(Fact, frozen=True):
     terms: dict[str, Text]
     """The terms of art in the core passes' purposes, in passflow's own words."""
     reasons: Ranked[Reason]
+    order_notes: tuple[Note, ...]
     untraced: Ranked[StateFlow]
     """The data flow without what `states` traces."""
     descriptions: dict[str, Description]

@@ -139,14 +139,21 @@ def _of_common_state(view: PipelineView, name: str) -> Iterator[Flow]:
     """State that most passes write links none of them, unless writing it is all that one is for."""
     rewrites = view.model.passes[name].rewrites
     for state in writes(view, name) if view.runs_on(name) and not rewrites else ():
-        reorders = STRUCTURAL_WRITES.get(field_of(state)) == "reorders"
         use = view.uses.get(state)
-        if use and name in use.writers and (reorders or view.is_about(name, state)):
+        # Every pass walks the list of operations, which does not show that their order matters.
+        is_structure = field_of(state) in STRUCTURAL_WRITES
+        if use and name in use.writers and view.is_about(name, state) and not is_structure:
             later = later_readers(view, name, state)
             for reader in [r for r in later if view.share_a_strategy(name, r.name)][
                 :_NEAREST_READERS
             ]:
                 yield Flow(state, name, reader.name, use.writers[name], reader.access, False, 1)
+
+
+def producer(view: PipelineView, flow: Flow) -> PassAccess:
+    on = view.runs_on(flow.producer)
+    only = tuple(arch for arch in view.arches if arch in on)
+    return PassAccess(flow.producer, flow.write, only if view.runs_on(flow.consumer) - on else ())
 
 
 def inputs(view: PipelineView, name: str) -> list[Input]:
@@ -157,7 +164,7 @@ def inputs(view: PipelineView, name: str) -> list[Input]:
     found: dict[Place, Input] = {}
     for state, same in by_state.items():
         same.sort(key=lambda flow: view.time(flow.producer))
-        producers = tuple(PassAccess(flow.producer, flow.write) for flow in same)
+        producers = tuple(producer(view, flow) for flow in same)
         # A structure and its member are read in one go.
         found.setdefault(same[0].read.source, Input(state, same[0].read.source, producers))
     return list(found.values())
@@ -168,11 +175,7 @@ def outputs(view: PipelineView, name: str, opcodes: Sequence[str]) -> list[Outpu
     uses = view.uses
     made = [o for o in opcodes if is_opcode(o) and o in uses and uses[o].main == name]
     written = [state for state in writes(view, name) if is_its_work(view, name, state)]
-    nearest = [
-        flow for flow in _of_common_state(view, name) if field_of(flow.state) in STRUCTURAL_WRITES
-    ]
-    order = [PassAccess(flow.consumer, flow.read) for flow in nearest]
-    found = [Output(nearest[0].state, Ranked(tuple(order)), None)] if nearest else []
+    found = []
     for state in dict.fromkeys([*made, *written]):
         if state in uses and field_of(state) not in STRUCTURAL_WRITES:
             later = later_readers(view, name, state)

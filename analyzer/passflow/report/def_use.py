@@ -8,7 +8,7 @@ from passflow.graph.states import StateUse
 from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Access
 from passflow.report import dataflow
-from passflow.report.conditions import common, essential
+from passflow.report.conditions import common, essential, without_locals
 from passflow.report.facts import DefUse, PassAccess
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.transforms import is_its_work, sites, writes
@@ -29,11 +29,18 @@ def traced(
         own = [s for s in writes(view, name) if view.everything or is_its_work(view, name, s)]
         read = {output.state for output in dataflow.outputs(view, name, ())}
         own = [s for s in own if view.everything or s in read or not read]
-        return [s for s in own if s in view.uses and field_of(s) not in STRUCTURAL_WRITES]
+        own = [s for s in own if s in view.uses and field_of(s) not in STRUCTURAL_WRITES]
+        return [s for s in own if view.everything or not _only_adjusts(view, name, view.uses[s])]
 
     states = dict.fromkeys([*named, *in_turn([work(name) for name in core if view.runs_on(name)])])
     best = view.cut(states, len(named) or _MOST_STATES)
     return best.map(lambda state: _chain(view, state, focus))
+
+
+def _only_adjusts(view: PipelineView, name: str, use: StateUse) -> bool:
+    """Whether the state comes from the front end, so that its story is not that of this pass."""
+    is_own = use.main == name or view.is_about(name, use.state.name)
+    return bool(use.state.front_end) and not is_own
 
 
 def _chain(view: PipelineView, state: str, focus: Collection[str]) -> DefUse:
@@ -80,8 +87,8 @@ def _writer(view: PipelineView, name: str, write: Access) -> PassAccess:
     usual = sites(view, name, write)
     if not usual:
         by_default = view.runs_by_default(name, write.when)
-        when = essential(write.when, by_default=by_default)
+        when = essential(without_locals(write.when), by_default=by_default)
         return PassAccess(name, structs.replace(write, when=when))
-    when = essential(common([site.when for site in usual]), by_default=True)
+    when = essential(without_locals(common([site.when for site in usual])), by_default=True)
     places = len({site.source for site in usual})
     return PassAccess(name, structs.replace(write, source=usual[0].source, when=when, sites=places))

@@ -1,12 +1,12 @@
 """One pass as a story: when it acts, what it finds, what it does, refuses and leaves behind."""
 
-from collections.abc import Sequence
-
 from passflow.knowledge.report import CHECK_SWITCHES
 from passflow.model import Fact
 from passflow.model.flow import Refusal
 from passflow.report import dataflow
 from passflow.report.dataflow import Input, Milestone, Output
+from passflow.report.notes import Note, notes
+from passflow.report.profile import options_of
 from passflow.report.ranked import Ranked
 from passflow.report.refusals import refusals
 from passflow.report.steps import KeyStep, key_steps
@@ -29,7 +29,7 @@ class Description(Fact, frozen=True):
     arches: tuple[str, ...]
     """The chosen architectures that run it."""
     unconditional: bool
-    """No branch of it depends on an option or the architecture."""
+    """It reads no option, and no branch of it depends on the architecture."""
     paths: Ranked[Path]
     other_paths: Ranked[Path]
     """Those that other options select."""
@@ -40,13 +40,12 @@ class Description(Fact, frozen=True):
     before: Ranked[Input]
     requires: Ranked[Refusal]
     """What its pre-checks reject."""
+    notes: tuple[Note, ...]
     rules: Ranked[Transform]
     other_rules: Ranked[Transform]
     """Those that other options turn on."""
     steps: Ranked[KeyStep]
     refuses: Ranked[Refusal]
-    removed: tuple[str, ...]
-    """The opcodes of the operations that `rules` delete or convert."""
     after: Ranked[Output]
     ensures: Ranked[Refusal]
     """What its post-checks reject."""
@@ -65,23 +64,18 @@ def describe(view: PipelineView, name: str) -> Description:
     return Description(
         name,
         tuple(arch for arch in view.arches if arch in view.runs_on(name)),
-        not view.model.passes[name].branches,
+        not (view.model.passes[name].branches or options_of(view, [name])),
         view.cut((path for path in every_path if path.default), _MOST_PATHS),
         view.cut((path for path in every_path if not path.default), _MOST_PATHS),
         tuple(m for m in every if view.precedes(m.name, name))[-_MOST_MILESTONES:],
         tuple(m for m in every if m.name == name or view.precedes(name, m.name))[:1],
         view.cut(dataflow.inputs(view, name), _MOST_STATES),
         view.cut(refusals(view, name, pre_check), _MOST_REFUSALS),
+        notes(view, name),
         view.cut(rules, _MOST_RULES),
         view.cut(other_rules, _MOST_OTHER_RULES),
         key_steps(view, name),
         view.cut(refusals(view, name), _MOST_REFUSALS),
-        _removed(rules[:_MOST_RULES]),
         view.cut(dataflow.outputs(view, name, made), _MOST_STATES),
         view.cut(refusals(view, name, post_check), _MOST_REFUSALS + 1),
     )
-
-
-def _removed(rules: Sequence[Transform]) -> tuple[str, ...]:
-    taken = (rule.opcodes for rule in rules if rule.action in ("deletes", "converts"))
-    return tuple(dict.fromkeys(opcode for opcodes in taken for opcode in opcodes))

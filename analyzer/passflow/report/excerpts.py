@@ -1,7 +1,7 @@
 """The tree's own words for a line of code: the statement, and the comment above it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from passflow.model import Place
@@ -9,6 +9,8 @@ from passflow.model import Place
 _LONGEST_STATEMENT = 3
 _LONGEST_COMMENT = 2
 """In lines. A longer comment is an essay, whose start need not be a summary."""
+_SHORTEST_COMMENT = 6
+"""In characters. A shorter one says no more than the name of the call."""
 _COMMENT = re.compile(r"\s*(?://+|/\*+|\*+(?!\w))[!<]?\s*(.*?)\s*(?:\*/)?\s*")
 _NUMBERING = re.compile(r"^(?:[\\@]brief|(?:step|case|步骤)?\s*\d+[.:：、)])\s*", re.IGNORECASE)
 _NO_PROSE = re.compile(r"^[\\@=\-*/]|[;{}]$|^TODO|^NOLINT")
@@ -22,6 +24,16 @@ class Excerpts:
 
     def line(self, place: Place) -> str:
         return "".join(self._lines(place.file)[place.line - 1 : place.line])
+
+    def find(self, name: str, files: Sequence[str]) -> Place | None:
+        """Where the first of these files defines a function of this name, or else has the name."""
+        having = [file for file in files if any(name in line for line in self._lines(file))]
+        for pattern in (rf"^\w.*\b{name}\(", rf"\b{name}\b"):
+            for file in having:
+                for number, line in enumerate(self._lines(file), 1):
+                    if name in line and re.search(pattern, line):
+                        return Place(file, number)
+        return None
 
     def statement(self, place: Place) -> str:
         """The statement that starts on this line, if it is a short one."""
@@ -51,7 +63,8 @@ class Excerpts:
                 break
             said.insert(0, _NUMBERING.sub("", found[1]))
         prose = [text for text in said if text and not _NO_PROSE.search(text)]
-        return " ".join(prose) if len(prose) <= _LONGEST_COMMENT else ""
+        text = " ".join(prose)
+        return text if len(prose) <= _LONGEST_COMMENT and len(text) >= _SHORTEST_COMMENT else ""
 
     def purpose(self, place: Place, function: str) -> str:
         """The comment above a line, or else above the definition of the function that holds it."""

@@ -43,6 +43,8 @@ class PassAccess(Fact, frozen=True):
 
     name: str
     access: Access
+    only: tuple[str, ...] = ()
+    """The architectures that run a producer, if its consumer runs on others too."""
 
 
 class StateFlow(Fact, frozen=True):

@@ -28,6 +28,8 @@ class Reason(Fact, frozen=True):
     links: Ranked[PassDependency]
     unguarded: tuple[str, ...]
     """Those of the consumers shown that one edit could move before it, with no rule to object."""
+    later: tuple[str, ...]
+    """Those that a later strategy runs, so that they follow it without any rule."""
 
 
 def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list[PassDependency]:
@@ -79,7 +81,9 @@ def _reason(view: PipelineView, same: Sequence[PassDependency]) -> Reason:
     movable = (x for x in best.items if view.share_a_strategy(x.producer, x.consumer))
     unguarded = tuple(link.consumer for link in movable if not link.declared)
     needed = first.strength == "needs"
-    return Reason(first.producer, first.states[0], first.write, needed, best, unguarded)
+    consumers = (link.consumer for link in best.items if not link.declared)
+    later = tuple(name for name in consumers if name not in unguarded)
+    return Reason(first.producer, first.states[0], first.write, needed, best, unguarded, later)
 
 
 def _is_side_effect(view: PipelineView, name: str, state: str) -> bool:
@@ -98,6 +102,8 @@ def hazards(view: PipelineView, core: Sequence[str]) -> Ranked[AntiDependency]:
         if (found.first in core or found.second in core)
         and view.share_a_strategy(found.first, found.second)
         and found.second not in view.ruled_after(found.first)
+        # Where the rules want the opposite order, it cannot be one that must be kept.
+        and found.first not in view.ruled_after(found.second)
     ]
     unguarded.sort(key=lambda found: not tells(found))
     return view.cut(unguarded, min(_MOST_HAZARDS, sum(map(tells, unguarded))))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
-from passflow.model import Fact
+from passflow.knowledge.prose import OPCODE_PREFIX
+from passflow.model import Fact, Pass
 from passflow.reference import results as reference
 from passflow.report.transforms import Transform
 from passflow.report.vocabulary import best_known, member_of
@@ -40,14 +41,34 @@ class Picture(Fact, frozen=True):
     of: str = ""
     """The function of the run, or the kernel of the model."""
     arch: str = ""
+    ordered: bool = False
+    """Its arrows are the order of execution, and not the flow of data."""
 
 
 def best(
-    rules: Sequence[Transform], dumped: Picture | None, modelled: reference.PassEffect | None
+    of: Pass,
+    rules: Sequence[Transform],
+    dumped: Picture | None,
+    modelled: reference.PassEffect | None,
 ) -> Picture | None:
     if dumped:
         return dumped
-    return of_model(modelled.picture) if modelled and modelled.picture else of_rules(rules)
+    if modelled and modelled.picture and is_borne_out(modelled.picture, of, rules):
+        return of_model(modelled.picture)
+    return of_rules(rules)
+
+
+def is_borne_out(drawn: reference.Picture, of: Pass, rules: Sequence[Transform]) -> bool:
+    """Whether the pass's C++ can do what the model's picture shows to the operations."""
+    actions = {rule.action for rule in rules}
+    if drawn.ordered:
+        return bool(of.rewrites) or not actions.isdisjoint(("reorders", "deletes"))
+    deleted = {node.label for node in drawn.before if (node.kind, node.state) == ("op", "deleted")}
+    named = {opcode for rewrite in of.rewrites for opcode in (rewrite.opcode, *rewrite.replaces)}
+    named |= {v for rule in rules for term in rule.when.terms for v in term.values}
+    named |= {opcode for rule in rules for opcode in rule.opcodes}
+    deletes_any = any(rule.action == "deletes" and not rule.opcodes for rule in rules)
+    return deletes_any or deleted <= {member_of(o).removeprefix(OPCODE_PREFIX) for o in named}
 
 
 def of_run(diffs: Iterable["PassDiff"]) -> dict[str, Picture]:
@@ -69,7 +90,7 @@ def of_model(found: reference.Picture) -> Picture:
         return _joined(boxes, pairwise(keys) if found.ordered else _arrows(nodes))
 
     sides = _simplified(side(found.before), side(found.after))
-    return Picture("model", *sides, found.kernel, best_known(found.arches))
+    return Picture("model", *sides, found.kernel, best_known(found.arches), found.ordered)
 
 
 def _arrows(nodes: Sequence["Node | reference.Node"]) -> list[tuple[Key, Key]]:

@@ -22,16 +22,16 @@ def refusals(view: PipelineView, name: str, check: str = "") -> list[Refusal]:
     Those of a check count even if it is switched off, for they say what the pass expects.
     """
 
-    def rank(refusal: Refusal) -> tuple[bool, bool, bool, bool]:
+    def rank(refusal: Refusal) -> tuple[int, bool, bool, bool]:
         states = (state for state in refusal.states if field_of(state) not in report.NEIGHBOURS)
         return (
-            not check and view.distance(name, refusal.source.file) > 1,
+            0 if check else view.distance(name, refusal.source.file),
             refusal.how == "logs",
             not any(map(meaning, states)),
             not refusal.when.by_default,
         )
 
-    # An entry point that can only succeed swallows the failures of its callees.
+    # The model knows a status that is dropped, but not one that is tested and turned into success.
     entry = view.model.passes[name].entry_point
     swallows = not check and entry and view.excerpts.returned(entry) == {report.SUCCESS}
     runs = view.can_run if check else view.runs_by_default

@@ -63,7 +63,9 @@ def pass_page(site: Site, own: Profile) -> PassPage:
         previous=_neighbours(view, name, -1),
         following=_neighbours(view, name, 1),
         description=told,
-        picture=pictures.best(told.rules.items, None, effect) if told else None,
+        picture=pictures.best(view.model.passes[name], told.rules.items, None, effect)
+        if told
+        else None,
         limits=limits(view.model, site.judge, name),
         outcomes=tuple(outcomes(tried.experiments if tried else (), _MOST_EXPERIMENTS)),
         options=view.cut(options_of(view, [name]), _MOST_OPTIONS),

@@ -6,8 +6,9 @@ from itertools import takewhile
 
 from passflow.knowledge import report
 from passflow.model import Call, Fact, Place
-from passflow.model.condition import Condition
+from passflow.model.condition import ALWAYS, Condition
 from passflow.model.flow import Step
+from passflow.report.conditions import common
 from passflow.report.ranked import Ranked
 from passflow.report.transforms import every_site, is_its_work, sites, writes
 from passflow.report.view import PipelineView
@@ -32,6 +33,8 @@ class KeyStep(Fact, frozen=True):
     writes: Ranked[str]
     comment: str
     """What the tree says above the call, or else above the function."""
+    writes_when: Condition = ALWAYS
+    """The architectures on which it writes, if those are fewer than it is called on."""
 
 
 def key_steps(view: PipelineView, name: str) -> Ranked[KeyStep]:
@@ -105,7 +108,24 @@ def _key_step(
             filter(None, map(view.excerpts.comment, filter(None, (step.source, step.definition)))),
             "",
         ),
+        _writes_when(view, name, step, own),
     )
+
+
+def _writes_when(view: PipelineView, name: str, step: Step, states: Sequence[str]) -> Condition:
+    """Known only where the step's function writes each of the states itself."""
+    accesses = [a for a in view.model.passes[name].accesses if a.mode == "write"]
+    own = [
+        (access.state, site)
+        for access in accesses
+        if access.state in states
+        for site in sites(view, name, access)
+        if site.function == step.function
+    ]
+    if not own or {state for state, _ in own} != set(states):
+        return ALWAYS
+    off = common([site.when for _, site in own]).off_on
+    return ALWAYS if set(off) <= set(step.when.off_on) else Condition(off_on=off, never_on=off)
 
 
 def _is_off(view: PipelineView, name: str, step: Step, state: str) -> bool:

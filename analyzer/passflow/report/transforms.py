@@ -9,11 +9,11 @@ from msgspec import structs
 
 from passflow.graph.states import is_direct
 from passflow.knowledge import layout
-from passflow.knowledge.report import STRUCTURAL_WRITES
+from passflow.knowledge.report import NO_ID, STRUCTURAL_WRITES
 from passflow.model import Access, Fact, Place
 from passflow.model.condition import Condition
 from passflow.model.flow import Rewrite, Site
-from passflow.report.conditions import common, essential, own_opcodes
+from passflow.report.conditions import common, essential, own_opcodes, without_locals
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import field_of, is_bookkeeping, meaning
 
@@ -25,6 +25,7 @@ _SITES_OF_A_STATE = 2
 """The pass's main state gets twice as many."""
 _SITES_BEHIND_A_LINE = 8
 _DECLARATION = re.compile(r"[\w:<>]+ \w+")
+_LAST_OPERAND = re.compile(r"[(,=] ?([\w:-]+)\)?$")
 _NEAR_BEST = 3
 """Rules that rank further below the best one are details, or the work of shared helpers."""
 _SHARED_GUARD = 3
@@ -48,6 +49,8 @@ class Transform(Fact, frozen=True):
     """Where each of the states is written."""
     comment: str = ""
     """What the tree says above the line, or else above the function."""
+    value: str = ""
+    """The constant that it writes, if it is one."""
 
 
 def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Transform]]:
@@ -94,6 +97,7 @@ def _distinct(rules: Iterable[Transform]) -> list[Transform]:
         alike &= rule.when.never_on == other.when.never_on and set(rule.results) <= set(
             other.results
         )
+        alike &= (rule.value, bool(rule.when.more)) == (other.value, bool(other.when.more))
         return rule.action == other.action and (alike or rule.action == "rewires")
 
     for rule in rules:
@@ -139,7 +143,7 @@ def _rewrites(rewrites: Sequence[Rewrite], *, by_default: bool) -> Iterator[Tran
             first.action,
             opcodes,
             _opcodes(r for r in group if r.action != "deletes"),
-            essential(when, by_default=by_default, without=shared),
+            without_locals(essential(when, by_default=by_default, without=shared)),
             first.source,
             first.function,
         )
@@ -228,6 +232,12 @@ def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
     ]
 
 
+def _constant(site: Site, code: str) -> str:
+    """The constant that a statement writes, as the statement spells it."""
+    last = _LAST_OPERAND.search(code)
+    return last[1] if last and (site.value or re.fullmatch(NO_ID, last[1])) else ""
+
+
 def _writes(view: PipelineView, name: str, rewriting: Collection[Place]) -> list[Transform]:
     """A rule for each function's writes under one condition."""
     rules: dict[object, Transform] = {}
@@ -244,10 +254,11 @@ def _writes(view: PipelineView, name: str, rewriting: Collection[Place]) -> list
         by_function = {site.function: site for site in reversed(fresh)}
         for site in [s for s in fresh if by_function[s.function] is s][:most]:
             opcodes, when = own_opcodes(site.when)
-            when = essential(when, by_default=True)
+            when = essential(without_locals(when), by_default=True)
             code = view.excerpts.statement(site.source)
             rule = Transform(action, opcodes, (), when, site.source, site.function, code)
-            key = (action, site.function, opcodes, when.terms, when.never_on)
+            rule = structs.replace(rule, value=_constant(site, code) if action == "sets" else "")
+            key = (action, site.function, opcodes, when.terms, when.never_on, rule.value)
             rule = rules.setdefault(key, rule)
             is_detail = rule.results and meaning(rule.results[0]) and not meaning(access.state)
             if not (structural or is_detail) and access.state not in rule.results:

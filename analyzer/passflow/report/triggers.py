@@ -1,6 +1,5 @@
 """Which options and architectures select which path through a pass."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -16,7 +15,6 @@ from passflow.report.view import PipelineView
 
 _MOST_CALLS = 2
 _MOST_WRITES = 2
-_ALSO_CALLS = re.compile(r"&&\s*$|&&.*\w\(|\w\(.*&&")
 _DEEPEST = 3
 _LARGE = 10
 """Below the entry point, a branch that can run fewer functions than this is a detail."""
@@ -52,10 +50,8 @@ def paths(view: PipelineView, name: str) -> list[Path]:
         if not _matters(branch, branches, telling):
             continue
         path = _path(view, name, branch, telling)
-        # In `onChip && Work() != SUCCESS`, the chip alone does not make the pass give up.
-        if path.outcome in ("refuses", "idle") and _ALSO_CALLS.search(
-            view.excerpts.line(branch.source)
-        ):
+        # In `onArch && Work() != SUCCESS`, the architecture alone does not make the pass give up.
+        if path.outcome in ("refuses", "idle") and branch.when.more:
             continue
         options = [t.option for t in branch.when.enabled_by if t.option in view.model.options]
         if path.default:
@@ -65,7 +61,29 @@ def paths(view: PipelineView, name: str) -> list[Path]:
         else:
             is_new = any(decided.setdefault(o, branch.function) == branch.function for o in options)
         chosen += [path] if is_new else []
-    return chosen
+    return _with_the_default(view, name, _told_apart(chosen))
+
+
+def _told_apart(found: Sequence[Path]) -> list[Path]:
+    """Paths for "some values" of the same options become one, which promises no outcome."""
+    kept = []
+    for path in found:
+        same = [other for other in found if path.depends_on and other.depends_on == path.depends_on]
+        if not same[1:]:
+            kept.append(path)
+        elif path is same[0]:
+            kept.append(
+                structs.replace(path, outcome="branches", calls=Ranked(), writes=Ranked(), code="")
+            )
+    return kept
+
+
+def _with_the_default(view: PipelineView, name: str, found: list[Path]) -> list[Path]:
+    """A pass that only other options turn off does its work, though no branch says so."""
+    entry = view.model.passes[name].entry_point
+    if entry and any(p.outcome == "idle" for p in found) and not any(p.default for p in found):
+        return [Path(Condition(), True, "works", entry, Ranked(), Ranked()), *found]
+    return found
 
 
 def _adds_an_arch(branch: Branch, every: Sequence[Branch]) -> bool:
@@ -101,7 +119,9 @@ def _path(view: PipelineView, name: str, branch: Branch, telling: Sequence[str])
         # With the other options at their defaults, only the one that is changed needs saying.
         exact = tuple(t for t in when.enabled_by if t in when.options and _is_exact(t))
         depends_on = () if exact else tuple(dict.fromkeys(t.option for t in when.enabled_by))
-        when = structs.replace(when, options=(), enabled_by=exact)
+        # But a test of several options at once holds only for all of them together.
+        together = len(when.options) > 1 and exact and _tests_all_itself(branch, found.branches)
+        when = structs.replace(when, options=when.options if together else (), enabled_by=exact)
     places = (
         site.source
         for access in found.accesses
@@ -120,6 +140,12 @@ def _path(view: PipelineView, name: str, branch: Branch, telling: Sequence[str])
         view.excerpts.statement(place) if place else "",
         depends_on,
     )
+
+
+def _tests_all_itself(branch: Branch, every: Sequence[Branch]) -> bool:
+    """Whether no test further out has settled any of its options."""
+    outer = (b for b in every if (b.depth, b.source.line) < (branch.depth, branch.source.line))
+    return not any(test in b.when.options for b in outer for test in branch.when.options)
 
 
 def _is_exact(test: OptionTest) -> bool:

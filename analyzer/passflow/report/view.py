@@ -91,7 +91,7 @@ class PipelineView:
         return self._runs_on[name]
 
     def runs_by_default(self, name: str, when: Condition) -> bool:
-        """Whether code of this pass runs on a chosen chip with the options as they stand."""
+        """Whether code of this pass runs on a chosen architecture with the present options."""
         return any(map(when.is_default, self.runs_on(name) or self.arches))
 
     def can_run(self, name: str, when: Condition) -> bool:

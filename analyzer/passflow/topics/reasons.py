@@ -25,8 +25,7 @@ def ranked_reason(name: str, matches: list[tuple[Term, Match]], model: Model) ->
         message(f"topics.match.{field}", subject=subject, words=joined(said))
         for (field, subject), said in by_place.items()
     )
-    terms = joined(dict.fromkeys(_quoted(term.said) for term, _ in shown))
-    why = message("topics.match.reason", terms=terms, places=joined(places, "clause"))
+    why = message("topics.match.reason", places=joined(places))
 
     cited = [match.place for _, match in best if match.source.field != "name" and match.place]
     named = any(match.source.field == "name" for _, match in best)
