@@ -89,7 +89,7 @@ REWRITES = {
     "remove_redundant_op": Rewrites(
         also_deletes="VIEW RESHAPE CAST REGISTER_COPY",
         never_adds=_MERGE_ADDS,
-        never_deletes=f"{_MERGE_DELETES} SLICE",
+        never_deletes=f"{_MERGE_DELETES} SLICE EXPAND",
     ),
     "insert_op_for_view_assemble": Rewrites(adds="VIEW ASSEMBLE"),
     "process_atomic": Rewrites(
@@ -124,7 +124,8 @@ REWRITES = {
         adds="COPY_OUT COPY_IN",
         also_deletes=_ALLOCS,
         never_adds="UB_ALLOC L1_ALLOC RESHAPE ASSEMBLE L0C_COPY_UB_DUAL_DST",
-        never_deletes="VIEW VIEW_TYPE RESHAPE UB_COPY_ND2NZ UB_COPY_L1",
+        never_deletes="VIEW VIEW_TYPE RESHAPE UB_COPY_ND2NZ UB_COPY_L1 L0C_COPY_UB "
+        f"L1_TO_L0A_SCALE L1_TO_L0B_SCALE {_OTHER_ALLOCS}",
     ),
     "remove_alloc": Rewrites(deletes=_ALLOCS, never_deletes=_OTHER_ALLOCS),
     "insert_sync": Rewrites(

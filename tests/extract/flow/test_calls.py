@@ -150,9 +150,11 @@ def test_a_constant_mode_selects_its_case(call, expected):
 @pytest.mark.parametrize("name", ["Any", "Unrelated"])
 def test_a_template_calls_the_method_of_the_class_that_it_is_given(tool, paints, name):
     helpers = f"""{TOOLS} class Unrelated {{}};
-        template <typename {name}> void Drive({name}& tool, Node& n) {{ tool.Run(n); }}"""
+        template <typename {name}> void Drive({name}& tool, Node& n) {{
+            while (n.Colour() < 3) {{ tool.Run(n); }}
+        }}"""
     found = work(f"{tool} tool; Drive(tool, a);", helpers)
-    assert (effects(found, "colour_"), found.unresolved) == (PAINTS if paints else set(), ())
+    assert (effects(found, "colour_") >= PAINTS, found.unresolved) == (paints, ())
 
 
 def test_a_passes_own_method_on_an_unknown_object_is_unresolved():

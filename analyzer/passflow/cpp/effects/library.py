@@ -73,7 +73,7 @@ def call_method(
     if may_be_any_class(held) and len(owners) == 1:
         return call(frame, owners[0].methods[name], receiver, arguments, line)
     clients = [owner for owner in owners if frame.program.is_client(owner.file)]
-    if clients and may_be_any_class(held) and type(receiver.expr) is symbolic.Param:
+    if clients and may_be_any_class(held) and _is_parameter(receiver):
         call_by_template(frame, clients, name, receiver, arguments, line)
         clients = []
     if any(owner.role for owner in owners) or (clients and may_be_any_class(held)):
@@ -83,6 +83,13 @@ def call_method(
     for argument in arguments:
         forget(frame, argument)
     return OPAQUE
+
+
+def _is_parameter(value: Value) -> bool:
+    """In a loop it is one of two values, since a round may have changed it."""
+    expr = value.expr
+    choices = [each for _, each in expr.choices] if type(expr) is symbolic.Either else [expr]
+    return any(type(each) is symbolic.Param for each in choices)
 
 
 def iterated(frame: Frame, container: Value, index: str) -> Value:
