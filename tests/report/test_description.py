@@ -3,9 +3,12 @@
 import re
 
 import pytest
+from msgspec import structs
 
 import passflow
 from passflow.knowledge import layout
+from passflow.model import Text
+from passflow.model.condition import Condition
 from passflow.render.description import description_parts
 from passflow.render.phrases import Phrases
 from passflow.report.description import describe
@@ -148,3 +151,22 @@ def test_a_pass_that_reads_an_option_is_not_called_unconditional():
     view = PipelineView(Workspace(passflow.open_sample()).model())
     assert not describe(view, "GraphPartition").unconditional
     assert describe(view, "AddAlloc").unconditional
+
+
+def test_a_call_that_writes_on_some_architectures_says_so():
+    model = Workspace(passflow.open_sample()).model()
+    found, off = model.passes["GraphPartition"], PipelineView(model).arches[:1]
+    when = Condition(off_on=off, never_on=off)
+    accesses = tuple(structs.replace(access, when=when, others=()) for access in found.accesses)
+    passes = model.passes | {"GraphPartition": structs.replace(found, accesses=accesses)}
+    view = PipelineView(structs.replace(model, passes=passes))
+    steps = describe(view, "GraphPartition").steps.items
+    assert [(step.when.off_on, step.writes_when) for step in steps if step.writes] == [((), when)]
+
+
+def test_an_option_keeps_the_sentences_that_explain_its_values():
+    view = PipelineView(Workspace(passflow.open_sample()).model())
+    use = view.options["pass.pg_lower_bound"]
+    text = "Chooses how hard the pass tries to merge. 0 is off; 2 is greedy"
+    use = structs.replace(use, option=structs.replace(use.option, description=Text(text)))
+    assert f"{text}." in Phrases("en", plain=True).option_use(use, ())
