@@ -3,7 +3,7 @@ import pytest
 from passflow.graph.order import with_order
 from passflow.graph.placement import placement
 from passflow.graph.what_if import Range
-from tests.graph.flow_models import flow_model
+from tests.graph.flow_models import flow_model, rewrites
 
 TOUCHES = {"A": "", "Set": "+x", "B": "", "New": "!x +y", "C": "", "Use": "!y", "D": ""}
 
@@ -49,3 +49,18 @@ def test_a_pass_stays_in_its_stage():
 def test_needs_that_contradict_leave_no_place():
     found = placement(flow_model({"Use": "!y", "New": "!x +y", "Set": "+x"}), "New")
     assert (found.allowed, found.verdict) == ((), "breaks")
+
+
+def test_no_place_fits_outside_the_stage():
+    late = {name: {"stage": "block_graph"} for name in ("Set", "B")}
+    found = placement(flow_model({"A": "", "New": "!x", "Set": "+x", "B": ""}, late), "New")
+    assert (found.fits, found.allowed) == ((), (Range("Set", None, 2),))
+    assert [each.passes for each in found.against_stage] == [("Set", "New")]
+
+
+@pytest.mark.parametrize(("clones", "places"), [("=Operation::id", 3), ("", 2)])
+def test_a_clone_has_the_state_of_its_original(clones, places):
+    touches = {"New": clones, "Set": "+Operation::id", "Use": "!Operation::id"}
+    how = {"New=Operation::id": {"incidental": True, "created": True}}
+    model = flow_model(touches, {"New": rewrites("New", "creates OP_X")}, how=how)
+    assert sum(each.places for each in placement(model, "New").allowed) == places

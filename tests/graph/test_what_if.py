@@ -8,7 +8,7 @@ from passflow.graph.edits import Candidate, disable, drop, move
 from passflow.graph.order import declared_order, with_disabled, with_order
 from passflow.graph.what_if import Judge, Range
 from passflow.render.wording import word
-from tests.graph.flow_models import flow_model
+from tests.graph.flow_models import OFF, flow_model
 from tests.renaming import rename_passes
 
 
@@ -111,3 +111,40 @@ def test_renaming_every_pass_changes_no_verdict(sample_model, sample_copy, seed)
     before = outline(sample_model, {name: name for name in names})
     assert {"breaks", "risky"} <= set(before[0])
     assert outline(renamed, names) == before
+
+
+IDLE = {"Idle+z": {"when": OFF}}
+
+
+@pytest.mark.parametrize(
+    ("rules", "order", "verdict"),
+    [
+        ({"B": {"requires": ("Idle",)}}, "A B", "safe"),
+        ({"B": {"requires": ("Idle",)}}, "A B Idle C", "safe"),
+        ({"Idle": {"requires": ("A",)}}, "Idle A B C", "safe"),
+        ({"B": {"requires": ("Idle", "A")}}, "B A Idle C", "risky"),
+        ({"B": {"sequence": ("B", "C")}}, "A B Idle C", "safe"),
+        ({"B": {"sequence": ("B", "C")}}, "B Idle A C", "risky"),
+    ],
+)
+def test_a_rule_gives_way_only_to_a_pass_that_does_nothing(rules, order, verdict):
+    model = flow_model({"A": "+x", "Idle": "+z", "B": "+y", "C": ""}, rules, how=IDLE)
+    result = judge(model, order if "C" in order else f"{order} C")
+    assert (result.verdict, len(result.violations)) == (verdict, 1)
+    assert result.evidence[0].kind == "declared"
+    assert ("lint fails" in word(result.evidence[0].message, "en")) == (verdict == "safe")
+
+
+def test_a_rule_binds_on_the_architectures_where_its_pass_runs():
+    model = flow_model(
+        {"A": "+x", "B": "+y"}, {"A": {"arches": ("NEW",)}, "B": {"requires": ("A",)}}
+    )
+    verdicts = [judge(model, "B A", arch).verdict for arch in ("OLD", "NEW", None)]
+    assert verdicts == ["safe", "risky", "risky"]
+
+
+def test_the_safe_range_of_an_idle_pass_ends_at_a_rule():
+    model = flow_model(
+        {"A": "+x", "Idle": "+z", "B": "+y"}, {"B": {"requires": ("Idle",)}}, how=IDLE
+    )
+    assert Judge(model).freedom("Idle").safe == Range(None, "B", 2)

@@ -24,12 +24,24 @@ def is_update(write: Access, read: Access | None) -> bool:
     return any(site.function == write.function and site.source <= write.source for site in sites)
 
 
+def at_update(write: Access, read: Access) -> Access:
+    """The read at the place where it feeds the write, if it has one: its others may read back."""
+    if read.function == write.function:
+        return read
+    feeding = (s for s in read.others if s.function == write.function and s.source <= write.source)
+    site = next((site for site in feeding if site.when.is_default()), None)
+    return _at(read, site) if site else read
+
+
 def on_default_path(access: Access, arch: str | None) -> Access | None:
     """The access at its best place that runs there by default, if it has one."""
     if access.when.is_default(arch):
         return access
-    if (site := access.site_on(arch)) is None:
-        return None
+    site = access.site_on(arch)
+    return _at(access, site) if site else None
+
+
+def _at(access: Access, site: Site) -> Access:
     return structs.replace(
         access,
         source=site.source,

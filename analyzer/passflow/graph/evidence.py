@@ -31,20 +31,28 @@ class Evidence(Fact, frozen=True):
     """The message at that line, in the tree's own words."""
 
 
-def of_violation(found: Finding) -> Evidence:
+def of_violation(found: Finding, is_moot: bool = False) -> Evidence:
     places = (Related.at(found.source, message("what_if.place.entry")), *found.related)
-    return Evidence("risky", "declared", found.message, found.passes, places)
+    return _of_rule(found.message, found.passes, places, is_moot)
 
 
-def of_sequence(model: Model, subject: str, before: str, name: str) -> Evidence:
+def of_sequence(model: Model, subject: str, before: str, name: str, is_moot: bool) -> Evidence:
     rules = model.passes[subject]
-    return Evidence(
-        "risky",
-        "declared",
+    return _of_rule(
         message("what_if.reason.sequence", name=name, before=before, subject=subject),
         tuple(dict.fromkeys((subject, name, before))),
         (Related.at(rules.sequence_source or rules.source, BROKEN_RULE),),
+        is_moot,
     )
+
+
+def _of_rule(
+    said: Message, passes: tuple[str, ...], places: tuple[Related, ...], is_moot: bool
+) -> Evidence:
+    """A rule is moot if it is broken only as to passes that do nothing by default."""
+    if is_moot:
+        said = message("what_if.reason.moot", text=said)
+    return Evidence("safe" if is_moot else "risky", "declared", said, passes, places)
 
 
 def of_fault(fault: Fault, verdict: Verdict, provider_runs: bool) -> Evidence:

@@ -5,10 +5,11 @@ from typing import Literal
 
 from msgspec import structs
 
-from passflow.graph.accesses import is_remote, is_update
+from passflow.graph.accesses import at_update, is_remote, is_update, starts_unset
 from passflow.graph.memo import per_model
 from passflow.graph.order import chosen_arches, runs_on
 from passflow.graph.pipeline import pipeline
+from passflow.graph.requirements import skipped_while_unset
 from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.states import StateUse, front_end_passes, overwrites, state_uses
 from passflow.model import Access, Fact, Model
@@ -58,6 +59,7 @@ def flows(model: Model, arch: str | None = None) -> list[Flow]:
     order, early = _scheduled(model), front_end_passes(model)
     runs = {p: {a for a in arches if runs_on(model, p, a)} for p in order.runs}
     demanded = {p: pipeline(model, min(on)).demands(p) for p, on in runs.items() if on}
+    spared = {p: skipped_while_unset(model, model.passes[p]) for p in demanded}
     found: list[Flow] = []
     for use in state_uses(model, arch).values():
         if use.state.kind == "config" or not (use.main or use.weight >= SLIGHTEST):
@@ -72,8 +74,10 @@ def flows(model: Model, arch: str | None = None) -> list[Flow]:
             if earlier:
                 always = [name for name in earlier if runs[name] >= runs[reader]]
                 source = _source(model, use, earlier, always)
-                is_demanded = use.state.name in demanded[reader]
-                found += _flows_to(reader, use, earlier, source, is_demanded)
+                is_required = use.state.name in demanded[reader] or (
+                    use.state.name not in spared[reader] and is_needed(use, reader)
+                )
+                found += _flows_to(reader, use, earlier, always, source, is_required)
     return found
 
 
@@ -83,18 +87,28 @@ def _scheduled(model: Model) -> Schedule:
 
 
 def _flows_to(
-    reader: str, use: StateUse, earlier: list[str], source: str | None, is_demanded: bool
+    reader: str,
+    use: StateUse,
+    earlier: list[str],
+    always: list[str],
+    source: str | None,
+    is_required: bool,
 ) -> Iterator[Flow]:
     read = use.readers[reader]
+    if is_required and not read.dereferenced and reader in use.originators:
+        read = at_update(use.originators[reader], read)
     active = [name for name in earlier if use.by_default(name, use.originators[name])]
     if source:
         earlier, active = (names[names.index(source) :] for names in (earlier, active))
     # Filling in a new object changes nothing that was there, so it displaces no writer.
     changers = [name for name in active if name in use.rewriters]
-    for producer in dict.fromkeys(filter(None, (source, (changers or active or earlier)[-1]))):
+    # The last to change it may not run on every architecture that the reader does.
+    elsewhere = [name for name in changers if name in always][-1:]
+    last = (changers or active or earlier)[-1]
+    for producer in dict.fromkeys(filter(None, (source, *elsewhere, last))):
         write = use.originators[producer]
         by_default = producer in active and use.by_default(reader, read)
-        needed = producer == source and by_default and (is_demanded or is_needed(use, reader))
+        needed = producer == source and by_default and is_required
         needed &= producer in (use.main, *changers[-1:])
         weight = use.weight * (1 if producer == source else _LATER_WRITER)
         weight *= 1 if needed or read.effect == "use" else _MERE_TEST
@@ -123,9 +137,18 @@ def is_needed(use: StateUse, reader: str) -> bool:
         return False
     if is_remote(read) or use.is_optional or use.state.initial in ("true", "false"):
         return False
+    main = use.originators.get(use.main or "")
+    if main and main.created and _is_of_one_opcode(use):
+        return False  # it comes with the operations that have it, and is not missed without them
     # What a pass writes too, it may well be reading back.
     write = use.originators.get(reader)
-    return write is None or read.dereferenced or is_update(write, read)
+    crashes = read.dereferenced and starts_unset(use.state)
+    return write is None or crashes or (is_update(write, read) and not write.created)
+
+
+def _is_of_one_opcode(use: StateUse) -> bool:
+    """Whether it is a field of a class that holds the attributes of one kind of operation."""
+    return use.state.name.partition("::")[0].endswith("OpAttribute")
 
 
 def last_writers(model: Model, use: StateUse) -> list[str]:

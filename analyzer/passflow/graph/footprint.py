@@ -42,6 +42,11 @@ def footprint(model: Model, name: str, arch: str) -> Footprint:
             fills.setdefault(access.state, access)
             if not access.created:
                 writes.setdefault(access.state, access)
+    for each in found.accesses:
+        # A clone takes these over from its original, without the pass's asking.
+        is_cloned = each.incidental and each.created and each.effect == "copy"
+        if is_cloned and each.mode == "write" and not each.in_check and each.site_on(arch):
+            fills.setdefault(each.state, each)
     rewrites = tuple(rewrite for rewrite in found.rewrites if rewrite.when.is_default(arch))
     needs = requirements(model, found, arch, reads)
     has_work = found.rewrites or any(access.mode == "write" for access in found.accesses)

@@ -34,6 +34,8 @@ class Placement(Fact, frozen=True):
     """The prerequisite rules that would protect this and that the tree lacks, each in full."""
     is_idle: bool = False
     """It does nothing on these architectures with the default options."""
+    against_stage: tuple[Evidence, ...] = ()
+    """If every place in its own stage breaks, why the best of them does. Then no place fits."""
 
     @property
     def verdict(self) -> Verdict:
@@ -60,7 +62,8 @@ def placement(model: Model, name: str, arch: str | None = None) -> Placement:
     found: list[list[Evidence]] = [[] for _ in orders]
     for judge in judges:
         for at, reasons in enumerate(_reasons(judge, entry.name, orders)):
-            found[at] += [each for each in reasons if each not in found[at]]
+            told = {each.message for each in found[at]}
+            found[at] += [each for each in reasons if each.message not in told]
     return _summary(model, entry, strategy, others, present, found, judges)
 
 
@@ -76,7 +79,9 @@ def _summary(
     name, names = entry.name, [each.name for each in others]
     unbroken = [at for at, reasons in enumerate(found) if not _breaks(reasons)]
     # Past its own stage nothing may be left to refuse the pass's work, and nothing uses it.
-    allowed = [at for at in unbroken if _is_in_stage(model, name, names, at)] or unbroken
+    in_stage = [at for at in range(len(found)) if _is_in_stage(model, name, names, at)]
+    allowed = [at for at in unbroken if at in in_stage] or unbroken
+    against_stage = min((_breaks(found[at]) for at in in_stage), key=len, default=())
     # A doubt that every such place has cannot be avoided, and bounds nothing.
     unavoidable = set.intersection(*(set(found[at]) for at in allowed)) if allowed else set()
     found = [[each for each in reasons if each not in unavoidable] for reasons in found]
@@ -87,18 +92,19 @@ def _summary(
         entry.identifier,
         strategy,
         _ranges(allowed, identifiers),
-        _ranges(_lawful(model, name, names, clear), identifiers),
+        () if against_stage else _ranges(_lawful(model, name, names, clear), identifiers),
         None if present is None else _ranges([present], identifiers)[0],
         () if present is None else tuple(sorted(found[present], key=_weight)),
         requires,
         required_by,
         _missing_rules(model, name, requires, required_by),
         all(judge.passes.footprint(name).is_idle for judge in judges),
+        against_stage if allowed else (),
     )
 
 
-def _breaks(reasons: list[Evidence]) -> bool:
-    return any(each.verdict == "breaks" for each in reasons)
+def _breaks(reasons: list[Evidence]) -> tuple[Evidence, ...]:
+    return tuple(each for each in reasons if each.verdict == "breaks")
 
 
 def _weight(reason: Evidence) -> int:

@@ -40,7 +40,7 @@ class Reasons:
         gone = [run.name for run in self.own if run not in order]
         come = [run.name for run in order if run not in self.own]
         for name in dict.fromkeys((*gone, *come, *(run.name for pair in swapped for run in pair))):
-            if self._is_idle(name):
+            if self.is_idle(name):
                 yield self._of_pass(name, "safe", message("what_if.reason.idle", name=name))
             elif name in gone:
                 yield evidence.of_absence(self.model, name, self._for_back_end(name))
@@ -92,14 +92,14 @@ class Reasons:
             early, late = (self.model.passes[run.name].stage for run in (before, after))
             if not (early and late and STAGES.index(early) < STAGES.index(late)):
                 continue
-            if not (self._is_idle(before.name) or self._is_idle(after.name)):
+            if not (self.is_idle(before.name) or self.is_idle(after.name)):
                 yield evidence.of_stages(self.model, {before.name: early, after.name: late})
                 return
 
     def _is_unread(self, name: str) -> bool:
         return any(gap.part == "body" for gap in self.model.passes[name].unresolved)
 
-    def _is_idle(self, name: str) -> bool:
+    def is_idle(self, name: str) -> bool:
         return self.passes.footprint(name).is_idle and not self._is_unread(name)
 
     def _for_back_end(self, name: str) -> Access | None:

@@ -52,6 +52,7 @@ def requirements(
     ]
     skipped = _skipped_while_unset(model, [*filter(is_direct, found.accesses), *refusals])
     needs = [need for need in needs if need.is_explicit or need.state not in skipped]
+    needs = [need for need in needs if not _checks_own_work(model, found, need)]
     distinct: dict[object, Requirement] = {}
     for need in sorted(needs, key=lambda need: _remoteness(model, need)):
         check = isinstance(need.site, Refusal) and need.site.check
@@ -65,6 +66,28 @@ def _remoteness(model: Model, need: Requirement) -> tuple[bool, int]:
     is_index = isinstance(need.site, Access) and model.states[need.state].initial != "nullptr"
     tests = {_subject(term) if term.state else term for term in need.site.when.terms}
     return is_index, len(tests) + need.site.when.more
+
+
+def _checks_own_work(model: Model, found: Pass, need: Requirement) -> bool:
+    """Whether the pass has, under no further test, put that field into an object of its making.
+
+    A field of the graph's nodes is another matter: a pass that adds nodes still meets the old ones.
+    """
+    if need.kind != "set" or need.state.partition("::")[0] in ordering.NODES:
+        return False
+    if not isinstance(need.site, Refusal) or _is_undecided(model, need.state):
+        return False
+    return any(
+        (write.state, write.kind, write.effect) == (need.state, "field", "originate")
+        and write.created
+        and set(write.when.terms) <= set(need.site.when.terms)
+        for write in found.accesses
+    )
+
+
+def skipped_while_unset(model: Model, found: Pass) -> set[str]:
+    """The states that the pass's own work asks about first, under whatever options."""
+    return _skipped_while_unset(model, filter(is_direct, found.accesses))
 
 
 def _skipped_while_unset(model: Model, sites: Iterable[Access | Refusal]) -> set[str]:

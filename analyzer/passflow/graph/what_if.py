@@ -1,15 +1,15 @@
 """Judging another order against the tree's own, without editing anything."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import structs
 
 from passflow.graph import evidence as reasons
-from passflow.graph.check import BROKEN_SEQUENCE, violations
+from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
 from passflow.graph.edits import Candidate, entry_named, move, strategies_with
 from passflow.graph.evidence import VERDICTS, Evidence, Verdict
 from passflow.graph.links import broken_links
-from passflow.graph.order import declared_order, effective_order, kept_entries
+from passflow.graph.order import declared_order, effective_order, kept_entries, runs_on
 from passflow.graph.pipeline import arch_classes
 from passflow.graph.reasons import Reasons
 from passflow.graph.schedule import schedule
@@ -100,11 +100,35 @@ class Judge:
 
     def _newly_broken(self, edited: Model, broken: list[Finding]) -> Iterator[Evidence]:
         new = [found for found in broken if _identity(found) not in self._known]
-        yield from map(reasons.of_violation, new)
         told = {found.passes[0] for found in new if found.rule == BROKEN_SEQUENCE}
-        for link in _broken_links(edited):
-            if link not in self._known_links and link[0] not in told:
-                yield reasons.of_sequence(edited, *link)
+        links = [link for link in _broken_links(edited) if link not in self._known_links]
+        # A rule stands even where no shared state was found: its author may know of more. It
+        # gives way only to passes that do nothing here, for the compiler merely warns of it.
+        idle = self._idle(edited) if new or links else set()
+        harmed = set(_broken_links(edited, idle)) - set(_broken_links(self._model, idle))
+        is_intact = bool(idle) and not harmed
+        for found in new:
+            if found.rule == MISSING_PREREQUISITE:
+                is_moot = found.passes[0] in idle or idle.issuperset(found.passes[1:])
+            else:
+                is_moot = found.rule == BROKEN_SEQUENCE and is_intact
+            yield reasons.of_violation(found, is_moot)
+        for link in links:
+            if link[0] not in told:
+                yield reasons.of_sequence(edited, *link, is_moot=is_intact)
+
+    def _idle(self, edited: Model) -> set[str]:
+        """The passes that by default do nothing on any of the architectures that are judged."""
+        if self._model.declared_only:
+            return set()
+        return {
+            name
+            for name in self._model.passes.keys() & edited.passes.keys()
+            if all(
+                not runs_on(edited, name, each.arch) or each.is_idle(name)
+                for each in self._groups.values()
+            )
+        }
 
     def _verdicts(self, name: str, anchors: list[str], after: bool) -> list[Verdict]:
         verdicts: list[Verdict] = []
@@ -118,7 +142,10 @@ class Judge:
     def _verdict(self, edited: Model, is_risky: bool) -> Verdict:
         """With `is_risky`, the pass has left its safe range, and only a break would be news."""
         if not is_risky:
-            return self.judge(Candidate("", edited)).verdict
+            result = self.judge(Candidate("", edited))
+            # A range invites a move, so it ends at every rule that `lint` would enforce.
+            breaks_a_rule = any(each.kind == "declared" for each in result.evidence)
+            return "risky" if result.verdict == "safe" and breaks_a_rule else result.verdict
         inferred = self._groups.values()
         return (
             "breaks"
@@ -146,13 +173,17 @@ def _identity(violation: Finding) -> tuple[object, ...]:
     return violation.rule, violation.passes
 
 
-def _broken_links(model: Model) -> list[tuple[str, str, str]]:
-    """Each with the pass whose sequence rule it belongs to."""
+def _broken_links(model: Model, without: Collection[str] = ()) -> list[tuple[str, str, str]]:
+    """Each with the pass whose sequence rule it belongs to, as if `without` did not exist."""
+
+    def kept(names: Iterable[str]) -> list[str]:
+        return [name for name in names if name not in without]
+
     orders = (declared_order(model, strategy) for strategy in model.strategies)
     return [
         (subject, *link)
         for order in orders
         for subject in dict.fromkeys(order)
         if subject in model.passes and (sequence := model.passes[subject].sequence)
-        for link in broken_links(sequence, order)
+        for link in broken_links(kept(sequence), kept(order))
     ]

@@ -31,6 +31,9 @@ def _stretches(found: Placement, view: View) -> Iterator[str]:
         yield "  " + view.say("what_if.placement.allowed", range=_counted(each))
     if not found.allowed:
         yield "  " + view.say("what_if.placement.nowhere")
+    if found.against_stage:
+        yield view.say("what_if.placement.outside")
+        yield from reason(found.against_stage[0], view)
     if found.is_idle:
         yield "  " + view.say("what_if.placement.idle")
 
