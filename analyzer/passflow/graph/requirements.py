@@ -87,7 +87,7 @@ def _checks_own_work(model: Model, found: Pass, need: Requirement) -> bool:
 
 def skipped_while_unset(model: Model, found: Pass) -> set[str]:
     """The states that the pass's own work asks about first, under whatever options."""
-    return _skipped_while_unset(model, filter(is_direct, found.accesses))
+    return _skipped_while_unset(model, (each for each in found.accesses if is_direct(each)))
 
 
 def _skipped_while_unset(model: Model, sites: Iterable[Access | Refusal]) -> set[str]:
