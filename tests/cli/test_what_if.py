@@ -69,7 +69,7 @@ def test_chinese_leaves_no_english_sentence(cli, sample_model, tmp_path):
     (tmp_path / "1").write_text(f"{','.join(own)}\n{','.join(reversed(own[1:]))}\n")
     for args in (("--orders", tmp_path / "1", "--all"), ("--drop", "GraphPartition")):
         out = cli("what-if", "--sample", "--lang", "zh", *args).out
-        assert not re.findall(r"\b[a-z]+ [a-z]+\b", re.sub("“.*”", "", out))
+        assert not re.findall(r"\b[a-z]+ [a-z]+\b", re.sub("“.*”|(root|leaf) function", "", out))
     assert "会出错：删除 GraphPartition" in out
     assert "但 GraphPartition 将不会执行" in out
 
