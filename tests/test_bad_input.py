@@ -93,9 +93,9 @@ def test_sigterm_removes_a_half_built_site(tmp_path):
     script = """if True:
         import os, signal
         from passflow.cli.app import main
-        from passflow.render.site import builder
+        from passflow.render.site import html_build
 
-        builder.build_html = lambda *_: os.kill(os.getpid(), signal.SIGTERM)
+        html_build.build_html = lambda *_: os.kill(os.getpid(), signal.SIGTERM)
         main()"""
     site = ("site", "--sample", "--declared", "-o", tmp_path / "site")
     env = os.environ | {"TMPDIR": str(tmp_path)}

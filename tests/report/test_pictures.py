@@ -67,6 +67,15 @@ def test_the_model_may_delete_only_what_the_rules_name():
     assert [pictures.best(PASS, [rule], None, e).origin for e in effects] == ["model", "rule"]
 
 
+def test_a_deletion_is_not_drawn_as_a_graph_cut_in_two():
+    rule = Transform("deletes", ("Opcode::OP_VIEW",), (), ALWAYS, Place("a.cpp", 1), "")
+    drawn = pictures.of_rules([rule])
+    assert [[box.label for box in side.boxes] for side in (drawn.before, drawn.after)] == [
+        ["…", "OP_VIEW", "…"],
+        ["…"],
+    ]
+
+
 def test_a_list_of_instructions_is_drawn_only_for_a_pass_that_changes_it():
     effect = drawn(model.Node("op", 1, "CALL", "changed"), ordered=True)
     assert pictures.best(PASS, [], None, effect) is None

@@ -172,6 +172,7 @@ def of_rules(rules: Sequence[Transform]) -> Picture | None:
 
 
 def _between(middle: tuple[Box, ...]) -> Side:
-    """Where the operation is gone, the rule does not tell how its neighbours are joined."""
-    boxes = (Box("in", "…"), *middle, Box("out", "…"))
-    return Side(boxes, (("in", "op"), ("op", "out")) if middle else ())
+    """Where the operation is gone, one box is left: the rule does not tell what is joined."""
+    if not middle:
+        return Side((Box("rest", "…"),), ())
+    return Side((Box("in", "…"), *middle, Box("out", "…")), (("in", "op"), ("op", "out")))
