@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from passflow.report.explain.asked import explain as answers_for
+from passflow.report.explain.dispatch import explain as answers_for
 from passflow.report.view import PipelineView
 
 
@@ -128,7 +128,7 @@ def test_no_reason_found_is_said_so(explain):
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_everything_in_the_sample_can_be_explained(sample_model, lang):
     from passflow import open_sample
-    from passflow.render.explain import render_answers
+    from passflow.render.explain.text import render_answers
     from passflow.workspace import Workspace
 
     view, workspace = PipelineView(sample_model), Workspace(open_sample())

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import passflow
-from passflow.render.explain import whole_entries
+from passflow.render.explain.text import whole_entries
 from tests.helpers import edit, write
 
 PASSES = "framework/src/passes"

@@ -10,7 +10,7 @@ from passflow.graph.order import effective_order
 from passflow.model import Place
 from passflow.model.condition import Condition, Term
 from passflow.model.flow import Refusal
-from passflow.render.run import run_text
+from passflow.render.runs.summary import run_text
 from passflow.runs.observation import observe
 from tests.helpers import write
 from tests.runs.records import apply, dump, fail, graph, line, op, ran, runtime

@@ -6,9 +6,9 @@ from msgspec import structs
 
 from passflow.errors import PassflowError
 from passflow.graph.diff import compare
+from passflow.graph.option_readers import option_readers
 from passflow.graph.order import with_disabled, with_order
 from passflow.model import Access, Option, Place
-from passflow.topics.option_readers import option_readers
 from tests.helpers import toy_model
 
 

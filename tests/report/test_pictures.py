@@ -5,7 +5,7 @@ from passflow.render.formatter import Formatter
 from passflow.render.pictures import picture
 from passflow.report import pictures
 from passflow.report.transforms import Transform
-from passflow.runs.diff_facts import Edit, FieldChange, Hunk, Node, PassDiff
+from passflow.runs.diff_facts import FieldChange, Hunk, Node, NodeEdit, PassDiff
 
 PASS = Pass(True, Place("a.cpp", 1))
 RULE = Transform("converts", ("Opcode::A",), ("Opcode::B",), ALWAYS, Place("a.cpp", 1), "")
@@ -19,7 +19,7 @@ def chain(length, state="same"):
 
 def dumped():
     fields = (FieldChange("op.ioperands", "[1]", "[2]"), FieldChange("op.group", None, "3"))
-    edits = tuple(Edit("changed", "op", n, fields=fields) for n in range(20))
+    edits = tuple(NodeEdit("changed", "op", n, fields=fields) for n in range(20))
     hunk = Hunk("f", chain(20, "changed"), chain(20, "changed"), edits)
     diffs = [PassDiff("P", 0, "idle", "idle"), PassDiff("P", 0, "f", "changed", hunks=(hunk,))]
     return pictures.of_run(diffs)["P"]

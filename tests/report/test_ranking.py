@@ -1,7 +1,7 @@
 from passflow.model import Access, Call, Place, State
 from passflow.report import state_flows
 from passflow.report.build import flow_nodes
-from passflow.report.explain.by_name import about_pair
+from passflow.report.explain.pairs import about_pair
 from passflow.report.profile import profile
 from passflow.report.view import PipelineView
 from tests.helpers import toy_model

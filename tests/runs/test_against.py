@@ -3,7 +3,7 @@ import random
 import pytest
 
 from passflow.render.wording import word
-from passflow.runs.against import compare_runs
+from passflow.runs.comparison import compare_runs
 from tests.helpers import write
 from tests.runs.records import apply, dump, dump_states, flow, program, ran, skip, tensor
 

@@ -3,7 +3,7 @@ import tracemalloc
 from passflow.model import Access, Place
 from passflow.model.condition import Condition, Term
 from passflow.model.flow import Rewrite, Site
-from passflow.render.run_phrases import code_line
+from passflow.render.runs.phrases import code_line
 from passflow.runs.diffs import pass_diffs
 from tests.helpers import toy_model, write
 from tests.runs.records import (

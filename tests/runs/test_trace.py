@@ -6,7 +6,7 @@ from passflow.model import Place
 from passflow.model.flow import Refusal
 from passflow.render.wording import word
 from passflow.runs.observation import observe
-from passflow.runs.trace import Wanted, parse_id, trace
+from passflow.runs.trace import NodeQuery, parse_id, trace
 from tests.helpers import write
 from tests.runs.records import apply, dump, dump_states, fail, flow, line, program, ran, tensor
 
@@ -29,12 +29,12 @@ def history(model, root, id, function=""):
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
-        ("31", Wanted(("op", "tensor"), 31)),
-        ("magic: 31", Wanted(("op", "tensor"), 31)),
-        ("Tensor[31]", Wanted(("tensor",), 31)),
-        ("%31", Wanted(("tensor",), 31)),
-        ("op:10032", Wanted(("op",), 10032)),
-        ("L1_TO_L0A[10032]", Wanted(("op",), 10032, "L1_TO_L0A")),
+        ("31", NodeQuery(("op", "tensor"), 31)),
+        ("magic: 31", NodeQuery(("op", "tensor"), 31)),
+        ("Tensor[31]", NodeQuery(("tensor",), 31)),
+        ("%31", NodeQuery(("tensor",), 31)),
+        ("op:10032", NodeQuery(("op",), 10032)),
+        ("L1_TO_L0A[10032]", NodeQuery(("op",), 10032, "L1_TO_L0A")),
     ],
 )
 def test_an_id_is_taken_as_logs_write_it(text, wanted):

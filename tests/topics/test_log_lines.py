@@ -2,7 +2,7 @@ import pytest
 
 from passflow.model import Place
 from passflow.model.diagnostics import LogStatement
-from passflow.topics.asking import read_question
+from passflow.report.explain.intent import read_intent
 from passflow.topics.log_lines import matches, read_record
 
 TEXTS = {
@@ -55,4 +55,4 @@ def test_the_statement_behind_a_line(line, expected):
     ],
 )
 def test_what_a_question_asks(question, symptom, action, side, name):
-    assert read_question(question)[:4] == (symptom, action, side, (name,))
+    assert read_intent(question)[:4] == (symptom, action, side, (name,))

@@ -59,8 +59,8 @@ def command(
     It describes and does not judge: the status is 0 whatever changed. `lint --base` is the gate.
     """
     from passflow.graph.diff import compare
+    from passflow.graph.option_readers import option_readers
     from passflow.source.changes import line_mover
-    from passflow.topics.option_readers import option_readers
 
     old, new, from_merge_base = _split_range(old, new)
     after = open_workspace(repo, False, new, no_cache, fall_back=False)
@@ -75,22 +75,22 @@ def command(
         emit_json(revisions | msgspec.structs.asdict(diff), output)
         return
 
-    from passflow.render.diff import End, diff_markdown, diff_text
+    from passflow.render.diff import Revision, diff_markdown, diff_text
 
     if output_format is DiffFormat.text:
-        ends = End(old, before.tree.commit), End(new, after.tree.commit)
-        emit(diff_text(diff, *ends, language(), show_all), output)
+        sides = Revision(old, before.tree.commit), Revision(new, after.tree.commit)
+        emit(diff_text(diff, *sides, language(), show_all), output)
         return
 
     from passflow.render.formatter import Links
     from passflow.source.forge import find_forge, linker
 
     forge = find_forge(after.tree, after.settings.forge)
-    ends = (
-        End(old, before.tree.commit, Links(linker(before.tree, forge))),
-        End(new, after.tree.commit, Links(linker(after.tree, forge))),
+    sides = (
+        Revision(old, before.tree.commit, Links(linker(before.tree, forge))),
+        Revision(new, after.tree.commit, Links(linker(after.tree, forge))),
     )
-    emit(diff_markdown(diff, *ends, language(), show_all), output, utf8=True)
+    emit(diff_markdown(diff, *sides, language(), show_all), output, utf8=True)
 
 
 def _split_range(old: str, new: str | None) -> tuple[str, str | None, bool]:

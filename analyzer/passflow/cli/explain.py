@@ -66,7 +66,7 @@ def command(
     With two passes: why one precedes the other. With a pass and a state: who writes the state
     before that pass, and who reads it after. A question in Chinese is answered in Chinese.
     """
-    from passflow.report.explain.asked import explain, is_asked_in_chinese
+    from passflow.report.explain.dispatch import explain, is_asked_in_chinese
     from passflow.report.view import PipelineView
 
     if lang is None and is_asked_in_chinese(asked):
@@ -84,7 +84,7 @@ def command(
         emit_json(workspace.origin() | {"declared_only": declared, "answers": said})
         return
 
-    from passflow.render.explain import render_answers
+    from passflow.render.explain.text import render_answers
 
     emit(render_answers(answers, view, language(), sample=workspace.tree.is_sample))
 

@@ -50,10 +50,10 @@ def command(
     The script needs no edit. Everything goes into a new folder, which `verify --run` and `trace`
     read. The status is 1 if the command fails or runs another order than the tree's.
     """
-    from passflow.render.record import recording_text, with_exit
-    from passflow.render.run import failure_text, run_text
-    from passflow.render.run_phrases import in_both_languages
-    from passflow.render.trace import traces_text
+    from passflow.render.runs.phrases import in_both_languages
+    from passflow.render.runs.recording import recording_text, with_exit
+    from passflow.render.runs.summary import failure_text, run_text
+    from passflow.render.runs.trace import traces_text
     from passflow.render.wording import word
     from passflow.runs.driver.recorder import last_output, new_folder
     from passflow.runs.observation import observe_recording
@@ -93,7 +93,7 @@ def command(
 
 
 def _trace_of_error(model: Model, folder: Path, run: "Run | None") -> "Traces | None":
-    from passflow.runs.trace import Wanted, trace
+    from passflow.runs.trace import NodeQuery, trace
 
     if not (run and run.failures and run.failures[0].ids):
         return None
@@ -101,7 +101,7 @@ def _trace_of_error(model: Model, folder: Path, run: "Run | None") -> "Traces | 
     named, arch = failure.ids[0], next(reversed(run.arches), None)
     with progress_bar() as progress:
         return trace(
-            model, folder, Wanted((named.kind,), named.id), failure.function, arch, progress
+            model, folder, NodeQuery((named.kind,), named.id), failure.function, arch, progress
         )
 
 

@@ -43,8 +43,8 @@ def command(
     Which pass made it, changed which field, replaced or deleted it, each with a line that can do
     so. The status is 1 if no dump has it.
     """
-    from passflow.render.run_phrases import in_both_languages
-    from passflow.render.trace import traces_text
+    from passflow.render.runs.phrases import in_both_languages
+    from passflow.render.runs.trace import traces_text
     from passflow.runs.trace import parse_id, trace
 
     wanted = parse_id(id)

@@ -24,8 +24,8 @@ def check_run(
     tree_words: Sequence[str],
 ) -> int:
     """Print what the compile did. The status is 1 if it failed or ran another order."""
-    from passflow.render.run import run_text
-    from passflow.render.run_phrases import in_both_languages
+    from passflow.render.runs.phrases import in_both_languages
+    from passflow.render.runs.summary import run_text
     from passflow.render.wording import word
     from passflow.runs.observation import observe
 
@@ -71,9 +71,9 @@ def compare(
     as_json: bool,
 ) -> int:
     """Print where two runs part. As with `diff`, the status is 1 if they do."""
-    from passflow.render.against import comparison_text
-    from passflow.render.run_phrases import in_both_languages
-    from passflow.runs.against import compare_runs
+    from passflow.render.runs.comparison import comparison_text
+    from passflow.render.runs.phrases import in_both_languages
+    from passflow.runs.comparison import compare_runs
 
     model = workspace.model(declared)
     arch = chosen_arches(model, arch)[0] if arch else None
@@ -103,7 +103,7 @@ def tree_options(repo: Path | None, sample: bool, rev: str | None) -> list[str]:
 
 
 def can_draw_bars() -> bool:
-    from passflow.render.run import BAR_CHARACTERS
+    from passflow.render.runs.summary import BAR_CHARACTERS
 
     try:
         BAR_CHARACTERS.encode(sys.stdout.encoding or "ascii")

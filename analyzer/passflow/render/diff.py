@@ -12,7 +12,7 @@ from passflow.render.formatter import Links
 from passflow.render.phrases import Phrases
 
 
-class End(NamedTuple):
+class Revision(NamedTuple):
     """One of the two trees."""
 
     revision: str | None
@@ -21,7 +21,9 @@ class End(NamedTuple):
     links: Links = Links()
 
 
-def diff_text(diff: Diff, old: End, new: End, lang: Lang, everything: bool = False) -> str:
+def diff_text(
+    diff: Diff, old: Revision, new: Revision, lang: Lang, everything: bool = False
+) -> str:
     # Told of no files, a formatter writes whole paths, which a terminal can open.
     fmt = Phrases(lang, plain=True)
     lines = [_title(old, new, fmt), *_summary(diff, fmt)]
@@ -30,10 +32,12 @@ def diff_text(diff: Diff, old: End, new: End, lang: Lang, everything: bool = Fal
     return "\n".join(map(str, lines))
 
 
-def diff_markdown(diff: Diff, old: End, new: End, lang: Lang, everything: bool = False) -> str:
+def diff_markdown(
+    diff: Diff, old: Revision, new: Revision, lang: Lang, everything: bool = False
+) -> str:
     from passflow.render.markdown import render
 
-    old_fmt, fmt = (Phrases(lang, diff, end.links) for end in (old, new))
+    old_fmt, fmt = (Phrases(lang, diff, side.links) for side in (old, new))
     order = order_diagrams(diff, fmt)
     return render(
         "diff.md.j2",
@@ -46,14 +50,14 @@ def diff_markdown(diff: Diff, old: End, new: End, lang: Lang, everything: bool =
     )
 
 
-def _title(old: End, new: End, fmt: Phrases) -> Markup:
-    def named(end: End) -> Markup:
-        if end.revision is None or end.commit is None:
+def _title(old: Revision, new: Revision, fmt: Phrases) -> Markup:
+    def named(side: Revision) -> Markup:
+        if side.revision is None or side.commit is None:
             return fmt.say("diff.phrase.disk")
-        short = fmt.code(end.commit[:9])
-        if end.commit.startswith(end.revision):
+        short = fmt.code(side.commit[:9])
+        if side.commit.startswith(side.revision):
             return short
-        return fmt.aside(fmt.code(end.revision), short)
+        return fmt.aside(fmt.code(side.revision), short)
 
     return fmt.say("diff.phrase.title", old=named(old), new=named(new))
 

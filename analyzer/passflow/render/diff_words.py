@@ -33,14 +33,14 @@ _HEADINGS = {
 _VALUES_ARE_PASSES = ("added", "moved", "renamed", "requires", "strategy-added", "strategy-removed")
 
 
-class Section(NamedTuple):
+class DiffSection(NamedTuple):
     key: str
     title: Markup
     lines: list[Markup]
     total: int
 
 
-def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -> list[Section]:
+def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -> list[DiffSection]:
     """What there is to say under each heading. Each formatter cites the places of its own tree."""
 
     def placed(change: Change) -> Markup:
@@ -57,16 +57,18 @@ def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -
         ],
     }
     found = [
-        Section(k, new.say(f"diff.heading.{k}"), lines, len(lines)) for k, lines in said.items()
+        DiffSection(k, new.say(f"diff.heading.{k}"), lines, len(lines)) for k, lines in said.items()
     ]
 
-    def section(key: str, items: Sequence[T], most: int, each: Callable[[T], Markup]) -> Section:
+    def section(
+        key: str, items: Sequence[T], most: int, each: Callable[[T], Markup]
+    ) -> DiffSection:
         lines = [each(item) for item in (items if everything else items[:most])]
         if rest := len(items) - len(lines):
             lines.append(
                 new.say("diff.phrase.more", n=rest, command=new.code("passflow diff … --all"))
             )
-        return Section(key, new.say(f"diff.heading.{key}"), lines, len(items))
+        return DiffSection(key, new.say(f"diff.heading.{key}"), lines, len(items))
 
     for key, (kinds, most) in _HEADINGS.items():
         found.append(
@@ -79,7 +81,7 @@ def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -
         done = partial(behaviours.sentence, old=short, fmt=short)
     found.append(section("behaviours", groups, _MOST_BEHAVIOURS, done))
     gaps = [new.unresolved(gap) for gap in diff.unresolved]
-    found.append(Section("unresolved", new.say("diff.heading.unresolved"), gaps, len(gaps)))
+    found.append(DiffSection("unresolved", new.say("diff.heading.unresolved"), gaps, len(gaps)))
     return [section for section in found if section.total]
 
 

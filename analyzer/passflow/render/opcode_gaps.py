@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from passflow.graph.opcode_gaps import OpcodeGap
 from passflow.render.conditions import alternatives
-from passflow.render.explain_failures import indent
 from passflow.render.phrases import Phrases
-from passflow.report.explain.answers import LikeAnswer
+from passflow.render.terminal import indent
+from passflow.report.explain.opcodes import LikeAnswer
 from passflow.report.vocabulary import member_of
 
 _MOST_PASSES = 3

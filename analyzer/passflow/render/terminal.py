@@ -1,9 +1,11 @@
-"""Lines for `verify`'s terminal output. A Chinese character takes two columns."""
+"""Lines for a terminal. A Chinese character takes two columns."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from passflow.render.escape import width
 
+INDENT = "  "
 _WIDTH = 100
 # Chinese may break between any two characters, but not before a closing or after an opening mark.
 _PIECE = re.compile(r" *（?(?:[^\s\u3000-\uffff]+|\S)[，。、：；）]*")
@@ -23,3 +25,11 @@ def wrap(text: str, start: str = "") -> list[str]:
         else:
             lines.append((" " * width(start) if lines else start) + piece.lstrip())
     return lines
+
+
+def indent(line: object) -> str:
+    return f"{INDENT}{line}"
+
+
+def indented(lines: Iterable[object]) -> Iterator[str]:
+    return map(indent, filter(None, lines))

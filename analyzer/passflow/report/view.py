@@ -12,6 +12,7 @@ from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violatio
 from passflow.graph.edges import DeclaredDependency, declared_dependencies
 from passflow.graph.flows import Dependency, Flow, dependencies
 from passflow.graph.hazards import AntiDependency, anti_dependencies
+from passflow.graph.option_readers import option_readers
 from passflow.graph.order import (
     Slot,
     arch_groups,
@@ -37,7 +38,6 @@ from passflow.report.facts import (
     Rule,
 )
 from passflow.report.vocabulary import meaning, member_of
-from passflow.topics.option_readers import option_readers
 
 T = TypeVar("T")
 

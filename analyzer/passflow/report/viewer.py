@@ -8,7 +8,15 @@ from typing import Literal
 from passflow.model import Fact, Model, Place
 from passflow.model.condition import ALWAYS, Condition
 from passflow.report.conditions import essential
-from passflow.runs.diff_facts import Action, Edit, FieldChange, Hunk, NodeKind, PassDiff, PassStatus
+from passflow.runs.diff_facts import (
+    Action,
+    FieldChange,
+    Hunk,
+    NodeEdit,
+    NodeKind,
+    PassDiff,
+    PassStatus,
+)
 from passflow.runs.facts import Failure, Match, Run
 from passflow.workspace import Workspace
 
@@ -20,7 +28,7 @@ _LONGEST_NOTE = 24
 """A longer value makes a box too wide. The table under the picture has it."""
 
 
-class Cause(Fact, frozen=True):
+class SourceLine(Fact, frozen=True):
     """Inferred: a line of the tree that can make a change. Dumps do not say which line did."""
 
     source: Place | None
@@ -31,7 +39,7 @@ class Cause(Fact, frozen=True):
     when: Condition
 
 
-class Line(Fact, frozen=True):
+class ChangeRow(Fact, frozen=True):
     """One change to one or more operations or tensors: an edit, or one field of an edit."""
 
     action: Action
@@ -39,7 +47,7 @@ class Line(Fact, frozen=True):
     opcode: str
     was: str
     field: FieldChange | None
-    cause: Cause
+    cause: SourceLine
     ids: tuple[int, ...]
 
 
@@ -98,9 +106,9 @@ class Explainer:
         self._lines_of = cache(lambda file: (workspace.tree.text(file) or "").split("\n"))
         self._essential = cache(partial(essential, most=_MOST_TERMS))
 
-    def lines(self, hunk: Hunk) -> list[Line]:
+    def lines(self, hunk: Hunk) -> list[ChangeRow]:
         """Edits that differ only in what they are done to share a line."""
-        ids: dict[tuple[Action, NodeKind, str, str, FieldChange | None, Cause], list[int]] = {}
+        ids: dict[tuple[Action, NodeKind, str, str, FieldChange | None, SourceLine], list[int]] = {}
         for edit in hunk.edits:
             if edit.action != "changed":
                 cause = self._cause(edit, self._essential(edit.rule.when) if edit.rule else ALWAYS)
@@ -110,15 +118,15 @@ class Explainer:
             for field in edit.fields:
                 cause = self._cause(field, ALWAYS)
                 ids.setdefault(("changed", edit.kind, "", "", field, cause), []).append(edit.id)
-        return [Line(*key, tuple(same)) for key, same in ids.items()]
+        return [ChangeRow(*key, tuple(same)) for key, same in ids.items()]
 
-    def _cause(self, change: Edit | FieldChange, when: Condition) -> Cause:
+    def _cause(self, change: NodeEdit | FieldChange, when: Condition) -> SourceLine:
         source = change.source
         code = self._lines_of(source.file)[source.line - 1 : source.line] if source else []
-        return Cause(source, "".join(code).strip(), change.match, change.others, when)
+        return SourceLine(source, "".join(code).strip(), change.match, change.others, when)
 
 
-def noted_fields(edit: Edit) -> list[FieldChange]:
+def noted_fields(edit: NodeEdit) -> list[FieldChange]:
     """The changed fields that are short enough to stand in the picture."""
     short = (
         field

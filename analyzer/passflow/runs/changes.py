@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple, get_args
 
 from passflow.model import Message, Model
-from passflow.runs.code_lines import CodeLines
+from passflow.runs.attribution import Attribution
 from passflow.runs.dumps.counts import ChangeCounts, count_changes, opcodes
 from passflow.runs.facts import Change, ChangeKind
 from passflow.runs.reading import DumpPair
@@ -32,14 +32,14 @@ def compare_dumps(model: Model, pairs: Iterable[DumpPair], arch: str | None) -> 
             counts.setdefault(dumps.name, Counter()).update(count_changes(before, after))
             present.setdefault(dumps.name, set()).update(opcodes(before))
     changes = {
-        name: predicted(CodeLines(model, name, arch), found, present[name])
+        name: predicted(Attribution(model, name, arch), found, present[name])
         for name, found in counts.items()
     }
     return Compared(changes, compared, unreadable)
 
 
 def predicted(
-    lines: CodeLines, counts: ChangeCounts, present: Collection[str]
+    lines: Attribution, counts: ChangeCounts, present: Collection[str]
 ) -> tuple[Change, ...]:
     """Each change with the write that foresaw it. `present` are the opcodes before the pass."""
     return tuple(

@@ -6,13 +6,13 @@ from functools import cache
 
 from passflow.knowledge import runs as known
 from passflow.model.condition import Condition, Term
-from passflow.runs.dumps.function import Function, NodeId, shown
+from passflow.runs.dumps.function import DumpedFunction, NodeId, shown
 
 
-class Subject:
+class ChangedNode:
     """An operation or tensor that a pass changed. The line ran somewhere between the two sides."""
 
-    def __init__(self, node: NodeId, before: Function, after: Function) -> None:
+    def __init__(self, node: NodeId, before: DumpedFunction, after: DumpedFunction) -> None:
         self._node, self._sides = node, (before, after)
 
     def fit(self, when: Condition, is_new: bool = False) -> int | None:
@@ -73,7 +73,7 @@ def folded(enumerator: str) -> str:
     return re.sub(r"[^A-Z0-9]", "", enumerator.rpartition("::")[2].upper())
 
 
-def _reached(path: Sequence[str], start: NodeId, function: Function) -> list[NodeId]:
+def _reached(path: Sequence[str], start: NodeId, function: DumpedFunction) -> list[NodeId]:
     """All that the fields lead to, as the path does not say which operand is meant."""
     nodes: list[NodeId] = [] if function.row(start) is None else [start]
     for field in path:
@@ -91,7 +91,7 @@ def _reached(path: Sequence[str], start: NodeId, function: Function) -> list[Nod
     return nodes
 
 
-def _value(term: Term, node: NodeId, function: Function) -> str | None:
+def _value(term: Term, node: NodeId, function: DumpedFunction) -> str | None:
     row = function.rows(node[0])[node[1]]
     if term.kind == "opcode":
         return opcode_state(row[known.OPCODE]) if node[0] == "op" else None

@@ -49,7 +49,7 @@ class FieldChange(Fact, frozen=True, omit_defaults=True):
     """The rest of them."""
 
 
-class Edit(Fact, frozen=True, omit_defaults=True):
+class NodeEdit(Fact, frozen=True, omit_defaults=True):
     """What a pass did to one operation or tensor."""
 
     action: Action
@@ -75,7 +75,7 @@ class Hunk(Fact, frozen=True):
     """The function itself, or its root or one of its leaves."""
     before: tuple[Node, ...]
     after: tuple[Node, ...]
-    edits: tuple[Edit, ...]
+    edits: tuple[NodeEdit, ...]
     alike: int = 1
     """How many hunks of the pass make the same kinds of edit. 0 in all but the first of them."""
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from passflow.knowledge import runs as known
 from passflow.model import Model
 from passflow.progress import Progress, silent
+from passflow.runs.attribution import Attribution
 from passflow.runs.changes import predicted
-from passflow.runs.code_lines import CodeLines
 from passflow.runs.diff_facts import Hunk, PassDiff, PassStatus
 from passflow.runs.dumps.counts import count_changes, opcodes
 from passflow.runs.dumps.edits import Functions, edits_between, reordered
-from passflow.runs.dumps.function import Function, functions_of
+from passflow.runs.dumps.function import DumpedFunction, functions_of
 from passflow.runs.dumps.graph import Row
 from passflow.runs.dumps.hunks import hunks_of, ranked
 from passflow.runs.dumps.names import PassDumps
@@ -34,7 +34,7 @@ def pass_diffs(
     steps = (dumps for sequence in run.sequences for dumps in with_skipped(sequence, run.log))
     wanted = [dumps for dumps in steps if only is None or dumps.name in only]
     for pair in dump_pairs(run.files, wanted, progress):
-        if diff := _diff(pair, CodeLines(model, pair.dumps.name, arch), run.log):
+        if diff := _diff(pair, Attribution(model, pair.dumps.name, arch), run.log):
             yield diff
 
 
@@ -55,7 +55,7 @@ def _index(dumps: PassDumps) -> int:
     return dumps.index
 
 
-def _diff(pair: DumpPair, lines: CodeLines, log: Log) -> PassDiff | None:
+def _diff(pair: DumpPair, lines: Attribution, log: Log) -> PassDiff | None:
     dumps, before, after, problem = pair
     head = (dumps.name, dumps.index, dumps.function)
     time = log.function_times.get((dumps.name, dumps.function))
@@ -77,12 +77,12 @@ def _diff(pair: DumpPair, lines: CodeLines, log: Log) -> PassDiff | None:
     return PassDiff(*head, status, time, (_size(old), _size(new)), changes, moved, hunks)
 
 
-def _hunks(old: Functions, new: Functions, lines: CodeLines) -> Iterator[Hunk]:
+def _hunks(old: Functions, new: Functions, lines: Attribution) -> Iterator[Hunk]:
     for owner, edits in edits_between(old, new).items():
         # A new root or leaf has no past, but the tensors that it took over have.
-        whole = next(iter(old.values()), None) or Function(Row())
-        before = old.get(owner) or Function(whole.own, {}, whole.tensors, whole.raw)
-        after = new.get(owner) or Function(before.own)
+        whole = next(iter(old.values()), None) or DumpedFunction(Row())
+        before = old.get(owner) or DumpedFunction(whole.own, {}, whole.tensors, whole.raw)
+        after = new.get(owner) or DumpedFunction(before.own)
         annotated = [lines.annotated(edit, before, after) for edit in edits]
         yield from hunks_of(annotated, before, after, after.own.name)
 

@@ -7,7 +7,7 @@ from passflow.knowledge import runs as known
 from passflow.model import Model
 from passflow.model.flow import Refusal
 from passflow.progress import silent
-from passflow.runs.dumps.function import Function, NodeId, functions_of
+from passflow.runs.dumps.function import DumpedFunction, NodeId, functions_of
 from passflow.runs.facts import NamedId
 from passflow.runs.orders import pass_of
 from passflow.runs.reading import OpenRun, dump_pairs
@@ -47,7 +47,7 @@ def named_ids(run: OpenRun, name: str, function: str, errors: Sequence[str]) -> 
     return tuple(found[node] for node in sorted(dict.fromkeys(order), key=lambda n: n[0] == "op"))
 
 
-def _named(error: str, functions: list[Function]) -> Iterator[NamedId]:
+def _named(error: str, functions: list[DumpedFunction]) -> Iterator[NamedId]:
     place = known.ERROR_PLACE.match(error)
     written = [
         (m["word"], int(m["id"])) for m in known.ID_IN_ERROR.finditer(place[3] if place else error)
@@ -77,7 +77,7 @@ def _named(error: str, functions: list[Function]) -> Iterator[NamedId]:
             yield NamedId(*node, label, aliases.get(node[1]) if node[0] == "tensor" else None)
 
 
-def _node(word: str, number: int, functions: list[Function]) -> NodeId | None:
+def _node(word: str, number: int, functions: list[DumpedFunction]) -> NodeId | None:
     """The dump has the last word: a number that it lacks is a count or an index."""
     lower = word.lower()
     opcodes = {row[known.OPCODE] for f in functions if (row := f.operations.get(number))}

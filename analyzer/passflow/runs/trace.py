@@ -12,10 +12,10 @@ from passflow.errors import PassflowError
 from passflow.knowledge import runs as known
 from passflow.model import Fact, Message, Model, joined, listed, message
 from passflow.progress import Progress, silent
-from passflow.runs.code_lines import CodeLines
-from passflow.runs.diff_facts import Edit, Node, NodeKind
+from passflow.runs.attribution import Attribution
+from passflow.runs.diff_facts import Node, NodeEdit, NodeKind
 from passflow.runs.dumps.edits import Functions, edit_of, is_shared
-from passflow.runs.dumps.function import Function, NodeId, functions_of
+from passflow.runs.dumps.function import DumpedFunction, NodeId, functions_of
 from passflow.runs.dumps.graph import Row
 from passflow.runs.dumps.names import PassDumps
 from passflow.runs.error_lines import named_ids
@@ -30,13 +30,13 @@ class TraceStep(Fact, frozen=True):
 
     name: str
     index: int
-    edit: Edit | None
+    edit: NodeEdit | None
     """None if only the operations that write the tensor changed."""
     node: Node
     """After the pass, or before it if the pass deleted it."""
     counterparts: tuple[Node, ...] = ()
     """What it took the place of, if it was created; what took its place, if it was deleted."""
-    producers: tuple[Edit, ...] = ()
+    producers: tuple[NodeEdit, ...] = ()
 
 
 class Trace(Fact, frozen=True):
@@ -63,29 +63,29 @@ class Traces(Fact, frozen=True):
     notes: tuple[Message, ...]
 
 
-class Wanted(NamedTuple):
+class NodeQuery(NamedTuple):
     kinds: tuple[NodeKind, ...]
     id: int
     opcode: str = ""
 
 
-def parse_id(text: str) -> Wanted:
+def parse_id(text: str) -> NodeQuery:
     """`31`, `Tensor[31]`, `%31`, `op:10032` or `COPY_IN[10032]`."""
     if not (parts := _ID.fullmatch(text.strip())):
         raise PassflowError(message("runs.trace.bad_id", id=text))
     word, number = parts[2] or "", int(parts[3])
     if parts[1] or "tensor" in word.lower():
-        return Wanted(("tensor",), number)
+        return NodeQuery(("tensor",), number)
     if word.lower() in ("", "magic"):
-        return Wanted(("op", "tensor"), number)
+        return NodeQuery(("op", "tensor"), number)
     is_opcode = word.lower() not in ("op", "operation", "opmagic")
-    return Wanted(("op",), number, word.upper().removeprefix("OP_") if is_opcode else "")
+    return NodeQuery(("op",), number, word.upper().removeprefix("OP_") if is_opcode else "")
 
 
 def trace(
     model: Model,
     path: Path,
-    wanted: Wanted,
+    wanted: NodeQuery,
     function: str = "",
     arch: str | None = None,
     progress: Progress = silent,
@@ -102,7 +102,7 @@ def trace(
     notes: list[Message] = []
     if (magic := _meant_by_error(run, wanted)) is not None:
         notes.append(message("runs.trace.memory_id", written=wanted.id, id=magic))
-        wanted = Wanted(("tensor",), magic)
+        wanted = NodeQuery(("tensor",), magic)
     follower = _Follower(model, run, arch, progress, notes)
     found = [
         each
@@ -116,7 +116,7 @@ def trace(
     return Traces(tuple(found), tuple(notes))
 
 
-def _meant_by_error(run: OpenRun, wanted: Wanted) -> int | None:
+def _meant_by_error(run: OpenRun, wanted: NodeQuery) -> int | None:
     failed = (order for order in run.log.orders() if order.errors and "tensor" in wanted.kinds)
     named = (n for o in failed for n in named_ids(run, o.passes[-1], o.functions[0], o.errors))
     return next((each.id for each in named if each.written == wanted.id), None)
@@ -130,7 +130,7 @@ def _opcodes(found: Trace) -> set[str]:
 @dataclass
 class _History:
     first: Node | None
-    steps: dict[tuple[int, Edit | None], TraceStep] = field(default_factory=dict)
+    steps: dict[tuple[int, NodeEdit | None], TraceStep] = field(default_factory=dict)
     trace: Trace | None = None
 
 
@@ -169,7 +169,10 @@ class _Follower:
     ) -> None:
         whole = next(iter(new), -1)
         for owner in {**old, **new}:
-            before, after = old.get(owner) or Function(Row()), new.get(owner) or Function(Row())
+            before, after = (
+                old.get(owner) or DumpedFunction(Row()),
+                new.get(owner) or DumpedFunction(Row()),
+            )
             if node[0] == "tensor":
                 rows = after.tensors.items()
                 self.sharing.update(m for m, t in rows if t.get(known.MEMORY_ID) == node[1] != m)
@@ -184,7 +187,7 @@ class _Follower:
             history = histories.setdefault((node, owner), history)
             if old is not new and (owner in old or not inherited):
                 step = _step(
-                    node, dumps, before, after, CodeLines(self.model, dumps.name, self.arch)
+                    node, dumps, before, after, Attribution(self.model, dumps.name, self.arch)
                 )
                 key = step and (step.index, step.edit)
                 if step and key and (key not in history.steps or step.producers):
@@ -206,7 +209,11 @@ class _Follower:
 
 
 def _step(
-    node: NodeId, dumps: PassDumps, before: Function, after: Function, lines: CodeLines
+    node: NodeId,
+    dumps: PassDumps,
+    before: DumpedFunction,
+    after: DumpedFunction,
+    lines: Attribution,
 ) -> TraceStep | None:
     edit = edit_of(node, before, after)
     writers = (*before.producers.get(node[1], ()), *after.producers.get(node[1], ()))
@@ -225,7 +232,7 @@ def _step(
     return TraceStep(dumps.name, dumps.index, edit, here.node(node), others, producers)
 
 
-def _counterparts(node: NodeId, here: Function, there: Function) -> tuple[Node, ...]:
+def _counterparts(node: NodeId, here: DumpedFunction, there: DumpedFunction) -> tuple[Node, ...]:
     """What stands in its place on the side that lacks it."""
     kind, magic = node
     found: list[int] = []
@@ -250,7 +257,7 @@ def _counterparts(node: NodeId, here: Function, there: Function) -> tuple[Node, 
     return tuple(there.node((kind, m)) for m in dict.fromkeys(found) if m in there.rows(kind))
 
 
-def _around(node: NodeId, function: Function) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+def _around(node: NodeId, function: DumpedFunction) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
     kind, magic = node
     if kind == "tensor":
         sides = [function.producers.get(magic, []), function.consumers.get(magic, [])]

@@ -1,7 +1,7 @@
 """From a question to passes, and what the docs say about them."""
 
 from passflow.topics.claims import disagreements
-from passflow.topics.docs import statements
+from passflow.topics.quotes import statements
 from passflow.topics.select import language_of, select_passes
 from passflow.topics.selection import Chosen, Selection
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from passflow.graph.option_readers import option_readers
 from passflow.knowledge import layout, report
 from passflow.model import Model, Place
 from passflow.model.prose import DocProse, Lines, Prose, own_purposes
 from passflow.model.words import as_lines, searchable
 from passflow.topics.glossary import needles
-from passflow.topics.option_readers import option_readers
 from passflow.topics.ownership import Ownership, unit
 
 Field = Literal[
@@ -40,7 +40,7 @@ _PHRASE_BYTES = 18
 """How far apart two terms of one phrase may start: room for one short word between them."""
 
 
-class Source(NamedTuple):
+class Document(NamedTuple):
     field: Field
     file: str
     """Empty for passflow's own words."""
@@ -49,11 +49,11 @@ class Source(NamedTuple):
     weight: float = 1.0
 
 
-class Match(NamedTuple):
+class Hit(NamedTuple):
     """How strongly a term shows in one pass, from 0 to a little over 1, and where it shows best."""
 
     strength: float
-    source: Source
+    source: Document
     needle: bytes
 
     @property
@@ -84,12 +84,12 @@ class Corpus:
         self.passes = [name for name, found in model.passes.items() if found.registered]
         self.ownership = Ownership(model, prose.code)
         self.readers = option_readers(model)
-        self._matches: dict[tuple[str, ...], dict[str, Match]] = {}
+        self._matches: dict[tuple[str, ...], dict[str, Hit]] = {}
 
     def occurrences(self, form: str) -> int:
         return sum(map(self._everything.count, needles(form)))
 
-    def matches(self, forms: tuple[str, ...]) -> dict[str, Match]:
+    def matches(self, forms: tuple[str, ...]) -> dict[str, Hit]:
         """The passes whose text has any of these forms of one term."""
         if forms not in self._matches:
             self._matches[forms] = self._search(_wanted(forms))
@@ -135,7 +135,7 @@ class Corpus:
         return named
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[Document]:
         every = (*self._headlines(), *self._code(), *self._docs())
         return [s for s in every if s.lines.words and 0 < len(s.passes) <= _MOST_OWNERS]
 
@@ -162,9 +162,9 @@ class Corpus:
         average = sum(sizes.values()) / max(1, len(sizes)) or 1
         return {name: _HALF_WAY * (0.4 + 0.6 * size / average) for name, size in sizes.items()}
 
-    def _search(self, wanted: list[bytes]) -> dict[str, Match]:
-        headline: dict[str, Match] = {}
-        body: dict[str, Match] = {}
+    def _search(self, wanted: list[bytes]) -> dict[str, Hit]:
+        headline: dict[str, Hit] = {}
+        body: dict[str, Hit] = {}
         counts: dict[str, float] = {}
         for needle in wanted:
             for source in self.sources:
@@ -176,7 +176,7 @@ class Corpus:
                 for name in source.passes:
                     counts[name] = counts.get(name, 0) + (0 if worth else amount)
                     if name not in best or match > best[name].strength:
-                        best[name] = Match(match, source, needle)
+                        best[name] = Hit(match, source, needle)
 
         found = {}
         for name, amount in counts.items():
@@ -188,7 +188,7 @@ class Corpus:
                 found[name] = body[name]._replace(strength=_BODY * frequency)
         return found
 
-    def _headlines(self) -> Iterator[Source]:
+    def _headlines(self) -> Iterator[Document]:
         for name in self.passes:
             found = self.model.passes[name]
             yield _one("name", found.source, name, [name])
@@ -211,25 +211,25 @@ class Corpus:
             said = f"{option.description.en} {option.description.zh}" if option.description else ""
             text = searchable(f"{key.rpartition('.')[2]} {said}".replace("\n", " "))
             lines = Lines((option.source.line,), (key,), text)
-            yield Source("option", option.source.file, lines, list(passes))
+            yield Document("option", option.source.file, lines, list(passes))
 
-    def _code(self) -> Iterator[Source]:
+    def _code(self) -> Iterator[Document]:
         for code in self.prose.code:
             owners = self.ownership.owners(code.file)
             if len(owners) == 1 and not self.ownership.is_home(code.file):
                 yield _one("file", Place(code.file, 1), unit(code.file).rpartition("/")[2], owners)
-            yield Source("code", code.file, code.names, owners)
-            yield Source("comment", code.file, code.comments, owners)
-            yield Source("message", code.file, code.messages, owners, 0.7)
+            yield Document("code", code.file, code.names, owners)
+            yield Document("comment", code.file, code.comments, owners)
+            yield Document("message", code.file, code.messages, owners, 0.7)
 
-    def _docs(self) -> Iterator[Source]:
+    def _docs(self) -> Iterator[Document]:
         for passage in self.prose.passages:
             subjects = list(dict.fromkeys(self.subjects(passage)))
-            yield Source("docs", passage.file, passage.lines, subjects, _DOC_WEIGHTS[passage.tie])
+            yield Document("docs", passage.file, passage.lines, subjects, _DOC_WEIGHTS[passage.tie])
 
 
-def _one(field: Field, place: Place | None, text: str, passes: Sequence[str]) -> Source:
-    return Source(
+def _one(field: Field, place: Place | None, text: str, passes: Sequence[str]) -> Document:
+    return Document(
         field, place.file if place else "", as_lines([(place.line if place else 0, text)]), passes
     )
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from passflow.model import Place, message
 from passflow.model.words import words
-from passflow.topics.corpus import Corpus, Source
+from passflow.topics.corpus import Corpus, Document
 from passflow.topics.selection import Chosen, core
 
 _RUN = 3
@@ -19,7 +19,7 @@ _LONGEST_QUOTE = 100
 class _Found(NamedTuple):
     shared: int
     coverage: float
-    source: Source
+    source: Document
     row: int
 
 
@@ -56,12 +56,12 @@ def _shared(asked: list[str], logged: list[str]) -> int:
     return sum(block.size for block in blocks)
 
 
-def _candidates(runs: list[bytes], corpus: Corpus) -> list[tuple[Source, int]]:
+def _candidates(runs: list[bytes], corpus: Corpus) -> list[tuple[Document, int]]:
     """The messages that have the most of these runs of words."""
     sources = [s for s in corpus.sources if s.field in ("message", "docs")]
     everything = b"".join(source.lines.words for source in sources)
     runs = [run for run in runs if run in everything]
-    rows: list[tuple[int, int, int, Source, int]] = []
+    rows: list[tuple[int, int, int, Document, int]] = []
     for source in sources:
         if present := [run for run in runs if run in source.lines.words]:
             for row, text in enumerate(source.lines.words.split(b"\n")):

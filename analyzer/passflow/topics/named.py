@@ -28,7 +28,7 @@ _SHORTEST_PLAIN_STATE = 9
 
 
 @dataclass
-class Named:
+class NamedThings:
     passes: list[Chosen] = field(default_factory=list)
     """Those of a pass, file or option that the question names."""
     users: list[Chosen] = field(default_factory=list)
@@ -40,15 +40,15 @@ class Named:
     """The question without what was recognised."""
 
 
-class Names:
+class NameReader:
     def __init__(self, workspace: Workspace, corpus: Corpus, glossary: Glossary) -> None:
         self._glossary = glossary
         self._workspace = workspace
         self._corpus = corpus
         self._model = corpus.model
 
-    def read(self, question: str, *, look_in_code: bool) -> Named:
-        named = Named()
+    def read(self, question: str, *, look_in_code: bool) -> NamedThings:
+        named = NamedThings()
         for found in _INDEX.finditer(question):
             named.passes += self._at_index(int(found[1] or found[2]))
         named.rest = _INDEX.sub(" pass ", question)
@@ -103,7 +103,7 @@ class Names:
                 spellings.setdefault(spelt, []).append(key)
         return spellings
 
-    def _pass(self, token: str, named: Named) -> bool:
+    def _pass(self, token: str, named: NamedThings) -> bool:
         names = self.spelt_out(token) if "-" not in token or fold(token) in self._passes else []
         for name in names:
             found = self._model.passes[name]
@@ -131,7 +131,7 @@ class Names:
             for name, slot in slots.items()
         ]
 
-    def _option(self, token: str, named: Named) -> bool:
+    def _option(self, token: str, named: NamedThings) -> bool:
         last = re.split(r"::|\.", token)[-1]
         if token in self._model.options:
             keys = [token]
@@ -146,7 +146,7 @@ class Names:
             named.notes.append(message("topics.note.unread_option", key=keys[0]))
         return bool(keys)
 
-    def _file(self, token: str, named: Named) -> bool:
+    def _file(self, token: str, named: NamedThings) -> bool:
         base = token.rpartition("/")[2]
         if base.endswith(layout.CPP_SUFFIXES):
             base = unit(base)
@@ -166,13 +166,13 @@ class Names:
         """Whether a word in lower case can be an identifier, such as `memoryrange`."""
         return not self._glossary.longest(words(token))[1]
 
-    def _state(self, token: str, named: Named) -> bool:
+    def _state(self, token: str, named: NamedThings) -> bool:
         states, users = usage.of_state(token, named.rest, self._model)
         named.states += states
         named.users += users
         return bool(users)
 
-    def _in_code(self, token: str, named: Named) -> bool:
+    def _in_code(self, token: str, named: NamedThings) -> bool:
         if token.isupper() and token.isalnum():  # an opcode, or else an acronym such as BF16
             return self._is_coined(token) and self._state(token, named)
         if self._state(token, named):
@@ -186,7 +186,7 @@ class Names:
         named.users += users
         return bool(users)
 
-    def _misspelt(self, token: str, named: Named) -> bool:
+    def _misspelt(self, token: str, named: NamedThings) -> bool:
         last = re.split(r"::|\.", token)[-1]
         last = re.sub(r"(?i)^pass_\d+_", "", last)
         right = spelling.english(fold(last), [*self._passes, *self._options])

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from passflow.model.words import HAN, words
-from passflow.topics.corpus import Corpus, Match
+from passflow.topics.corpus import Corpus, Hit
+from passflow.topics.keywords import Keyword, Query
 from passflow.topics.reasons import ranked_reason
 from passflow.topics.selection import Chosen
-from passflow.topics.terms import Term, Wording
 
 _STRONG = 0.7
 """A term in a pass's name or purpose is at least this strong."""
@@ -26,10 +26,10 @@ _OWN_TOPIC = 0.66
 class ScoredPass(NamedTuple):
     score: float
     name: str
-    matches: list[tuple[Term, Match]]
+    matches: list[tuple[Keyword, Hit]]
 
 
-def rank(terms: list[Term], corpus: Corpus) -> list[ScoredPass]:
+def rank(terms: list[Keyword], corpus: Corpus) -> list[ScoredPass]:
     """Every pass that has one of the terms, best first. A rare term weighs more."""
     found = [(term, corpus.matches(term.forms)) for term in terms]
     weights = [_weight(term, matches, len(corpus.passes)) for term, matches in found]
@@ -51,10 +51,10 @@ def rank(terms: list[Term], corpus: Corpus) -> list[ScoredPass]:
     return sorted(ranked, key=lambda entry: (-entry.score, entry.name))
 
 
-def choose(wording: Wording, corpus: Corpus, named: list[str]) -> list[Chosen]:
+def choose(query: Query, corpus: Corpus, named: list[str]) -> list[Chosen]:
     """The passes that the words point to. Beside `named` ones, only a clear second topic counts."""
     groups = []
-    for terms in (wording.terms, *wording.parts):
+    for terms in (query.terms, *query.parts):
         ranked = rank(terms, corpus)
         if not ranked:
             continue
@@ -64,11 +64,11 @@ def choose(wording: Wording, corpus: Corpus, named: list[str]) -> list[Chosen]:
             if entry.score >= _NEAR_BEST * ranked[0].score
             or (entry.score >= _WITH_PHRASE * ranked[0].score and _covers(entry, terms, corpus))
         ][:_MOST]
-        if terms is wording.terms and not named:
-            fits = _is_on_topic(wording, ranked[0], corpus)
+        if terms is query.terms and not named:
+            fits = _is_on_topic(query, ranked[0], corpus)
         else:
             explained = any(e.name in named and e.score >= 0.6 * ranked[0].score for e in ranked)
-            fits = _is_own_topic(terms, near, wording) and not explained
+            fits = _is_own_topic(terms, near, query) and not explained
         if fits:
             groups.append(near)
     # The best of each topic comes before the second best of any.
@@ -76,7 +76,7 @@ def choose(wording: Wording, corpus: Corpus, named: list[str]) -> list[Chosen]:
     return [ranked_reason(entry.name, entry.matches, corpus.model) for entry in merged]
 
 
-def _covers(entry: ScoredPass, terms: list[Term], corpus: Corpus) -> bool:
+def _covers(entry: ScoredPass, terms: list[Keyword], corpus: Corpus) -> bool:
     """Whether a pass's purpose has the topic as a phrase. One everyday word is no phrase."""
     known = [term for term in terms if term.kind != "other"]
     is_specific = len(known) > 1 or any(term.kind == "jargon" for term in known)
@@ -84,7 +84,7 @@ def _covers(entry: ScoredPass, terms: list[Term], corpus: Corpus) -> bool:
     return is_specific and corpus.has_phrase(entry.name, forms)
 
 
-def _weight(term: Term, matches: dict[str, Match], passes: int) -> float:
+def _weight(term: Keyword, matches: dict[str, Hit], passes: int) -> float:
     spread = sum(min(1.0, match.strength) for match in matches.values())
     rarity = math.log(1 + passes / (1 + spread))
     # A word that no pass makes much of is more likely an aside than the topic.
@@ -92,7 +92,7 @@ def _weight(term: Term, matches: dict[str, Match], passes: int) -> float:
     return 0.01 + rarity * peak * (0.6 if term.kind == "other" else 1)
 
 
-def _is_on_topic(wording: Wording, best: ScoredPass, corpus: Corpus) -> bool:
+def _is_on_topic(query: Query, best: ScoredPass, corpus: Corpus) -> bool:
     """Whether the words that fit the best pass outweigh those that have nothing to do with it."""
     present = [
         term
@@ -104,30 +104,28 @@ def _is_on_topic(wording: Wording, best: ScoredPass, corpus: Corpus) -> bool:
     known = [term for term in present if term.kind != "other"]
     # Beside one everyday term, a word that the pass merely has somewhere proves nothing.
     fitting = present if len(known) != 1 else [*known, *strong]
-    stray = wording.foreign + sum(
-        0.5 if term.kind == "other" else 0.25 for term in wording.terms if term not in fitting
+    stray = query.foreign + sum(
+        0.5 if term.kind == "other" else 0.25 for term in query.terms if term not in fitting
     )
-    support = 2.0 * jargon + max(0, len({term.said for term in known}) - 1) + wording.in_setting
+    support = 2.0 * jargon + max(0, len({term.said for term in known}) - 1) + query.in_setting
     # An English term amid Chinese is a term of art.
-    support += 0.5 * (wording.is_chinese and any(not HAN.match(term.said) for term in known))
+    support += 0.5 * (query.is_chinese and any(not HAN.match(term.said) for term in known))
     if jargon or any(term in strong for term in known):
         return stray <= support
     # No word of the glossary fits: a new pass's own words, or a helper's.
     telling = [m for _, m in best.matches if m.strength >= 0.5 or m.source.field == "docs"]
-    plain = len(present) == len(wording.terms) and (
-        telling or len(present) > 1 or wording.in_setting
-    )
-    return bool(strong or plain) and stray <= 0.5 * wording.in_setting
+    plain = len(present) == len(query.terms) and (telling or len(present) > 1 or query.in_setting)
+    return bool(strong or plain) and stray <= 0.5 * query.in_setting
 
 
-def _is_own_topic(terms: list[Term], near: list[ScoredPass], wording: Wording) -> bool:
+def _is_own_topic(terms: list[Keyword], near: list[ScoredPass], query: Query) -> bool:
     """Whether a part of a question picks passes clearly, as one common verb does not."""
     best = near[0]
     known = [term for term in terms if term.kind != "other"]
     has_jargon = any(term.kind == "jargon" for term in known)
     in_name = any(match.source.field == "name" for _, match in best.matches)
-    if wording.foreign > len(known) - 1 + has_jargon + wording.in_setting:
+    if query.foreign > len(known) - 1 + has_jargon + query.in_setting:
         return False
     return best.score >= _OWN_TOPIC and (
-        len(known) > 1 or (in_name and (has_jargon or (wording.is_list and len(near) <= 2)))
+        len(known) > 1 or (in_name and (has_jargon or (query.is_list and len(near) <= 2)))
     )

@@ -16,10 +16,10 @@ from passflow.topics.chips import read_chips
 from passflow.topics.context import context_passes
 from passflow.topics.corpus import Corpus
 from passflow.topics.glossary import Glossary
+from passflow.topics.keywords import Query, QueryReader
 from passflow.topics.messages import logged_by
-from passflow.topics.named import Names, read_as
+from passflow.topics.named import NameReader, read_as
 from passflow.topics.selection import MOST_CORE, Chosen, Selection, core
-from passflow.topics.terms import Reader, Wording
 from passflow.workspace import Workspace
 
 _LONGEST_QUESTION = 4000
@@ -47,7 +47,7 @@ def select_passes(
     lang = language_of(text)
     corpus = Corpus(model, Prose() if model.declared_only else workspace.prose(docs))
     terms = Glossary(workspace.settings.glossary)
-    names = Names(workspace, corpus, terms)
+    names = NameReader(workspace, corpus, terms)
 
     logged, shared = logged_by(text, corpus)
     is_log = bool(logged) and (shared >= _QUOTED_WORDS or bool(_LOG_MARKS.search(text)))
@@ -56,10 +56,10 @@ def select_passes(
     found = [*(logged if is_log else ()), *named.passes, *named.users]
 
     name_words = sorted({word for name in corpus.passes for word in words(name)})
-    reader = Reader(terms, corpus.occurrences, name_words)
-    wording = reader.read("" if is_log else named.rest)
+    reader = QueryReader(terms, corpus.occurrences, name_words)
+    query = reader.read("" if is_log else named.rest)
     if not is_log:
-        found += ranking.choose(wording, corpus, [chosen.name for chosen in found])
+        found += ranking.choose(query, corpus, [chosen.name for chosen in found])
         found += [
             core(name, message("topics.named.spelt_out"), source)
             for name in names.spelt_out(named.rest)
@@ -68,7 +68,7 @@ def select_passes(
         found += logged
 
     passes = _distinct(found)[:MOST_CORE]
-    mended = [read_as(*typo) for typo in wording.mended.items()] if passes else []
+    mended = [read_as(*typo) for typo in query.mended.items()] if passes else []
     return Selection(
         question,
         lang,
@@ -76,7 +76,7 @@ def select_passes(
         tuple(dict.fromkeys(named.options)),
         tuple(dict.fromkeys(named.states)),
         tuple(dict.fromkeys([*chips.notes, *named.notes, *mended])),
-        () if passes else _suggestions(wording, lang, reader, corpus),
+        () if passes else _suggestions(query, lang, reader, corpus),
         chips.arch,
     )
 
@@ -92,10 +92,10 @@ def _distinct(found: list[Chosen]) -> list[Chosen]:
     return list(first.values())
 
 
-def _suggestions(wording: Wording, lang: Lang, reader: Reader, corpus: Corpus) -> tuple[str, ...]:
+def _suggestions(query: Query, lang: Lang, reader: QueryReader, corpus: Corpus) -> tuple[str, ...]:
     """The passes nearest to the words, then a question of each kind that this tree can answer."""
     model = corpus.model
-    near = [entry.name for entry in ranking.rank(wording.terms, corpus)[:3] if entry.score >= 0.4]
+    near = [entry.name for entry in ranking.rank(query.terms, corpus)[:3] if entry.score >= 0.4]
     needed = [
         name for found in model.passes.values() for name in (*found.requires, *found.sequence)
     ]

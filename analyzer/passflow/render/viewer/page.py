@@ -19,7 +19,7 @@ from passflow.render.site.assets import mermaid_script, skeleton_file, words_scr
 from passflow.render.site.page import offline_page
 from passflow.render.viewer.graphs import graphs
 from passflow.render.wording import word
-from passflow.report.viewer import Cause, Explainer, Line, ShownPass, shown_passes
+from passflow.report.viewer import ChangeRow, Explainer, ShownPass, SourceLine, shown_passes
 from passflow.runs.diff_facts import Hunk, PassDiff
 from passflow.runs.facts import Failure, Run
 from passflow.source.forge import find_forge, linker
@@ -78,7 +78,7 @@ class _Writer:
 
     def entry(self, shown: ShownPass) -> Json:
         diff = shown.diff
-        causes: dict[Cause, int] = {}
+        causes: dict[SourceLine, int] = {}
         hunks = [self._hunk(hunk, causes) for hunk in diff.hunks]
         body = {"hunks": hunks, "causes": list(map(self._cause, causes))}
         return {
@@ -124,7 +124,7 @@ class _Writer:
             ],
         }
 
-    def _hunk(self, hunk: Hunk, causes: dict[Cause, int]) -> Json:
+    def _hunk(self, hunk: Hunk, causes: dict[SourceLine, int]) -> Json:
         """`causes` numbers those of one pass, which most of its hunks share."""
         edited = (node for node in (*hunk.before, *hunk.after) if node.state != "same")
         scripts = sorted({node.script for node in edited if node.script})
@@ -141,13 +141,13 @@ class _Writer:
             ],
         }
 
-    def _line(self, line: Line) -> Json:
+    def _line(self, line: ChangeRow) -> Json:
         said = {"action": line.action, "kind": line.kind, "ids": line.ids}
         if field := line.field:
             return said | {"name": field.name, "before": field.before, "after": field.after}
         return said | {"name": line.opcode, "before": line.was}
 
-    def _cause(self, cause: Cause) -> Json:
+    def _cause(self, cause: SourceLine) -> Json:
         return {
             "source": self._place(cause.source),
             "code": escape.clip(cause.code, _LONGEST_CODE),

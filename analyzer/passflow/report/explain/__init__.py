@@ -1,1 +1,1 @@
-"""The answers of `passflow explain`. `asked.py` tells what was given, and who answers it."""
+"""The answers of `passflow explain`: a module for each kind. `dispatch.py` chooses the kind."""

@@ -1,39 +1,76 @@
-"""The answer for one name, or for two."""
+"""Which answer one name or two get, and those for a pass, a dump folder, an option and a file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from passflow.errors import PassflowError
-from passflow.graph.edges import rule_graph, rule_path
-from passflow.graph.flows import Flow
-from passflow.graph.states import front_end_passes, is_direct
 from passflow.knowledge import layout
-from passflow.model import Access, message
-from passflow.report.build import files_of
-from passflow.report.description import describe
-from passflow.report.explain.answers import (
-    Answer,
-    AroundAnswer,
-    FileAnswer,
-    FolderAnswer,
-    Occupant,
-    OptionAnswer,
-    PairAnswer,
-    PassAnswer,
-    Runner,
-    StateAnswer,
+from passflow.model import (
+    Fact,
+    Finding,
+    Place,
+    message,
 )
-from passflow.report.explain.names import Subject, ambiguous
-from passflow.report.facts import PassAccess, PassDependency, Ranked
+from passflow.report.build import files_of
+from passflow.report.description import Description, describe
+from passflow.report.explain.answers import Answer
+from passflow.report.explain.pairs import about_pair
+from passflow.report.explain.states import (
+    about_pass_state,
+    about_state,
+)
+from passflow.report.explain.subjects import Subject, ambiguous
+from passflow.report.facts import OptionUse, Position, Profile, Ranked
 from passflow.report.profile import profile
-from passflow.report.state_flows import is_common
 from passflow.report.view import PipelineView
 
 _MOST_MEANINGS = 4
-_MOST_TOUCHES = 6
-_MOST_AROUND = 4
 _MOST_RUNNERS = 12
-_MOST_FLOWS = 4
+
+
+class PassAnswer(Answer, frozen=True, tag="pass"):
+    profile: Profile
+    violations: tuple[Finding, ...]
+    files: Ranked[Place]
+    description: Description | None = None
+
+
+class Occupant(Fact, frozen=True):
+    name: str
+    position: Position
+
+
+class FolderAnswer(Answer, frozen=True, tag="folder"):
+    """Declared: the passes whose dump folder has this index."""
+
+    index: int
+    named: str
+    """The pass in the folder's name, if it has one."""
+    occupants: tuple[Occupant, ...]
+
+
+class OptionAnswer(Answer, frozen=True, tag="option"):
+    steering: OptionUse
+    asked: str = ""
+    """The pass that the question was about."""
+
+
+class FileUser(Fact, frozen=True):
+    name: str
+    source: Place
+    """The pass's class if the file is its own, else a call that leads into the file if known."""
+    functions: int
+    """How many of the file's functions it can run; 0 outside the passes folder."""
+    own: bool
+
+
+class FileAnswer(Answer, frozen=True, tag="file"):
+    file: str
+    runners: Ranked[FileUser]
+    complete: bool
+    """False outside the passes folder, where only calls on the way to shared state are kept."""
+    declares: tuple[str, ...]
+    """The passes that a strategy, rule or registration in this file names."""
 
 
 def about_names(
@@ -69,7 +106,7 @@ def _about_both(view: PipelineView, one: Subject, other: Subject) -> Answer:
     if is_pass(other):
         one, other = other, one
     if is_pass(one) and other.kind == "state":
-        return around(view, one.name, other.name)
+        return about_pass_state(view, one.name, other.name)
     if is_pass(one) and other.kind == "option":
         return OptionAnswer(view.options[other.name], one.name)
     raise PassflowError(message("explain.error.kinds"))
@@ -92,69 +129,6 @@ def about_folder(view: PipelineView, index: int, named: str) -> FolderAnswer:
     return FolderAnswer(index, named, tuple(occupants))
 
 
-def about_state(view: PipelineView, name: str) -> StateAnswer:
-    use = view.uses.get(name)
-    writers = _touches(view, use.removers | use.originators) if use else []
-    readers = _touches(view, use.readers) if use else []
-    copiers = _touches(view, use.copiers) if use else []
-    direct = {touch.name for touch in (*writers, *readers, *copiers)}
-    indirect = {
-        other: access
-        for other, found in view.model.passes.items()
-        if other not in direct and view.runs_on(other)
-        for access in found.accesses
-        if access.state == name
-    }
-    main = use.main if use else None
-    kept = view.cut(sorted(writers, key=lambda touch: touch.name != main), _MOST_TOUCHES)
-    return StateAnswer(
-        view.model.states[name],
-        main,
-        Ranked(tuple(touch for touch in writers if touch in kept.items), kept.more),
-        view.cut(_main_first(view, readers, main), _MOST_TOUCHES),
-        view.cut(copiers, _MOST_AROUND),
-        view.cut(_touches(view, indirect), 0),
-        tuple(key for key, option in view.model.options.items() if name in option.states),
-    )
-
-
-def _main_first(
-    view: PipelineView, readers: list[PassAccess], main: str | None
-) -> list[PassAccess]:
-    """Readers that run before the state is made see only its initial value, so they come last."""
-    start = view.time(main) if main else -1
-    return sorted(readers, key=lambda touch: view.time(touch.name) <= start)
-
-
-def around(view: PipelineView, name: str, state: str) -> AroundAnswer:
-    use = view.uses.get(state)
-    writers = _touches(view, use.removers | use.originators) if use else []
-    readers = _touches(view, use.readers) if use else []
-    main = use.main if use else None
-    before = [touch for touch in reversed(writers) if view.precedes(touch.name, name)]
-    kept = view.cut(sorted(before, key=lambda touch: touch.name != main), _MOST_AROUND)
-    own = [access for access in view.model.passes[name].accesses if access.state == state]
-
-    def after(touches: Iterable[PassAccess]) -> Ranked[PassAccess]:
-        return view.cut((t for t in touches if view.precedes(name, t.name)), _MOST_AROUND)
-
-    return AroundAnswer(
-        name,
-        name in view.order,
-        view.model.states[state],
-        main,
-        Ranked(tuple(touch for touch in before if touch in kept.items), kept.more),
-        tuple(sorted(own, key=lambda access: not is_direct(access))),
-        after(readers),
-        after(writers),
-    )
-
-
-def _touches(view: PipelineView, accesses: dict[str, Access]) -> list[PassAccess]:
-    running = sorted(filter(view.runs_on, accesses), key=view.time)
-    return [PassAccess(name, accesses[name]) for name in running]
-
-
 def about_file(view: PipelineView, file: str) -> FileAnswer:
     model, runners = view.model, []
     for name in sorted(model.passes, key=view.time):
@@ -167,7 +141,7 @@ def about_file(view: PipelineView, file: str) -> FileAnswer:
         )
         if home or way_in or file in found.files:
             source = home or way_in or found.entry_point or found.source
-            runners.append(Runner(name, source, found.files.get(file, 0), home is not None))
+            runners.append(FileUser(name, source, found.files.get(file, 0), home is not None))
     runners.sort(key=lambda runner: (not runner.own, -runner.functions))
     declares = [
         e.name for s in model.strategies.values() for e in s.entries if e.source.file == file
@@ -179,48 +153,3 @@ def about_file(view: PipelineView, file: str) -> FileAnswer:
         file.startswith(f"{layout.PASSES}/") and not model.declared_only,
         tuple(dict.fromkeys(declares)),
     )
-
-
-def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
-    if one == other:
-        raise PassflowError(message("explain.error.same", name=one))
-    first, second = sorted((one, other), key=view.time)
-    rules = rule_graph(view.model)
-    direct = [d for d in view.dependencies if (d.producer, d.consumer) == (first, second)]
-    flows = [flow for dependency in direct for flow in dependency.flows]
-    flows.sort(key=lambda flow: (not flow.needed, -view.worth(flow)))
-    flows += _overwritten(view, first, second, {flow.state for flow in flows})
-    return PairAnswer(
-        profile(view, first),
-        profile(view, second),
-        together=view.precedes(first, second),
-        swapped=first != one,
-        path=tuple(rule_path(rules, first, second)),
-        contrary=tuple(rule_path(rules, second, first)),
-        flows=view.cut(flows, _MOST_FLOWS),
-        hazard=next((h for h in view.hazards if (h.first, h.second) == (first, second)), None),
-        relay=() if flows else _relay(view, first, second),
-        embedded=tuple(e for e in view.embedded if {e.host, e.guest} == {first, second}),
-    )
-
-
-def _overwritten(view: PipelineView, first: str, second: str, known: set[str]) -> list[Flow]:
-    """What `first` writes and `second` reads, though a pass between them may write it again."""
-    return [
-        Flow(state, first, second, use.originators[first], use.readers[second], False, use.weight)
-        for state, use in sorted(view.uses.items(), key=lambda pair: -pair[1].weight)
-        if first in use.originators and second in use.readers and view.precedes(first, second)
-        if state not in known and use.state.kind != "config" and not is_common(use)
-        if first not in front_end_passes(view.model)
-    ]
-
-
-def _relay(view: PipelineView, first: str, second: str) -> tuple[PassDependency, ...]:
-    import networkx as nx
-
-    needs = {(d.producer, d.consumer): d for d in view.dependencies if d.strength == "needs"}
-    try:
-        names = nx.shortest_path(nx.DiGraph(list(needs)), first, second)
-    except (nx.NetworkXNoPath, nx.NodeNotFound):
-        return ()
-    return tuple(view.link(needs[pair]) for pair in pairwise(names))

@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from msgspec import structs
 
 from passflow.graph.states import front_end_passes
 from passflow.knowledge import diagnostics as known
 from passflow.knowledge import runs
-from passflow.model import Access, Condition, Model, Place, Refusal, Term, message
+from passflow.model import (
+    Access,
+    Condition,
+    Fact,
+    Model,
+    Place,
+    Refusal,
+    Term,
+)
 from passflow.model.code_map import CodeMap, Reached, Routine
 from passflow.model.diagnostics import LogStatement
 from passflow.model.words import words
 from passflow.report.conditions import essential
-from passflow.report.explain.failure_answers import Basis, Diagnosis, NextStep, Setters
 from passflow.report.facts import PassAccess
+from passflow.report.ranked import Ranked
 from passflow.report.state_flows import is_common
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import is_bookkeeping, member_of
+from passflow.workspace import Workspace
 
 _FUNCTION_NAME = re.compile(r"\b[A-Z][a-z0-9]+[A-Z]\w*")
 _MOST_PASSES = 4
@@ -26,12 +36,39 @@ _MOST_WRITERS = 3
 _MOST_TERMS = 3
 
 
-def step(key: str, *arguments: str) -> NextStep:
-    """`key` is that of the reason in the catalogue."""
-    return NextStep(" ".join(("passflow", *arguments)), message(f"failures.next.{key}"))
+Basis = Literal["test", "function", "pass"]
+"""Why a state is named: the violated test reads it; or the message speaks of it, and the function
+around it reads it, or the pass needs it."""
 
 
-RECORD = step("record", "record -- CMD")
+class Setters(Fact, frozen=True):
+    """Inferred: who writes a state before the pass `before`, its main originator first."""
+
+    state: str
+    before: str
+    writers: Ranked[PassAccess]
+    front_end: Place | None = None
+    basis: Basis = "pass"
+    alike: int = 0
+    """For an opcode, how many others the same line creates. Nothing says which one matters."""
+
+
+class Diagnosis(Fact, frozen=True):
+    """A statement that prints, and what is inferred of it."""
+
+    statement: LogStatement
+    function: str
+    passes: Ranked[Reached]
+    """Those that can run it. If the log names one of them, that one alone."""
+    terms: tuple[Term, ...] = ()
+    """What its function has found of the graph by then, if it is a refusal."""
+    passes_on: str = ""
+    """The function whose failure it only reports."""
+    setters: tuple[Setters, ...] = ()
+
+
+def code_of(view: PipelineView, workspace: Workspace) -> CodeMap | None:
+    return None if view.model.declared_only else workspace.code_map()
 
 
 def by_relevance(view: PipelineView, reached: Iterable[Reached]) -> list[Reached]:

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from passflow.knowledge import diagnostics as known
 from passflow.knowledge import layout
-from passflow.model import Place
+from passflow.model import Call, Place
 from passflow.model.code_map import Reached, Routine
-from passflow.report.explain.diagnosis import by_relevance, is_inside, places_of, step
-from passflow.report.explain.failure_answers import FunctionAnswer
+from passflow.model.diagnostics import LogStatement
+from passflow.report.explain.answers import Answer, NextStep, step
+from passflow.report.explain.diagnosis import by_relevance, is_inside, places_of
+from passflow.report.facts import Ranked
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import is_bookkeeping
 from passflow.workspace import Workspace
@@ -17,6 +19,19 @@ _MOST_PASSES = 4
 _MOST_CALLERS = 3
 _MOST_ACTIONS = 4
 _MOST_ERRORS = 3
+
+
+class FunctionAnswer(Answer, frozen=True, tag="function"):
+    routine: Routine
+    overloads: tuple[Place, ...]
+    comment: str
+    passes: Ranked[Reached]
+    callers: Ranked[Call]
+    """The calls that lead to it in the first of `passes`, the nearest first."""
+    makes: Ranked[tuple[str, str, Place]]
+    """The action, the opcode or state, and the line."""
+    errors: Ranked[LogStatement]
+    next: tuple[NextStep, ...]
 
 
 def functions_named(typed: str, routines: Sequence[Routine]) -> list[list[Routine]]:

@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 
 from passflow.errors import PassflowError, closest
-from passflow.graph.opcode_gaps import opcode_gaps, siblings
+from passflow.graph.opcode_gaps import OpcodeGap, Sibling, opcode_gaps, siblings
 from passflow.knowledge import flow, layout, prose
-from passflow.model import Place, joined, message
+from passflow.model import (
+    Place,
+    joined,
+    message,
+)
 from passflow.model.code_map import Reached, Routine
 from passflow.model.condition import ALWAYS
-from passflow.report.explain.answers import LikeAnswer
+from passflow.report.explain.answers import Answer
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import member_of
 from passflow.topics.usage import fold
@@ -38,6 +42,20 @@ class _KnownLines:
 
     def reached(self, places: Sequence[Place]) -> list[list[Reached]]:
         return [[Reached(name, ALWAYS, ()) for name in self._passes[place]] for place in places]
+
+
+class LikeAnswer(Answer, frozen=True, tag="like"):
+    """The code that handles one of the opcodes `like`, and not `opcode`."""
+
+    opcode: str
+    like: tuple[str, ...]
+    siblings: tuple[Sibling, ...]
+    """Why those were chosen, if the user named none."""
+    gaps: tuple[OpcodeGap, ...]
+    exists: bool = True
+    """Whether any code names the opcode yet."""
+    guess: str = ""
+    """If not, the one that its name is nearest to."""
 
 
 def _read_lines(workspace: Workspace) -> list[_Line]:

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from passflow.knowledge import prose
-from passflow.report.explain.answers import Answer
+from passflow.model import Fact, Message, Place, Purpose
+from passflow.report.explain.actions import about_action
+from passflow.report.explain.answers import Answer, NextStep, step
 from passflow.report.explain.by_name import about_names
-from passflow.report.explain.diagnosis import step
-from passflow.report.explain.failure_answers import Candidate, ShortAnswer, TopicAnswer
-from passflow.report.explain.names import Names, Subject
+from passflow.report.explain.intent import Intent, read_intent
+from passflow.report.explain.subjects import Subject, SubjectFinder
 from passflow.report.explain.symptoms import NEXT_STEPS, about_symptom
-from passflow.report.explain.who import about_who
+from passflow.report.facts import Ranked
 from passflow.report.profile import profile
 from passflow.report.purposes import headline
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import meaning, member_of
-from passflow.topics.asking import Asking, read_question
 from passflow.topics.chips import read_chips
 from passflow.workspace import Workspace
 
@@ -28,8 +28,27 @@ _NEARLY = 0.85
 _MOST_PASSES = 6
 
 
+class TopicPass(Fact, frozen=True):
+    name: str
+    purpose: Purpose | None
+    why: Message
+    source: Place | None
+
+
+class TopicAnswer(Answer, frozen=True, tag="topic"):
+    passes: Ranked[TopicPass]
+    next: tuple[NextStep, ...]
+
+
+class ShortAnswer(Answer, frozen=True, tag="short"):
+    """A question that comes down to a name or two. A terminal shows the start of their answer."""
+
+    answer: Answer
+    next: tuple[NextStep, ...]
+
+
 def about_question(
-    view: PipelineView, workspace: Workspace, names: Names, text: str, is_alone: bool
+    view: PipelineView, workspace: Workspace, names: SubjectFinder, text: str, is_alone: bool
 ) -> list[Answer]:
     """Nothing if it names nothing. A bare symptom counts if the text `is_alone`, and no quote."""
     if len(text) > _LONGEST_QUESTION:
@@ -39,18 +58,18 @@ def about_question(
         view = PipelineView(
             view.model, chips.arch, everything=view.everything, read=workspace.tree.text
         )
-    asking = read_question(text)
-    subjects = list(dict.fromkeys(_subjects(view, names, asking, text)))
+    intent = read_intent(text)
+    subjects = list(dict.fromkeys(_subjects(view, names, intent, text)))
     passes = [s for s in subjects if s.kind in ("pass", "folder")]
     states = [s for s in subjects if s.kind == "state"]
-    if asking.symptom and (passes or (is_alone and not subjects and _is_bare(asking))):
+    if intent.symptom and (passes or (is_alone and not subjects and _is_general(intent))):
         return [
-            about_symptom(view, workspace, asking.symptom, asking.side, next(iter(passes), None))
+            about_symptom(view, workspace, intent.symptom, intent.side, next(iter(passes), None))
         ]
-    if not subjects and is_alone and (asking.symptom or asking.action):
-        _refuse_misspelt(view, names, asking)
-    if asking.action and states and not passes:
-        return [about_who(view, states[0].name, asking.action)]
+    if not subjects and is_alone and (intent.symptom or intent.action):
+        _refuse_misspelt(view, names, intent)
+    if intent.action and states and not passes:
+        return [about_action(view, states[0].name, intent.action)]
     named = [s for s in passes if s.name]
     chosen = [*named, *(s for s in subjects if s.kind in ("state", "option"))][:2] if named else []
     chosen = chosen if len({s.name for s in chosen}) == len(chosen) else chosen[:1]
@@ -61,18 +80,18 @@ def about_question(
     return [ShortAnswer(answer, (step("whole", "explain", *spelt),))]
 
 
-def _refuse_misspelt(view: PipelineView, names: Names, asking: Asking) -> None:
+def _refuse_misspelt(view: PipelineView, names: SubjectFinder, intent: Intent) -> None:
     """Read as a topic, a misspelt name would get a confident answer about something else."""
-    for word in asking.identifiers:
+    for word in intent.identifiers:
         is_long = len(word) > _LONGEST_ACRONYM
         is_pass = is_long and get_close_matches(word, view.model.passes, cutoff=_NEARLY)
         if is_pass or word.startswith((prose.OPCODE_PREFIX, "Pass_")):
             raise names.unknown(word)
 
 
-def _is_bare(asking: Asking) -> bool:
+def _is_general(intent: Intent) -> bool:
     """Whether it says no more than that the compile goes wrong."""
-    return not asking.identifiers and not asking.topic
+    return not intent.identifiers and not intent.topic
 
 
 def _spelling(subject: Subject) -> str:
@@ -81,16 +100,18 @@ def _spelling(subject: Subject) -> str:
     return member_of(subject.name) if subject.kind == "state" else subject.name
 
 
-def _subjects(view: PipelineView, names: Names, asking: Asking, text: str) -> Iterator[Subject]:
-    for identifier in asking.identifiers:
+def _subjects(
+    view: PipelineView, names: SubjectFinder, intent: Intent, text: str
+) -> Iterator[Subject]:
+    for identifier in intent.identifiers:
         yield from _best(view, names.find(identifier))
     for length in range(_LONGEST_NAME, 1, -1):
-        for at in range(len(asking.words) - length + 1):
-            spelt = names.find("_".join(asking.words[at : at + length]))
+        for at in range(len(intent.words) - length + 1):
+            spelt = names.find("_".join(intent.words[at : at + length]))
             yield from _best(view, [subject for subject in spelt if subject.kind != "file"])
-    if asking.action:
+    if intent.action:
         yield from _best(view, _by_meaning(view, text.lower()))
-        for word in asking.words:
+        for word in intent.words:
             yield from _best(view, [s for s in names.find(word) if s.kind == "state"])
 
 
@@ -121,10 +142,10 @@ def about_topic(view: PipelineView, workspace: Workspace, text: str) -> TopicAns
 
     selection = select_passes(text, workspace, view.model, arch=view.arch)
     found = [
-        Candidate(c.name, headline(profile(view, c.name), selection.lang), c.why, c.source)
+        TopicPass(c.name, headline(profile(view, c.name), selection.lang), c.why, c.source)
         for c in selection.passes
         if c.role == "core"
     ]
     whole = step("analyze", "analyze", shlex.quote(" ".join(text.split())))
-    steps = (*NEXT_STEPS.get(read_question(text).symptom, ()), whole)
+    steps = (*NEXT_STEPS.get(read_intent(text).symptom, ()), whole)
     return TopicAnswer(view.cut(found, _MOST_PASSES), steps) if found else None

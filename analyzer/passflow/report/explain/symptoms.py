@@ -5,10 +5,16 @@ from collections.abc import Iterator
 
 from passflow.errors import PassflowError
 from passflow.graph.order import Slot, effective_order, strategy_order
-from passflow.model import Place, message
-from passflow.report.explain.diagnosis import RECORD, needed_by, setters_before, step
-from passflow.report.explain.failure_answers import NextStep, Stretch, Suspect, SymptomAnswer
-from passflow.report.explain.names import Subject
+from passflow.model import (
+    Fact,
+    Place,
+    Refusal,
+    message,
+)
+from passflow.report.explain.answers import RECORD, Answer, NextStep, step
+from passflow.report.explain.diagnosis import Setters, needed_by, setters_before
+from passflow.report.explain.subjects import Subject
+from passflow.report.facts import Position, Ranked
 from passflow.report.refusals import refusals
 from passflow.report.view import PipelineView
 from passflow.workspace import Workspace
@@ -25,6 +31,33 @@ NEXT_STEPS = {
     "fails": (step("first_error", "explain 'THE FIRST [ERROR] LINE'"), RECORD),
     "wrong": (step("wrong", "bisect -- CMD"), step("against", "verify --run BAD --against GOOD")),
 }
+
+
+class Suspect(Fact, frozen=True):
+    name: str
+    source: Place
+    positions: tuple[Position, ...]
+    needs: tuple[Setters, ...]
+    loops: Ranked[Place]
+    """For a hang: the loops in its own files that run until a condition holds."""
+    refusals: Ranked[Refusal]
+
+
+class Stretch(Fact, frozen=True):
+    """Declared: on these architectures, the pass that was asked about and its neighbour."""
+
+    arches: tuple[str, ...]
+    folders: tuple[str, ...]
+    leaves_strategy: bool = False
+    """Whether a strategy ends or starts there, so that code outside the passes runs too."""
+
+
+class SymptomAnswer(Answer, frozen=True, tag="symptom"):
+    symptom: str
+    side: str
+    stretches: tuple[Stretch, ...]
+    suspects: Ranked[Suspect]
+    next: tuple[NextStep, ...]
 
 
 def about_symptom(

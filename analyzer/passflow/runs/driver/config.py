@@ -21,7 +21,7 @@ Json = dict[str, Any]
 _SHEBANG_BYTES = 256
 
 
-class Config(NamedTuple):
+class PyptoConfig(NamedTuple):
     content: Json
     origin: str
     """The file that it was read from."""
@@ -30,7 +30,7 @@ class Config(NamedTuple):
 
 def find_config(
     command: Sequence[str], tree: Tree, named: Path | None, environment: Mapping[str, str]
-) -> Config:
+) -> PyptoConfig:
     """The file that the user names, else the installed one, else the tree's. Nothing is run."""
     home = next(
         (p for p in _python_path(command, environment) if (p / known.INSTALLED_CONFIG).is_file()),
@@ -41,14 +41,14 @@ def find_config(
         named or environment.get(known.CONFIG_VARIABLE) or (home and home / known.INSTALLED_CONFIG)
     )
     if path:
-        return Config(_parsed(read_user_file(Path(path)), str(path)), str(path), tuple(doubts))
+        return PyptoConfig(_parsed(read_user_file(Path(path)), str(path)), str(path), tuple(doubts))
     if (text := tree.text(layout.CONFIG)) is None:
         raise PassflowError(message("runs.record.no_config", file=known.INSTALLED_CONFIG))
     doubt = message("runs.record.trees_config", tree=tree.name, file=known.INSTALLED_CONFIG)
-    return Config(_parsed(text, layout.CONFIG), layout.CONFIG, (doubt,))
+    return PyptoConfig(_parsed(text, layout.CONFIG), layout.CONFIG, (doubt,))
 
 
-def with_settings(config: Config, settings: Sequence[str]) -> Config:
+def with_settings(config: PyptoConfig, settings: Sequence[str]) -> PyptoConfig:
     """Each setting is `KEY=VALUE`, with a dotted key or the end of just one."""
     content = copy.deepcopy(config.content)
     keys = [".".join(key) for key in _keys(content)]
@@ -62,7 +62,7 @@ def with_settings(config: Config, settings: Sequence[str]) -> Config:
     return config._replace(content=content)
 
 
-def for_recording(config: Config, model: Model, disabled: Sequence[str], dumps: bool) -> Json:
+def for_recording(config: PyptoConfig, model: Model, disabled: Sequence[str], dumps: bool) -> Json:
     """`disabled` are identifiers; each is switched off in every strategy that lists it."""
     content = copy.deepcopy(config.content)
     switches = {known.TIMES: True, known.DUMP: dumps}

@@ -16,7 +16,7 @@ from passflow.knowledge import recording as known
 from passflow.knowledge.runs import APPLY
 from passflow.model import Fact, Model, message
 from passflow.progress import Progress, silent
-from passflow.runs.driver.config import Config, for_recording
+from passflow.runs.driver.config import PyptoConfig, for_recording
 from passflow.runs.driver.process import Exit, run_command
 from passflow.source.text import decode, decode_line
 
@@ -42,7 +42,7 @@ class Recorder:
 
     model: Model
     command: tuple[str, ...]
-    config: Config
+    config: PyptoConfig
     dumps: bool = True
 
     def record(

@@ -4,20 +4,23 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from passflow.knowledge import runs as known
-from passflow.runs.diff_facts import Edit, FieldChange
-from passflow.runs.dumps.function import Function, NodeId, shown_apart
+from passflow.runs.diff_facts import FieldChange, NodeEdit
+from passflow.runs.dumps.function import DumpedFunction, NodeId, shown_apart
 from passflow.runs.dumps.graph import Row
 
-Functions = dict[int, Function]
+Functions = dict[int, DumpedFunction]
 
 
-def edits_between(before: Functions, after: Functions) -> dict[int, list[Edit]]:
+def edits_between(before: Functions, after: Functions) -> dict[int, list[NodeEdit]]:
     """By function. Leaves share rows with the function that they came from: each counts once."""
     whole = next(iter(after.values()), None)
-    found: dict[int, list[Edit]] = {}
-    told: set[Edit] = set()
+    found: dict[int, list[NodeEdit]] = {}
+    told: set[NodeEdit] = set()
     for owner in sorted({**before, **after}, key=lambda owner: after.get(owner) is whole):
-        old, new = before.get(owner) or Function(Row()), after.get(owner) or Function(Row())
+        old, new = (
+            before.get(owner) or DumpedFunction(Row()),
+            after.get(owner) or DumpedFunction(Row()),
+        )
         nodes: list[NodeId] = [
             *(("op", magic) for magic in {**old.operations, **new.operations}),
             *(("tensor", magic) for magic in {**old.tensors, **new.tensors}),
@@ -34,26 +37,26 @@ def edits_between(before: Functions, after: Functions) -> dict[int, list[Edit]]:
     return found
 
 
-def is_shared(node: NodeId, one: Function, other: Function) -> bool:
+def is_shared(node: NodeId, one: DumpedFunction, other: DumpedFunction) -> bool:
     here, there = one.row(node), other.row(node)
     if here is None or there is None:
         return False
     return here.get(known.OPCODE) == there.get(known.OPCODE)
 
 
-def edit_of(node: NodeId, before: Function, after: Function) -> Edit | None:
+def edit_of(node: NodeId, before: DumpedFunction, after: DumpedFunction) -> NodeEdit | None:
     old, new = before.row(node), after.row(node)
     if old is None or new is None:
         row = new if old is None else old
         action = "created" if old is None else "deleted"
-        return None if row is None else Edit(action, *node, row.get(known.OPCODE, ""))  # type: ignore[arg-type]
+        return None if row is None else NodeEdit(action, *node, row.get(known.OPCODE, ""))  # type: ignore[arg-type]
     fields = list(_changed_fields(old, new))
     if node[0] == "tensor" and old.get(known.RAW_TENSOR) == new.get(known.RAW_TENSOR):
         fields += _changed_fields(before.raw_of(old), after.raw_of(new))
     was, opcode = old.get(known.OPCODE, ""), new.get(known.OPCODE, "")
     if was != opcode:
-        return Edit("converted", *node, opcode, was, tuple(fields))
-    return Edit("changed", *node, opcode, fields=tuple(fields)) if fields else None
+        return NodeEdit("converted", *node, opcode, was, tuple(fields))
+    return NodeEdit("changed", *node, opcode, fields=tuple(fields)) if fields else None
 
 
 def _changed_fields(old: Row, new: Row) -> Iterator[FieldChange]:

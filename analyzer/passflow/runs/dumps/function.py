@@ -16,7 +16,7 @@ _LEAD_IN = 16
 
 
 @dataclass
-class Function:
+class DumpedFunction:
     own: Row
     operations: dict[int, Row] = field(default_factory=dict)
     """In the order of the dump, which in a scheduled leaf is the order of execution."""
@@ -73,12 +73,12 @@ class Function:
         return users
 
 
-def functions_of(graph: Graph) -> dict[int, Function]:
+def functions_of(graph: Graph) -> dict[int, DumpedFunction]:
     """By magic. The function that the passes were applied to comes first."""
-    found: dict[int, Function] = {}
+    found: dict[int, DumpedFunction] = {}
     for (owner, table, magic), row in graph.items():
         if table == known.FUNCTION:
-            found[owner] = Function(row)
+            found[owner] = DumpedFunction(row)
         elif table == known.RAW_TENSORS:
             found[owner].raw[magic] = row
         else:

@@ -8,8 +8,8 @@ from msgspec import structs
 
 from passflow.knowledge import runs as known
 from passflow.model import Place
-from passflow.runs.diff_facts import Edit, Hunk, Node
-from passflow.runs.dumps.function import Function, NodeId
+from passflow.runs.diff_facts import Hunk, Node, NodeEdit
+from passflow.runs.dumps.function import DumpedFunction, NodeId
 from passflow.runs.dumps.graph import Row
 
 _MOST_EDITS = 10
@@ -22,7 +22,9 @@ _FAN_OUT = 8
 _ACTIONS_BY_RANK = ("converted", "deleted", "created", "changed")
 
 
-def hunks_of(edits: list[Edit], before: Function, after: Function, name: str) -> Iterator[Hunk]:
+def hunks_of(
+    edits: list[NodeEdit], before: DumpedFunction, after: DumpedFunction, name: str
+) -> Iterator[Hunk]:
     by_node = {(edit.kind, edit.id): edit for edit in edits}
     left = set(by_node)
     old, new = _Side(before, by_node), _Side(after, by_node)
@@ -58,7 +60,7 @@ def _worth(same: list[Hunk]) -> tuple[object, ...]:
     return min(map(_rank, edits)), not replaces, -len(same)
 
 
-def _rank(edit: Edit) -> tuple[bool, int]:
+def _rank(edit: NodeEdit) -> tuple[bool, int]:
     return edit.kind != "op" or edit.action == "changed", _ACTIONS_BY_RANK.index(edit.action)
 
 
@@ -98,7 +100,7 @@ def _with_surroundings(group: list[NodeId], old: "_Side", new: "_Side") -> list[
     return list(dict.fromkeys(shown))
 
 
-def _operands(node: NodeId, before: Function, after: Function) -> list[NodeId]:
+def _operands(node: NodeId, before: DumpedFunction, after: DumpedFunction) -> list[NodeId]:
     """Those that only one side has come first."""
     count = Counter(
         [*dict.fromkeys(before.neighbours(node)), *dict.fromkeys(after.neighbours(node))]
@@ -109,7 +111,7 @@ def _operands(node: NodeId, before: Function, after: Function) -> list[NodeId]:
 class _Side:
     """The function before or after the pass."""
 
-    def __init__(self, function: Function, edits: dict[NodeId, Edit]) -> None:
+    def __init__(self, function: DumpedFunction, edits: dict[NodeId, NodeEdit]) -> None:
         self.function, self._edits = function, edits
         self._next = dict(pairwise(function.operations))
         self._previous = {later: earlier for earlier, later in self._next.items()}

@@ -12,7 +12,7 @@ from passflow.model import Place, message
 from passflow.progress import Progress
 from passflow.runs.facts import Ending, PassTime
 from passflow.runs.files import RunFiles
-from passflow.runs.logs.scan import Event, scan
+from passflow.runs.logs.scan import LogEvent, scan
 from passflow.runs.recorded import Listings, RecordedOrder, merged, shape_of
 from passflow.source.text import decode_line
 
@@ -97,7 +97,7 @@ class Log:
     def times(self) -> tuple[PassTime, ...]:
         return tuple(PassTime(name, total, runs) for name, (total, runs) in self._times.items())
 
-    def take(self, event: Event, file: str) -> None:
+    def take(self, event: LogEvent, file: str) -> None:
         pattern, groups, thread, line = event
         if line == 1 and not thread and pattern is known.APPLY:
             self._torn = groups[1]
@@ -141,7 +141,7 @@ class Log:
         self._loose.clear()
         self._begun = self._timed = self._lost_start = self._applied = False
 
-    def _error(self, event: Event, file: str) -> None:
+    def _error(self, event: LogEvent, file: str) -> None:
         text, running = event.groups[0], self._current.get(event.thread)
         if re.search(known.FAILED, text) or (running and running.failed):
             return  # it only repeats that the pass failed
@@ -157,7 +157,7 @@ class Log:
             self._current.pop(b"", None)
             self._open[thread, function] = self._current[thread] = recorded
 
-    def _apply(self, event: Event, file: str) -> None:
+    def _apply(self, event: LogEvent, file: str) -> None:
         name, function = self._name(event.groups[0]), event.groups[1]
         key = (event.thread, function)
         plan = self._plans.pop(event.thread, None)
@@ -195,7 +195,7 @@ class Log:
         before, now = self._listings.get(recorded.last), self._listings.get(name)
         return bool(before and now and before.isdisjoint(now))
 
-    def _runtime(self, event: Event) -> None:
+    def _runtime(self, event: LogEvent) -> None:
         identifier, function, microseconds = event.groups
         name = self._name(identifier)
         self._timed = True
@@ -209,7 +209,7 @@ class Log:
             if function in self._dumped:
                 self.function_times[name, self._dumped[function]] = int(microseconds)
 
-    def _skip_or_fail(self, event: Event, file: str) -> None:
+    def _skip_or_fail(self, event: LogEvent, file: str) -> None:
         name = self._name(event.groups[0])
         recorded = self._current.get(event.thread)
         if recorded is None or recorded.last != name:

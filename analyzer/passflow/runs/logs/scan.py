@@ -27,7 +27,7 @@ _PATTERNS = [
 ]
 
 
-class Event(NamedTuple):
+class LogEvent(NamedTuple):
     pattern: bytes
     """Which of the known patterns matched."""
     groups: tuple[bytes, ...]
@@ -35,7 +35,7 @@ class Event(NamedTuple):
     line: int
 
 
-def scan(path: Path, advance: Callable[[int], None]) -> Iterator[Event]:
+def scan(path: Path, advance: Callable[[int], None]) -> Iterator[LogEvent]:
     """The file's events in order. `advance` hears of each number of bytes read."""
     previous: dict[bytes, tuple[bytes, tuple[bytes, ...]]] = {}
     for event in _events(path, advance):
@@ -47,7 +47,7 @@ def scan(path: Path, advance: Callable[[int], None]) -> Iterator[Event]:
         previous[event.thread] = (event.pattern, event.groups)
 
 
-def _events(path: Path, advance: Callable[[int], None]) -> Iterator[Event]:
+def _events(path: Path, advance: Callable[[int], None]) -> Iterator[LogEvent]:
     window, start, line = b"", 0, 1
     for chunk in chain(filter(None, read_text(path, advance)), [b""]):
         window += chunk
@@ -64,7 +64,7 @@ def _events(path: Path, advance: Callable[[int], None]) -> Iterator[Event]:
             start = at
             # The thread follows the level, and precedes everything else.
             before = at + len(groups[0]) if pattern is known.ERROR else at
-            yield Event(pattern, groups, _thread(window, at, before), line)
+            yield LogEvent(pattern, groups, _thread(window, at, before), line)
         line += window.count(b"\n", start, end)
         start = min(end, _PREFIX_BYTES)
         window = window[end - start :]

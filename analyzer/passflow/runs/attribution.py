@@ -8,19 +8,19 @@ from msgspec import structs
 from passflow.knowledge import runs as known
 from passflow.model import Access, Model, Place
 from passflow.model.flow import Rewrite, Site
-from passflow.runs.conditions import Subject, folded, opcode_state
-from passflow.runs.diff_facts import Edit, FieldChange
-from passflow.runs.dumps.function import Function
+from passflow.runs.conditions import ChangedNode, folded, opcode_state
+from passflow.runs.diff_facts import FieldChange, NodeEdit
+from passflow.runs.dumps.function import DumpedFunction
 from passflow.runs.facts import ChangeKind, Match
 from passflow.runs.orders import pass_of
 
 _ATTRIBUTE = f"{known.ATTRIBUTES}."
 _ANY_OPCODE = ""
 _ACTIONS = {"created": "creates", "deleted": "deletes", "converted": "converts"}
-_Changed = TypeVar("_Changed", Edit, FieldChange)
+_Changed = TypeVar("_Changed", NodeEdit, FieldChange)
 
 
-class Write(NamedTuple):
+class WriteSite(NamedTuple):
     match: Match = "none"
     state: str = ""
     source: Place | None = None
@@ -28,7 +28,7 @@ class Write(NamedTuple):
     others: tuple[Place, ...] = ()
 
 
-class CodeLines:
+class Attribution:
     """Those of one pass, best first for the architecture that the run was on."""
 
     def __init__(self, model: Model, identifier: str, arch: str | None = None) -> None:
@@ -39,13 +39,13 @@ class CodeLines:
         self._known: dict[tuple[ChangeKind, str, bool, bool], tuple[Match, list[Access]]] = {}
         self._rules: dict[tuple[str, str, str], list[Rewrite]] = {}
 
-    def write(self, kind: ChangeKind, subject: str, was_present: bool = True) -> Write:
+    def write(self, kind: ChangeKind, subject: str, was_present: bool = True) -> WriteSite:
         """The write that foresees a change. `was_present` is about an opcode."""
         return self._likeliest(*self._accesses(kind, subject, was_present))
 
-    def annotated(self, edit: Edit, before: Function, after: Function) -> Edit:
+    def annotated(self, edit: NodeEdit, before: DumpedFunction, after: DumpedFunction) -> NodeEdit:
         """The edit with its lines."""
-        subject = Subject((edit.kind, edit.id), before, after)
+        subject = ChangedNode((edit.kind, edit.id), before, after)
         fields = tuple(_cited(each, self._field_write(each.name, subject)) for each in edit.fields)
         edit = structs.replace(edit, fields=fields)
         if edit.kind == "tensor" or edit.action == "changed":
@@ -58,11 +58,11 @@ class CodeLines:
             return edit
         return _cited(edit, self._likeliest(*self._accesses("removed", _ANY_OPCODE), subject))
 
-    def _field_write(self, key: str, subject: Subject) -> Write:
+    def _field_write(self, key: str, subject: ChangedNode) -> WriteSite:
         """It was there before the pass, so a line that only fills in new objects did not do it."""
         return self._likeliest(*self._accesses("changed", key, found_only=True), subject, key)
 
-    def _fitting_rules(self, edit: Edit, subject: Subject) -> list[tuple[int, Rewrite]]:
+    def _fitting_rules(self, edit: NodeEdit, subject: ChangedNode) -> list[tuple[int, Rewrite]]:
         """Those whose tests the operation passes, with how many of them could be tried."""
         key = (edit.action, edit.opcode, edit.was)
         if key not in self._rules:
@@ -80,8 +80,12 @@ class CodeLines:
         return [each for each in fitting if each[1].when.is_default(self._arch)] or fitting
 
     def _likeliest(
-        self, match: Match, accesses: list[Access], subject: Subject | None = None, key: str = ""
-    ) -> Write:
+        self,
+        match: Match,
+        accesses: list[Access],
+        subject: ChangedNode | None = None,
+        key: str = "",
+    ) -> WriteSite:
         sites = [(access.state, site) for access in accesses for site in _sites(access)]
         sites = [each for each in sites if (each[0], each[1].value) != known.UNDELETES]
         if subject:
@@ -92,7 +96,7 @@ class CodeLines:
         fitting = [each for each in fitting if each[2].when.is_default(self._arch)] or fitting
         fitting = [each for each in fitting if not each[2].created] or fitting
         if not fitting:
-            return Write()
+            return WriteSite()
         fitting.sort(key=lambda each: (-each[0], bool(subject and subject.is_far(each[2].when))))
         return _among(match, fitting[0][1], (site.source for _, _, site in fitting))
 
@@ -148,13 +152,13 @@ class CodeLines:
         return (declared.key if declared else ""), state.strip('"')
 
 
-def _among(match: Match, state: str, places: Iterable[Place]) -> Write:
+def _among(match: Match, state: str, places: Iterable[Place]) -> WriteSite:
     """The likeliest place comes first."""
     first, *others = dict.fromkeys(places)
-    return Write(match, state, first, 1 + len(others), tuple(others))
+    return WriteSite(match, state, first, 1 + len(others), tuple(others))
 
 
-def _cited(change: _Changed, write: Write) -> _Changed:
+def _cited(change: _Changed, write: WriteSite) -> _Changed:
     return structs.replace(
         change, source=write.source, match=write.match, lines=write.lines, others=write.others
     )

@@ -14,7 +14,7 @@ _INDEX = re.compile(
 )
 
 
-class Asking(NamedTuple):
+class Intent(NamedTuple):
     symptom: str
     """A key of `SYMPTOMS`, or nothing."""
     action: str
@@ -28,14 +28,14 @@ class Asking(NamedTuple):
     """What is left without the symptom and the words that any question has."""
 
 
-def read_question(question: str) -> Asking:
+def read_intent(question: str) -> Intent:
     text = unicodedata.normalize("NFKC", question)
     text = _INDEX.sub(lambda found: f" Pass_{found[1] or found[2]} ", text)
     names = _NAME.findall(text)
     # The `Remove` of a pass's name asks nothing.
     rest = _NAME.sub(lambda found: " " if _IDENTIFIER.search(found[0]) else found[0], text)
     rest += "".join(f" {name}" for name in names if name.startswith("SIG") or name == "NaN")
-    return Asking(
+    return Intent(
         _first(known.SYMPTOMS, rest),
         _first(known.ACTIONS, rest),
         _first(known.SIDES, rest),

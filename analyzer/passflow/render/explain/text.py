@@ -1,6 +1,6 @@
-"""The answers of `explain` as terminal text."""
+"""The answers of `explain` for names of the model, and the frame around all answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from markupsafe import Markup
 
@@ -9,34 +9,26 @@ from passflow.knowledge.flow import ENTRY_POINT
 from passflow.model import Access, Lang, Option, State
 from passflow.render import escape
 from passflow.render.description import description_parts
-from passflow.render.explain_failures import INDENT, FailureWriter, Lines, indented
+from passflow.render.explain.failures import FailureWriter
 from passflow.render.opcode_gaps import like_lines
 from passflow.render.phrases import Phrases
-from passflow.report.explain.answers import (
-    Answer,
-    AroundAnswer,
-    FileAnswer,
-    FolderAnswer,
-    LikeAnswer,
-    OptionAnswer,
-    PairAnswer,
-    PassAnswer,
-    StateAnswer,
-)
-from passflow.report.explain.failure_answers import (
-    CodeAnswer,
-    FunctionAnswer,
-    LogAnswer,
-    ShortAnswer,
-    SymptomAnswer,
-    TopicAnswer,
-    WhoAnswer,
-)
+from passflow.render.terminal import INDENT, indented
+from passflow.report.explain.actions import ActionAnswer
+from passflow.report.explain.answers import Answer
+from passflow.report.explain.by_name import FileAnswer, FolderAnswer, OptionAnswer, PassAnswer
+from passflow.report.explain.error_codes import CodeAnswer
+from passflow.report.explain.functions import FunctionAnswer
+from passflow.report.explain.logs import LogAnswer
+from passflow.report.explain.opcodes import LikeAnswer
+from passflow.report.explain.pairs import PairAnswer
+from passflow.report.explain.questions import ShortAnswer, TopicAnswer
+from passflow.report.explain.states import PassStateAnswer, StateAnswer
+from passflow.report.explain.symptoms import SymptomAnswer
 from passflow.report.facts import PassAccess, PassDependency, Ranked
 from passflow.report.view import PipelineView
 
 _SHORT = (
-    WhoAnswer,
+    ActionAnswer,
     CodeAnswer,
     FunctionAnswer,
     LogAnswer,
@@ -80,7 +72,7 @@ class _Writer:
         self.fmt, self.say, self.failures = fmt, fmt.say, failures
         self.declared, self.everything = failures.declared, fmt.everything
 
-    def answer(self, answer: Answer) -> Lines:
+    def answer(self, answer: Answer) -> Iterator[str]:
         match answer:
             case PassAnswer():
                 yield from self.about_pass(answer)
@@ -90,7 +82,7 @@ class _Writer:
                 yield from self.option(answer)
             case StateAnswer():
                 yield from self.state(answer)
-            case AroundAnswer():
+            case PassStateAnswer():
                 yield from self.around(answer)
             case FileAnswer():
                 yield from self.file(answer)
@@ -103,14 +95,16 @@ class _Writer:
             case _:
                 yield from self.failures.answer(answer)
 
-    def short(self, answer: ShortAnswer) -> Lines:
+    def short(self, answer: ShortAnswer) -> Iterator[str]:
         """The start of another answer, without its chains of calls."""
         lines = [line for line in self.answer(answer.answer) if line.strip()[:1] not in ("", ">")]
         kept = lines if self.everything else whole_entries(lines, _MOST_LINES)
         yield from kept
         yield from self.failures.steps(answer.next if len(kept) < len(lines) else ())
 
-    def section(self, key: str, lines: Iterable[str], more: int = 0, none: str = "") -> Lines:
+    def section(
+        self, key: str, lines: Iterable[str], more: int = 0, none: str = ""
+    ) -> Iterator[str]:
         """A heading and its lines. With no lines it says `none`, or is left out."""
         body = [line for line in lines if line]
         body += [self.say("explain.top.more", n=more)] if more else []
@@ -121,7 +115,7 @@ class _Writer:
                 *indented(body or [self.say(f"explain.no.{none}")]),
             )
 
-    def chain(self, access: Access) -> Lines:
+    def chain(self, access: Access) -> Iterator[str]:
         """The calls from the pass's entry point to an access."""
         if self.everything:
             calls = (self.fmt.cited(call.function, call.source) for call in access.chain)
@@ -135,7 +129,7 @@ class _Writer:
             row += f"> {escape.line(call.function)} "
         yield from indented([row.rstrip()])
 
-    def access(self, name: str, access: Access, *notes: object) -> Lines:
+    def access(self, name: str, access: Access, *notes: object) -> Iterator[str]:
         fmt = self.fmt
         yield fmt.aside(
             self.say("explain.access.line", name=name, verb=fmt.verb(access)),
@@ -148,19 +142,19 @@ class _Writer:
         )
         yield from self.chain(access)
 
-    def touches(
+    def accesses(
         self, key: str, ranked: Ranked[PassAccess], none: str = "", main: str | None = None
-    ) -> Lines:
+    ) -> Iterator[str]:
         lines = (
             line
-            for touch in ranked.items
+            for each in ranked.items
             for line in self.access(
-                touch.name, touch.access, touch.name == main and self.say("explain.access.main")
+                each.name, each.access, each.name == main and self.say("explain.access.main")
             )
         )
         return self.section(key, lines, ranked.more, none)
 
-    def about_pass(self, answer: PassAnswer) -> Lines:
+    def about_pass(self, answer: PassAnswer) -> Iterator[str]:
         fmt, found = self.fmt, answer.profile
         yield fmt.cited(
             self.say("explain.about.pass", name=found.name, stage=fmt.stage(found.stage)),
@@ -190,7 +184,7 @@ class _Writer:
         count = self.say(key, n=gaps.total, calls=found.calls)
         yield from self.section("unresolved", [count, *map(fmt.unresolved, gaps.items)], gaps.more)
 
-    def setting(self, option: Option) -> Lines:
+    def setting(self, option: Option) -> Iterator[str]:
         fmt = self.fmt
         yield fmt.join(
             [fmt.cited(fmt.default(option), option.source), fmt.python(option)], "clause"
@@ -200,7 +194,7 @@ class _Writer:
     def link(self, link: PassDependency) -> Markup:
         return self.fmt.link(link) + ("" if link.declared else self.say("explain.about.undeclared"))
 
-    def folder(self, answer: FolderAnswer) -> Lines:
+    def folder(self, answer: FolderAnswer) -> Iterator[str]:
         fmt = self.fmt
         yield self.say("explain.about.folder", index=f"{answer.index:02d}")
         for each in answer.occupants:
@@ -212,7 +206,7 @@ class _Writer:
         if answer.named and all(each.name != answer.named for each in answer.occupants):
             yield from indented([self.say("explain.about.other_index", name=answer.named)])
 
-    def option(self, answer: OptionAnswer) -> Lines:
+    def option(self, answer: OptionAnswer) -> Iterator[str]:
         fmt, option, readers = self.fmt, answer.steering.option, answer.steering.readers
         yield fmt.cited(
             self.say("explain.about.option", setting=fmt.default(option)), option.source
@@ -222,17 +216,17 @@ class _Writer:
         said = [described or self.say("report.option.undescribed"), fmt.python(option)]
         yield from indented([*said, member and fmt.cited(member, option.member_source)])
         if answer.asked:
-            reads = any(touch.name == answer.asked for touch in readers)
+            reads = any(each.name == answer.asked for each in readers)
             yield from (
                 "",
                 self.say(
                     "explain.about.reads" if reads else "explain.about.ignores", name=answer.asked
                 ),
             )
-        first = sorted(readers, key=lambda touch: touch.name != answer.asked)
-        yield from self.touches("steered", Ranked(tuple(first)), "steered")
+        first = sorted(readers, key=lambda each: each.name != answer.asked)
+        yield from self.accesses("steered", Ranked(tuple(first)), "steered")
 
-    def heading(self, state: State) -> Lines:
+    def heading(self, state: State) -> Iterator[str]:
         fmt = self.fmt
         yield fmt.cited(
             self.say(f"explain.about.{state.kind}_state", name=state.name), state.source
@@ -247,33 +241,33 @@ class _Writer:
             ]
         )
 
-    def state(self, answer: StateAnswer) -> Lines:
+    def state(self, answer: StateAnswer) -> Iterator[str]:
         opcode = answer.state.kind == "opcode"
         writers, readers = ("creators", "matchers") if opcode else ("writers", "readers")
         yield from self.heading(answer.state)
         yield from indented(self.say("explain.about.filled", key=key) for key in answer.options)
-        yield from self.touches(writers, answer.writers, writers, answer.main)
-        yield from self.touches(readers, answer.readers, "readers")
-        yield from self.touches("copiers", answer.copiers)
-        yield from self.touches("indirect", answer.indirect)
+        yield from self.accesses(writers, answer.writers, writers, answer.main)
+        yield from self.accesses(readers, answer.readers, "readers")
+        yield from self.accesses("copiers", answer.copiers)
+        yield from self.accesses("indirect", answer.indirect)
         if answer.like and answer.like.gaps:
             yield from ("", *like_lines(answer.like, self.fmt, brief=not self.everything))
 
-    def around(self, answer: AroundAnswer) -> Lines:
+    def around(self, answer: PassStateAnswer) -> Iterator[str]:
         yield from self.heading(answer.state)
         yield from ("", self.say("explain.about.around", name=answer.name))
         if answer.scheduled:
             before = answer.written_before
-            yield from self.touches("written_before", before, "written_before", answer.main)
+            yield from self.accesses("written_before", before, "written_before", answer.main)
         own = (line for access in answer.own for line in self.access(answer.name, access))
         yield from self.section("own", own, none="own")
         if not answer.scheduled:
             yield from ("", self.say("explain.no.order", name=answer.name))
             return
-        yield from self.touches("read_after", answer.read_after, "readers")
-        yield from self.touches("written_after", answer.written_after, main=answer.main)
+        yield from self.accesses("read_after", answer.read_after, "readers")
+        yield from self.accesses("written_after", answer.written_after, main=answer.main)
 
-    def file(self, answer: FileAnswer) -> Lines:
+    def file(self, answer: FileAnswer) -> Iterator[str]:
         fmt = self.fmt
         yield fmt.text(answer.file)
         if answer.declares:
@@ -291,7 +285,7 @@ class _Writer:
         if not answer.complete and not self.declared:
             yield from indented([self.say("explain.about.partial")])
 
-    def flows(self, answer: PairAnswer) -> Lines:
+    def flows(self, answer: PairAnswer) -> Iterator[str]:
         """States of which the same is said share an entry."""
         entries: dict[tuple[str, ...], list[str]] = {}
         for flow in answer.flows.items:
@@ -301,7 +295,7 @@ class _Writer:
             yield self.say(f"explain.pair.{strength}", state=self.fmt.join(states))
             yield from indented(lines)
 
-    def pair(self, answer: PairAnswer) -> Lines:
+    def pair(self, answer: PairAnswer) -> Iterator[str]:
         fmt = self.fmt
         names = {"first": answer.first.name, "second": answer.second.name}
         order = "apart" if not answer.together else "swapped" if answer.swapped else "ordered"

@@ -1,7 +1,7 @@
 """The answers of `explain` to a log line, an error code, a function or a question, as text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -14,35 +14,20 @@ from passflow.model.code_map import Reached
 from passflow.model.diagnostics import VALUE, Advice, LogStatement
 from passflow.render import conditions, escape
 from passflow.render.phrases import Phrases
-from passflow.report.explain.answers import Answer
-from passflow.report.explain.failure_answers import (
-    CodeAnswer,
-    Diagnosis,
-    FunctionAnswer,
-    LogAnswer,
-    NextStep,
-    PassAction,
-    Setters,
-    SymptomAnswer,
-    TopicAnswer,
-    WhoAnswer,
-)
+from passflow.render.terminal import INDENT, indent, indented
+from passflow.report.explain.actions import ActionAnswer, PassAction
+from passflow.report.explain.answers import Answer, NextStep
+from passflow.report.explain.diagnosis import Diagnosis, Setters
+from passflow.report.explain.error_codes import CodeAnswer
+from passflow.report.explain.functions import FunctionAnswer
+from passflow.report.explain.logs import LogAnswer
+from passflow.report.explain.questions import TopicAnswer
+from passflow.report.explain.symptoms import SymptomAnswer
 from passflow.report.facts import Position, Ranked
 
-Lines = Iterator[str]
-
-INDENT = "  "
 _LONGEST_QUOTE = 110
 _LONGEST_ADVICE = 220
 _LONGEST_TEST = 120
-
-
-def indent(line: object) -> str:
-    return f"{INDENT}{line}"
-
-
-def indented(lines: Iterable[object]) -> Lines:
-    return map(indent, filter(None, lines))
 
 
 class FailureWriter:
@@ -51,7 +36,7 @@ class FailureWriter:
     def __init__(self, fmt: Phrases, arches: Sequence[str], declared: bool) -> None:
         self.fmt, self.arches, self.declared = fmt, arches, declared
 
-    def answer(self, answer: Answer) -> Lines:
+    def answer(self, answer: Answer) -> Iterator[str]:
         match answer:
             case LogAnswer():
                 yield from self.log(answer)
@@ -61,8 +46,8 @@ class FailureWriter:
                 yield from self.function(answer)
             case SymptomAnswer():
                 yield from self.symptom(answer)
-            case WhoAnswer():
-                yield from self.who(answer)
+            case ActionAnswer():
+                yield from self.actions(answer)
             case TopicAnswer():
                 yield from self.topic(answer)
 
@@ -100,7 +85,7 @@ class FailureWriter:
     def refusals(self, ranked: Ranked[Refusal]) -> list[Markup]:
         return [self.fmt.cited(self.quote(each.message), each.source) for each in ranked.items]
 
-    def steps(self, steps: Sequence[NextStep]) -> Lines:
+    def steps(self, steps: Sequence[NextStep]) -> Iterator[str]:
         if steps:
             yield self.say("label.next")
             width = max(len(each.command) for each in steps)
@@ -149,7 +134,7 @@ class FailureWriter:
         state = self.say("log.alike", state=state, n=found.alike) if found.alike else state
         return self.say(key, state=state, passes=writers, name=found.before)
 
-    def log(self, answer: LogAnswer) -> Lines:
+    def log(self, answer: LogAnswer) -> Iterator[str]:
         fmt, found, code = self.fmt, answer.found, answer.code
         statement = found.statement
         yield self.say(f"level.{statement.level}", text=self.statement(statement))
@@ -195,7 +180,7 @@ class FailureWriter:
         first = self.row("advice", said or self.say("code.see"), place=str(advice.source))
         return [first, *(() if brief else rest)]
 
-    def code(self, answer: CodeAnswer) -> Lines:
+    def code(self, answer: CodeAnswer) -> Iterator[str]:
         fmt, code, raised = self.fmt, answer.code, answer.raised
         yield fmt.cited(self.say("code.title", code=code.code, name=code.name), code.source)
         yield from indented(
@@ -225,7 +210,7 @@ class FailureWriter:
             yield from indented(indented([why]))
         yield from self.steps(answer.next)
 
-    def function(self, answer: FunctionAnswer) -> Lines:
+    def function(self, answer: FunctionAnswer) -> Iterator[str]:
         fmt, routine = self.fmt, answer.routine
         yield self.say("function.title", name=routine.name, place=str(routine.source))
         callers = fmt.some(answer.callers, lambda call: fmt.place(call.source))
@@ -249,7 +234,7 @@ class FailureWriter:
         action, subject, place = done
         return self.fmt.cited(self.say(f"does.{action}", what=self.fmt.noun(subject)), place)
 
-    def symptom(self, answer: SymptomAnswer) -> Lines:
+    def symptom(self, answer: SymptomAnswer) -> Iterator[str]:
         fmt = self.fmt
         if not answer.suspects:
             yield self.say(f"general.{answer.symptom}")
@@ -278,7 +263,7 @@ class FailureWriter:
         yield from filter(None, [self.more(answer.suspects)])
         yield from self.steps(answer.next)
 
-    def who(self, answer: WhoAnswer) -> Lines:
+    def actions(self, answer: ActionAnswer) -> Iterator[str]:
         fmt, state = self.fmt, answer.state
         kind = "opcode" if state.kind == "opcode" else "state"
         name = fmt.noun(state.name)
@@ -307,7 +292,7 @@ class FailureWriter:
         when = fmt.join([*self.settings(done.when), *terms], "clause")
         return self.labelled(said, when)
 
-    def topic(self, answer: TopicAnswer) -> Lines:
+    def topic(self, answer: TopicAnswer) -> Iterator[str]:
         fmt = self.fmt
         yield self.say("topic.title")
         for each in answer.passes.items:

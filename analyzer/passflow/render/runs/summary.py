@@ -9,7 +9,7 @@ from passflow.model import Lang, Place, message
 from passflow.model.condition import Condition
 from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
-from passflow.render.run_phrases import change_lines, cut, node_name, say
+from passflow.render.runs.phrases import change_lines, cut, node_name, say
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import word
 from passflow.runs import Failure, Order, Run

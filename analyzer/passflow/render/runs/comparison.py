@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from passflow.model import Lang
-from passflow.render.run_phrases import change_lines, cut, say
+from passflow.render.runs.phrases import change_lines, cut, say
 from passflow.render.terminal import wrap
 from passflow.render.wording import word
-from passflow.runs.against import Comparison, Divergence, FieldDifference
+from passflow.runs.comparison import Comparison, Divergence, FieldDifference
 
 _SIDES = ("A", "B")
 _MOST_FUNCTIONS = 3

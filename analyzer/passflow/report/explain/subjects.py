@@ -29,7 +29,7 @@ class Subject(Fact, frozen=True):
     """The number of a dump folder."""
 
 
-def bare(typed: str) -> str:
+def unquoted(typed: str) -> str:
     return typed.strip().strip("`'\"").removesuffix("()")
 
 
@@ -37,7 +37,7 @@ def _last(name: str) -> str:
     return re.split(r"::|\.|->", name)[-1]
 
 
-class Names:
+class SubjectFinder:
     def __init__(self, model: Model, tree: Tree) -> None:
         self._model = model
         self._tree = tree
@@ -47,7 +47,7 @@ class Names:
 
         `strictly` is for what may be a sentence, which is not the name that it ends with.
         """
-        name = bare(typed).replace("\\", "/").rstrip("/")
+        name = unquoted(typed).replace("\\", "/").rstrip("/")
         if not fold(name) or len(name) > _LONGEST_NAME:
             return []
         if strictly and (HAN.search(name.rpartition("/")[2]) or _SENTENCE.search(name)):
@@ -128,7 +128,7 @@ class Names:
 
     def unknown(self, typed: str, also: Iterable[str] = ()) -> PassflowError:
         """`also` are further names that it may misspell."""
-        model, name = self._model, bare(typed)
+        model, name = self._model, unquoted(typed)
         if not fold(name) or len(name) > _LONGEST_NAME:
             return PassflowError(message("explain.error.no_name"))
         last = _DUMP.sub(r"\2", _LINE.sub("", name).rpartition("/")[2])

@@ -8,11 +8,18 @@ from msgspec import structs
 
 from passflow.graph.states import is_direct
 from passflow.knowledge.diagnostics import DEAD_CODE
-from passflow.model import Pass, Place, Site
-from passflow.model.condition import ALWAYS, Condition
+from passflow.model import (
+    Condition,
+    Fact,
+    Pass,
+    Place,
+    Site,
+    State,
+)
+from passflow.model.condition import ALWAYS
 from passflow.report.conditions import essential
-from passflow.report.explain.diagnosis import step
-from passflow.report.explain.failure_answers import PassAction, WhoAnswer
+from passflow.report.explain.answers import Answer, NextStep, step
+from passflow.report.facts import Ranked
 from passflow.report.state_flows import is_deletion
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import member_of
@@ -28,7 +35,29 @@ _EFFECTS = {
 }
 
 
-def about_who(view: PipelineView, name: str, action: str) -> WhoAnswer:
+class PassAction(Fact, frozen=True):
+    name: str
+    action: str
+    source: Place
+    when: Condition
+    others: tuple[str, ...] = ()
+    """For a conversion, the opcodes on its other side."""
+    more: int = 0
+    """At how many further places the pass does so."""
+
+
+class ActionAnswer(Answer, frozen=True, tag="who"):
+    """Inferred: the passes that do one thing to a state or an opcode."""
+
+    state: State
+    action: str
+    actions: Ranked[PassAction]
+    next: tuple[NextStep, ...]
+    dead_code: Ranked[tuple[str, Place]] = Ranked()
+    """For a deletion: the passes that remove dead operations once the opcode is in the graph."""
+
+
+def about_action(view: PipelineView, name: str, action: str) -> ActionAnswer:
     state, actions = view.model.states[name], []
     rewrites = state.kind == "opcode" and action != "reads"
     for owner in view.order:
@@ -48,7 +77,7 @@ def about_who(view: PipelineView, name: str, action: str) -> WhoAnswer:
     best_first = sorted(
         actions, key=lambda d: (d.name != main, not view.runs_by_default(d.name, d.when))
     )
-    return WhoAnswer(
+    return ActionAnswer(
         state,
         action,
         view.cut(best_first, _MOST_ACTIONS).sorted(lambda done: view.time(done.name)),

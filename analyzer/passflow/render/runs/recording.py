@@ -7,7 +7,7 @@ from shlex import join
 from msgspec import structs
 
 from passflow.model import Lang, Message, joined, message
-from passflow.render.run_phrases import change_lines, say
+from passflow.render.runs.phrases import change_lines, say
 from passflow.render.terminal import wrap
 from passflow.render.wording import word
 from passflow.runs.driver.bisection import Bisection, Trial

@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from passflow.model.words import HAN
 from passflow.topics import spelling
-from passflow.topics.glossary import Entry, Glossary, stem, units
+from passflow.topics.glossary import Glossary, Sense, stem, units
 
 _CLAUSE_END = re.compile(r"[,;、。+&]")
 _MOST_UNITS = 120
 _MOST_TERMS = 14
 
 
-class Term(NamedTuple):
+class Keyword(NamedTuple):
     said: str
     """As the question has it."""
     forms: tuple[str, ...]
@@ -21,9 +21,9 @@ class Term(NamedTuple):
     """Other: not in the glossary, but in the tree."""
 
 
-class Wording(NamedTuple):
-    terms: list[Term]
-    parts: list[list[Term]]
+class Query(NamedTuple):
+    terms: list[Keyword]
+    parts: list[list[Keyword]]
     """Runs of terms that may be topics of their own: clauses, and shorthand spelt out."""
     foreign: float
     """How many words neither the glossary nor the tree knows."""
@@ -35,7 +35,7 @@ class Wording(NamedTuple):
     mended: dict[str, str]
 
 
-class Reader:
+class QueryReader:
     """Reads questions with one glossary. `occurrences` counts a term in the tree's text."""
 
     def __init__(
@@ -45,9 +45,9 @@ class Reader:
         self._occurrences = occurrences
         self._names = names
 
-    def read(self, text: str) -> Wording:
-        clauses: list[list[Term]] = []
-        shorthand: list[list[Term]] = []
+    def read(self, text: str) -> Query:
+        clauses: list[list[Keyword]] = []
+        shorthand: list[list[Keyword]] = []
         mended: dict[str, str] = {}
         kinds: set[str] = set()
         foreign, left = 0.0, _MOST_UNITS
@@ -69,7 +69,7 @@ class Reader:
                     size = 2 if _is_chinese(rest[:2]) and is_free else 1
                     said = _spell(rest[:size])
                     if len(said) > 1 and self._occurrences(said):
-                        clauses[-1].append(Term(said, (said,), "other"))
+                        clauses[-1].append(Keyword(said, (said,), "other"))
                     else:
                         size = 1
                         foreign += 0.5 if len(rest[0]) == 1 else 1
@@ -91,15 +91,15 @@ class Reader:
         parts = [part for part in parts if all(frozenset(term.forms) in kept for term in part)]
         is_list = ("joiner" in kinds or "、" in text) and foreign <= 1
         is_chinese = bool(HAN.search(text))
-        return Wording(terms, parts, foreign, "setting" in kinds, is_chinese, is_list, mended)
+        return Query(terms, parts, foreign, "setting" in kinds, is_chinese, is_list, mended)
 
-    def _spelt_out(self, said: str, meaning: str) -> list[Term]:
+    def _spelt_out(self, said: str, meaning: str) -> list[Keyword]:
         # 切图 and CSE are jargon although the words that they stand for are not.
         is_jargon = bool(HAN.match(said)) or len(said) == 3
         entries = (self._glossary.entries[(stem(word),)] for word in meaning.split())
         return [_term(said, entry.forms, is_jargon) for entry in entries]
 
-    def _typo(self, rest: list[str], entry: Entry | None) -> tuple[int, str] | None:
+    def _typo(self, rest: list[str], entry: Sense | None) -> tuple[int, str] | None:
         """How many units are misspelt, and the term that they should be."""
         if _is_chinese(rest[:2]):
             if self._glossary.longest(rest[1:])[0] > 1:
@@ -116,10 +116,10 @@ class Reader:
         return None
 
 
-def _term(said: str, forms: tuple[str, ...], is_jargon: bool) -> Term:
+def _term(said: str, forms: tuple[str, ...], is_jargon: bool) -> Keyword:
     """Forms in the question's own script come first, so that reasons quote those."""
     ordered = sorted(forms, key=lambda form: form.isascii() != said.isascii())
-    return Term(said, tuple(ordered), "jargon" if is_jargon else "everyday")
+    return Keyword(said, tuple(ordered), "jargon" if is_jargon else "everyday")
 
 
 def _is_chinese(pair: list[str]) -> bool:
@@ -130,8 +130,8 @@ def _spell(run: list[str]) -> str:
     return ("" if any(map(HAN.match, run)) else " ").join(run)
 
 
-def _distinct(terms: list[Term]) -> list[Term]:
-    by_forms: dict[frozenset[str], Term] = {}
+def _distinct(terms: list[Keyword]) -> list[Keyword]:
+    by_forms: dict[frozenset[str], Keyword] = {}
     for term in terms:
         by_forms.setdefault(frozenset(term.forms), term)
     known_first = sorted(by_forms.values(), key=lambda term: term.kind == "other")

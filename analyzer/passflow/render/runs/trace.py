@@ -6,10 +6,10 @@ from itertools import groupby
 from passflow.model import Lang
 from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
-from passflow.render.run_phrases import code_line, cut, node_name, say
+from passflow.render.runs.phrases import code_line, cut, node_name, say
 from passflow.render.wording import word
 from passflow.report.conditions import essential
-from passflow.runs.diff_facts import Edit, FieldChange, Node
+from passflow.runs.diff_facts import FieldChange, Node, NodeEdit
 from passflow.runs.trace import Trace, Traces, TraceStep
 
 MOST_TRACES = 3
@@ -65,7 +65,7 @@ def _field(change: FieldChange, lang: Lang) -> str:
     return say("trace.field", lang, name=change.name, before=before, after=after)
 
 
-def _line(edit: Edit, lang: Lang) -> Iterator[str]:
+def _line(edit: NodeEdit, lang: Lang) -> Iterator[str]:
     if edit.kind == "op":
         yield f"  {code_line(edit, lang)}"
     if edit.rule and (when := condition(essential(edit.rule.when), Formatter(lang, plain=True))):

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 from passflow.knowledge import runs as known
 from passflow.model import Fact, Message, Model, listed, message
 from passflow.progress import Progress, silent
+from passflow.runs.attribution import Attribution
 from passflow.runs.changes import predicted
-from passflow.runs.code_lines import CodeLines
 from passflow.runs.diffs import with_skipped
 from passflow.runs.dumps.canonical import colours, plain_fields
 from passflow.runs.dumps.counts import count_changes, opcodes
@@ -157,7 +157,7 @@ def _first_divergence(
         aspect = "outcome" if parts.count("failed") == 1 else differ(a.after, b.after)
         if aspect:
             how = _how(a.after, b.after) if a.after and b.after else ({}, ())
-            lines = CodeLines(model, name, arch)
+            lines = Attribution(model, name, arch)
             changes = (_changes(a, lines), _changes(b, lines))
             return at, Divergence(functions, name, last_same, parts, aspect, *how, changes)
         if a.after is not None and b.after is not None:
@@ -216,7 +216,7 @@ def _aspect(one: Graph, other: Graph) -> Aspect | None:
     return None if here.schedule == there.schedule else "schedule"
 
 
-def _changes(state: _State, lines: CodeLines) -> tuple[Change, ...]:
+def _changes(state: _State, lines: Attribution) -> tuple[Change, ...]:
     if state.before is None or state.after is None:
         return ()
     return predicted(lines, count_changes(state.before, state.after), opcodes(state.before))

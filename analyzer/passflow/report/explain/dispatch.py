@@ -9,14 +9,14 @@ from passflow.errors import PassflowError
 from passflow.knowledge import diagnostics as known
 from passflow.model import Place, message
 from passflow.model.words import HAN
-from passflow.report.explain import logs
-from passflow.report.explain.answers import Answer, FileAnswer, StateAnswer
-from passflow.report.explain.by_name import about_names
-from passflow.report.explain.failure_answers import ShortAnswer
+from passflow.report.explain import error_codes, logs
+from passflow.report.explain.answers import Answer
+from passflow.report.explain.by_name import FileAnswer, about_names
 from passflow.report.explain.functions import about_function, frame_in, functions_named
-from passflow.report.explain.names import Names, Subject, ambiguous, bare
 from passflow.report.explain.opcodes import about_like, about_siblings, opcode_named
-from passflow.report.explain.questions import about_question, about_topic
+from passflow.report.explain.questions import ShortAnswer, about_question, about_topic
+from passflow.report.explain.states import StateAnswer
+from passflow.report.explain.subjects import Subject, SubjectFinder, ambiguous, unquoted
 from passflow.report.view import PipelineView
 from passflow.workspace import Workspace
 
@@ -31,11 +31,11 @@ def explain(
     if like:
         if len(typed) != 1:
             raise PassflowError(message("failures.error.like_count"))
-        return [about_like(view, workspace, bare(typed[0]), [bare(old) for old in like])]
-    names, text = Names(view.model, workspace.tree), " ".join(typed).strip()
+        return [about_like(view, workspace, unquoted(typed[0]), [unquoted(old) for old in like])]
+    names, text = SubjectFinder(view.model, workspace.tree), " ".join(typed).strip()
     if not any(each.isalnum() for each in text):
         raise PassflowError(message("explain.error.no_name"))
-    is_sentence = len(typed) == 1 and not _ONE_NAME.fullmatch(bare(text))
+    is_sentence = len(typed) == 1 and not _ONE_NAME.fullmatch(unquoted(text))
     meanings = [names.find(each, strictly=is_sentence) for each in typed[:3]]
     if all(meanings):
         if len(typed) > 2:
@@ -45,7 +45,7 @@ def explain(
     if len(typed) == 1 and re.search(known.RUN_PATH, text):
         raise PassflowError(message("failures.error.file", path=text))
     if len(typed) == 1 and not is_sentence:
-        if answers := _about_word(view, workspace, bare(text)):
+        if answers := _about_word(view, workspace, unquoted(text)):
             return answers
         raise names.unknown(text, _other_names(view, workspace))
     answers = _about_text(view, workspace, names, text)
@@ -82,10 +82,10 @@ def _completed(view: PipelineView, workspace: Workspace, answer: Answer, text: s
 
 def _about_word(view: PipelineView, workspace: Workspace, word: str) -> list[Answer]:
     codes = workspace.diagnostics.codes
-    if named := logs.codes_named(word, codes):
-        return [*logs.about_codes(view, workspace, named)]
+    if named := error_codes.codes_named(word, codes):
+        return [*error_codes.about_codes(view, workspace, named)]
     if re.fullmatch(known.CODE, word):
-        raise logs.unknown_code(word, codes)
+        raise error_codes.unknown_code(word, codes)
     if view.model.declared_only:
         return []
     if opcode := opcode_named(word, view, workspace):
@@ -101,7 +101,9 @@ def _other_names(view: PipelineView, workspace: Workspace) -> list[str]:
     return [*(each.name for each in functions), *(c.name for c in workspace.diagnostics.codes)]
 
 
-def _about_text(view: PipelineView, workspace: Workspace, names: Names, text: str) -> list[Answer]:
+def _about_text(
+    view: PipelineView, workspace: Workspace, names: SubjectFinder, text: str
+) -> list[Answer]:
     """A sure quote beats a question, and a question a doubtful quote."""
     paste = logs.read_paste(text, workspace.diagnostics)
     if paste and _is_quote(paste):

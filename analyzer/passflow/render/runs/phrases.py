@@ -9,7 +9,7 @@ import msgspec
 from passflow.model import Lang, Message
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import phrase, word
-from passflow.runs.diff_facts import Edit, FieldChange, Node
+from passflow.runs.diff_facts import FieldChange, Node, NodeEdit
 from passflow.runs.facts import Change, NamedId
 
 _LABEL_COLUMNS = 11
@@ -43,7 +43,7 @@ def node_name(node: Node | NamedId, lang: Lang) -> str:
     )
 
 
-def code_line(change: Change | Edit | FieldChange, lang: Lang) -> str:
+def code_line(change: Change | NodeEdit | FieldChange, lang: Lang) -> str:
     """Every line that can make it: the first alone is often not the one that did."""
     if not (change.source and change.others):
         return say(f"trace.line_{change.match}", lang, place=change.source)

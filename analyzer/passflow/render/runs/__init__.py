@@ -1,0 +1,1 @@
+"""Real compiles as terminal text: `verify --run`, `record`, `bisect` and `trace`."""
