@@ -4,6 +4,7 @@ import errno
 from collections.abc import Iterable
 
 from passflow.model.message import Message, joined, message
+from passflow.spelling import closest, fold
 
 _MOST_LISTED = 8
 _WORDED = ("EACCES", "EISDIR", "ELOOP", "ENOENT", "ENOSPC", "ENOTDIR", "EROFS")
@@ -39,15 +40,6 @@ def system_reason(error: OSError) -> Message | str:
     return message(f"load.errno.{name}") if name in _WORDED else error.strerror or str(error)
 
 
-def closest(name: str, choices: Iterable[str]) -> str | None:
-    """The choice that `name` most likely misspells, whatever its case and underscores."""
-    from difflib import get_close_matches
-
-    by_folded = {_fold(choice): choice for choice in choices}
-    found = get_close_matches(_fold(name), by_folded, n=1, cutoff=0.7)
-    return by_folded[found[0]] if found else None
-
-
 def unknown(what: str, name: str, choices: Iterable[str]) -> PassflowError:
     """The error for a name that is not among `choices`. `what` is a key of `load.unknown`."""
     known = list(choices)
@@ -65,10 +57,6 @@ def choose(what: str, name: str, choices: Iterable[str]) -> str:
     if name in known:
         return name
     for choice in known:
-        if _fold(choice) == _fold(name):
+        if fold(choice) == fold(name):
             return choice
     raise unknown(what, name, known)
-
-
-def _fold(name: str) -> str:
-    return name.strip().replace("_", "").casefold()

@@ -26,7 +26,7 @@ def test_a_setting_becomes_json_under_its_full_key(typed, found):
     ("typed", "said"),
     [
         ("fast", "takes KEY=VALUE"),
-        ("fast=", "takes KEY=VALUE"),
+        ("fast=", "'' is no value for pass.fast"),
         ("fsat=1", "Did you mean 'fast'"),
         ("size=1", "pass.size or host.size"),
         ("fast=maybe", "whose default is false"),

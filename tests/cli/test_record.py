@@ -116,9 +116,9 @@ def test_settings_reach_the_copy_of_the_configuration(record):
         (("--", "python kernel.py"), "No shell is used"),
         (("--disable", "AddAloc", "--", *STAND_IN), "Did you mean 'AddAlloc'?"),
         (("--set", "pg_lower_bond=1", "--", *STAND_IN), "Did you mean 'pg_lower_bound'?"),
-        (("--set", "pg_lower_bound=many", "--", *STAND_IN), "which is now 512"),
-        (("--set", "post_check=true", "--", *STAND_IN), "could be any of"),
-        (("--set", "enable_vf", "--", *STAND_IN), "write KEY=VALUE"),
+        (("--set", "pg_lower_bound=many", "--", *STAND_IN), "whose default is 512"),
+        (("--set", "post_check=true", "--", *STAND_IN), "Give the whole key"),
+        (("--set", "enable_vf", "--", *STAND_IN), "takes KEY=VALUE"),
         (("--base-config", "gone.json", "--", *STAND_IN), "gone.json"),
     ],
 )

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from passflow import spelling
 from passflow.knowledge import prose
 from passflow.model.words import words
-from passflow.topics import spelling
 from passflow.topics.glossary import Glossary, stem
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from passflow.errors import PassflowError, closest, unknown
+from passflow.errors import PassflowError, unknown
 from passflow.knowledge import layout
 from passflow.model import Message, Model, Place, joined, listed, message
 from passflow.model.code_map import CodeMap, Routine
 from passflow.source.changes import changed_files, edited_lines
 from passflow.source.tree import Tree
+from passflow.spelling import closest
 from passflow.workspace import Workspace
 
 _CODE = (layout.SOURCES, layout.PUBLIC_HEADERS)

@@ -6,13 +6,13 @@ from typing import NamedTuple, TypeVar
 from msgspec import structs
 
 from passflow.knowledge import runs as known
+from passflow.lookup.names import pass_of
 from passflow.model import Access, Model, Place
 from passflow.model.flow import Rewrite, Site
 from passflow.runs.conditions import ChangedNode, folded, opcode_state
 from passflow.runs.diff_facts import FieldChange, NodeEdit
 from passflow.runs.dumps.function import DumpedFunction
 from passflow.runs.facts import ChangeKind, Match
-from passflow.runs.orders import pass_of
 
 _ATTRIBUTE = f"{known.ATTRIBUTES}."
 _ANY_OPCODE = ""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from passflow.graph.flows import Dependency, dependencies
 from passflow.graph.order import declared_order, runs_on, with_order
 from passflow.graph.schedule import schedule
+from passflow.lookup.names import pass_of
 from passflow.model import Access, Message, Model, Place, Refusal, listed, message
 from passflow.runs.facts import Cause, NamedId, Order
-from passflow.runs.orders import pass_of
 
 MOST_CAUSES = 5
 _STATES_NAMED = 4

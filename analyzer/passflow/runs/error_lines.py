@@ -1,19 +1,20 @@
 """What a failed pass's error lines point at: a place in the tree, an operation, a tensor."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from passflow.knowledge import runs as known
+from passflow.lookup.log_lines import as_template, can_print
+from passflow.lookup.names import pass_of
 from passflow.model import Model
+from passflow.model.diagnostics import VALUE
 from passflow.model.flow import Refusal
 from passflow.progress import silent
 from passflow.runs.dumps.function import DumpedFunction, NodeId, functions_of
 from passflow.runs.facts import NamedId
-from passflow.runs.orders import pass_of
 from passflow.runs.reading import OpenRun, dump_pairs
 
-_HOLE = re.compile(r"%[-+ #0-9.]*[hlzjt]*[a-zA-Z]|\{\}|\\n")
 _LEAST_LETTERS = 8
+"""A message with fewer of its own is part of too many others."""
 
 
 def refusal_behind(model: Model, identifier: str, errors: Sequence[str]) -> Refusal | None:
@@ -29,11 +30,9 @@ def refusal_behind(model: Model, identifier: str, errors: Sequence[str]) -> Refu
 
 
 def _says(refusal: Refusal, text: str) -> bool:
-    at, pieces = 0, [piece.strip() for piece in _HOLE.split(refusal.message)]
-    for piece in pieces:
-        if (at := text.find(piece, at)) < 0:
-            return False
-    return sum(map(len, pieces)) >= _LEAST_LETTERS
+    template = as_template(refusal.message.replace("\\n", VALUE))
+    own = sum(len(piece.strip()) for piece in template.split(VALUE))
+    return own >= _LEAST_LETTERS and can_print(template, text)
 
 
 def named_ids(run: OpenRun, name: str, function: str, errors: Sequence[str]) -> tuple[NamedId, ...]:

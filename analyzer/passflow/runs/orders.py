@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from passflow.graph.order import Slot, chosen_arches, effective_order, strategy_order
+from passflow.lookup.names import pass_of
 from passflow.model import Message, Model, listed, message
 from passflow.runs.facts import Difference, Order
 from passflow.runs.recorded import Listings, RecordedOrder
@@ -29,11 +30,6 @@ def listings_of(model: Model) -> Listings:
         for entry in strategy.entries:
             listings[entry.identifier] = listings.get(entry.identifier, frozenset()) | {name}
     return listings
-
-
-def pass_of(model: Model, identifier: str) -> str:
-    entries = (entry for strategy in model.strategies.values() for entry in strategy.entries)
-    return next((entry.name for entry in entries if entry.identifier == identifier), identifier)
 
 
 def match_order(model: Model, recorded: RecordedOrder, arch: str | None) -> Order:

@@ -4,8 +4,9 @@ import os
 import subprocess
 from pathlib import Path
 
-from passflow.errors import PassflowError, closest
+from passflow.errors import PassflowError
 from passflow.model.message import joined, message
+from passflow.spelling import closest
 
 # A hook inherits these from the git that started it, and they would beat `-C`.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from passflow import spelling
 from passflow.model.words import HAN
-from passflow.topics import spelling
 from passflow.topics.glossary import Glossary, Sense, stem, units
 
 _CLAUSE_END = re.compile(r"[,;、。+&]")

@@ -2,18 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from passflow import spelling
 from passflow.graph.order import arch_groups, effective_order
 from passflow.knowledge import layout
+from passflow.lookup.names import NameIndex, last_part
 from passflow.model import Message, joined, message
 from passflow.model.words import words
-from passflow.topics import spelling, usage
+from passflow.spelling import fold
+from passflow.topics import usage
 from passflow.topics.corpus import Corpus
 from passflow.topics.glossary import Glossary
 from passflow.topics.ownership import unit
 from passflow.topics.selection import MOST_CORE, Chosen, core
-from passflow.topics.usage import fold
 from passflow.workspace import Workspace
 
 _TOKEN = re.compile(r"[A-Za-z_]\w*(?:(?:::|[./-])\w+)*", re.ASCII)
@@ -46,6 +47,7 @@ class NameReader:
         self._workspace = workspace
         self._corpus = corpus
         self._model = corpus.model
+        self._index = NameIndex(corpus.model)
 
     def read(self, question: str, *, look_in_code: bool) -> NamedThings:
         named = NamedThings()
@@ -74,37 +76,17 @@ class NameReader:
             runs = (
                 "".join(said[at:end]) for end in range(min(len(said), at + _LONGEST_NAME), at, -1)
             )
-            if name := next((self._passes[run] for run in runs if run in self._passes), None):
+            if name := next(
+                (self._index.passes[run] for run in runs if run in self._index.passes), None
+            ):
                 found.append(name)
             at += 1
         return [name for name in found if not any(name != o and name in o for o in found)]
 
-    @cached_property
-    def _passes(self) -> dict[str, str]:
-        spellings = {
-            fold(spelt.rpartition(":")[2]): name
-            for name, found in self._model.passes.items()
-            for spelt in (found.class_name, found.own_name)
-        }
-        spellings |= {fold(key): e.name for key, e in self._model.enumerators.items() if e.name}
-        spellings |= {
-            fold(e.identifier): e.name for s in self._model.strategies.values() for e in s.entries
-        }
-        spellings |= {fold(name): name for name in self._model.passes}
-        return {
-            spelt: name for spelt, name in spellings.items() if spelt and name in self._model.passes
-        }
-
-    @cached_property
-    def _options(self) -> dict[str, list[str]]:
-        spellings: dict[str, list[str]] = {}
-        for key, option in self._model.options.items():
-            for spelt in dict.fromkeys([fold(key.rpartition(".")[2]), fold(option.member)]):
-                spellings.setdefault(spelt, []).append(key)
-        return spellings
-
     def _pass(self, token: str, named: NamedThings) -> bool:
-        names = self.spelt_out(token) if "-" not in token or fold(token) in self._passes else []
+        names = (
+            self.spelt_out(token) if "-" not in token or fold(token) in self._index.passes else []
+        )
         for name in names:
             found = self._model.passes[name]
             if found.registered:
@@ -132,13 +114,9 @@ class NameReader:
         ]
 
     def _option(self, token: str, named: NamedThings) -> bool:
-        last = re.split(r"::|\.", token)[-1]
-        if token in self._model.options:
-            keys = [token]
-        elif _IDENTIFIER.search(last):
-            keys = self._options.get(fold(last.removeprefix("KEY_")), [])
-        else:
+        if token not in self._model.options and not _IDENTIFIER.search(last_part(token)):
             return False
+        keys = self._index.options_named(token)
         users = [c for key in keys for c in usage.of_option(key, self._corpus)]
         named.options += keys
         named.passes += users
@@ -150,7 +128,7 @@ class NameReader:
         base = token.rpartition("/")[2]
         if base.endswith(layout.CPP_SUFFIXES):
             base = unit(base)
-        elif "_" not in base or fold(base) in self._passes:
+        elif "_" not in base or fold(base) in self._index.passes:
             return False
         files = [
             f
@@ -167,7 +145,9 @@ class NameReader:
         return not self._glossary.longest(words(token))[1]
 
     def _state(self, token: str, named: NamedThings) -> bool:
-        states, users = usage.of_state(token, named.rest, self._model)
+        meant = self._index.states_named(token)
+        states = [state for state in meant if self._model.states[state].kind != "config"]
+        users = usage.of_state(states, named.rest, self._model) if states else []
         named.states += states
         named.users += users
         return bool(users)
@@ -187,13 +167,12 @@ class NameReader:
         return bool(users)
 
     def _misspelt(self, token: str, named: NamedThings) -> bool:
-        last = re.split(r"::|\.", token)[-1]
-        last = re.sub(r"(?i)^pass_\d+_", "", last)
-        right = spelling.english(fold(last), [*self._passes, *self._options])
+        last = re.sub(r"(?i)^pass_\d+_", "", last_part(token))
+        right = spelling.english(fold(last), [*self._index.passes, *self._index.options])
         if not right or self._corpus.occurrences(last) > 2:
             return False
-        is_pass = right in self._passes
-        meant = self._passes[right] if is_pass else self._options[right][0]
+        is_pass = right in self._index.passes
+        meant = self._index.passes[right] if is_pass else self._index.options[right][0]
         named.notes.append(read_as(last, meant))
         return self._pass(meant, named) if is_pass else self._option(meant, named)
 

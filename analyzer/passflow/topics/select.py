@@ -1,6 +1,5 @@
 """A question to the passes that it is about."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,15 +16,12 @@ from passflow.topics.context import context_passes
 from passflow.topics.corpus import Corpus
 from passflow.topics.glossary import Glossary
 from passflow.topics.keywords import Query, QueryReader
-from passflow.topics.messages import logged_by
+from passflow.topics.logged import logged_by
 from passflow.topics.named import NameReader, read_as
-from passflow.topics.selection import MOST_CORE, Chosen, Selection, core
+from passflow.topics.selection import MOST_CORE, Selection, core, distinct
 from passflow.workspace import Workspace
 
 _LONGEST_QUESTION = 4000
-_LOG_MARKS = re.compile(r"[\[\]!]|\b(?:failed|error|invalid|cannot|nullptr)\b", re.IGNORECASE)
-_QUOTED_WORDS = 6
-"""A question that shares so many words with a message quotes it, whatever else it has."""
 
 
 def select_passes(
@@ -49,8 +45,7 @@ def select_passes(
     terms = Glossary(workspace.settings.glossary)
     names = NameReader(workspace, corpus, terms)
 
-    logged, shared = logged_by(text, corpus)
-    is_log = bool(logged) and (shared >= _QUOTED_WORDS or bool(_LOG_MARKS.search(text)))
+    logged, is_log = logged_by(text, corpus)
     chips = read_chips(text, model, arch, is_log=is_log)
     named = names.read(chips.rest, look_in_code=not is_log)
     found = [*(logged if is_log else ()), *named.passes, *named.users]
@@ -67,7 +62,7 @@ def select_passes(
         ]
         found += logged
 
-    passes = _distinct(found)[:MOST_CORE]
+    passes = distinct(found)[:MOST_CORE]
     mended = [read_as(*typo) for typo in query.mended.items()] if passes else []
     return Selection(
         question,
@@ -83,13 +78,6 @@ def select_passes(
 
 def language_of(question: str) -> Lang:
     return "zh" if HAN.search(question) else "en"
-
-
-def _distinct(found: list[Chosen]) -> list[Chosen]:
-    first: dict[str, Chosen] = {}
-    for chosen in found:
-        first.setdefault(chosen.name, chosen)
-    return list(first.values())
 
 
 def _suggestions(query: Query, lang: Lang, reader: QueryReader, corpus: Corpus) -> tuple[str, ...]:

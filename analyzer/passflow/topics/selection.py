@@ -1,5 +1,6 @@
 """The answer to a question."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from passflow.model import Fact, Lang, Message, Place
@@ -45,3 +46,11 @@ class Selection(Fact, frozen=True):
 
 def core(name: str, why: Message, source: Place | None) -> Chosen:
     return Chosen(name, "core", why, source)
+
+
+def distinct(found: Iterable[Chosen]) -> list[Chosen]:
+    """Each pass with its first reason."""
+    first: dict[str, Chosen] = {}
+    for chosen in found:
+        first.setdefault(chosen.name, chosen)
+    return list(first.values())

@@ -1,10 +1,11 @@
 """The passes that use an option, a file, a state or any other identifier."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from passflow.graph.states import state_uses
 from passflow.knowledge import declared, prose
+from passflow.lookup.names import functions_named
 from passflow.model import Access, Model, Place, message
 from passflow.model.words import words
 from passflow.topics.corpus import Corpus
@@ -15,11 +16,6 @@ _MOST_USERS = 8
 _MOST_WRITERS = 5
 _MOST_READERS = 3
 _MOST_MENTIONS = 4
-
-
-def fold(name: str) -> str:
-    """A name without its case and separators."""
-    return re.sub(r"[\W_]", "", name).lower()
 
 
 def of_option(key: str, corpus: Corpus) -> list[Chosen]:
@@ -64,11 +60,8 @@ def of_file(file: str, corpus: Corpus) -> list[Chosen]:
     return chosen
 
 
-def of_state(token: str, question: str, model: Model) -> tuple[list[str], list[Chosen]]:
-    """The states that a name or accessor stands for, and their main writers and readers."""
-    states = _states_named(token, model)
-    if not states:
-        return [], []
+def of_state(states: Sequence[str], question: str, model: Model) -> list[Chosen]:
+    """The main writers and readers of the states that one name stands for."""
     mains = {use.main for name, use in state_uses(model, None).items() if name in states}
     own_words = set(words(states[0].rpartition(":")[2])) - {"op"}
 
@@ -102,27 +95,12 @@ def of_state(token: str, question: str, model: Model) -> tuple[list[str], list[C
     wants_writers = re.search(prose.ASKS_WRITERS, question, re.IGNORECASE)
     wants_readers = re.search(prose.ASKS_READERS, question, re.IGNORECASE)
     if writers and wants_writers and not wants_readers:
-        return states, writers[:_MOST_USERS]
+        return writers[:_MOST_USERS]
     if wants_readers and not wants_writers:
-        return states, [*readers[: _MOST_USERS - 1], *writers[:1]]
+        return [*readers[: _MOST_USERS - 1], *writers[:1]]
     writers = writers[:_MOST_WRITERS]
     only_read = [reader for reader in readers if all(reader.name != w.name for w in writers)]
-    return states, [*writers, *only_read[:_MOST_READERS]]
-
-
-def _states_named(token: str, model: Model) -> list[str]:
-    *scope, last = re.split(r"::|\.", token)
-    spellings = [last, *(last.removeprefix(verb) for verb in prose.ACCESSOR_VERBS)]
-    wanted = set(
-        map(fold, [*spellings, prose.OPCODE_PREFIX + last] if last.isupper() else spellings)
-    )
-    states = [
-        name
-        for name, state in model.states.items()
-        if state.kind != "config"
-        and {fold(name.rpartition(":")[2]), fold(state.key)} & wanted - {""}
-    ]
-    return [name for name in states if scope and f"{scope[-1]}::" in name] or states
+    return [*writers, *only_read[:_MOST_READERS]]
 
 
 def _first_of_each(pairs: Iterable[tuple[str, Access]]) -> list[Chosen]:
@@ -141,7 +119,7 @@ def of_function(token: str, workspace: Workspace, corpus: Corpus) -> list[Chosen
     if not any(call in (workspace.tree.read(code.file) or b"") for code in corpus.prose.code):
         return []
     code_map = workspace.code_map()
-    named = [r for r in code_map.routines() if f"::{r.name}".endswith(f"::{token}")]
+    named = [r for overloads in functions_named(token, code_map.routines()) for r in overloads]
     routines = named[:_MOST_MENTIONS]
     runners = [
         (routine, reached)

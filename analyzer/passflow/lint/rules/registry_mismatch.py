@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from passflow.errors import closest
 from passflow.knowledge.declared import PASS_ENUM, REGISTER_PASS
 from passflow.lint.gaps import softened
 from passflow.lint.rule import Context, Rule
@@ -14,6 +13,7 @@ from passflow.model import (
     Related,
     message,
 )
+from passflow.spelling import closest
 
 
 def check(context: Context) -> Iterator[Finding]:

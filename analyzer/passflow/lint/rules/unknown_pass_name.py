@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from passflow.errors import closest
 from passflow.knowledge import lint as known
 from passflow.lint.copies import is_placeholder, nearest_order
 from passflow.lint.rule import Context, Rule
@@ -12,6 +11,7 @@ from passflow.model import (
     message,
 )
 from passflow.model.mention import FileMentions, Name
+from passflow.spelling import closest
 
 
 def check(context: Context) -> Iterator[Finding]:

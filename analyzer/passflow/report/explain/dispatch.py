@@ -7,12 +7,14 @@ from msgspec import structs
 
 from passflow.errors import PassflowError
 from passflow.knowledge import diagnostics as known
+from passflow.lookup.log_lines import Paste, read_paste
+from passflow.lookup.names import functions_named
 from passflow.model import Place, message
 from passflow.model.words import HAN
 from passflow.report.explain import error_codes, logs
 from passflow.report.explain.answers import Answer
 from passflow.report.explain.by_name import FileAnswer, about_names
-from passflow.report.explain.functions import about_function, frame_in, functions_named
+from passflow.report.explain.functions import about_function, frame_in
 from passflow.report.explain.opcodes import about_like, about_siblings, opcode_named
 from passflow.report.explain.questions import ShortAnswer, about_question, about_topic
 from passflow.report.explain.states import StateAnswer
@@ -74,7 +76,9 @@ def _completed(view: PipelineView, workspace: Workspace, answer: Answer, text: s
     if isinstance(answer, StateAnswer) and answer.state.kind == "opcode":
         return [structs.replace(answer, like=about_siblings(view, workspace, answer.state.name))]
     if isinstance(answer, FileAnswer) and (line := re.search(known.PLACE, text)):
-        paste = logs.read_paste(str(Place(line["file"], int(line["line"]))), workspace.diagnostics)
+        paste = read_paste(
+            str(Place(line["file"], int(line["line"]))), workspace.diagnostics.statements
+        )
         if paste and (here := [m for m in paste.found if m.statement.source.file == answer.file]):
             return [answer, logs.about_log(view, workspace, paste._replace(found=here))]
     return [answer]
@@ -105,7 +109,7 @@ def _about_text(
     view: PipelineView, workspace: Workspace, names: SubjectFinder, text: str
 ) -> list[Answer]:
     """A sure quote beats a question, and a question a doubtful quote."""
-    paste = logs.read_paste(text, workspace.diagnostics)
+    paste = read_paste(text, workspace.diagnostics.statements)
     if paste and _is_quote(paste):
         return [logs.about_log(view, workspace, paste)]
     for number in re.finditer(known.CODE, text):
@@ -129,7 +133,7 @@ def _about_text(
     return next(filter(None, (_about_word(view, workspace, word) for word in words)), [])
 
 
-def _is_quote(paste: logs.Paste) -> bool:
+def _is_quote(paste: Paste) -> bool:
     _, fit, letters = paste.found[0]
     if paste.record.is_marked:
         return fit != "similar"
@@ -137,7 +141,7 @@ def _is_quote(paste: logs.Paste) -> bool:
     return is_long or (fit == "words" and _is_failure(paste))
 
 
-def _is_failure(paste: logs.Paste | None) -> bool:
+def _is_failure(paste: Paste | None) -> bool:
     return paste is not None and any(
         match.statement.level in logs.FAILING and match.letters >= known.FEWEST_LETTERS
         for match in paste.found

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from passflow.knowledge import diagnostics as known
 from passflow.knowledge import layout
+from passflow.lookup.names import functions_named
 from passflow.model import Call, Place
 from passflow.model.code_map import Reached, Routine
 from passflow.model.diagnostics import LogStatement
@@ -32,23 +33,6 @@ class FunctionAnswer(Answer, frozen=True, tag="function"):
     """The action, the opcode or state, and the line."""
     errors: Ranked[LogStatement]
     next: tuple[NextStep, ...]
-
-
-def functions_named(typed: str, routines: Sequence[Routine]) -> list[list[Routine]]:
-    """Each function with its overloads. Namespaces and arguments may be given or not."""
-    parts = re.split(r"::|\.|->", typed.partition("(")[0].strip())
-    tails = ["::" + "::".join(parts[-2:])]
-    if len(parts) > 1 and not parts[-2][:1].isupper():  # a namespace or a variable
-        tails.append(f"::{parts[-1]}")
-    for fold in (str, str.lower):
-        for tail in map(fold, tails):
-            found: dict[tuple[str, str], list[Routine]] = {}
-            for routine in routines:
-                if fold(f"::{routine.name}").endswith(tail):
-                    found.setdefault((routine.name, routine.source.file), []).append(routine)
-            if found:
-                return list(found.values())
-    return []
 
 
 def frame_in(text: str, view: PipelineView, workspace: Workspace) -> list[Routine] | None:

@@ -1,16 +1,21 @@
 """The answer to pasted log lines."""
 
 import re
-from typing import NamedTuple
 
 from passflow.knowledge import diagnostics as known
 from passflow.knowledge import layout, prose
+from passflow.lookup.log_lines import (
+    Fit,
+    Paste,
+    is_at,
+)
+from passflow.lookup.names import pass_of
 from passflow.model import (
     Model,
     Place,
     Refusal,
 )
-from passflow.model.diagnostics import Diagnostics, ErrorCode, LogStatement
+from passflow.model.diagnostics import ErrorCode, LogStatement
 from passflow.report.explain.answers import RECORD, Answer, NextStep, step
 from passflow.report.explain.diagnosis import Diagnosis, code_of, diagnose
 from passflow.report.facts import Position
@@ -18,24 +23,12 @@ from passflow.report.ranked import Ranked
 from passflow.report.refusals import refusals
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import member_of
-from passflow.runs.orders import pass_of
-from passflow.topics.log_lines import Fit, Match, Record, is_at, matches, read_record
 from passflow.workspace import Workspace
 
-_MOST_TRIED = 25
-"""How many lines of a paste are looked up, from its first error on and from its end back."""
 _MOST_OTHERS = 3
 _MOST_REFUSALS = 4
 FAILING = ("error", "assertion")
 _PLUMBING = tuple(f"{layout.PASSES}/{folder}/" for folder in prose.PLUMBING_FOLDERS)
-
-
-class Paste(NamedTuple):
-    """Pasted text, and the line of it that says most."""
-
-    text: str
-    record: Record
-    found: list[Match]
 
 
 class LogAnswer(Answer, frozen=True, tag="log"):
@@ -54,19 +47,6 @@ class LogAnswer(Answer, frozen=True, tag="log"):
     refusals: Ranked[Refusal]
     """Where the line only says that a pass failed: what that pass refuses."""
     next: tuple[NextStep, ...]
-
-
-def read_paste(text: str, diagnostics: Diagnostics) -> Paste | None:
-    """The first error causes the rest. Without any, the last line says where it stopped."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    start = next((at for at, line in enumerate(lines) if re.search(known.FAILURE, line)), None)
-    errors = [] if start is None else lines[start : start + _MOST_TRIED]
-    tried = (
-        Paste(text, record, matches(record, diagnostics.statements))
-        for record in map(read_record, (*errors, *reversed(lines[-_MOST_TRIED:])))
-        if not (lines[1:] and re.match(known.TRACEBACK, record.whole))
-    )
-    return next((paste for paste in tried if paste.found), None)
 
 
 def about_log(view: PipelineView, workspace: Workspace, paste: Paste) -> LogAnswer:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from passflow.errors import PassflowError, closest
+from passflow.errors import PassflowError
 from passflow.graph.opcode_gaps import OpcodeGap, Sibling, opcode_gaps, siblings
 from passflow.knowledge import flow, layout, prose
 from passflow.model import (
@@ -16,7 +16,7 @@ from passflow.model.condition import ALWAYS
 from passflow.report.explain.answers import Answer
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import member_of
-from passflow.topics.usage import fold
+from passflow.spelling import closest, fold
 from passflow.workspace import Workspace
 
 _Line = tuple[Place, Routine, tuple[str, ...]]

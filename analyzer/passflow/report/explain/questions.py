@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from passflow.knowledge import prose
 from passflow.model import Fact, Message, Place, Purpose
@@ -17,6 +16,7 @@ from passflow.report.profile import profile
 from passflow.report.purposes import headline
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import meaning, member_of
+from passflow.spelling import closest
 from passflow.topics.chips import read_chips
 from passflow.workspace import Workspace
 
@@ -84,7 +84,7 @@ def _refuse_misspelt(view: PipelineView, names: SubjectFinder, intent: Intent) -
     """Read as a topic, a misspelt name would get a confident answer about something else."""
     for word in intent.identifiers:
         is_long = len(word) > _LONGEST_ACRONYM
-        is_pass = is_long and get_close_matches(word, view.model.passes, cutoff=_NEARLY)
+        is_pass = is_long and closest(word, view.model.passes, _NEARLY)
         if is_pass or word.startswith((prose.OPCODE_PREFIX, "Pass_")):
             raise names.unknown(word)
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
-from passflow.errors import PassflowError, closest
-from passflow.knowledge import layout, prose, runs
+from passflow.errors import PassflowError
+from passflow.knowledge import layout
+from passflow.lookup.names import NameIndex, last_part
 from passflow.model import Fact, Model, joined, listed, message
 from passflow.model.words import HAN
 from passflow.source.tree import Tree
-from passflow.topics.usage import fold
+from passflow.spelling import closest, fold
 
 Kind = Literal["pass", "option", "state", "file", "folder"]
 
@@ -33,14 +34,11 @@ def unquoted(typed: str) -> str:
     return typed.strip().strip("`'\"").removesuffix("()")
 
 
-def _last(name: str) -> str:
-    return re.split(r"::|\.|->", name)[-1]
-
-
 class SubjectFinder:
     def __init__(self, model: Model, tree: Tree) -> None:
         self._model = model
         self._tree = tree
+        self._index = NameIndex(model)
 
     def find(self, typed: str, strictly: bool = False) -> list[Subject]:
         """Everything of the first kind that `typed` can mean.
@@ -68,7 +66,7 @@ class SubjectFinder:
                 # A dump file has the function's name after the pass's.
                 words = (found[2] or "").partition(".")[0].split("_")
                 starts = (fold("".join(words[:end])) for end in range(len(words), 0, -1))
-                named = next((self._passes[s] for s in starts if s in self._passes), "")
+                named = next((self._index.passes[s] for s in starts if s in self._index.passes), "")
                 return [Subject("folder", named, int(found[1]))] if named or not found[2] else []
         return []
 
@@ -83,43 +81,15 @@ class SubjectFinder:
     def _pass(self, name: str) -> list[Subject]:
         folded = fold(name.rpartition("::")[2])
         spellings = (folded, folded.removesuffix("pass"), folded.removeprefix("pass"))
-        return [Subject("pass", self._passes[s]) for s in spellings if s in self._passes][:1]
+        return [
+            Subject("pass", self._index.passes[s]) for s in spellings if s in self._index.passes
+        ][:1]
 
     def _option(self, name: str) -> list[Subject]:
-        folded, options = fold(_last(name).removeprefix("KEY_")), self._model.options
-        keys = [key for key in options if fold(key) == fold(name)] or [
-            key
-            for key, option in options.items()
-            if folded and folded in (fold(_last(key)), fold(option.member))
-        ]
-        return [Subject("option", key) for key in keys]
+        return [Subject("option", key) for key in self._index.options_named(name)]
 
     def _state(self, name: str) -> list[Subject]:
-        states, last = self._model.states, _last(name)
-        if name in states:
-            return [Subject("state", name)]
-        stems = [last.removeprefix(verb) for verb in prose.ACCESSOR_VERBS]
-        opcode = prose.OPCODE_PREFIX + runs.OPCODE_SPELLINGS.get(last, last)
-        plain, opcodes = [[last], stems], [[opcode]]
-        for spellings in opcodes + plain if last.isupper() else plain + opcodes:
-            wanted = set(map(fold, spellings)) - {""}
-            found = [n for n, s in states.items() if wanted & {fold(_last(n)), fold(s.key)}]
-            scoped = [n for n in found if fold(n) == fold(name)]
-            if found:
-                return [Subject("state", n) for n in scoped or found]
-        dumped = (members for key, members in runs.FIELDS.items() if name in (key, _last(key)))
-        return [Subject("state", n) for members in dumped for n in members if n in states]
-
-    @cached_property
-    def _passes(self) -> dict[str, str]:
-        model = self._model
-        pairs = [
-            *((_last(s), n) for n, p in model.passes.items() for s in (p.class_name, p.own_name)),
-            *((key, each.name or "") for key, each in model.enumerators.items()),
-            *((e.identifier, e.name) for s in model.strategies.values() for e in s.entries),
-            *((name, name) for name in model.passes),
-        ]
-        return {fold(spelt): name for spelt, name in pairs if spelt and name in model.passes}
+        return [Subject("state", state) for state in self._index.states_named(name)]
 
     @cached_property
     def _files(self) -> list[str]:
@@ -135,8 +105,8 @@ class SubjectFinder:
         if last.endswith(layout.CPP_SUFFIXES):
             known = {file.rpartition("/")[2]: file.rpartition("/")[2] for file in self._files}
         else:
-            last = _last(last)
-            known = {_last(n): n for n in (*also, *model.states, *model.options, *model.passes)}
+            last = last_part(last)
+            known = {last_part(n): n for n in (*also, *model.states, *model.options, *model.passes)}
         guess = closest(last, known)
         containing = [full for short, full in known.items() if fold(last) in fold(short)]
         guesses = [known[guess]] if guess else []

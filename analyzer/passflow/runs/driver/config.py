@@ -9,9 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from passflow.errors import PassflowError, unknown
+from passflow.errors import PassflowError
 from passflow.knowledge import layout
 from passflow.knowledge import recording as known
+from passflow.lookup.assignments import key_named, split_assignment, value_like
 from passflow.model import Message, Model, message
 from passflow.source.text import decode, read_user_file
 from passflow.source.tree import Tree
@@ -53,12 +54,11 @@ def with_settings(config: PyptoConfig, settings: Sequence[str]) -> PyptoConfig:
     content = copy.deepcopy(config.content)
     keys = [".".join(key) for key in _keys(content)]
     for setting in settings:
-        key, equals, text = (part.strip() for part in setting.partition("="))
-        if not (key and equals):
-            raise PassflowError(message("runs.record.bad_setting", setting=setting))
-        *path, last = _full_key(key, keys).split(".")
+        name, text = split_assignment(setting)
+        key = name if _is_override(name, keys) else key_named(name, keys)
+        *path, last = key.split(".")
         section = _section(content, path)
-        section[last] = _value(key, text, section.get(last, False))
+        section[last] = value_like(section.get(last, False), text, key)
     return config._replace(content=content)
 
 
@@ -139,20 +139,6 @@ def _keys(section: Json, path: tuple[str, ...] = ()) -> list[tuple[str, ...]]:
     ]
 
 
-def _full_key(key: str, keys: list[str]) -> str:
-    parts = tuple(key.split("."))
-    # A switch of one pass in one strategy need not be in the file yet.
-    is_override = parts[:-3] == known.PASS_OVERRIDES
-    if key in keys or (is_override and ".".join((*known.PASS_DEFAULTS, parts[-1])) in keys):
-        return key
-    ending = [each for each in keys if each.endswith(f".{key}")]
-    if len(ending) > 1:
-        raise PassflowError(message("runs.record.ambiguous", key=key, keys=", ".join(ending)))
-    if not ending:
-        raise unknown("key", key, keys if "." in key else {k.rpartition(".")[2] for k in keys})
-    return ending[0]
-
-
 def _section(content: Json, path: Sequence[str]) -> Json:
     for key in path:
         if not isinstance(content.get(key), dict):
@@ -161,16 +147,9 @@ def _section(content: Json, path: Sequence[str]) -> Json:
     return content
 
 
-def _value(key: str, text: str, now: object) -> object:
-    """PyPTO throws on a value of another type, far from the cause."""
-    try:
-        value = json.loads(text.lower() if isinstance(now, bool) else text)
-    except (ValueError, RecursionError):
-        value = None
-    if isinstance(now, str):
-        return value if isinstance(value, str) else text
-    if type(value) is not type(now) and (type(value), type(now)) != (int, float):
-        raise PassflowError(
-            message("runs.record.bad_value", key=key, value=text, now=json.dumps(now))
-        )
-    return value
+def _is_override(key: str, keys: list[str]) -> bool:
+    """A switch of one pass in one strategy need not be in the file yet."""
+    parts = tuple(key.split("."))
+    return (
+        parts[:-3] == known.PASS_OVERRIDES and ".".join((*known.PASS_DEFAULTS, parts[-1])) in keys
+    )

@@ -1,12 +1,27 @@
-"""Typos: the known term that a word most likely stands for."""
+"""Names in any spelling, and the known word that a misspelt one most likely stands for."""
 
 from collections.abc import Iterable, Sequence
 
 _SAME_SOUND = 22
 
 
+def fold(name: str) -> str:
+    """A name without its case and separators."""
+    return "".join(filter(str.isalnum, name)).lower()
+
+
+def closest(name: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """A guess, to be offered in an error: the choice that is most like `name`."""
+    from difflib import get_close_matches
+
+    # Of `Name` and `~Name`, the shorter stays.
+    by_folded = {fold(choice): choice for choice in sorted(choices, key=len, reverse=True)}
+    found = get_close_matches(fold(name), by_folded, n=1, cutoff=cutoff)
+    return by_folded[found[0]] if found else None
+
+
 def english(word: str, known: Sequence[str]) -> str | None:
-    """One slip is allowed from five letters, two from nine, three from sixteen."""
+    """Sure enough to act on: one slip from five letters, two from nine, three from sixteen."""
     slips = (len(word) >= 5) + (len(word) >= 9) + (len(word) >= 16)
     if not slips:
         return None

@@ -20,14 +20,17 @@ _PLAIN_WORD = re.compile(r"(?<![\w\[])[A-Za-z]+(?!\w)", re.ASCII)
 _BRACKETED = re.compile(r"\[\w+\]|<\w+>")
 _PREFIXES = [re.compile(pattern) for pattern in known.PREFIXES]
 _LONGEST_LINE = 1000
+_MOST_TRIED = 25
+"""How many lines of a paste are looked up, from its first error on and from its end back."""
 _MOST_TOKENS = 100
 _MOST_CANDIDATES = 300
 _MUCH_MORE = 1.6
+"""A statement that is only similar needs so many times the letters of one that fits."""
 _SURE = 5
 """So many words of a statement are no coincidence, whatever else the line has."""
 
 
-class Record(NamedTuple):
+class LogLine(NamedTuple):
     """One line of a log."""
 
     text: str
@@ -45,17 +48,38 @@ class Match(NamedTuple):
     letters: int
 
 
-def read_record(line: str) -> Record:
+class Paste(NamedTuple):
+    """Pasted text, and the line of it that says most."""
+
+    text: str
+    record: LogLine
+    found: list[Match]
+
+
+def read_paste(text: str, statements: Sequence[LogStatement]) -> Paste | None:
+    """The first error causes the rest. Without any, the last line says where it stopped."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    start = next((at for at, line in enumerate(lines) if re.search(known.FAILURE, line)), None)
+    errors = [] if start is None else lines[start : start + _MOST_TRIED]
+    tried = (
+        Paste(text, record, matches(record, statements))
+        for record in map(read_line, (*errors, *reversed(lines[-_MOST_TRIED:])))
+        if not (lines[1:] and re.match(known.TRACEBACK, record.whole))
+    )
+    return next((paste for paste in tried if paste.found), None)
+
+
+def read_line(line: str) -> LogLine:
     whole = text = _COLOUR.sub("", line[:_LONGEST_LINE]).strip()
     for prefix in _PREFIXES:
         text = prefix.sub("", text, count=1)
     named = re.search(known.PLACE, whole)
     place = Place(named["file"], int(named["line"])) if named else None
     is_marked = text != whole or bool(_BRACKETED.search(text))
-    return Record(text.strip(), place, is_marked, whole)
+    return LogLine(text.strip(), place, is_marked, whole)
 
 
-def matches(record: Record, statements: Sequence[LogStatement]) -> list[Match]:
+def matches(record: LogLine, statements: Sequence[LogStatement]) -> list[Match]:
     """Those that fit best, the likeliest first."""
     asked = _tokens(_FORMAT.sub(" ", record.text))[:_MOST_TOKENS]
     words = [token for token in asked if not token.isdigit()]
@@ -70,7 +94,7 @@ def matches(record: Record, statements: Sequence[LogStatement]) -> list[Match]:
         found += [m for s in candidates if (m := _similar(words, s)) and m.letters > least]
     if not found and record.place:
         here = [s for s in statements if is_at(s, record.place) and s.level != "text"]
-        found = [Match(s, "place", 0) for s in here if not words or _has_all(record.text, s)]
+        found = [Match(s, "place", 0) for s in here if not words or can_print(s.text, record.text)]
     if record.place and (in_file := [m for m in found if _in_file(m.statement, record.place)]):
         found = in_file if any(_is_sure(match, record) for match in in_file) else found
     most = max((match.letters for match in found), default=0)
@@ -86,24 +110,30 @@ def _in_file(statement: LogStatement, place: Place) -> bool:
     return basename(statement.source.file) == basename(place.file)
 
 
-def _has_all(text: str, statement: LogStatement) -> bool:
-    """Whether the text has all of its words, in their case and with their punctuation."""
-    return all(piece.strip() in text for piece in statement.text.split(VALUE))
+def can_print(template: str, text: str) -> bool:
+    """Whether `text` has all of a message's words: in order, in their case, with their marks."""
+    at, pieces = 0, (piece.strip() for piece in _FORMAT.split(template))
+    return all((at := text.find(piece, at)) >= 0 for piece in pieces)
 
 
-def _is_sure(match: Match, record: Record) -> bool:
+def as_template(written: str) -> str:
+    """A message with `VALUE` for whatever is filled in."""
+    return _FORMAT.sub(VALUE, written)
+
+
+def _is_sure(match: Match, record: LogLine) -> bool:
     in_file = record.place is not None and _in_file(match.statement, record.place)
     return match.fit == "words" or (match.fit == "values" and in_file)
 
 
-def _rank(match: Match, record: Record) -> tuple[object, ...]:
+def _rank(match: Match, record: LogLine) -> tuple[object, ...]:
     statement, place = match.statement, record.place
     same_file = place is not None and _in_file(statement, place)
     return (
         match.fit == "similar",
         not same_file,
         abs(statement.source.line - place.line) if place and same_file else 0,
-        not _has_all(record.text, statement),
+        not can_print(statement.text, record.text),
         not (statement.code and statement.code in record.whole),
         len(statement.text) > 2 * len(record.text) and record.is_marked,
         statement.level not in ("error", "assertion"),
@@ -127,7 +157,9 @@ def _candidates(words: Iterable[str], statements: Sequence[LogStatement]) -> lis
     return [statements[at] for _, at in sorted(scored)[:_MOST_CANDIDATES]]
 
 
-def _aligned(asked: list[str], plain: int, statement: LogStatement, record: Record) -> Match | None:
+def _aligned(
+    asked: list[str], plain: int, statement: LogStatement, record: LogLine
+) -> Match | None:
     """`plain` counts the line's words that do not look like values."""
     logged = _tokens(statement.text)
     letters, count = _overlap(asked, logged)

@@ -1,9 +1,8 @@
 import pytest
 
+from passflow.lookup.log_lines import matches, read_line
 from passflow.model import Place
 from passflow.model.diagnostics import LogStatement
-from passflow.report.explain.intent import read_intent
-from passflow.topics.log_lines import matches, read_record
 
 TEXTS = {
     ("pool.cpp", 10): "Buffer[{}] of size {} does not fit in {}.",
@@ -39,20 +38,5 @@ STAMP = "[ERROR] PYPTO(12):2026-01-02 03:04:05.678 "
     ],
 )
 def test_the_statement_behind_a_line(line, expected):
-    found = matches(read_record(line), STATEMENTS)
+    found = matches(read_line(line), STATEMENTS)
     assert [f"{m.statement.source} {m.fit}".removeprefix("src/") for m in found] == expected
-
-
-@pytest.mark.parametrize(
-    ("question", "symptom", "action", "side", "name"),
-    [
-        ("compile hangs after Pass_27", "hangs", "", "after", "Pass_27"),
-        ("编译卡在pass 27之后", "hangs", "", "after", "Pass_27"),
-        ("segfault before RemoveAlloc", "crashes", "", "before", "RemoveAlloc"),
-        ("who deletes OP_UB_ALLOC?", "", "deletes", "", "OP_UB_ALLOC"),
-        ("OP_VIEW是谁创建的", "", "creates", "", "OP_VIEW"),
-        ("what does RemoveAlloc do", "", "", "", "RemoveAlloc"),
-    ],
-)
-def test_what_a_question_asks(question, symptom, action, side, name):
-    assert read_intent(question)[:4] == (symptom, action, side, (name,))
