@@ -62,7 +62,9 @@ def summarise(program: Program, function: Function, summary_of: Summarise) -> Su
         (at, tuple(leaving.result(value, value.type) for value in given))
         for at, given in frame.callbacks.items()
     )
-    return _summary(frame, Interface(returns, outputs, callbacks, tuple(leaving.pieces)))
+    summary = _summary(frame, Interface(returns, outputs, callbacks, tuple(leaving.pieces)))
+    vars(frame).clear()  # its lambdas and its runner refer back to it, and nothing collects cycles
+    return summary
 
 
 def _finish(frame: Frame) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from passflow.cpp.effects.propagation import follow_all
 from passflow.cpp.effects.summary import ALWAYS
-from passflow.cpp.nesting import recursion_limit
+from passflow.cpp.nesting import on_a_deep_stack
 from passflow.cpp.symbols import Function
 from passflow.extract.flow.describe import run_pass
 from passflow.extract.flow.objects import Bodies
@@ -13,7 +13,7 @@ from passflow.extract.flow.omissions import InvariantCheck
 from passflow.extract.flow.reach import Reach
 from passflow.extract.flow.roots import option_values
 from passflow.extract.flow.state_names import StateNames
-from passflow.extract.flow.survey import STACK_FRAMES, Survey
+from passflow.extract.flow.survey import Survey
 from passflow.model import Call, Option, Place
 from passflow.model.code_map import Reached, Routine
 from passflow.model.invariant import Invariant, Omission
@@ -56,9 +56,9 @@ class LinkedCode:
     def routines(self) -> list[Routine]:
         return [_routine(f) for f in self.survey.program.functions.values() if f.facts.last]
 
+    @on_a_deep_stack
     def reached(self, places: Sequence[Place], arch: str | None = None) -> list[list[Reached]]:
-        with recursion_limit(STACK_FRAMES):
-            return [list(self._reached(self._lines(place), arch)) for place in places]
+        return [list(self._reached(self._lines(place), arch)) for place in places]
 
     def _lines(self, place: Place) -> list[Line]:
         function = self._function_at(place)
@@ -145,12 +145,12 @@ class LinkedCode:
     def _objects(self) -> tuple[Bodies, StateNames]:
         return Bodies(self.survey), StateNames(self.survey)
 
+    @on_a_deep_stack
     def omissions(self, invariant: Invariant, verify: bool = True) -> list[Omission]:
-        with recursion_limit(STACK_FRAMES):
-            check = InvariantCheck(*self._objects, invariant)
-            if verify:
-                check.verify()
-            return check.omissions()
+        check = InvariantCheck(*self._objects, invariant)
+        if verify:
+            check.verify()
+        return check.omissions()
 
 
 def _routine(function: Function) -> Routine:

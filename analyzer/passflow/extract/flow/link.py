@@ -11,7 +11,7 @@ import msgspec
 from msgspec import structs
 
 from passflow.cpp.effects.changes import foundation
-from passflow.cpp.nesting import recursion_limit
+from passflow.cpp.nesting import on_a_deep_stack
 from passflow.extract.flow import ends
 from passflow.extract.flow.describe import describe
 from passflow.extract.flow.embeddings import embeddings
@@ -20,7 +20,7 @@ from passflow.extract.flow.incidental import GeneralRoutines
 from passflow.extract.flow.roots import option_values
 from passflow.extract.flow.states import describe_states
 from passflow.extract.flow.stored import Inferred, StoredModel, unpacked
-from passflow.extract.flow.survey import STACK_FRAMES, Survey
+from passflow.extract.flow.survey import Survey
 from passflow.knowledge import flow
 from passflow.model import Option, Pass, Place, Refusal, Unresolved, message
 from passflow.progress import Progress
@@ -76,8 +76,7 @@ def link(
         tasks.append(
             task(partial(end, survey, values.get), functions, end.__name__, entries, named)
         )
-    with recursion_limit(STACK_FRAMES):
-        *described, front_end, back_end, refused = _results(tasks, cache, progress)
+    *described, front_end, back_end, refused = _results(tasks, cache, progress)
     bulk = dict(zip(survey.roots, described, strict=True))
     inferred: dict[str, Inferred] = {name: unpacked(data) for name, data in bulk.items()}
     accesses = (access for each in inferred.values() for access in each.accesses)
@@ -106,6 +105,7 @@ def _digester(survey: Survey) -> Callable[[Iterable[int], object], str]:
     return digest
 
 
+@on_a_deep_stack
 def _results(tasks: list[_Task], cache: Cache, progress: Progress) -> list[bytes]:
     """Packed: from the cache, or worked out on all cores."""
     found = {task.key: cache.get("inferred", task.key, bytes) or b"" for task in tasks}

@@ -8,7 +8,7 @@ from passflow.cpp.effects import changes
 from passflow.cpp.effects.program import Program
 from passflow.cpp.effects.summaries import Stored, Summaries
 from passflow.cpp.facts import FileFacts
-from passflow.cpp.nesting import recursion_limit
+from passflow.cpp.nesting import on_a_deep_stack
 from passflow.extract.flow import roots
 from passflow.extract.flow.files import cached_facts, needed_files, read_facts
 from passflow.extract.flow.general import MANY_PASSES, general_routines
@@ -19,14 +19,12 @@ from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 from passflow.source.workers import Job
 
-# A summary waits for its callees, so the stack grows with the longest chain of calls.
-# Since Python 3.11 such frames take no C stack.
-STACK_FRAMES = 200_000
 _WORTH_A_WORKER = 500
 """Functions still to summarise."""
 
 
 class Survey:
+    @on_a_deep_stack
     def __init__(self, model: Model, summaries: Summaries, progress: Progress) -> None:
         self.model, self.summaries, self.program = model, summaries, summaries.program
         self.place, self.call = cache(self._place), cache(self._call)  # facts share them
@@ -38,14 +36,13 @@ class Survey:
             roots.front_end_functions(self.program),
             roots.back_end_functions(self.program),
         )
-        with recursion_limit(STACK_FRAMES):
-            self.functions = self._of_passes([*back, *front], progress)
-            """All that each pass may call, whatever the conditions."""
-            self.users = Counter(id for ids in self.functions.values() for id in ids)
-            self.front_end = [id for id in front if id not in self.users]
-            self.back_end = back
-            self.front_end_functions = summaries.reachable(self.front_end, self.client)
-            self.back_end_functions = summaries.reachable(back, self.client)
+        self.functions = self._of_passes([*back, *front], progress)
+        """All that each pass may call, whatever the conditions."""
+        self.users = Counter(id for ids in self.functions.values() for id in ids)
+        self.front_end = [id for id in front if id not in self.users]
+        self.back_end = back
+        self.front_end_functions = summaries.reachable(self.front_end, self.client)
+        self.back_end_functions = summaries.reachable(back, self.client)
 
     def _of_passes(self, others: Sequence[int], progress: Progress) -> dict[str, list[int]]:
         """While a spare core summarises the `others`, which only a few passes need."""
@@ -88,10 +85,9 @@ class Survey:
     @cached_property
     def general(self) -> frozenset[int]:
         entries = [root.entry.id for root in self.roots.values()]
-        with recursion_limit(STACK_FRAMES):
-            return general_routines(
-                self.summaries, self.users, self.dispatchers, entries, self.front_end_functions
-            )
+        return general_routines(
+            self.summaries, self.users, self.dispatchers, entries, self.front_end_functions
+        )
 
     @cached_property
     def constants(self) -> dict[str, list[str]]:
@@ -122,14 +118,14 @@ class Survey:
         return self.constants.get(text, (text,))[0]
 
 
+@on_a_deep_stack
 def link_program(model: Model, files: Mapping[str, FileFacts]) -> Program:
     entries = [
         (found.class_name, found.source.file, flow.ENTRY_POINT)
         for found in model.passes.values()
         if found.registered
     ]
-    with recursion_limit(STACK_FRAMES):
-        return Program(files, roots.CONVENTIONS, entries)
+    return Program(files, roots.CONVENTIONS, entries)
 
 
 def survey_tree(tree: Tree, model: Model, cache: Cache, progress: Progress) -> Survey:
