@@ -10,6 +10,8 @@ import pytest
 
 import passflow
 from passflow.cli.app import COMMANDS
+from passflow.workspace import Workspace
+from tests.report.digests import unchecked
 
 REPO = os.environ.get("PYPTO_REPO", "")
 pytestmark = pytest.mark.skipif(not REPO, reason="set PYPTO_REPO to a clone of CANN PyPTO")
@@ -95,3 +97,7 @@ def test_a_recording_is_read_and_traced(cli, stand_in):
 def test_bisect_finds_the_pass_at_fault(cli, stand_in):
     result = cli("bisect", *stand_in, "--wrong", "NBufferMerge")
     assert json.loads(result.out)["passes"] == ["NBufferMerge"], result.err
+
+
+def test_every_note_holds_on_the_revision_that_it_was_written_for():
+    assert list(unchecked(Workspace(passflow.open_tree(REPO, "883e7dfb0")))) == []

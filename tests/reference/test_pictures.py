@@ -20,7 +20,8 @@ def test_every_picture_is_small_closed_and_shows_a_change(pictures):
         assert picture.before != picture.after, name
         assert any(node.state != "same" for node in (*picture.before, *picture.after)), name
         for side in (picture.before, picture.after):
-            assert len({(node.kind, node.id) for node in side}) == len(side) <= 14, name
+            assert len({(node.kind, node.id) for node in side}) == len(side), name
+            assert sum(node.kind == "op" for node in side) <= 14, name
             tensors = {node.id for node in side if node.kind == "tensor"}
             assert all({*node.inputs, *node.outputs} <= tensors for node in side), name
 
@@ -49,6 +50,21 @@ def test_an_operation_between_new_casts_is_rewired_not_replaced(pictures):
 def test_a_changed_field_is_noted(pictures):
     picture = pictures["GraphPartition"]
     assert (picture.before[0].note, picture.after[0].note) == ("", "subgraph=0")
+
+
+def test_a_partition_shows_whole_subgraphs_with_data_between_them(pictures):
+    ops = [node for node in pictures["GraphPartition"].after if node.kind == "op"]
+    maker = {tensor: op.note for op in ops for tensor in op.outputs}
+    crossings = {(maker[t], op.note) for op in ops for t in op.inputs if t in maker}
+    assert {("subgraph=0", "subgraph=1"), ("subgraph=1", "subgraph=2")} <= crossings
+
+
+def test_a_merge_shows_the_two_subgraphs_that_become_one(pictures):
+    picture = pictures["NBufferMerge"]
+    before, after = (
+        [n.note[-1] for n in side if n.kind == "op"] for side in (picture.before, picture.after)
+    )
+    assert (before, after) == (list("000111"), list("000000"))
 
 
 def test_flags_are_shown_in_a_list(pictures):

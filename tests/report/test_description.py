@@ -140,13 +140,6 @@ def test_a_constant_is_named_and_an_invalid_id_is_none(sample_copy):
     assert "subgraphID_) to INVALID_GROUP (none)" in found["What it does"]
 
 
-def test_a_note_needs_the_code_that_it_speaks_of(sample_copy):
-    label = "How it decides († passflow's own notes)"
-    assert label not in told("GraphPartition")
-    found = told("GraphPartition", partition_with(sample_copy, "    HandleLiteNPU(function);"))
-    assert found[label].startswith("- On the Lite") and "supernode" not in found[label]
-
-
 def test_a_pass_that_reads_an_option_is_not_called_unconditional():
     view = PipelineView(Workspace(passflow.open_sample()).model())
     assert not describe(view, "GraphPartition").unconditional
@@ -169,4 +162,4 @@ def test_an_option_keeps_the_sentences_that_explain_its_values():
     use = view.options["pass.pg_lower_bound"]
     text = "Chooses how hard the pass tries to merge. 0 is off; 2 is greedy"
     use = structs.replace(use, option=structs.replace(use.option, description=Text(text)))
-    assert f"{text}." in Phrases("en", plain=True).option_use(use, ())
+    assert f"“{text}”." in Phrases("en", plain=True).option_use(use, ())

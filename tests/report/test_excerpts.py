@@ -36,10 +36,30 @@ def test_a_file_that_cannot_be_read_has_no_excerpts():
     assert EXCERPTS.comment(Place("b.cpp", 2)) == EXCERPTS.statement(Place("b.cpp", 2)) == ""
 
 
-def test_a_name_is_found_where_it_is_defined_and_only_whole():
-    excerpts = Excerpts({"a.cpp": "    Paint(g);\n", "b.cpp": CODE}.get)
-    assert excerpts.find("Paint", ["a.cpp", "b.cpp"]) == Place("b.cpp", 5)
-    assert excerpts.find("Pain", ["a.cpp", "b.cpp"]) is None
+@pytest.mark.parametrize(
+    ("name", "line", "code"),
+    [
+        ("Paint", 3, "void Brush::Paint(int a) { if (a) { Dry(); } }"),
+        ("Brush::Paint", 3, "void Brush::Paint(int a) { if (a) { Dry(); } }"),
+        ("LIMIT", 7, "const int LIMIT = 8;"),
+        ("COATS", 8, "Set<int> COATS{1, 2};"),
+        ("Dry", 0, ""),
+        ("aint", 0, ""),
+    ],
+)
+def test_a_definition_is_whole_and_no_call_or_declaration(name, line, code):
+    text = """void Paint(int a);
+    return Paint(1);
+void Brush::Paint(int a)
+{  // why }
+    if (a) { Dry(); } /* so */
+}
+const int LIMIT = 8;
+Set<int> COATS{1,
+               2};"""
+    found = Excerpts({"a.cpp": text}.get).definition(name, ["none.cpp", "a.cpp"])
+    said = found and (found[0], " ".join(found[1].split()))
+    assert said == ((Place("a.cpp", line), code) if line else None)
 
 
 def test_a_comment_of_a_word_is_not_quoted():

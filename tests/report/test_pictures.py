@@ -1,14 +1,21 @@
-from passflow.model import Pass, Place
+import passflow
+from passflow.model import Place
 from passflow.model.condition import ALWAYS
 from passflow.reference import results as model
 from passflow.render.formatter import Formatter
 from passflow.render.pictures import picture
 from passflow.report import pictures
 from passflow.report.transforms import Transform
+from passflow.report.view import PipelineView
 from passflow.runs.diff_facts import FieldChange, Hunk, Node, NodeEdit, PassDiff
+from passflow.workspace import Workspace
 
-PASS = Pass(True, Place("a.cpp", 1))
 RULE = Transform("converts", ("Opcode::A",), ("Opcode::B",), ALWAYS, Place("a.cpp", 1), "")
+
+
+def best(rules, dumped, modelled):
+    view = PipelineView(Workspace(passflow.open_sample()).model())
+    return pictures.best(view, "InferParamIndex", rules, dumped, modelled)
 
 
 def chain(length, state="same"):
@@ -36,11 +43,11 @@ def modelled():
 
 def test_dumps_beat_the_model_and_the_model_beats_a_rule():
     origins = [
-        pictures.best(PASS, [RULE], *sources).origin
+        best([RULE], *sources).origin
         for sources in ((dumped(), modelled()), (None, modelled()), (None, None))
     ]
     assert origins == ["run", "model", "rule"]
-    assert pictures.best(PASS, [], None, None) is None
+    assert best([], None, None) is None
 
 
 def test_a_large_hunk_is_cut_to_a_connected_chain_of_operations():
@@ -51,7 +58,7 @@ def test_a_large_hunk_is_cut_to_a_connected_chain_of_operations():
 
 
 def test_the_model_is_named_and_a_conversion_keeps_its_tensors():
-    text = picture(pictures.best(PASS, [], None, modelled()), Formatter("en"))
+    text = picture(best([], None, modelled()), Formatter("en"))
     assert "host model, not PyPTO" in text
     assert '["B"]:::changed' in text and "x FP32 8×4 UB" in text
 
@@ -64,7 +71,7 @@ def drawn(node, ordered=False):
 def test_the_model_may_delete_only_what_the_rules_name():
     rule = Transform("deletes", ("Opcode::OP_VIEW",), (), ALWAYS, Place("a.cpp", 1), "")
     effects = (drawn(model.Node("op", 1, label, "deleted")) for label in ("VIEW", "CAST"))
-    assert [pictures.best(PASS, [rule], None, e).origin for e in effects] == ["model", "rule"]
+    assert [best([rule], None, e).origin for e in effects] == ["model", "rule"]
 
 
 def test_a_deletion_is_not_drawn_as_a_graph_cut_in_two():
@@ -78,7 +85,35 @@ def test_a_deletion_is_not_drawn_as_a_graph_cut_in_two():
 
 def test_a_list_of_instructions_is_drawn_only_for_a_pass_that_changes_it():
     effect = drawn(model.Node("op", 1, "CALL", "changed"), ordered=True)
-    assert pictures.best(PASS, [], None, effect) is None
+    assert best([], None, effect) is None
     rule = Transform("reorders", (), (), ALWAYS, Place("a.cpp", 1), "")
-    text = picture(pictures.best(PASS, [rule], None, effect), Formatter("en"))
+    text = picture(best([rule], None, effect), Formatter("en"))
     assert "Arrows show the order of execution" in text
+
+
+def partitioned(memory="UB"):
+    def side(*notes):
+        state = "changed"
+        return (
+            model.Node("op", 1, "VIEW", state, notes[0], (1,), (2,)),
+            model.Node("op", 2, "EXP", state, notes[1], (2,), (3,)),
+            model.Node("tensor", 1, "x FP32 [8,4] DDR"),
+            *(model.Node("tensor", n, f"%{n} FP32 [8,4] {memory}") for n in (2, 3)),
+        )
+
+    drawn = model.Picture("add", ("X",), side("", ""), side("subgraph=0", "subgraph=1 loop=2"))
+    return best([], None, model.PassEffect("P", "add", ("X",), (), ("add",), picture=drawn))
+
+
+def test_a_subgraph_is_a_frame_and_no_change_of_its_operations():
+    found = partitioned()
+    assert [(b.subgraph, b.mark) for b in found.after.boxes] == [(0, "same"), (1, "changed")]
+    assert [box.subgraph for box in found.before.boxes] == [None, None]
+    text = picture(found, Formatter("zh"))
+    assert 'subgraph after0["子图 0"]' in text and 'subgraph after1["子图 1"]' in text
+    assert "subgraph before0" not in text
+
+
+def test_a_move_names_the_memories_of_the_tensors_that_are_not_drawn():
+    assert [box.notes for box in partitioned().after.boxes] == [("DDR→UB",), ("loop=2",)]
+    assert [box.notes for box in partitioned("DDR").before.boxes] == [(), ()]

@@ -14,7 +14,7 @@ _WORD = re.compile(
     r"[a-z][a-z0-9]*|[A-Z](?:[a-z][A-Z](?![a-z0-9])|[a-z][a-z0-9]*|[A-Z0-9]*(?![a-z]))"
     r"|[一-鿿]+|\n"
 )
-_SENTENCE = re.compile(r"(?<=[。！？])|(?<=[a-z)`][.!?])\s+(?=[A-Z`])")
+_SENTENCE = re.compile(r"(?<=[。！？])|(?<=[a-z)`][.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`])")
 
 
 def words(text: str) -> list[str]:

@@ -65,9 +65,12 @@ SWITCHES = {
 
 SHOWN_ON = {
     "SplitLargeFanoutTensor": "parts",
+    "RemoveRedundantOp": "concat",
+    "GraphPartition": "residual",
     "PadLocalBuffer": "unaligned",
     "PreGraphProcess": "gated",
     "TuneTileOpSeqForVF": "concat",
+    "TuneSyncForVF": "concat",
     "GlobalMemoryReuse": "diamond",
 }
 """The kernel for a pass's picture, where the first one that it changes says little."""

@@ -40,12 +40,13 @@ class Side:
 
     def tensor_fields(self, index: int) -> Fields:
         tensor = self.program[index]
+        rows = tensor.valid and f"{tensor.valid.symbol}-{tensor.valid.first}".removesuffix("-0")
         return {
             "memory": tensor.memory,
             "raw": list(tensor.raw_shape),
             "buffer": f"%{self.program.buffer(index)}",
             "address": tensor.address,
-            "valid_rows": tensor.valid and f"{tensor.valid.symbol}-{tensor.valid.first}",
+            "valid_rows": rows,
             "zeroed": tensor.zeroed or None,
         }
 

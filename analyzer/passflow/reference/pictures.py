@@ -10,7 +10,9 @@ from passflow.reference.opcodes import opcode_of
 from passflow.reference.results import Node, NodeState, Picture
 
 _MOST_NODES = 14
-"""On each side, operations and tensors together."""
+"""On each side, operations and tensors together; of whole subgraphs, operations."""
+_ENOUGH = 3
+"""So many operations tell the story, and edits beside them would only repeat it."""
 _MOST_UNEDITED = 3
 _MOST_LISTED = 10
 
@@ -18,10 +20,22 @@ _MOST_LISTED = 10
 def picture(kernel: str, arches: tuple[str, ...], before: Program, after: Program) -> Picture:
     diff = Diff(before, after)
     if edited := [match for match in diff.matches if diff.is_edited(match)]:
-        shown = _excerpt(diff, edited)
+        shown = _whole_subgraphs(diff, edited) or _excerpt(diff, edited)
         more = sum(match not in shown for match in edited)
         return Picture(kernel, arches, _graph(diff, shown, 0), _graph(diff, shown, 1), more=more)
     return Picture(kernel, arches, *_lists(before, after), ordered=True)
+
+
+def _whole_subgraphs(diff: Diff, edited: list[Match]) -> list[Match]:
+    """Where only subgraph ids change: the whole of a small graph, or the first merged subgraph."""
+    pairs = [(m, m.before.subgraph, m.after.subgraph) for m in diff.matches if m.before and m.after]
+    if len(pairs) < len(diff.matches) or any(diff.op_changes(m) != ["subgraph"] for m in edited):
+        return []
+    for joined in dict.fromkeys(new for _, _, new in pairs):
+        if len({old for _, old, new in pairs if new == joined}) > 1:
+            pairs = [pair for pair in pairs if pair[2] == joined]
+            break
+    return [match for match, _, _ in pairs] if len(pairs) <= _MOST_NODES else []
 
 
 def _excerpt(diff: Diff, edited: list[Match]) -> list[Match]:
@@ -63,7 +77,7 @@ def _rank(match: Match, is_edit: bool, shown: list[Match]) -> tuple[int, ...]:
             if merged and match.after.subgraph == other.after.subgraph:
                 return (1,)
     beside = any(not {*_tensors(match)}.isdisjoint(_tensors(other)) for other in shown)
-    return (2,) if beside and is_edit else ()
+    return (2,) if beside and is_edit and len(shown) < _ENOUGH else ()
 
 
 def _feeds_anew(match: Match, reader: Match) -> bool:

@@ -22,13 +22,30 @@ from passflow.report.vocabulary import is_opcode, member_of
 _LONGEST_MESSAGE = 130
 _LONGEST_CODE = 90
 _MOST_STATES = 3
+_PARTS = ("when", "before", "notes", "rules", "steps", "refuses", "after")
 _PLACEHOLDER = re.compile(r"(?:\[?(?:%[-+#0-9.*]*(?:hh|ll|[hlzjt])?[diuoxXfegscp]|\{\})\]?)+")
 
 
-def description(found: Description, fmt: Phrases, omit: Collection[str] = ()) -> Markup:
-    """Its parts, each under its label. `omit` names those that the page has elsewhere."""
-    parts = description_parts(found, fmt, omit)
-    return fmt.paragraphs(fmt.labelled(label, body) for label, body in parts)
+def description(
+    found: Description, fmt: Phrases, omit: Collection[str] = (), picture: object = ""
+) -> Markup:
+    """Its parts, each under its label. `omit` names those that the page has elsewhere.
+
+    With a `picture`, the details of the code are folded: the rules too, if notes tell the story.
+    """
+
+    def only(*keys: str) -> Markup:
+        parts = description_parts(found, fmt, {*_PARTS}.difference(keys).union(omit))
+        return fmt.paragraphs(fmt.labelled(label, body) for label, body in parts)
+
+    if not picture:
+        return only(*_PARTS)
+    details = ("rules", "steps", "refuses") if found.notes else ("steps", "refuses")
+    start, end = only("when", "before", "notes"), only(*{"rules", "after"}.difference(details))
+    code = only(*details)
+    return fmt.paragraphs(
+        [start, picture, end, code and fmt.details(fmt.say("pass.label.code"), code)]
+    )
 
 
 def description_parts(
@@ -65,7 +82,8 @@ def triggers(found: Sequence[Description], fmt: Phrases) -> Markup:
     usual, others = table([d.paths for d in found]), table([d.other_paths for d in found])
     if usual and others:
         others = fmt.details(fmt.say("pass.path.others"), others)
-    return fmt.paragraphs([usual, others])
+    occasions = fmt.notes(note for each in found if not each.idle for note in each.occasions)
+    return fmt.paragraphs([usual, others, occasions])
 
 
 def _named_row(
@@ -199,7 +217,7 @@ class _Writer:
 
     def comment(self, text: str) -> Markup:
         clipped = escape.clip(text, _LONGEST_MESSAGE)
-        return self.say("report.join.quote", text=clipped) if text else self.fmt.markup()
+        return self.fmt.quoted(clipped) if text else self.fmt.markup()
 
     def subject(self, rule: Transform) -> Markup:
         return self.fmt.opcodes(rule.opcodes)
@@ -247,7 +265,7 @@ class _Writer:
     def quote(self, refusal: Refusal) -> Markup:
         text = _PLACEHOLDER.sub("…", refusal.message).strip()
         text = re.sub(r"\.[ …]*$", "", text)  # a backtrace follows the full stop
-        said = self.say("report.join.quote", text=escape.clip(text, _LONGEST_MESSAGE))
+        said = self.fmt.quoted(escape.clip(text, _LONGEST_MESSAGE))
         logs = refusal.how == "logs" and not refusal.check and self.say("pass.note.logs")
         said = self.fmt.aside(said, self.fmt.code(refusal.code), logs)
         return self.fmt.cited(said, refusal.source)

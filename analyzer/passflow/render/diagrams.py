@@ -37,10 +37,10 @@ class _Arrow(NamedTuple):
 
 
 def flow_diagrams(steps: Sequence[FlowNode], fmt: Formatter) -> list[str]:
-    """The order of execution, with each stage as a column."""
+    """The order of execution, with each stage of a strategy as a column."""
     tallest = min(max(len(steps) // 3, _SHORT_COLUMN), _TALLEST_COLUMN)
     columns = []
-    for _, same in groupby(steps, key=lambda step: step.stage):
+    for _, same in groupby(steps, key=lambda step: (step.strategy, step.stage)):
         columns += _even_parts(list(same), tallest)
     return ["\n".join(_flow(part, fmt)) for part in _even_parts(columns, _MOST_COLUMNS)]
 
@@ -50,7 +50,8 @@ def _flow(columns: Sequence[Sequence[FlowNode]], fmt: Formatter) -> Iterator[str
     nodes: dict[str, str] = {}
     for at, column in enumerate(columns):
         stage = fmt.say(f"report.stage.{column[0].stage or 'unknown'}")
-        yield from (f'  subgraph s{at}["{label(stage)}"]', "    direction TB")
+        title = f"{column[0].strategy}: {stage}" if column[0].strategy else stage
+        yield from (f'  subgraph s{at}["{label(title)}"]', "    direction TB")
         # An edge that left its column would make mermaid lay the column on its side.
         for row, step in enumerate(column):
             arrow = f"p{len(nodes) - 1} {_onward(step, fmt)} " if row else ""

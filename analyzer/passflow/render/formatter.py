@@ -112,6 +112,10 @@ class Formatter:
             value = value.say(self.lang)
         return self.markup.escape(f"{value:,}" if type(value) is int else value)
 
+    def prose(self, text: Text) -> Markup:
+        """Words of ours, in which `this` is code."""
+        return self._piece(text.say(self.lang))
+
     def _piece(self, piece: str | Place) -> Markup:
         if isinstance(piece, Place):
             return self.place(piece)

@@ -116,7 +116,7 @@ def pointers(report: Report, fmt: Phrases) -> Iterator[Markup]:
         yield fmt.say("report.overview.broken", owners=owners, section=section("caveats", fmt))
     if gaps := caveats.unresolved_entries:
         yield fmt.say("report.overview.unresolved", n=len(gaps), section=section("caveats", fmt))
-    if telling := [found for found in report.hazards.items if found.particular]:
+    if telling := report.pressing_hazards:
         pairs = (
             fmt.say("report.hazard.pair", first=fmt.name(h.first), second=fmt.name(h.second))
             for h in telling

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from markupsafe import Markup
 
 from passflow.graph.hazards import AntiDependency
-from passflow.knowledge.flow import ENTRY_POINT
 from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unresolved
+from passflow.model.words import HAN, sentences
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
 from passflow.render import escape
 from passflow.render.formatter import Formatter
@@ -17,6 +17,7 @@ from passflow.report.facts import (
     Check,
     DefUse,
     Embedded,
+    Note,
     OptionUse,
     Origin,
     PassAccess,
@@ -27,15 +28,13 @@ from passflow.report.facts import (
     Quote,
     Ranked,
     Rule,
-    StateFlow,
 )
-from passflow.report.notes import Note
+from passflow.report.ordering import split_rules
 from passflow.report.vocabulary import best_known
 
 _ONE_LINE = 130
 _LONGEST_QUOTE = 360
 _LONGEST_VALUE = 40
-_SENTENCE_END = re.compile(r"(?<=[。；])|(?<!e\.g\.)(?<!i\.e\.)(?<=\.) ")
 _QUOTED_CODE = re.compile(r"`([^`]+)`")
 _SHORT_DESCRIPTION = 24
 
@@ -73,14 +72,18 @@ class Phrases(Formatter):
     def worth_reading(self, profile: Profile) -> Sequence[Purpose]:
         return purposes.worth_reading(profile, self.lang)
 
-    def notes(self, notes: Iterable[Note]) -> Markup:
-        def line(note: Note) -> Markup:
-            said = self.say("report.pass.ours", text=self._piece(note.text.say(self.lang)))
-            values = self.join(self.cited(self.default(o), o.source) for o in note.options)
-            defaults = values and self.say("report.option.defaults", options=values)
-            return self.join([self.cited(said, note.source), defaults], "sentence")
+    def note(self, note: Note) -> Markup:
+        said = self.say("report.pass.ours", text=self.prose(note.text))
+        values = self.join(self.cited(self.default(o), o.source) for o in note.options)
+        defaults = values and self.say("report.option.defaults", options=values)
+        return self.join([self.cited(said, note.source), defaults], "sentence")
 
-        return self.bullets(map(line, notes))
+    def notes(self, notes: Iterable[Note]) -> Markup:
+        return self.bullets(map(self.note, notes))
+
+    def quoted(self, text: str) -> Markup:
+        """Words of the tree. An English page says so if they are Chinese."""
+        return self.say(f"report.join.{'chinese' if HAN.search(text) else 'quote'}", text=text)
 
     def arch_column(self, group: Sequence[str], groups: Sequence[Sequence[str]] = ()) -> Markup:
         """A column of architectures. The largest of several `groups` is "the others"."""
@@ -138,17 +141,20 @@ class Phrases(Formatter):
         """The start of the schema's description."""
         if option.description is None:
             return self.say("report.option.undescribed")
-        first, *rest = _SENTENCE_END.split(option.description.say(self.lang))
+        first, *rest = sentences(option.description.say(self.lang)) or [""]
         if rest and escape.width(first) < _SHORT_DESCRIPTION:
-            first += ("" if first[-1:] in "。；" else " ") + rest[0]
-        return self.text(escape.clip(first.rstrip("；"), _ONE_LINE))
+            first += ("" if HAN.search(first) else " ") + rest[0]
+        return self.text(escape.clip(first, _ONE_LINE))
 
-    def _whole_description(self, option: Option) -> Markup:
-        """Later sentences often say what the values mean, so only an essay is cut."""
-        text = option.description.say(self.lang).strip() if option.description else ""
-        if not text or escape.width(text) > _LONGEST_QUOTE:
-            return self.description(option)
-        return self.say("report.join.stop", text=text.rstrip(".。"))
+    def meaning(self, use: OptionUse) -> Markup:
+        """Later sentences of the schema often say what the values mean, so only an essay is cut."""
+        if use.note:
+            return self.note(use.note)
+        text = use.option.description.say(self.lang).strip() if use.option.description else ""
+        if not text:
+            return self.markup()
+        quoted = self.quoted(escape.clip(text.rstrip(".。"), _LONGEST_QUOTE))
+        return self.cited(self.say("report.join.stop", text=quoted), use.option.description_source)
 
     def python(self, option: Option) -> Markup:
         """How to set an option; nothing where that is not known."""
@@ -162,12 +168,14 @@ class Phrases(Formatter):
     def option_use(self, use: OptionUse, passes: Sequence[str]) -> Markup:
         """An option, its meaning, which of `passes` read it, and how to set it."""
         option = use.option
-        meaning = self.cited(self._whole_description(option), option.description_source)
-        readers = self.join(self.touch(each) for each in use.readers if each.name in passes)
+        readers = [each for each in use.readers if each.name in passes]
+        direct = self.join(self.touch(r) for r in readers if r.access.kind == "config")
+        stored = self.join(self.touch(r) for r in readers if r.access.kind != "config")
         setter = self.python(option)
         said = [
-            option.description and meaning,
-            readers and self.say("report.option.read_by", passes=readers),
+            self.meaning(use),
+            direct and self.say("report.option.read_by", passes=direct),
+            stored and self.say("report.option.stored_for", passes=stored),
             setter and self.say("report.join.stop", text=setter),
         ]
         setting = self.cited(self.default(option), option.source)
@@ -180,9 +188,8 @@ class Phrases(Formatter):
         return self.say("report.rule.broken", rule=said) if rule.broken else said
 
     def rules(self, rules: Sequence[Rule], core: Collection[str]) -> list[Markup]:
-        """The rules of core passes and all sequences, then who else requires each core pass."""
-        said = [self.rule(r) for r in rules if r.owner in core or r.kind == "sequence" or r.broken]
-        others = [rule for rule in rules if rule.owner not in core and not rule.broken]
+        in_full, others = split_rules(rules, core)
+        said = list(map(self.rule, in_full))
         for name in core:
             if owners := self._requirers(name, others):
                 said.append(self.say("report.rule.required", name=self.name(name), owners=owners))
@@ -229,9 +236,6 @@ class Phrases(Formatter):
             f"report.{'opcode' if access.kind == 'opcode' else 'effect'}.{access.effect}"
         )
 
-    def readers(self, item: StateFlow) -> Markup:
-        return self.touches(self.clipped(item.consumers, 3)) or self.say("report.flow.no_reader")
-
     def accessed(self, ranked: Ranked[Access]) -> Markup:
         said = (self.cited(self.state(access.state), access.source) for access in ranked.items)
         return self.join(said, more=ranked.more)
@@ -271,19 +275,6 @@ class Phrases(Formatter):
             "clause",
         )
 
-    def steps(self, profile: Profile) -> list[Markup]:
-        """The entry point, then the main calls under it."""
-        if profile.entry_point is None:
-            return []
-        entry = self.cited(self.code(ENTRY_POINT), profile.entry_point)
-        own = profile.name + "::"
-        calls = [
-            self.cited(self.code(call.function.removeprefix(own)), call.source)
-            for call in profile.steps.items
-        ]
-        rest = [self.say("report.cut.rest", n=profile.steps.more)] if profile.steps.more else []
-        return [self.say("report.pass.steps", entry=entry), *calls, *rest] if calls else [entry]
-
     def files(self, ranked: Ranked[Place]) -> Markup:
         return self.some(ranked, lambda place: self.file(place.file))
 
@@ -310,9 +301,7 @@ class Phrases(Formatter):
     def quote(self, quote: Quote) -> Markup:
         said = quote.statement
         subject = self.aside(self.name(quote.name), said.option and self.code(said.option))
-        text = self.say(
-            "report.join.quote", text=escape.clip(said.text.say(self.lang), _LONGEST_QUOTE)
-        )
+        text = self.quoted(escape.clip(said.text.say(self.lang), _LONGEST_QUOTE))
         return self.say("report.join.label", label=subject, text=self.cited(text, said.source))
 
     def outcome(self, word: str) -> Markup:

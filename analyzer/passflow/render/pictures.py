@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from passflow.render.diagrams import COMPACT, fenced, label
 from passflow.render.formatter import Formatter
-from passflow.report.pictures import Picture, Side
+from passflow.report.pictures import Box, Picture, Side
 
 _STYLES = {
     "same": "fill:#8881,stroke:#888",
@@ -15,14 +15,18 @@ _STYLES = {
     "removed": "fill:#e5484d33,stroke:#e5484d,stroke-dasharray:4",
     "changed": "fill:#f59e0b44,stroke:#f59e0b,stroke-width:3px",
 }
+_FRAME = "fill:#f59e0b18,stroke:#f59e0b,stroke-width:2px"
 _SHAPE = re.compile(r"\[(\d+(?:,\d+)*)\]")
 
 
 def picture(found: Picture, fmt: Formatter) -> Markup:
     """Its caption, which says where it comes from, and the diagram."""
-    caption = fmt.say(f"pass.picture.{found.origin}", of=fmt.code(found.of), arch=found.arch)
-    caption = fmt.join([caption, found.ordered and fmt.say("pass.picture.ordered")], "sentence")
-    return fmt.paragraphs([caption, fenced([picture_diagram(found, fmt)])])
+    caption = [
+        fmt.say(f"pass.picture.{found.origin}", of=fmt.code(found.of), arch=found.arch),
+        found.note and fmt.cited(fmt.prose(found.note.text), found.note.source),
+        found.ordered and fmt.say("pass.picture.ordered"),
+    ]
+    return fmt.paragraphs([fmt.join(caption, "sentence"), fenced([picture_diagram(found, fmt)])])
 
 
 def picture_diagram(found: Picture, fmt: Formatter) -> str:
@@ -38,12 +42,21 @@ def _side(name: str, side: Side, fmt: Formatter) -> Iterator[str]:
     yield f'  subgraph {name}["{label(fmt.say(f"pass.label.{name}"))}"]'
     yield "    direction TB"
     ids = {box.id: f"{name[0]}{at}" for at, box in enumerate(side.boxes)}
-    for box in side.boxes:
-        lines = [_SHAPE.sub(lambda shape: shape[1].replace(",", "×"), box.label), *box.notes]
-        if box.mark in ("added", "removed"):  # colour alone is lost in print
-            lines.append(fmt.say(f"pass.picture.{box.mark}"))
-        text = "<br>".join(map(label, lines))
-        shape = f'(["{text}"])' if box.tensor else f'["{text}"]'
-        yield f"    {ids[box.id]}{shape}:::{box.mark}"
+    for subgraph in dict.fromkeys(box.subgraph for box in side.boxes):
+        boxes = [f"    {ids[b.id]}{_box(b, fmt)}" for b in side.boxes if b.subgraph == subgraph]
+        if subgraph is None:
+            yield from boxes
+            continue
+        frame, title = f"{name}{subgraph}", label(fmt.say("pass.picture.subgraph", n=subgraph))
+        yield from (f'    subgraph {frame}["{title}"]', "    direction TB", *boxes, "    end")
+        yield f"    style {frame} {_FRAME}"
     yield from (f"    {ids[start]} --> {ids[end]}" for start, end in side.arrows)
     yield from ("  end", f"  style {name} fill:none,stroke:#8888")
+
+
+def _box(box: Box, fmt: Formatter) -> str:
+    lines = [_SHAPE.sub(lambda shape: shape[1].replace(",", "×"), box.label), *box.notes]
+    if box.mark in ("added", "removed"):  # colour alone is lost in print
+        lines.append(fmt.say(f"pass.picture.{box.mark}"))
+    text = "<br>".join(map(label, lines))
+    return (f'(["{text}"])' if box.tensor else f'["{text}"]') + f":::{box.mark}"

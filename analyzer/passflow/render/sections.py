@@ -7,7 +7,7 @@ from markupsafe import Markup
 from passflow.render import conditions
 from passflow.render.phrases import Phrases
 from passflow.report.conditions import own_opcodes
-from passflow.report.facts import DefUse, PassAccess, PassDependency, StateFlow
+from passflow.report.facts import DefUse, Handover, PassAccess, PassDependency
 from passflow.report.ordering import Reason
 from passflow.report.ranked import Ranked
 from passflow.report.vocabulary import is_opcode
@@ -32,9 +32,9 @@ def reason(found: Reason, fmt: Phrases) -> Markup:
     return fmt.join([said, warning, later], "sentence")
 
 
-def data_flow(items: Ranked[StateFlow], fmt: Phrases) -> Markup:
-    def row(item: StateFlow) -> list[Markup]:
-        return [fmt.noun(item.states[0]), fmt.touch(item.producer), fmt.readers(item)]
+def data_flow(items: Ranked[Handover], fmt: Phrases) -> Markup:
+    def row(item: Handover) -> list[Markup]:
+        return [fmt.noun(item.state), fmt.touch(item.producer), fmt.touches(item.consumers)]
 
     return fmt.block(items, lambda some: fmt.table(fmt.say("report.flow.head"), map(row, some)))
 

@@ -31,7 +31,7 @@ def watching(report: Report, fmt: Phrases) -> Iterator[Markup]:
         key = "all_folders" if len(by_folders) == 1 and arches[1:] else "folders"
         if folders:
             yield fmt.say(f"report.watch.{key}", arches=fmt.join(arches), folders=folders)
-    for each in report.stops[-1:]:
+    if each := report.last_stop:
         yield fmt.say(
             "report.watch.stop_before" if each.stop.before else "report.watch.stop_after",
             stage=each.stop.stage,
@@ -65,6 +65,8 @@ def caveats(report: Report, fmt: Phrases) -> Iterator[Markup]:
             found.disagreements, lambda d: fmt.cited(d.text, d.doc, d.code), "sentence"
         )
         yield fmt.say("report.caveat.docs", text=wrong)
+    if report.outdated:
+        yield fmt.say("report.caveat.outdated", passes=fmt.names(report.outdated))
     if found.unresolved_entries:
         gaps = fmt.join(map(fmt.unresolved, found.unresolved_entries), "clause")
         yield fmt.say("report.caveat.entries", n=len(found.unresolved_entries), gaps=gaps)

@@ -20,7 +20,9 @@ from passflow.report.description import Description, describe
 from passflow.report.facts import (
     Caveats,
     FlowNode,
+    Handover,
     Member,
+    OptionUse,
     Origin,
     PassAccess,
     Quote,
@@ -28,7 +30,7 @@ from passflow.report.facts import (
     StateFlow,
     Stop,
 )
-from passflow.report.notes import notes
+from passflow.report.notes import describer, explained, is_outdated, notes
 from passflow.report.pictures import Picture
 from passflow.report.profile import options_of, profile
 from passflow.report.ranked import in_turn
@@ -42,6 +44,7 @@ _MOST_OPTIONS = 5
 _MOST_LINKS = 8
 _MOST_ITEMS = 8
 _MOST_UNTRACED = 4
+_MOST_READERS = 3
 _MOST_QUOTES = 3
 _MOST_CAVEATS = 3
 _MOST_FILES = 4
@@ -73,7 +76,8 @@ def build_report(
     descriptions = {} if model.declared_only else _descriptions(view, running)
     deciding = [*selection.options, *_deciding(descriptions.values())]
     options = [view.options[key] for key in dict.fromkeys(deciding) if key in view.options]
-    options += [s for s in options_of(view, core, borrowed=False) if s not in options]
+    own = (s for s in options_of(view, core, borrowed=False) if _steers(s, core))
+    options += [s for s in own if s not in options]
     shared = [s for s in options_of(view, core) if s not in options]
     rules = tuple(r for r in view.rules if {r.owner, *r.passes}.intersection(core))
     sequences = {rule.owner for rule in rules if rule.kind == "sequence"}
@@ -99,7 +103,9 @@ def build_report(
         scheduled=len(view.order),
         lead=core[0],
         passes=members,
-        options=view.cut(options + shared, min(len(options), _MOST_OPTIONS)),
+        options=view.cut(options + shared, min(len(options), _MOST_OPTIONS)).map(
+            lambda use: explained(view, use)
+        ),
         flow=flow_nodes(view, names, core),
         rules=rules,
         edges=edges,
@@ -122,7 +128,8 @@ def build_report(
         ),
         terms=terms_in(p.text.en for name in core for p in model.passes[name].purposes),
         reasons=reasons,
-        order_notes=tuple(note for name in descriptions for note in notes(view, name, order=True)),
+        order_notes=tuple(note for name in descriptions for note in notes(view, name, "order")),
+        outdated=tuple(name for name in descriptions if is_outdated(view, name)),
         untraced=view.cut(_untraced(view, core, told), _MOST_UNTRACED),
         descriptions=descriptions,
         # The model does not follow the options that the user set.
@@ -130,6 +137,12 @@ def build_report(
             view, descriptions, dumped or {}, None if workspace.options else verification
         ),
     )
+
+
+def _steers(use: OptionUse, core: Sequence[str]) -> bool:
+    """Many passes respect a value that is stored in the graph, but it is there for few of them."""
+    direct = any(r.name in core and r.access.kind == "config" for r in use.readers)
+    return direct or describer(use.option.key) in (None, *core)
 
 
 def _descriptions(view: PipelineView, names: Sequence[str]) -> dict[str, Description]:
@@ -159,9 +172,7 @@ def _pictures(
 ) -> dict[str, Picture]:
     effects = {effect.name: effect for effect in (verification.effects if verification else ())}
     drawn = {
-        name: pictures.best(
-            view.model.passes[name], found.rules.items, dumped.get(name), effects.get(name)
-        )
+        name: pictures.best(view, name, found.rules.items, dumped.get(name), effects.get(name))
         for name, found in descriptions.items()
         if not found.idle
     }
@@ -188,6 +199,7 @@ def flow_nodes(
     for at, name in enumerate(view.order):
         if name in wanted:
             arches = tuple(arch for arch in view.arches if arch in view.runs_on(name))
+            first = view.positions.get(name, ())[:1]
             steps.append(
                 FlowNode(
                     name,
@@ -195,7 +207,8 @@ def flow_nodes(
                     name in marked,
                     gap=at - last - 1 if steps else 0,
                     only=arches if arches != view.arches else (),
-                    disabled=any(p.disabled for p in view.positions.get(name, ())[:1]),
+                    disabled=any(p.disabled for p in first),
+                    strategy=first[0].strategy if first else "",
                 )
             )
             last = at
@@ -236,19 +249,17 @@ def _data_flow(
     return sorted(best, key=lambda item: view.time(item.producer.name)) + rest
 
 
-def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[StateFlow]:
+def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[Handover]:
     """The telling flows of the states that no other section has `told` of, each state once."""
     by_state: dict[str, list[Flow]] = {}
     for flow in dataflow.telling(view, core):
         if flow.state not in told:
             by_state.setdefault(flow.state, []).append(flow)
-    found: dict[Place, StateFlow] = {}
+    found: dict[Place, Handover] = {}
     for state, (best, *rest) in by_state.items():
         same = [best, *(flow for flow in rest if flow.producer == best.producer)]
-        readers = tuple(PassAccess(flow.consumer, flow.read) for flow in same)
-        first = view.uses[state].main == best.producer
-        item = StateFlow((state,), dataflow.producer(view, best), readers, first)
-        found.setdefault(best.write.source, item)
+        readers = view.cut((PassAccess(flow.consumer, flow.read) for flow in same), _MOST_READERS)
+        found.setdefault(best.write.source, Handover(state, dataflow.producer(view, best), readers))
     return list(found.values())
 
 

@@ -8,7 +8,9 @@ from passflow.report.facts import (
     Caveats,
     DefUse,
     FlowNode,
+    Handover,
     Member,
+    Note,
     Observed,
     OptionUse,
     Origin,
@@ -19,7 +21,6 @@ from passflow.report.facts import (
     Stop,
     Trial,
 )
-from passflow.report.notes import Note
 from passflow.report.ordering import Reason
 from passflow.report.pictures import Picture
 from passflow.report.ranked import Ranked
@@ -67,7 +68,9 @@ class Report(Fact, frozen=True):
     """The terms of art in the core passes' purposes, in passflow's own words."""
     reasons: Ranked[Reason]
     order_notes: tuple[Note, ...]
-    untraced: Ranked[StateFlow]
+    outdated: tuple[str, ...]
+    """The core passes that have notes which were written for other code."""
+    untraced: Ranked[Handover]
     """The data flow without what `states` traces."""
     descriptions: dict[str, Description]
     """Of the core passes that run on a chosen chip; none with declared facts only."""
@@ -76,6 +79,16 @@ class Report(Fact, frozen=True):
     @property
     def core(self) -> tuple[Member, ...]:
         return tuple(member for member in self.passes if member.role == "core")
+
+    @property
+    def last_stop(self) -> Stop | None:
+        """The one to tell of: whoever stops earlier misses those passes too."""
+        return self.stops[-1] if self.stops else None
+
+    @property
+    def pressing_hazards(self) -> tuple[AntiDependency, ...]:
+        """Those that deserve the first screen."""
+        return tuple(found for found in self.hazards.items if found.particular)
 
     @property
     def context(self) -> tuple[Member, ...]:

@@ -5,7 +5,8 @@ from passflow.model import Fact
 from passflow.model.flow import Refusal
 from passflow.report import dataflow
 from passflow.report.dataflow import Input, Milestone, Output
-from passflow.report.notes import Note, notes
+from passflow.report.facts import Note
+from passflow.report.notes import notes
 from passflow.report.profile import options_of
 from passflow.report.ranked import Ranked
 from passflow.report.refusals import refusals
@@ -33,6 +34,8 @@ class Description(Fact, frozen=True):
     paths: Ranked[Path]
     other_paths: Ranked[Path]
     """Those that other options select."""
+    occasions: tuple[Note, ...]
+    """What in a graph makes it act."""
     reached: tuple[Milestone, ...]
     """The last milestones before it."""
     ahead: tuple[Milestone, ...]
@@ -67,11 +70,12 @@ def describe(view: PipelineView, name: str) -> Description:
         not (view.model.passes[name].branches or options_of(view, [name])),
         view.cut((path for path in every_path if path.default), _MOST_PATHS),
         view.cut((path for path in every_path if not path.default), _MOST_PATHS),
+        notes(view, name, "when"),
         tuple(m for m in every if view.precedes(m.name, name))[-_MOST_MILESTONES:],
         tuple(m for m in every if m.name == name or view.precedes(name, m.name))[:1],
         view.cut(dataflow.inputs(view, name), _MOST_STATES),
         view.cut(refusals(view, name, pre_check), _MOST_REFUSALS),
-        notes(view, name),
+        notes(view, name, "how"),
         view.cut(rules, _MOST_RULES),
         view.cut(other_rules, _MOST_OTHER_RULES),
         key_steps(view, name),

@@ -12,6 +12,7 @@ _LONGEST_COMMENT = 2
 _SHORTEST_COMMENT = 6
 """In characters. A shorter one says no more than the name of the call."""
 _COMMENT = re.compile(r"\s*(?://+|/\*+|\*+(?!\w))[!<]?\s*(.*?)\s*(?:\*/)?\s*")
+_BLOCK_COMMENT = re.compile(r"/\*.*?\*/")
 _NUMBERING = re.compile(r"^(?:[\\@]brief|(?:step|case|步骤)?\s*\d+[.:：、)])\s*", re.IGNORECASE)
 _NO_PROSE = re.compile(r"^[\\@=\-*/]|[;{}]$|^TODO|^NOLINT")
 
@@ -25,15 +26,25 @@ class Excerpts:
     def line(self, place: Place) -> str:
         return "".join(self._lines(place.file)[place.line - 1 : place.line])
 
-    def find(self, name: str, files: Sequence[str]) -> Place | None:
-        """Where the first of these files defines a function of this name, or else has the name."""
-        having = [file for file in files if any(name in line for line in self._lines(file))]
-        for pattern in (rf"^\w.*\b{name}\(", rf"\b{name}\b"):
-            for file in having:
-                for number, line in enumerate(self._lines(file), 1):
-                    if name in line and re.search(pattern, line):
-                        return Place(file, number)
+    def definition(self, name: str, files: Sequence[str]) -> tuple[Place, str] | None:
+        """The first function or constant of this name in these files, without its comments."""
+        head = re.compile(rf"\s*(?!return|else)\w[\w:<>,*& ]*(?<=[ :*&]){name}\b ?[(={{]")
+        for file in files:
+            for number, line in enumerate(self._lines(file), 1):
+                if name in line and head.match(line):
+                    code = self._through_its_end(Place(file, number))
+                    if "{" in code or "(" not in code:  # and not a mere declaration or call
+                        return Place(file, number), code
         return None
+
+    def _through_its_end(self, start: Place) -> str:
+        code, depth = "", 0
+        for line in self._lines(start.file)[start.line - 1 :]:
+            line = line.partition("//")[0].rstrip()
+            code, depth = f"{code} {line}", depth + line.count("{") - line.count("}")
+            if depth <= 0 and line.endswith((";", "}")):
+                break
+        return _BLOCK_COMMENT.sub("", code)
 
     def statement(self, place: Place) -> str:
         """The statement that starts on this line, if it is a short one."""
@@ -47,12 +58,7 @@ class Excerpts:
 
     def returned(self, definition: Place) -> set[str]:
         """What the `return` statements of the function that is defined here give, as written."""
-        body, depth = "", 0
-        for line in self._lines(definition.file)[definition.line - 1 :]:
-            code = line.partition("//")[0]
-            body, depth = body + code, depth + code.count("{") - code.count("}")
-            if "{" in body and depth <= 0:
-                break
+        body = self._through_its_end(definition)
         return {value.strip() for value in re.findall(r"\breturn\b([^;]*);", body)}
 
     def comment(self, place: Place) -> str:

@@ -61,6 +61,14 @@ class StateFlow(Fact, frozen=True):
     """Most passes write this state, so its readers are not traced to this producer."""
 
 
+class Handover(Fact, frozen=True):
+    """Inferred: one state, its producer, and the best of its readers."""
+
+    state: str
+    producer: PassAccess
+    consumers: Ranked[PassAccess]
+
+
 class PassDependency(Fact, frozen=True):
     """Inferred: all that one pass hands to another. The places are those of the first state."""
 
@@ -93,11 +101,21 @@ class DefUse(Fact, frozen=True):
     readers: Ranked[PassAccess]
 
 
+class Note(Fact, frozen=True):
+    """Not inferred: the words are passflow's. The place and the options are the tree's."""
+
+    text: Text
+    source: Place
+    options: tuple[Option, ...]
+
+
 class OptionUse(Fact, frozen=True):
     """An option (declared) and the passes that read it (inferred)."""
 
     option: Option
     readers: tuple[PassAccess, ...]
+    note: Note | None = None
+    """Takes the place of the schema's description."""
 
 
 class Check(Fact, frozen=True):
@@ -172,6 +190,7 @@ class FlowNode(Fact, frozen=True):
     only: tuple[str, ...] = ()
     """The architectures that run it, if not all do."""
     disabled: bool = False
+    strategy: str = ""
 
 
 class Quote(Fact, frozen=True):

@@ -1,13 +1,13 @@
 """Why the passes of a report must run in their order, each reason once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from passflow.graph.flows import Flow
 from passflow.graph.hazards import AntiDependency
 from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Fact, Place
 from passflow.report import dataflow
-from passflow.report.facts import PassDependency
+from passflow.report.facts import PassDependency, Rule
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.transforms import is_its_work
 from passflow.report.view import PipelineView
@@ -88,6 +88,12 @@ def _reason(view: PipelineView, same: Sequence[PassDependency]) -> Reason:
 
 def _is_side_effect(view: PipelineView, name: str, state: str) -> bool:
     return not (is_its_work(view, name, state) or field_of(state) in STRUCTURAL_WRITES)
+
+
+def split_rules(rules: Sequence[Rule], core: Collection[str]) -> tuple[list[Rule], list[Rule]]:
+    """Those to tell in full, and those that only say who else requires a core pass."""
+    in_full = [r for r in rules if r.owner in core or r.kind == "sequence" or r.broken]
+    return in_full, [rule for rule in rules if rule not in in_full]
 
 
 def hazards(view: PipelineView, core: Sequence[str]) -> Ranked[AntiDependency]:

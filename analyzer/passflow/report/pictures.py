@@ -1,13 +1,19 @@
-"""A small graph before and after a pass: from a real compile, else the model, else a rule."""
+"""A small graph before and after a pass: from a real compile, a note, the model, or a rule."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import structs
 
 from passflow.knowledge.prose import OPCODE_PREFIX
 from passflow.model import Fact, Pass
 from passflow.reference import results as reference
+from passflow.report.facts import Note
+from passflow.report.notes import Written, checked
 from passflow.report.transforms import Transform
+from passflow.report.view import PipelineView
 from passflow.report.vocabulary import best_known, member_of
 
 if TYPE_CHECKING:
@@ -18,6 +24,9 @@ Key = tuple[str, int]
 
 _MOST_BOXES = 9
 _MOST_FIELDS = 2
+_SUBGRAPH = re.compile(r"subgraph(?:id)? ?= ?(-?\d+)")
+_FIELDS = re.compile(r"\S+=\S+|[^=]+$")
+_MEMORY = re.compile(r"\] (\w+)$")
 _MARKS: dict[str, Mark] = {"same": "same", "created": "added", "deleted": "removed"}
 
 
@@ -27,6 +36,8 @@ class Box(Fact, frozen=True):
     mark: Mark = "same"
     notes: tuple[str, ...] = ()
     tensor: bool = False
+    subgraph: int | None = None
+    """Given only if the pass changes which operations share one."""
 
 
 class Side(Fact, frozen=True):
@@ -35,7 +46,7 @@ class Side(Fact, frozen=True):
 
 
 class Picture(Fact, frozen=True):
-    origin: Literal["run", "model", "rule"]
+    origin: Literal["run", "note", "model", "rule"]
     before: Side
     after: Side
     of: str = ""
@@ -43,19 +54,73 @@ class Picture(Fact, frozen=True):
     arch: str = ""
     ordered: bool = False
     """Its arrows are the order of execution, and not the flow of data."""
+    note: Note | None = None
 
 
 def best(
-    of: Pass,
+    view: PipelineView,
+    name: str,
     rules: Sequence[Transform],
     dumped: Picture | None,
     modelled: reference.PassEffect | None,
 ) -> Picture | None:
-    if dumped:
-        return dumped
-    if modelled and modelled.picture and is_borne_out(modelled.picture, of, rules):
-        return of_model(modelled.picture)
-    return of_rules(rules)
+    """A note has a picture only where the model's would mislead, so it comes first."""
+    found = dumped or next((of_note(*each) for each in checked(view, name, "picture")), None)
+    drawn = modelled.picture if modelled else None
+    if not found and drawn and is_borne_out(drawn, view.model.passes[name], rules):
+        found = of_model(drawn)
+    return _with_subgraphs(found) if found else of_rules(rules)
+
+
+def _with_subgraphs(found: Picture) -> Picture:
+    """A subgraph id becomes a frame, and a box that changes in nothing else loses its mark."""
+
+    def framed(box: Box) -> Box:
+        ids = [int(match[1]) for note in box.notes if (match := _SUBGRAPH.fullmatch(note))]
+        notes = tuple(note for note in box.notes if not _SUBGRAPH.fullmatch(note))
+        return structs.replace(box, notes=notes, subgraph=next((n for n in ids if n >= 0), None))
+
+    sides = [Side(tuple(map(framed, s.boxes)), s.arrows) for s in (found.before, found.after)]
+    if all(box.subgraph is None for side in sides for box in side.boxes):
+        return found
+    before, after = _compared(*sides)
+    return structs.replace(found, before=before, after=after)
+
+
+def _compared(before: Side, after: Side) -> tuple[Side, Side]:
+    """Marks each box by what the two sides show of it."""
+
+    def looks(side: Side) -> dict[str, object]:
+        return {
+            box.id: (box.label, box.notes, {start for start, end in side.arrows if end == box.id})
+            for box in side.boxes
+        }
+
+    old, new = looks(before), looks(after)
+
+    def marked(side: Side, other: Mapping[str, object], alone: Mark) -> Side:
+        def mark(box: Box) -> Mark:
+            if box.id not in other:
+                return alone
+            return "same" if old[box.id] == new[box.id] else "changed"
+
+        return Side(tuple(structs.replace(b, mark=mark(b)) for b in side.boxes), side.arrows)
+
+    return marked(before, new, "removed"), marked(after, old, "added")
+
+
+def of_note(written: Written, note: Note) -> Picture:
+    def box(id: str, text: str) -> Box:
+        label, *fields = text.split("; ")
+        return Box(id, label.strip("()"), notes=tuple(fields), tensor=label.startswith("("))
+
+    def side(drawn: Written) -> Side:
+        paths = drawn.get("arrows", written["before"]["arrows"])
+        arrows = tuple(pair for path in paths for pair in pairwise(path.split()))
+        return Side(tuple(box(*each) for each in drawn["boxes"].items()), arrows)
+
+    sides = _compared(side(written["before"]), side(written["after"]))
+    return Picture("note", *sides, ordered=written.get("ordered", False), note=note)
 
 
 def is_borne_out(drawn: reference.Picture, of: Pass, rules: Sequence[Transform]) -> bool:
@@ -85,7 +150,7 @@ def of_run(diffs: Iterable["PassDiff"]) -> dict[str, Picture]:
 
 def of_model(found: reference.Picture) -> Picture:
     def side(nodes: Sequence[reference.Node]) -> Side:
-        boxes = [_box(node, (node.note,) if node.note else ()) for node in nodes]
+        boxes = [_box(node, tuple(_FIELDS.findall(node.note))) for node in nodes]
         keys = [(node.kind, node.id) for node in nodes]
         return _joined(boxes, pairwise(keys) if found.ordered else _arrows(nodes))
 
@@ -127,7 +192,18 @@ def _without_tensors(side: Side) -> Side:
     tensors = {box.id for box in side.boxes if box.tensor}
     arrows = [pair for pair in side.arrows if tensors.isdisjoint(pair)]
     arrows += [(a, b) for a, t in side.arrows if t in tensors for u, b in side.arrows if u == t]
-    return Side(tuple(box for box in side.boxes if not box.tensor), tuple(dict.fromkeys(arrows)))
+    memories = {box.id: found[1] for box in side.boxes if (found := _MEMORY.search(box.label))}
+
+    def with_move(box: Box) -> Box:
+        """Which memories a view or a copy joins would be lost with the tensors."""
+        sources = [memories.get(start) for start, end in side.arrows if end == box.id]
+        targets = [memories.get(end) for start, end in side.arrows if start == box.id]
+        ends = [*sources, *targets]
+        moves = len(ends) == len({*ends} - {None}) == 2 and len(sources) == 1
+        return structs.replace(box, notes=("{}→{}".format(*ends), *box.notes)) if moves else box
+
+    boxes = tuple(with_move(box) for box in side.boxes if not box.tensor)
+    return Side(boxes, tuple(dict.fromkeys(arrows)))
 
 
 def _excerpt(hunk: "Hunk") -> set[Key]:

@@ -11,6 +11,7 @@ from passflow.report import pictures
 from passflow.report.build import files_of
 from passflow.report.description import Description, describe
 from passflow.report.facts import OptionUse, PassDependency, Profile
+from passflow.report.notes import explained
 from passflow.report.profile import options_of
 from passflow.report.ranked import Ranked
 from passflow.report.site import Site, concerning
@@ -63,12 +64,12 @@ def pass_page(site: Site, own: Profile) -> PassPage:
         previous=_neighbours(view, name, -1),
         following=_neighbours(view, name, 1),
         description=told,
-        picture=pictures.best(view.model.passes[name], told.rules.items, None, effect)
-        if told
-        else None,
+        picture=pictures.best(view, name, told.rules.items, None, effect) if told else None,
         limits=limits(view.model, site.judge, name),
         outcomes=tuple(outcomes(tried.experiments if tried else (), _MOST_EXPERIMENTS)),
-        options=view.cut(options_of(view, [name]), _MOST_OPTIONS),
+        options=view.cut(options_of(view, [name]), _MOST_OPTIONS).map(
+            lambda use: explained(view, use)
+        ),
         edges=edges,
         broken_edges=tuple(filter(view.is_broken, edges)),
         links=Ranked.chained((own.after, own.before)),

@@ -22,6 +22,7 @@ from passflow.render.site.shares import in_shares
 from passflow.render.wording import word
 from passflow.report import executed, site_order, site_pipeline, site_states
 from passflow.report.facts import Profile
+from passflow.report.notes import explained
 from passflow.report.profile import profile
 from passflow.report.site import Site
 from passflow.report.site_passes import pass_page
@@ -176,7 +177,8 @@ class _Writer:
             groups = site_states.by_owner(view, uses)
             path = self._write(f"state/{kind}.md", "states", kind=kind, groups=groups)
             yield self._say(f"site.kind.{kind}"), path
-        path = self._write("state/options.md", "options", options=list(view.options.values()))
+        options = [explained(view, use) for use in view.options.values()]
+        path = self._write("state/options.md", "options", options=options)
         yield self._say("site.kind.config"), path
 
     def _findings(self) -> str:
