@@ -195,3 +195,13 @@ def test_no_guess_is_labelled_declared():
     model = with_order(model, "Main", ["A", "B", "C"])
     result = Judge(model).judge(Candidate("", with_order(model, "Main", ["B", "A", "New"])))
     assert [each.kind for each in result.evidence] == ["inferred"] * 3
+
+
+@pytest.mark.parametrize(
+    ("deletes", "verdict"), [("", "safe"), ("+Operation::isDeleted_", "risky")]
+)
+def test_deleting_an_operation_joins_neighbours_of_any_opcode(deletes, verdict):
+    touches = {"A": f"?OP_A +Operation::oOperand {deletes}", "B": "?OP_B <Operation::oOperand"}
+    how = {f"A+Operation::{field}": {"opcodes": ("OP_A",)} for field in ("oOperand", "isDeleted_")}
+    model = flow_model(touches, front_end=["Operation::oOperand"], how=how)
+    assert first_reason(model, "B A")[0] == verdict

@@ -40,7 +40,7 @@ def conflicts(passes: Pipeline, before: str, after: str) -> list[Conflict]:
     found += _shared("flow", before, ours | first.writes, after, second.reads)
     found += _shared("anti", after, theirs | second.writes, before, first.reads)
     found += _shared("output", before, dict(first.writes), after, second.writes)
-    if _keeps_apart(first, second) or _keeps_apart(second, first):
+    if not _meet_at_edges(first, second):
         found = [each for each in found if each.state not in ordering.WIRING]
     found += (*_coverage(before, first, after, second), *_coverage(after, second, before, first))
 
@@ -75,14 +75,20 @@ def _shared(
             yield Conflict(kind, state, Act(writer, change), Act(other, access))
 
 
-def _keeps_apart(does: Footprint, other: Footprint) -> bool:
-    """Whether a pass changes only operations of certain opcodes, of which `other` names none.
+def _meet_at_edges(first: Footprint, second: Footprint) -> bool:
+    """Whether it matters that both follow the graph's edges, as all passes do.
 
-    All passes follow the graph's edges, so sharing those says nothing more of such a pair.
+    A pass cannot tell what is put in beside operations that it never names. But deleting an
+    operation joins its neighbours, whatever their opcodes are.
     """
-    writes = [write for state, write in does.writes.items() if state != ordering.DELETED]
+    deletes = ordering.DELETED in first.writes or ordering.DELETED in second.writes
+    return deletes or not (_keeps_apart(first, second) or _keeps_apart(second, first))
+
+
+def _keeps_apart(does: Footprint, other: Footprint) -> bool:
+    """Whether a pass changes only operations of certain opcodes, of which `other` names none."""
     named = other.reads.keys() | _rewritten(other).keys()
-    return all(write.opcodes and named.isdisjoint(write.opcodes) for write in writes)
+    return all(write.opcodes and named.isdisjoint(write.opcodes) for write in does.writes.values())
 
 
 def _coverage(writer: str, does: Footprint, creator: str, other: Footprint) -> Iterator[Conflict]:
