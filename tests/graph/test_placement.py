@@ -64,3 +64,15 @@ def test_a_clone_has_the_state_of_its_original(clones, places):
     how = {"New=Operation::id": {"incidental": True, "created": True}}
     model = flow_model(touches, {"New": rewrites("New", "creates OP_X")}, how=how)
     assert sum(each.places for each in placement(model, "New").allowed) == places
+
+
+@pytest.mark.parametrize(("reads", "last"), [("", "Outline"), ("<Function::programs_", None)])
+def test_operations_that_are_added_after_outlining_must_go_into_the_leaves(reads, last):
+    touches = {
+        "A": "",
+        "Outline": "+Operation::function_ +Function::programs_",
+        "New": reads,
+        "Leaf": "<Function::programs_",
+    }
+    found = placement(flow_model(touches, {"New": rewrites("New", "creates OP_X")}), "New")
+    assert (found.fits[0].before, found.verdict) == (last, "risky" if last else "safe")

@@ -75,7 +75,7 @@ def of_fault(fault: Fault, verdict: Verdict, provider_runs: bool) -> Evidence:
         when=message("what_if.when.later" if provider_runs else "what_if.when.never"),
     )
     if verdict == "risky" and key != "read":
-        said = message(f"what_if.doubt.{'adds' if fault.certain else 'mended'}", text=said)
+        said = message(f"what_if.doubt.{'adds' if fault.is_partial else 'mended'}", text=said)
     if provider and culprit and fault.cause != "removed":
         passes = (culprit, provider, name)
     else:

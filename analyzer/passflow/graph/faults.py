@@ -7,7 +7,15 @@ from passflow.model import Access, Place
 from passflow.model.flow import Refusal, Rewrite
 
 Cause = Literal[
-    "unset", "stale", "rebuilt", "removed", "unlowered", "revived", "refused", "orphaned"
+    "unset",
+    "stale",
+    "rebuilt",
+    "removed",
+    "unlowered",
+    "revived",
+    "refused",
+    "orphaned",
+    "stranded",
 ]
 
 
@@ -30,6 +38,7 @@ class Fault(NamedTuple):
     unlowered: `provider` has not converted the opcode that is refused. revived: it has, but
     `culprit` made more of them. refused: `culprit` made an opcode that is refused.
     orphaned: `culprit` erased operations which `provider` had given to the leaf functions.
+    stranded: `culprit` added operations after that, so that no leaf function has them.
     """
 
     cause: Cause
@@ -49,7 +58,7 @@ class Fault(NamedTuple):
 
     @property
     def is_partial(self) -> bool:
-        return self.cause in ("stale", "revived")
+        return self.cause in ("stale", "revived", "stranded")
 
     @property
     def is_in_check(self) -> bool:

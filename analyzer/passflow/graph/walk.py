@@ -43,6 +43,7 @@ class _Graph:
         self.removed: dict[str, Act] = {}
         self.outlined: Act | None = None
         self.orphaned: Act | None = None
+        self.stranded: list[Act] = []
 
     def apply(self, name: str, does: Footprint) -> None:
         step = self.pipeline.transfer(name)
@@ -62,8 +63,10 @@ class _Graph:
         for state in self.removed.keys() & step.decides:
             del self.removed[state]
         deletion = does.writes.get(ordering.DELETED) or does.rebuilds
-        if self.outlined and deletion and ordering.LEAVES not in does.reads:
-            self.orphaned = self.orphaned or Act(name, deletion)
+        if self.outlined and ordering.LEAVES not in does.reads:
+            if deletion and not self.orphaned:
+                self.orphaned = Act(name, deletion)
+            self.stranded += list(step.creates.values())[:1]
         if ordering.OWNER in does.writes and ordering.LEAVES in does.writes:
             self.outlined = self.outlined or Act(name, does.writes[ordering.OWNER])
 
@@ -86,10 +89,17 @@ class _Graph:
                 yield Fault("unset", run, read, read.state, provider, certain=False)
             elif remover := self.removed.get(read.state):
                 yield Fault("removed", run, read, read.state, provider, remover)
-        if self.orphaned and ordering.LEAVES in does.reads:
-            for state in filter(does.reads.__contains__, ordering.LINKS):
-                read = does.reads[state]
+        if ordering.LEAVES in does.reads:
+            yield from self._check_leaves(run, does)
+
+    def _check_leaves(self, run: Occurrence, does: Footprint) -> Iterator[Fault]:
+        """Once the leaf functions are made, a change to the whole graph does not reach them."""
+        for state in ordering.LINKS if self.orphaned else ():
+            if read := does.reads.get(state):
                 yield Fault("orphaned", run, read, ordering.OWNER, self.outlined, self.orphaned)
+        read = does.reads[ordering.LEAVES]
+        for adder in self.stranded:
+            yield Fault("stranded", run, read, ordering.LEAVES, self.outlined, adder, certain=False)
 
     def _may_hold(self, opcodes: frozenset[str]) -> bool:
         return bool((self.present.keys() & opcodes) - self.lowered.keys())
