@@ -27,7 +27,13 @@ MAKE, COPY, REMOVE = "write originate", "write copy", "write remove"
         ("std::sort(a.GetNotes().begin(), a.GetNotes().end());", "notes_", {USE, MAKE}),
         ("if (g.top == nullptr) {}", "top", {TEST}),
         ("if (g.top == &g) {}", "top", {USE}),
-        ("a.results[0]->span.Mend();", "span", {MAKE}),
+        ("a.results[0]->span.Mend();", "span", {REMOVE}),
+        ("auto& n = a.GetNotes(); std::erase_if(n, IsOdd);", "notes_", {USE, REMOVE}),
+        (
+            "std::vector<int> k; for (int n : a.GetNotes()) k.push_back(n); a.GetNotes() = k;",
+            "notes_",
+            {USE, MAKE},
+        ),
         ("Empty(a.GetNotes());", "notes_", {REMOVE}),
         ("g.top->parts = 2;", "top", {USE}),
         ("g.top->parts = 2;", "parts", {MAKE}),
@@ -198,3 +204,10 @@ def test_states_have_their_declaration_key_and_initial_value():
 
 def test_emptying_a_field_of_a_part_removes_it():
     assert effects(work("a.results[0]->span.Mend();"), "holes") == {"write remove"}
+
+
+def test_a_map_of_options_is_no_copy_of_the_attributes():
+    scope = """struct Scope { std::map<std::string, std::any> values_;
+        bool Has(const std::string& key) { return values_.count(key); } };"""
+    files = {"framework/src/interface/configs/scope.h": scope}
+    assert effects(work("Scope scope; scope.Has(Keys::hot);", files=files), "hot") == set()

@@ -250,7 +250,15 @@ def test_the_back_end_handles_the_opcodes_that_its_tables_name():
     assert model.states["Opcode::OP_LOAD"].back_end.line == 2
 
 
-@pytest.mark.parametrize(("body", "how"), [("return Check(g);", "fails"), ("Check(g);", "logs")])
+@pytest.mark.parametrize(
+    ("body", "how"),
+    [
+        ("return Check(g);", "fails"),
+        ("if (Check(g) != SUCCESS) return FAILED;", "fails"),
+        ("if (Check(g) != SUCCESS) return SUCCESS;", "logs"),
+        ("Check(g);", "logs"),
+    ],
+)
 def test_a_failure_that_the_caller_ignores_stops_nothing(body, how):
     helpers = "Status Check(Graph& g) { if (g.parts) return FAILED; return SUCCESS; }"
     assert [refusal.how for refusal in work(body, helpers).refusals] == [how]

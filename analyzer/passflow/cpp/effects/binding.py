@@ -148,7 +148,7 @@ class Binding:
             return parent, complete
         in_client = self.frame.program.is_client(self.callee.file)
         if not in_client and (test is None or not test.flags & (STATIC | symbolic.OPCODE)):
-            return parent, False
+            return parent, complete and guard.kind == "loop"
         guards = self.frame.guards
         guards.now = parent
         guards.push(guard.kind, test, guard.text, guard.holds, guard.function, guard.line)

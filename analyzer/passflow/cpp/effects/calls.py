@@ -36,7 +36,7 @@ def call(
 ) -> Value:
     frame.calls += 1
     callee = overloads[0] if len(overloads) == 1 else _best(frame, overloads, arguments)
-    if any(argument.braced for argument in arguments):
+    if any(argument.braced is not None for argument in arguments):
         wanted = (*frame.program.parameter_types(callee), *[UNKNOWN] * len(arguments))
         arguments = [converted(frame, *pair, line) for pair in zip(arguments, wanted, strict=False)]
     _note_template_types(frame, callee, arguments)
@@ -306,7 +306,8 @@ def _gathered(held: Type, arguments: Sequence[Value]) -> Value:
         expr = symbolic.listed([argument.expr for argument in arguments], True)
     else:
         expr = None
-    braced = tuple(arguments) if held is UNKNOWN and arguments else None
+    is_empty = not arguments and held.kind in (SEQUENCE, MAP)
+    braced = tuple(arguments) if held is UNKNOWN or is_empty else None
     if len(arguments) == 1 and held.kind == OTHER:
         held = Type(SEQUENCE, None, (arguments[0].type,))
     return Value(held, sources, (), expr, braced)
@@ -316,6 +317,9 @@ def converted(frame: Frame, value: Value, wanted: Type, line: int) -> Value:
     """A braced list as the object that it initialises, so that its fields get their values."""
     if value.braced is None or wanted.pointer:
         return value
+    if not value.braced:
+        is_list = wanted.kind in (SEQUENCE, MAP)
+        return Value(wanted, (), (), symbolic.NOTHING_AT_ALL) if is_list else value
     if wanted.kind == CLASS and wanted.named and not wanted.named.role:
         return construct(frame, wanted, value.braced, line)
     inner = wanted.parts if wanted.kind == TUPLE else [element(wanted)] * len(value.braced)

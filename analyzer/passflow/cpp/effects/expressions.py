@@ -63,6 +63,14 @@ def _is_relay(frame: Frame, code: Code) -> bool:
     )
 
 
+def asks_for_failure(frame: Frame, code: Code) -> bool:
+    """`Step() != SUCCESS`, or `Step() == FAILED`."""
+    if type(code) is not ast.Compare:
+        return False
+    status = _status(frame, code.left) or _status(frame, code.right)
+    return (code.operator, status) in (("!=", symbolic.SUCCEEDED), ("==", symbolic.FAILED))
+
+
 def _status(frame: Frame, code: Code) -> Const | None:
     """Whether it is a constant or a macro, a status is known by its name."""
     conventions = frame.program.conventions

@@ -20,6 +20,7 @@ from passflow.cpp.effects.summary import (
     Store,
     Summary,
     Trail,
+    only_erases,
 )
 from passflow.cpp.effects.symbolic import All, Const, Either, Expr, Param, Var
 from passflow.cpp.effects.values import FRESH, OPAQUE, Cell, Closure, Part, Value, merged, settled
@@ -134,7 +135,8 @@ class Frame:
         else:
             self.latest.pop(slot, None)
             rows, before = self.guards.rows, self.filled_at.get(slot, ALWAYS)
-            is_again = before != ALWAYS and rows[before].line == rows[self.guards.now].line
+            was, here = rows[before], rows[self.guards.now]
+            is_again = before != ALWAYS and (was.line, was.holds) == (here.line, here.holds)
             self.filled_at[slot] = self.guards.now if old == symbolic.EMPTY or is_again else ALWAYS
             now = symbolic.either(((self.guards.since(ALWAYS), new), (None, old)))
         if slot in self.used and now != old:
@@ -308,6 +310,8 @@ class Frame:
         cell.consumed = True
         if cell.is_attribute and cell.key is None:
             return
+        if is_rearranged(cell.state, cell.holder, sources, expr):
+            sources += FRESH
         self.note_copies(cell.origin(), sources)
         about: Literal["attribute", "field"] = "attribute" if cell.is_attribute else "field"
         state, guard, trail = cell.origin().state, self.guards.now, trail or cell.trail
@@ -378,6 +382,17 @@ class Frame:
                 )
 
 
+def is_rearranged(
+    state: str, holder: Expr | None, sources: Iterable[Part], value: Expr | None
+) -> bool:
+    """Whether a field gets a container of its own elements, which copies from no other object."""
+    return (
+        holder is not None
+        and type(value) in (symbolic.Listed, Either)
+        and any(type(s) is Cell and (s.state, s.holder) == (state, holder) for s in sources)
+    )
+
+
 def _with(event: Event, guard: int, key: Expr | None, effect: Effect) -> Event:
     return Event(
         event.about, event.state, event.mode, effect, guard, event.line, event.trail, key,
@@ -391,6 +406,6 @@ def _states(sources: tuple[Part, ...]) -> set[str]:
 
 def _part_effect(state: str, parts: tuple[Part, ...]) -> Effect:
     sources = settled(parts)
-    if sources == ("null",):
+    if only_erases(sources):
         return "remove"
     return "copy" if Origin(state) in sources and "computed" not in sources else "originate"

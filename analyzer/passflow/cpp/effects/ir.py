@@ -30,6 +30,8 @@ class Ir:
         self.attribute_maps: set[str] = set()
         self.opcode_fields: set[str] = set()
         """The fields that say which operation an entity is."""
+        self.kind_fields: set[str] = set()
+        """All fields that hold an enumerator."""
         pending = [(root, True) for root in roots]
         while pending:
             cls, by_pointer = pending.pop()
@@ -57,8 +59,10 @@ class Ir:
         self.fields[field.label] = field
         if self._holds_attributes(field, held):
             self.attribute_maps.add(field.label)
-        elif held.kind == ENUM and held.named is self.opcode_enum:
-            self.opcode_fields.add(field.label)
+        elif held.kind == ENUM:
+            self.kind_fields.add(field.label)
+            if held.named is self.opcode_enum:
+                self.opcode_fields.add(field.label)
 
     def _holds_attributes(self, field: Variable, held: Type) -> bool:
         if held.kind != MAP or held.parts[0].kind != STRING:

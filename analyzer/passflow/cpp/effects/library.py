@@ -53,9 +53,10 @@ _CASTS = ("_cast", "AnyCast", "AnyCastRef")
 _PASSING = frozenset({"move", "forward", "ref", "cref", "as_const", "next", "prev", "begin", "end"})
 _SEARCHING = frozenset({"find_if", "find_if_not", "min_element", "max_element"})
 _REORDERING = frozenset(
-    {"sort", "stable_sort", "reverse", "rotate", "iota", "fill", "unique", "remove", "remove_if"}
-    | {"replace", "stable_partition", "partition", "erase_if"}
+    {"sort", "stable_sort", "reverse", "rotate", "iota", "fill", "replace"}
+    | {"stable_partition", "partition"}
 )
+_ERASING = frozenset({"unique", "remove", "remove_if", "erase_if"})
 _COPYING = frozenset({"copy", "copy_if", "transform", "set_intersection", "set_difference"})
 _PURE = frozenset({"min", "max", "abs", "to_string", "distance", "any_of", "all_of", "none_of"})
 
@@ -239,6 +240,8 @@ def _attribute_map(frame: Frame, container: Value) -> Cell | None:
     if type(cell) is Cell and not cell.is_attribute and cell.state in frame.ir.attribute_maps:
         return cell
     is_copy = container.type.kind == MAP and not frame.is_client and frame.ir.attribute_maps
+    if frame.function.file.startswith(frame.program.conventions.config_folder):
+        return None  # options are kept in a map of the same type
     if is_copy and [part.kind for part in container.type.parts] == [STRING, ANY]:
         # To look into a copy of the attributes is to read one; to change the copy is nothing.
         return Cell(min(frame.ir.attribute_maps), 0, frame.guards.now, is_part=True)
@@ -350,6 +353,9 @@ def _algorithm(
     frame.guards.push("loop")
     result = run_closures(arguments, (each, other))
     frame.guards.now = outer
+    if name in _ERASING:
+        frame.write(Value(first.type, (), first.targets), ("null",), None, line, effect="remove")
+        return each
     if name in _REORDERING:
         changed = None if name in ("iota", "fill", "replace") else symbolic.EMPTY
         frame.write(Value(first.type, (), first.targets), FRESH, changed, line)

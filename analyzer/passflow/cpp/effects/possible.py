@@ -47,6 +47,10 @@ class Admitted(NamedTuple):
     """The values that it asks for, rather than against."""
 
 
+def are_created(objects: Possible) -> bool:
+    return bool(objects) and all(type(atom) is Thing and atom.created for atom in objects)
+
+
 def union(masks: list[int]) -> int:
     every = 0
     for mask in masks:

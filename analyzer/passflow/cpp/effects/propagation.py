@@ -11,7 +11,7 @@ from typing import NamedTuple
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.evaluation import Defaults, Evaluator
 from passflow.cpp.effects.guards import chain
-from passflow.cpp.effects.possible import NOTHING_KNOWN, Known, Possible, knowing
+from passflow.cpp.effects.possible import CREATED, NOTHING_KNOWN, Known, Possible, knowing
 from passflow.cpp.effects.summaries import Summaries
 from passflow.cpp.effects.summary import ALWAYS, NEVER, Edge, Guard, Source, Store
 from passflow.cpp.effects.symbolic import STATIC, Const, Expr
@@ -20,10 +20,12 @@ from passflow.cpp.effects.worlds import Setting, Worlds
 _MOST_VALUES = 600
 
 
-class Entry(NamedTuple):
+class EntryPoint(NamedTuple):
     function: int
     test: Expr | None = None
     """What must hold for it to be called."""
+    on_new: bool = False
+    """It is a method of an object that has just been created."""
 
 
 class Way(NamedTuple):
@@ -44,7 +46,7 @@ class Propagation(Evaluator):
         summaries: Summaries,
         worlds: Worlds,
         defaults: Defaults,
-        entries: Iterable[Entry],
+        entries: Iterable[EntryPoint],
         built: Iterable[str] | None,
         stops: Boundary,
     ) -> None:
@@ -70,7 +72,9 @@ class Propagation(Evaluator):
         self._guards: dict[tuple[int, int], int] = {}
         self._certain: dict[int, int] = {}
         self._sources: dict[tuple[int, int] | str, frozenset[Source]] = {}
-        for function, test in entries:
+        self._on_new: set[int] = set()
+        for function, test, on_new in entries:
+            self._on_new |= {function} if on_new else set()
             self.entries[function] = self.reach[function] = self.truth(test, function)[0]
             self._queue(function)
         self._stuck: set[int] | None = set()
@@ -88,7 +92,8 @@ class Propagation(Evaluator):
 
     def parameter(self, function: int, index: int) -> Possible:
         if function in self.entries:
-            return self._anything
+            is_new = index < 0 and function in self._on_new
+            return {CREATED: self._all} if is_new else self._anything
         return self._parameters.get((function, index)) or {}
 
     def variable(self, function: int, name: str) -> Possible:
@@ -352,7 +357,7 @@ def propagate(
     summaries: Summaries,
     arches: Sequence[str],
     defaults: Defaults,
-    entries: Sequence[Entry],
+    entries: Sequence[EntryPoint],
     built: Sequence[str] | None = None,
     stops: Boundary = follow_all,
 ) -> Propagation:

@@ -12,6 +12,7 @@ from passflow.cpp.effects import library, symbolic
 from passflow.cpp.effects.declaring import bind, initialise
 from passflow.cpp.effects.expressions import (
     arguments_of,
+    asks_for_failure,
     build,
     decide,
     evaluate,
@@ -156,7 +157,8 @@ class Runner:
         frame.read(container.sources)
         slot = code.slots if isinstance(code.slots, int) else code.slots[-1]
         item = library.iterated(frame, container, f"#{frame.names[slot]}#{slot}")
-        if container.type.kind == MAP and type(container.expr) in (symbolic.Option, Var):
+        is_setting = container.type.kind == MAP and type(container.expr) in (symbolic.Option, Var)
+        if is_setting or type(container.expr) is symbolic.Param:
             self.guards.push(
                 "loop", symbolic.compare("!=", symbolic.size_of(container.expr), symbolic.FALSE)
             )
@@ -198,9 +200,15 @@ class Runner:
 
     def _if(self, code: ast.If) -> Exit:
         outer, branch = self.guards.now, self._branch
+        edges, first = self.frame.edges, len(self.frame.edges)
         outcome = decide(self.frame, code.test)
+        tested, returns = slice(first, len(edges)), len(self.frame.returned)
         self._branch = outer, outcome.is_relay
         then = self._arm(outcome, True, code.then)
+        if then.ended is Exit.RETURNS and asks_for_failure(self.frame, code.test.code):
+            answers = {value.expr for _, value in self.frame.returned[returns:]}
+            if answers == {symbolic.SUCCEEDED}:
+                edges[tested] = [structs.replace(edge, ignored=True) for edge in edges[tested]]
         failed = then.ended is Exit.FAILS
         otherwise = self._arm(outcome, False, code.otherwise or _NO_BLOCK, failed)
         self._branch = branch

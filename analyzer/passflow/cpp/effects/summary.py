@@ -5,6 +5,7 @@ Functions are named by id, and lines count from the line of a function's name.
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Literal
 
 from passflow.cpp.effects.symbolic import Expr, Param, Var
@@ -40,6 +41,14 @@ class PartWrite(Record, frozen=True, tag=21):
 
 Source = Origin | PartWrite | Param | Var | Literal["computed", "null", "constant"]
 """Where a value comes from. This, and not its `Expr`, tells a copy from something new."""
+
+
+def only_erases(sources: Collection[Source]) -> bool:
+    """Whether to store such a value is only to take something out, if from deep inside."""
+    return "null" in sources and all(
+        source == "null" or (type(source) is PartWrite and source.effect == "remove")
+        for source in sources
+    )
 
 
 class Guard(Record, frozen=True):
@@ -103,7 +112,7 @@ class Edge(Record, frozen=True):
     needs: str = ""
     """The class that must have been built, or in angle brackets passed for a template's type."""
     ignored: bool = False
-    """The call is a statement of its own, so a failure that it returns goes no further."""
+    """The call is a statement of its own, or its failure is answered with success."""
 
 
 class Store(Record, frozen=True):

@@ -445,6 +445,11 @@ def parts(value: Expr) -> tuple[Expr | None, ...]:
     return ()
 
 
+def tests_arguments(test: Expr) -> bool:
+    """Whether a caller's constants may decide it."""
+    return bool(test.flags & STATIC and test.flags >> _FIRST_PARAMETER)
+
+
 def parameters_in(flags: int, count: int) -> tuple[int, ...]:
     """Those of `this` and of `count` parameters that expressions with these flags hold."""
     return tuple(

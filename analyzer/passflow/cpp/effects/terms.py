@@ -1,7 +1,7 @@
 """The tests of the graph that every way to a line has passed, as the model's terms."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
@@ -44,10 +44,16 @@ class Terms:
 
     def condition(
         self, function: int, guards: Sequence[Guard], worlds: int, holder: Expr | None = None,
-        violated: int = 0,
+        violated: int = 0, others: Iterable[tuple[int, Sequence[Guard]]] = (),
     ) -> Condition:  # fmt: skip
-        """`guards` are the function's own, innermost first. The first few are `violated`."""
+        """`guards` are the function's own, innermost first. The first few are `violated`.
+
+        If `others` stand at the same place, only what is common to all is necessary.
+        """
         passed = self.passed(function, guards[violated:], worlds)
+        for other in others:
+            twins = _without_implied(self.passed(*other, worlds))
+            passed = _shared(_without_implied(passed), twins)
         when, worlds = self._run.worlds.condition(worlds), self._run.worlds.preferred(worlds)
         own = [p for g in reversed(guards[:violated]) for p in self._of(function, g, worlds, True)]
         terms = [
@@ -215,6 +221,11 @@ def _is_plain(test: Expr | None) -> bool:
     if isinstance(test, symbolic.All | Not | symbolic.Either):
         return all(map(_is_plain, symbolic.parts(test)))
     return test is not None
+
+
+def unnamed(guard: Guard) -> Guard:
+    """A test that counts among the further ones, and is not listed."""
+    return structs.replace(guard, test=None, text="")
 
 
 def shown(value: Const) -> str:

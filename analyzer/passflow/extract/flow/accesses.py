@@ -1,13 +1,15 @@
 """A pass's accesses: for each state and effect the best place, and the others."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import dropwhile, filterfalse
 from typing import NamedTuple
 
 from msgspec import structs
 
-from passflow.cpp.effects.summary import Origin
-from passflow.cpp.effects.symbolic import Const
-from passflow.cpp.effects.terms import Terms, shown
+from passflow.cpp.effects.summary import Guard, Origin
+from passflow.cpp.effects.symbolic import OPCODE, STATIC, Const
+from passflow.cpp.effects.terms import Terms, shown, unnamed
 from passflow.extract.flow.reach import AccessKey, Hit, Reach
 from passflow.model import Access, Effect, Site
 
@@ -31,10 +33,11 @@ def accesses_of(
     grouped: dict[AccessKey, list[Hit]] = {}
     for hit in hits:
         grouped.setdefault(hit.key, []).append(hit)
-    return {key: _access(reach, terms, part, each) for key, each in grouped.items()}
+    found = ((key, _access(reach, terms, part, each)) for key, each in grouped.items())
+    return {key: access for key, access in found if access}
 
 
-def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access:
+def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access | None:
     run = reach.run
     default = run.worlds.default
 
@@ -50,10 +53,17 @@ def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access:
             len(hit.event.trail) > 2,
         )
 
+    def is_ruled_out(hit: Hit) -> bool:
+        return reach.ways_to_hit(hit, part.entries, part.incidental) is None
+
     hits = sorted(hits, key=rank) if len(hits) > 1 else hits
+    # Most hits are reads, of which only the best is cited with its chain.
+    sift = filterfalse if hits[0].key[2] == "write" else dropwhile
+    if not (hits := list(sift(is_ruled_out, hits))):
+        return None
     best = hits[0]
     kind, state, mode, effect = best.key
-    ways = reach.ways_to(best.function, best.worlds, part.entries, part.incidental)
+    ways = reach.ways_to_hit(best, part.entries, part.incidental) or ()
     chain = (*map(reach.call, ways), *reach.trail(best.function, best.event.trail))
     is_direct = not part.incidental and not part.in_check
     site, *others = _sites(reach, terms, part, hits if is_direct else hits[:1])
@@ -79,32 +89,54 @@ def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access:
 
 def _sites(reach: Reach, terms: Terms, part: Part, hits: Sequence[Hit]) -> Iterator[Site]:
     kind, _, mode, _ = hits[0].key
-    seen: set[tuple[int, int, int]] = set()
-    alike: dict[int, int] = {}
+    for at, ((function, line, worlds), same) in enumerate(_by_place(reach, part, hits).items()):
+        hit = same[0]
+        has_terms = not at or (mode == "write" and kind != "opcode" and at < _WRITES_WITH_TERMS)
+        if has_terms and not part.incidental:
+            paths = [(each.function, _necessary(reach, each)) for each in same]
+            when = terms.condition(*paths[0], worlds, hit.event.holder, others=paths[1:])
+        else:
+            when = reach.run.worlds.condition(worlds)
+            when = structs.replace(when, more=1) if part.incidental else when
+        label, created = reach.functions[function].label, all(each.created for each in same)
+        values = {_value(each) for each in same}
+        value = values.pop() if len(values) == 1 else ""
+        yield Site(reach.place(function, line), when, created, label, value)
+
+
+def _by_place(
+    reach: Reach, part: Part, hits: Sequence[Hit]
+) -> dict[tuple[int, int, int], list[Hit]]:
+    """Under their function, line and worlds. All of the library's stand at a pass's call."""
+    kind, _, mode, _ = hits[0].key
+    places: dict[tuple[int, int, int], list[Hit]] = {}
+    alike: Counter[int] = Counter()
     for hit in hits:
-        alike[hit.worlds] = alike.get(hit.worlds, 0) + 1
-        if kind == "field" and mode == "read" and alike[hit.worlds] > _READS_OF_A_FIELD:
-            continue
-        function, line, guards = hit.function, hit.event.line, hit.guards()
-        is_elsewhere = hit.part is not None and hit.part.function != 0
-        if hit.part is not None and is_elsewhere:
+        function, line = hit.function, hit.event.line
+        if hit.part is not None and hit.part.function and not hit.part.by_default:
             function, line = hit.part.function, hit.part.line
         elif not reach.is_client(function):
-            ways = reach.ways_to(function, hit.worlds, part.entries, part.incidental)
+            ways = reach.ways_to_hit(hit, part.entries, part.incidental) or ()
             function, line = reach.innermost(function, line, ways)
-        if (function, line, hit.worlds) in seen:
-            continue
-        has_terms = not seen or (
-            mode == "write" and kind != "opcode" and len(seen) < _WRITES_WITH_TERMS
-        )
-        seen.add((function, line, hit.worlds))
-        if has_terms and not part.incidental:
-            when = terms.condition(hit.function, guards, hit.worlds, hit.event.holder)
-        else:
-            when = reach.run.worlds.condition(hit.worlds)
-            when = structs.replace(when, more=1) if part.incidental else when
-        label = reach.functions[function].label
-        yield Site(reach.place(function, line), when, hit.created, label, _value(hit))
+        if (place := (function, line, hit.worlds)) not in places:
+            alike[hit.worlds] += 1
+            if (kind, mode) == ("field", "read") and alike[hit.worlds] > _READS_OF_A_FIELD:
+                continue
+        places.setdefault(place, []).append(hit)
+    return places
+
+
+def _necessary(reach: Reach, hit: Hit) -> list[Guard]:
+    """A summary keeps one read of a state for all that differ only in other tests than these.
+
+    In the library those all stand at one place, so the other tests need not hold there.
+    """
+    if hit.event.mode == "write" or reach.is_client(hit.function):
+        return hit.guards()
+    return [
+        guard if guard.test and guard.test.flags & (STATIC | OPCODE) else unnamed(guard)
+        for guard in hit.guards()
+    ]
 
 
 def _opcodes(terms: Terms, hits: Sequence[Hit]) -> tuple[str, ...]:

@@ -95,7 +95,7 @@ class LinkedCode:
                 in_work = nearest in reach.tree([root.entry.id], reach.run.worlds.all, True)
                 entries = [root.entry.id] if in_work else list(reach.run.entries)
                 chain: tuple[Call, ...] = tuple(
-                    map(reach.call, reach.ways_to(nearest, worlds, entries, True))
+                    map(reach.call, reach.ways_to(nearest, worlds, entries, True) or ())
                 )
                 in_check = not in_work and nearest in reach.tree(
                     [c.id for c in root.checks], reach.run.worlds.all, True

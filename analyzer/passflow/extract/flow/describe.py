@@ -12,7 +12,7 @@ from passflow.cpp.effects.symbolic import Const, Key
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.accesses import Part, accesses_of, strongest
 from passflow.extract.flow.gaps import gaps_of
-from passflow.extract.flow.incidental import Below, GeneralRoutines, boundary, is_usual
+from passflow.extract.flow.incidental import Below, GeneralRoutines, boundary, entry_into, is_usual
 from passflow.extract.flow.outline import Outline
 from passflow.extract.flow.reach import AccessKey, CallTree, Hit, Reach
 from passflow.extract.flow.refusals import refusals_of
@@ -127,7 +127,7 @@ def _below(
         id: _worlds(run, id) for id in whole if id in reach.survey.general and _worlds(run, id)
     }
     ranked = sorted(starts, key=lambda id: -(starts[id] & run.worlds.default).bit_count())
-    return general.below((id, id in usual) for id in ranked)
+    return general.below((entry_into(run, id), id in usual) for id in ranked)
 
 
 def _worlds(run: Propagation, function: int) -> int:
@@ -144,12 +144,16 @@ def _of_routines(
     found: dict[AccessKey, Access] = {}
     run = reach.run
     for start, chain, routine in below:
-        if new := [key for key in routine.accesses if key not in found]:
-            worlds = _worlds(run, start)
-            ways = reach.ways_to(start, worlds, entry, True)
+        new = [
+            key
+            for key, access in routine.accesses.items()
+            if key not in found or found[key].created > access.created
+        ]
+        worlds = _worlds(run, start) if new else 0
+        if new and (ways := reach.ways_to(start, worlds, entry, True)) is not None:
             to_start = (*map(reach.call, ways), *chain)
             for key in new:
-                calls, function, line = routine.accesses[key]
+                calls, function, line, created = routine.accesses[key]
                 whole = to_start + calls
                 in_passes = [
                     call.source for call in whole if reach.program.is_client(call.source.file)
@@ -157,7 +161,9 @@ def _of_routines(
                 source = reach.place(function, line) if reach.is_client(function) else in_passes[-1]
                 kind, state, mode, effect = key
                 when = structs.replace(run.worlds.condition(worlds), more=1)
-                found[key] = Access(
+                access = Access(
                     state, kind, mode, effect, source, whole, incidental=True, when=when
                 )
+                found.setdefault(key, access)
+                found[key] = structs.replace(found[key], created=created)
     return found

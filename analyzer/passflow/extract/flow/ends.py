@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from passflow.cpp import ast
 from passflow.cpp.effects.evaluation import Defaults
 from passflow.cpp.effects.program import body_of
-from passflow.cpp.effects.propagation import Boundary, Entry, Unconditional
+from passflow.cpp.effects.propagation import Boundary, EntryPoint, Unconditional
 from passflow.cpp.effects.summary import Edge
 from passflow.cpp.effects.terms import Terms
 from passflow.cpp.effects.worlds import Worlds
@@ -19,7 +19,7 @@ from passflow.model import Mode, Place, Refusal
 
 def _reach(survey: Survey, entries: Sequence[int], defaults: Defaults, stops: Boundary) -> Reach:
     worlds = Worlds(survey.model.arches)
-    run = Unconditional(survey.summaries, worlds, defaults, map(Entry, entries), None, stops)
+    run = Unconditional(survey.summaries, worlds, defaults, map(EntryPoint, entries), None, stops)
     return Reach(survey, run)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from passflow.cpp.effects.evaluation import Defaults
-from passflow.cpp.effects.propagation import Boundary, Entry, Propagation, has_constant
+from passflow.cpp.effects.possible import Possible, are_created
+from passflow.cpp.effects.propagation import Boundary, EntryPoint, Propagation, has_constant
 from passflow.cpp.effects.summary import Edge
 from passflow.cpp.effects.worlds import Worlds
 from passflow.extract.flow.gaps import gaps_of
@@ -16,11 +17,18 @@ from passflow.model import Call, Unresolved
 Chain = tuple[Call, ...]
 
 
-class Routine(NamedTuple):
-    accesses: dict[AccessKey, tuple[Chain, int, int]]
-    """Each with the calls that lead to it, and the function and line that it stands at."""
-    others: dict[int, tuple[Chain, bool]]
-    """The general routines that it calls, and whether it does so for any operation."""
+class RoutineAccess(NamedTuple):
+    chain: Chain
+    function: int
+    line: int
+    created: bool
+
+
+class GeneralRoutine(NamedTuple):
+    accesses: dict[AccessKey, RoutineAccess]
+    """What it does by default, and to any kind of object."""
+    others: dict[EntryPoint, tuple[Chain, bool]]
+    """The general routines that it calls, and whether it does so in the same way."""
     functions: list[int]
     gaps: list[Unresolved]
 
@@ -29,7 +37,7 @@ class Below(NamedTuple):
     start: int
     chain: Chain
     """The calls from `start` to the routine."""
-    routine: Routine
+    routine: GeneralRoutine
 
 
 def boundary(survey: Survey) -> Boundary:
@@ -43,56 +51,70 @@ def boundary(survey: Survey) -> Boundary:
 
 
 def is_usual(reach: Reach, hit: Hit) -> bool:
-    """What the IR asserts, or does only for some operations, may well not concern this caller."""
-    if hit.key[3] == "test":
+    """What the IR asserts, or does only for some kinds of object, may not concern this caller."""
+    if hit.key[3] == "test" or reach.is_for_some_kinds(hit.function, hit.rows, hit.event.guard):
         return False
-    is_special = hit.is_for_some_opcodes() and not reach.is_client(hit.function)
-    return not is_special and not any(reach.is_of_one_class(id) for id, _ in hit.event.trail)
+    return not any(reach.is_of_one_class(id) for id, _ in hit.event.trail)
+
+
+def entry_into(run: Propagation, function: int) -> EntryPoint:
+    """How a general routine is called where it is not entered."""
+    receivers: Possible = {}
+    for way in run.ways.get(function, ()):
+        if run.stops(way.caller, way.edge):
+            receiver = next((each.expr for each in way.edge.arguments if each.index < 0), None)
+            receivers |= run.values(receiver, way.caller)
+    return EntryPoint(function, on_new=are_created(receivers))
 
 
 class GeneralRoutines:
     def __init__(self, survey: Survey, defaults: Defaults) -> None:
         self._survey, self._defaults = survey, defaults
-        self._known: dict[int, Routine] = {}
+        self._known: dict[EntryPoint, GeneralRoutine] = {}
 
-    def below(self, starts: Iterable[tuple[int, bool]]) -> Iterator[Below]:
+    def below(self, starts: Iterable[tuple[EntryPoint, bool]]) -> Iterator[Below]:
         """These routines and all that they call. Each start says whether it is called as a rule."""
-        seen: set[tuple[int, bool]] = set()
-        queue: list[tuple[int, int, Chain, bool]] = [(id, id, (), usual) for id, usual in starts]
-        for start, id, chain, usual in queue:
-            if (id, True) not in seen and (id, usual) not in seen:
-                seen.add((id, usual))
-                routine = self._routine(id)
+        seen: set[tuple[EntryPoint, bool]] = set()
+        queue: list[tuple[int, EntryPoint, Chain, bool]]
+        queue = [(entry.function, entry, (), usual) for entry, usual in starts]
+        for start, entry, chain, usual in queue:
+            if (entry, True) not in seen and (entry, usual) not in seen:
+                seen.add((entry, usual))
+                if entry not in self._known:
+                    self._known[entry] = self._evaluate(entry)
+                routine = self._known[entry]
                 yield Below(start, chain, routine if usual else routine._replace(accesses={}))
                 for other, (calls, always) in routine.others.items():
                     queue.append((start, other, chain + calls, usual and always))
 
-    def _routine(self, id: int) -> Routine:
-        if id not in self._known:
-            survey = self._survey
-            worlds = Worlds(survey.model.arches)
-            run = Propagation(
-                survey.summaries, worlds, self._defaults, [Entry(id)], None, boundary(survey)
-            )
-            reach, routine = Reach(survey, run), Routine({}, {}, [], [])
-            usual = reach.tree([id], worlds.all, general=True, usual=True)
-            chains: dict[int, Chain] = {}
-            for function, way in reach.tree([id], worlds.all, general=True).items():
-                chain = chains[function] = (
-                    () if way is None else (*chains[way.caller], reach.call(way))
-                )
-                if function not in run.reach:
-                    routine.others[function] = chain, function in usual
-                    continue
-                routine.functions.append(function)
-                routine.gaps.extend(gaps_of(reach, function))
-                for hit in reach.hits(function, lifted=function != id):
-                    if (
-                        function in usual
-                        and is_usual(reach, hit)
-                        and hit.key not in routine.accesses
-                    ):
-                        calls = (*chain, *reach.trail(function, hit.event.trail))
-                        routine.accesses[hit.key] = calls, function, hit.event.line
-            self._known[id] = routine
-        return self._known[id]
+    def _evaluate(self, entry: EntryPoint) -> GeneralRoutine:
+        survey, entries = self._survey, [entry.function]
+        worlds = Worlds(survey.model.arches)
+        run = Propagation(survey.summaries, worlds, self._defaults, [entry], None, boundary(survey))
+        reach, routine = Reach(survey, run), GeneralRoutine({}, {}, [], [])
+        usual = reach.tree(entries, worlds.default, general=True, usual=True)
+        for function in reach.tree(entries, worlds.all, general=True):
+            if function not in run.reach:
+                ways = reach.ways_to(function, worlds.all, entries, True)
+                if ways is not None:
+                    chain = tuple(map(reach.call, ways))
+                    routine.others[entry_into(run, function)] = chain, function in usual
+                continue
+            routine.functions.append(function)
+            routine.gaps.extend(gaps_of(reach, function))
+            for hit in (
+                reach.hits(function, function != entry.function) if function in usual else ()
+            ):
+                if hit.worlds & worlds.default and is_usual(reach, hit):
+                    _note(reach, routine.accesses, hit)
+        return routine
+
+
+def _note(reach: Reach, accesses: dict[AccessKey, RoutineAccess], hit: Hit) -> None:
+    """Keep the first place of an access; rather, the first on an object that was there."""
+    known = accesses.get(hit.key)
+    if known is None or known.created > hit.created:
+        ways = reach.ways_to_hit(hit, list(reach.run.entries), True)
+        if ways is not None:
+            calls = (*map(reach.call, ways), *reach.trail(hit.function, hit.event.trail))
+            accesses[hit.key] = RoutineAccess(calls, hit.function, hit.event.line, hit.created)

@@ -5,10 +5,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from passflow.cpp.effects import symbolic
+from passflow.cpp.effects.feasibility import Precondition, feasible_chain, is_feasible, precondition
 from passflow.cpp.effects.guards import chain
-from passflow.cpp.effects.possible import CREATED, NOTHING_KNOWN, Known, Possible, Thing
+from passflow.cpp.effects.possible import (
+    CREATED,
+    NOTHING_KNOWN,
+    Known,
+    Possible,
+    Thing,
+    are_created,
+)
 from passflow.cpp.effects.propagation import Propagation, Way
-from passflow.cpp.effects.summary import Event, Guard, Origin, PartWrite, Source, Trail
+from passflow.cpp.effects.summary import Event, Guard, Origin, PartWrite, Source, Trail, only_erases
 from passflow.cpp.effects.symbolic import Const
 from passflow.extract.flow.survey import Survey
 from passflow.knowledge import flow
@@ -32,17 +40,8 @@ class Hit(NamedTuple):
     part: PartWrite | None = None
     """The write to a part, if this only stores the part."""
 
-    def is_for_some_opcodes(self) -> bool:
-        return any(map(selects_opcodes, self.guards()))
-
     def guards(self) -> list[Guard]:
         return list(chain(self.rows, self.event.guard))
-
-
-def selects_opcodes(guard: Guard) -> bool:
-    return (
-        guard.kind == "test" and guard.test is not None and bool(guard.test.flags & symbolic.OPCODE)
-    )
 
 
 class Reach:
@@ -51,13 +50,14 @@ class Reach:
         self.general: Set[int] = survey.general
         self.program, self.functions = survey.program, survey.program.functions
         self._trees: dict[tuple[tuple[int, ...], bool, bool, int], CallTree] = {}
+        self._chains: dict[tuple[object, ...], list[Way] | None] = {}
 
     def tree(
         self, entries: Sequence[int], worlds: int, general: bool = False, usual: bool = False
     ) -> CallTree:
         """Breadth first, and only with `general` into general routines.
 
-        With `usual`, without the calls that the library makes only for some operations.
+        With `usual`, without the calls that the library makes only for some kinds of object.
         """
         key = tuple(entries), general, usual, worlds
         if key not in self._trees:
@@ -84,11 +84,21 @@ class Reach:
         return method.is_virtual and method.owner is not None and bool(method.owner.role)
 
     def is_special(self, way: Way) -> bool:
-        """Whether the library makes a call only for some opcodes, or for one class of several."""
-        if self.is_of_one_class(way.edge.callee):
-            return True
-        guards = chain(self.run.summaries[way.caller].guards, way.edge.guard)
-        return not self.is_client(way.caller) and any(map(selects_opcodes, guards))
+        """Whether the library makes a call only for some kinds, or for one class of several."""
+        rows = self.run.summaries[way.caller].guards
+        return self.is_of_one_class(way.edge.callee) or self.is_for_some_kinds(
+            way.caller, rows, way.edge.guard
+        )
+
+    def is_for_some_kinds(self, function: int, rows: Sequence[Guard], guard: int) -> bool:
+        """Whether it is the library's code under a test of an opcode, a graph's type or such."""
+        kinds = self.program.ir.kind_fields
+        return not self.is_client(function) and any(
+            (each.test is not None and each.test.flags & symbolic.OPCODE)
+            or any(origin.state in kinds for origin in each.states)
+            for each in chain(rows, guard)
+            if each.kind == "test"
+        )
 
     @cached_property
     def heard(self) -> Set[int]:
@@ -106,11 +116,41 @@ class Reach:
         """Take these for general routines too."""
         self.general = {*self.general, *more}
         self._trees.clear()
+        self._chains.clear()
 
     def ways_to(
+        self,
+        function: int,
+        worlds: int,
+        entries: Sequence[int],
+        general: bool,
+        needed: Precondition = (),
+    ) -> list[Way] | None:
+        """The shortest chain of calls in one of these worlds, by default if it can.
+
+        None if each chain passes a constant that rules the function, or what is `needed`, out.
+        """
+        key = function, worlds, tuple(entries), general, needed
+        if key not in self._chains:
+            run, ways = self.run, self._shortest(function, worlds, entries, general)
+            self._chains[key] = ways
+            if not is_feasible(run, ways, needed):
+                callers = self.tree(entries, run.worlds.all, general)
+                among = run.worlds.preferred(worlds)
+                self._chains[key] = feasible_chain(run, function, needed, entries, callers, among)
+        return self._chains[key]
+
+    def ways_to_hit(self, hit: Hit, entries: Sequence[int], general: bool) -> list[Way] | None:
+        kind, state, mode, effect = hit.key
+        is_named = (kind, mode, effect) == ("opcode", "write", "originate")
+        opcode = Const("enumerator", state) if is_named else None
+        chosen = symbolic.compare("==", hit.event.key, opcode)
+        needed = precondition(hit.rows, hit.event.guard, chosen)
+        return self.ways_to(hit.function, hit.worlds, entries, general, needed)
+
+    def _shortest(
         self, function: int, worlds: int, entries: Sequence[int], general: bool
     ) -> list[Way]:
-        """The shortest chain of calls in one of these worlds, by default if it can."""
         preferred = self.run.worlds.preferred(worlds)
         for among in (preferred & -preferred, worlds, self.run.worlds.all):
             tree = self.tree(entries, among, general)
@@ -211,8 +251,7 @@ class Reach:
             atom: where & hit.worlds for atom, where in holders.items() if where & hit.worlds
         }
         objects.pop(symbolic.NULL, None)
-        created = bool(objects) and all(type(atom) is Thing and atom.created for atom in objects)
-        hit = hit._replace(created=created)
+        hit = hit._replace(created=are_created(objects))
         if type(event.holder) in (symbolic.Item, symbolic.Lookup) and event.holder not in known:
             objects = _selected(objects)
         if event.about == "opcode" and event.effect == "remove":
@@ -284,10 +323,8 @@ def _selected(objects: Possible) -> Possible:
 
 def _effects(event: Event, sources: Set[Source], has_itself: bool) -> tuple[Effect, ...]:
     """A value that is the same state's or else a constant is both a copy and something new."""
-    is_null = event.about == "field" and {s for s in sources if type(s) is not symbolic.Var} == {
-        "null"
-    }
-    if event.effect == "remove" or is_null:
+    stored = [source for source in sources if type(source) is not symbolic.Var]
+    if event.effect == "remove" or (event.about == "field" and only_erases(stored)):
         return ("remove",)
     if not has_itself or "computed" in sources:
         return ("originate",)

@@ -19,7 +19,8 @@ def rewrites_of(
     """Each with the function that has it. Those that run by default come first."""
     lines: dict[tuple[Action, str, int, int], list[Hit]] = {}
     for hit in hits:
-        if action := _action(reach, hit):
+        action = _action(reach, hit)
+        if action and reach.ways_to_hit(hit, entries, False) is not None:
             lines.setdefault((action, hit.key[1], hit.function, hit.event.line), []).append(hit)
     found = [(key[2], _rewrite(reach, terms, entries, key[0], same)) for key, same in lines.items()]
     return sorted(found, key=lambda each: (not each[1].when.by_default, each[1].source))
@@ -48,7 +49,7 @@ def _rewrite(
     is_listed = not when.terms or (action == "deletes" and not was_tested_here)
     if is_listed or len(guards) < len(hit.guards()):
         when = structs.replace(when, more=when.more + 1)  # such as those that put it on a list
-    ways = reach.ways_to(hit.function, worlds, entries, False)
+    ways = reach.ways_to_hit(hit._replace(worlds=worlds), entries, False) or ()
     return Rewrite(
         action,
         hit.key[1],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.conventions import Conventions
 from passflow.cpp.effects.program import Program
-from passflow.cpp.effects.propagation import Entry
+from passflow.cpp.effects.propagation import EntryPoint
 from passflow.cpp.effects.worlds import as_json
 from passflow.cpp.symbols import Function, Named
 from passflow.knowledge import declared, flow, layout
@@ -38,9 +38,13 @@ class PassRoot(NamedTuple):
     arches: tuple[str, ...]
     """Those that it supports. A pass that supports none is read as if it ran on all."""
 
-    def entries(self) -> list[Entry]:
-        checks = [Entry(check.id, _switch(flow.CHECKS[check.name])) for check in self.checks]
-        return [*(Entry(each.id) for each in self.constructors), Entry(self.entry.id), *checks]
+    def entries(self) -> list[EntryPoint]:
+        checks = [EntryPoint(check.id, _switch(flow.CHECKS[check.name])) for check in self.checks]
+        return [
+            *(EntryPoint(each.id) for each in self.constructors),
+            EntryPoint(self.entry.id),
+            *checks,
+        ]
 
 
 def _switch(key: str | None) -> symbolic.Expr | None:

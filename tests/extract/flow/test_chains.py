@@ -1,0 +1,66 @@
+"""The calls that are cited for an effect, and what holds at its place."""
+
+import pytest
+
+from tests.extract.flow.snippets import IR, effects, linked, work
+
+
+def access(found, state, mode="write"):
+    return next(a for a in found.accesses if a.state.endswith(state) and a.mode == mode)
+
+
+def test_a_chain_gets_there_with_its_own_arguments():
+    helpers = """void Build(Node& n, bool mark) { n.Kill(); if (mark) n.Paint(1); }
+        void Marked(Node& n) { Build(n, true); }"""
+    found = access(work("Build(a, false);\nMarked(a);", helpers), "colour_")
+    assert [call.function for call in found.chain] == ["Marked", "Build", "Node::Paint"]
+
+
+def test_arguments_of_two_calls_do_not_add_up():
+    helpers = "void Build(Node& n, bool one, bool two) { n.Kill(); if (one) if (two) n.Paint(1); }"
+    found = work("Build(a, true, false); Build(a, false, true);", helpers)
+    assert effects(found, "colour_") == set()
+
+
+@pytest.mark.parametrize(("given", "expected"), [("{}", set()), ("{&a}", {"write originate"})])
+def test_a_loop_over_an_empty_argument_does_nothing(given, expected):
+    helpers = "void PaintAll(const std::vector<Node*>& all) { for (auto* n : all) n->Paint(1); }"
+    assert effects(work(f"PaintAll({given});", helpers), "colour_") == expected
+
+
+def test_a_list_that_both_arms_fill_has_the_test_of_neither():
+    body = """std::vector<Node*> all;
+        if (g.parts) all.push_back(&a); else all.push_back(&b);
+        for (auto* n : all) n->Paint(1);"""
+    assert access(work(body), "colour_").when.terms == ()
+
+
+def test_two_writes_at_one_place_have_only_their_common_tests():
+    body = "if (g.parts) { if (x) a.Paint(1); else a.Paint(2); }"
+    found = access(work(body), "colour_")
+    assert ([term.code for term in found.when.terms], found.value) == (["g.parts"], "")
+
+
+def test_a_part_that_is_left_at_its_defaults_is_written_where_it_is_stored():
+    ir = IR.replace("struct Span {", "struct Span { Span() : begin(Next()) {}")
+    found = access(work("Span fresh;\na.results[0]->span = fresh;", ir=ir), "begin")
+    assert found.source == access(work("\na.results[0]->id = 1;", ir=ir), "id").source
+
+
+TIDY = """enum class Stage { EARLY, LATE }; Stage stage;
+    void Tidy(Node& n) { sorted_ = true; parts = 1; top = this; Add(Opcode::OP_ADD).Kill();
+    if (stage == Stage::LATE) n.Paint(1); }"""
+
+
+def tidied():
+    ir = IR.replace("Graph* top;", f"Graph* top; {TIDY}")
+    return linked({f"P{n}": "g.Tidy(a);" for n in range(5)}, ir=ir).passes["P0"]
+
+
+def test_what_a_general_routine_does_for_one_kind_of_graph_is_left_out():
+    assert effects(tidied(), "colour_") == set()
+
+
+def test_a_general_routine_tells_its_new_objects_from_found_ones():
+    found = tidied()
+    assert (access(found, "isDeleted_").created, access(found, "parts").created) == (True, False)
