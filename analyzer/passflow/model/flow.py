@@ -179,6 +179,8 @@ class State(Fact, frozen=True):
     """Where code generation reads it, after every pass."""
     aliases: tuple[str, ...] = ()
     """The other constants that hold an attribute's key."""
+    holders: tuple[str, ...] = ()
+    """For a nested field, the fields that hold its structure, directly or not; nearest first."""
 
 
 class Embedding(Fact, frozen=True):

@@ -211,3 +211,10 @@ def test_a_map_of_options_is_no_copy_of_the_attributes():
         bool Has(const std::string& key) { return values_.count(key); } };"""
     files = {"framework/src/interface/configs/scope.h": scope}
     assert effects(work("Scope scope; scope.Has(Keys::hot);", files=files), "hot") == set()
+
+
+def test_a_nested_field_knows_what_holds_it():
+    ir = IR.replace("struct Span {", "struct Mark { int at; };\nstruct Span { Mark mark;")
+    states = linked({"Work": "a.results[0]->span.mark.at = 1;"}, ir=ir).states
+    assert states["Mark::at"].holders == ("Span::mark", "Value::span")
+    assert states["Value::span"].holders == ()

@@ -32,6 +32,7 @@ class Ir:
         """The fields that say which operation an entity is."""
         self.kind_fields: set[str] = set()
         """All fields that hold an enumerator."""
+        self._held_in: dict[Named | None, dict[str, None]] = {}
         pending = [(root, True) for root in roots]
         while pending:
             cls, by_pointer = pending.pop()
@@ -57,6 +58,8 @@ class Ir:
 
     def _add_field(self, field: Variable, held: Type) -> None:
         self.fields[field.label] = field
+        for cls, _ in _held_classes(held, in_entity=False):
+            self._held_in.setdefault(cls, {})[field.label] = None
         if self._holds_attributes(field, held):
             self.attribute_maps.add(field.label)
         elif held.kind == ENUM:
@@ -68,6 +71,14 @@ class Ir:
         if held.kind != MAP or held.parts[0].kind != STRING:
             return False
         return held.parts[1].kind == ANY or self._conventions.attribute_word in field.name.lower()
+
+    def holders(self, state: str) -> tuple[str, ...]:
+        """The fields that hold the part which this field belongs to, directly or not."""
+        found = [state]
+        for inner in found:
+            if not _in_entity(field := self.fields[inner]):
+                found += [s for s in self._held_in.get(field.owner, ()) if s not in found]
+        return tuple(found[1:])
 
     def opcode_field(self, cls: Named) -> str | None:
         """If the class is an operation, the field that says which."""

@@ -38,6 +38,7 @@ def describe_states(
             nested=bool(field and field.owner and field.owner.role == PART),
             back_end=back_end.get(name),
             aliases=tuple(survey.constants.get(key, ())[1:]) if kind == "attribute" else (),
+            holders=ir.holders(name) if field else (),
         )
     return states
 
