@@ -1,4 +1,7 @@
-"""docs/schema.json describes what `export` prints. `python -m tests.test_schema` rewrites it."""
+"""docs/schema.json describes what `export` and `impact` print.
+
+`python -m tests.test_schema` rewrites it.
+"""
 
 import json
 import re
@@ -10,6 +13,7 @@ import msgspec
 
 import passflow
 from passflow.graph.order import Slot
+from passflow.impact.facts import Impact
 from passflow.model import Finding, Model
 from passflow.render.document import IN_BOTH_LANGUAGES
 
@@ -26,9 +30,17 @@ class Export(Model, frozen=True):
     violations: tuple[Finding, ...] = ()
 
 
+class ImpactDocument(Impact, frozen=True):
+    """What `passflow impact --format json` prints."""
+
+    schema: Literal[1] = 1
+    sample: bool = False
+
+
 def schema():
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    found = msgspec.json.schema(Export)
+    (root, _), shapes = msgspec.json.schema_components([Export, ImpactDocument])
+    found = root | {"$defs": shapes}
     del found["$defs"]["Message"]
     for shape in found["$defs"].values():
         keys = shape.get("properties", {})
@@ -56,6 +68,14 @@ def test_an_export_fits_the_schema_and_has_no_other_key(cli):
     document = json.loads(cli("export", "--sample").out)
     jsonschema.validate(document, schema())
     assert document.keys() == set(Export.__struct_fields__)
+
+
+def test_an_impact_fits_the_schema_and_has_no_other_key(cli):
+    asked = ("--sample", "GraphUtils::FindProducer", "generate_move_op.cpp:16", "--format", "json")
+    document = json.loads(cli("impact", *asked).out)
+    assert all(document[key] for key in ("targets", "changes", "tests", "notices"))
+    jsonschema.validate(document, schema() | {"$ref": "#/$defs/ImpactDocument"})
+    assert document.keys() == set(ImpactDocument.__struct_fields__)
 
 
 def test_the_python_example_runs(capsys):

@@ -224,3 +224,11 @@ def test_two_writes_that_become_one_lose_nothing(cli, repo):
 def test_the_books_that_the_ir_keeps_are_not_listed(cli):
     states = {change["state"] for change in answer(cli, "--sample", MOVES)["changes"]}
     assert states == {"Opcode::OP_COPY_IN", "Opcode::OP_COPY_OUT"}
+
+
+def test_a_write_to_a_member_concerns_the_readers_of_that_member(cli, repo):
+    """InsertSync reads `memoryrange`, but only its `start`."""
+    edit(repo, PRE_GRAPH, MARK, MARK + "        op->GetOOperands()[0]->memoryrange.end = 0;\n")
+    changes = answer(cli, "--repo", repo, "--base", "HEAD")["changes"]
+    written = {c["state"]: c["readers"] for c in changes if c["verb"] == "writes"}
+    assert written == {"TileRange::end": []}

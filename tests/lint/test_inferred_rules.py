@@ -1,4 +1,5 @@
 import pytest
+from msgspec import structs
 
 from passflow.graph.edits import disable, drop
 from passflow.lint import RULES
@@ -28,6 +29,26 @@ def test_a_read_before_the_only_write():
 )
 def test_early_reads_that_are_no_fault(touches, front_end):
     assert check("read-before-write", flow_model(touches, front_end=front_end)) == []
+
+
+@pytest.mark.parametrize(
+    ("front_end", "unset", "warns"),
+    [(["tile"], [], False), ([], [], True), (["tile"], ["x"], True)],
+)
+def test_a_member_comes_with_the_structure_that_the_front_end_sets(front_end, unset, warns):
+    model = flow_model({"A": "<tile <x", "B": "+x"}, front_end=front_end, unset=unset)
+    model.states["x"] = structs.replace(model.states["x"], nested=True, holders=("row", "tile"))
+    assert bool(check("read-before-write", model)) == warns
+
+
+def test_a_pass_that_updates_a_value_is_not_the_first_to_set_it():
+    def blamed(touches, **more):
+        return [f.passes for f in check("read-before-write", flow_model(touches, **more))]
+
+    assert blamed({"A": "<x", "B": "<x +x"}) == []
+    assert blamed({"A": "<x", "B": "<x +x", "C": "+x"}) == [("A", "C")]
+    assert blamed({"A": "<x", "B": "+x <x"}) == [("A", "B")]
+    assert blamed({"A": "<x", "B": "<x +x"}, unset=["x"]) == [("A", "B")]
 
 
 @pytest.mark.parametrize("switch_off", [drop, disable])

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 import passflow
+from passflow.lint.rule import abridged
 from passflow.model import Message, Place, Text, listed, message
 from passflow.render.document import document
 from passflow.render.wording import phrase, word, wording
@@ -65,3 +66,12 @@ def test_a_message_survives_the_cache_and_is_worded_in_a_document():
     said = message("common.list.more", items=Text("one", "一"), n=2)
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(said), type=Message) == said
     assert document({"why": [said]}, "zh") == {"why": ["一，另有 2 个"]}
+
+
+def test_no_space_follows_a_full_width_bracket():
+    def said(states):
+        about = {"reader": "A", "states": abridged(states, 3), "maker": "B"}
+        return word(message("lint.read-before-write.early", **about), "zh")
+
+    assert "（另有 3 个）" in said("vwxyz") and "） " not in said("vwxyz")
+    assert " x " in said("x")

@@ -68,7 +68,7 @@ def behaviour_changes(
             continue
         before = {(v, spelling.get(s, s)): each for (v, s), each in behaviours(was).items()}
         found += _changes(name, _on(before, arch), _on(behaviours(now), arch), moved)
-    return ranked([with_parties(new, change, arch) for change in found])
+    return ranked(with_parties(new, found, arch))
 
 
 def respelled(old: Model, new: Model) -> dict[str, str]:
@@ -81,7 +81,25 @@ def respelled(old: Model, new: Model) -> dict[str, str]:
     }
 
 
-def with_parties(model: Model, change: BehaviourChange, arch: str | None) -> BehaviourChange:
+def with_parties(
+    model: Model, changes: Sequence[BehaviourChange], arch: str | None
+) -> list[BehaviourChange]:
+    """A line that touches one member of a structure concerns only those who touch that member."""
+    passed_through = {
+        (change.name, change.verb, change.side, change.source, holder)
+        for change in changes
+        if change.state in model.states
+        for holder in model.states[change.state].holders
+    }
+    return [
+        _with_parties(model, change, arch)
+        for change in changes
+        if (change.name, change.verb, change.side, change.source, change.state)
+        not in passed_through
+    ]
+
+
+def _with_parties(model: Model, change: BehaviourChange, arch: str | None) -> BehaviourChange:
     if change.verb in ("reads", "tests"):
         writers = writers_before(model, change.name, change.state, arch)
         return structs.replace(change, writers=tuple(writers))

@@ -33,7 +33,7 @@ def impact_of_targets(workspace: Workspace, named: Sequence[str], arch: str | No
     code = workspace.code_map()
     spots = [named_spot(workspace.tree, model, code, target) for target in named]
     targets = tuple(target_of(model, code, spot, arch) for spot in spots)
-    done = [with_parties(model, each, arch) for each in _done_at(model, spots, targets, arch)]
+    done = with_parties(model, list(_done_at(model, spots, targets, arch)), arch)
     tests = _tests(workspace, targets)
     notices = tuple(dict.fromkeys(spot.notice for spot in spots if spot.notice))
     return Impact(

@@ -35,17 +35,22 @@ def _tokens(said: Message | str, lang: Lang) -> Iterator[str | Place]:
     elif said.id == PLACE:
         yield place_in(said) or ""
     else:
+        put: list[str | Place] = []
         for literal, name, spec, _ in _parsed(phrase(said.id, lang, one=args.get("n") == 1)):
-            yield literal
+            # A full-width bracket brings its own space.
+            is_spaced = lang == "zh" and put and str(put[-1]).endswith("）")
+            yield literal.removeprefix(" ") if is_spaced else literal
+            put = []
             value = args[name] if name else ""
             if isinstance(value, tuple):
                 for at, item in enumerate(value):
-                    yield phrase(f"common.separator.{args['by']}", lang) if at else ""
-                    yield from _tokens(item, lang)
+                    put += [phrase(f"common.separator.{args['by']}", lang)] if at else []
+                    put += _tokens(item, lang)
             elif isinstance(value, Message):
-                yield from _tokens(value, lang)
+                put += filter(None, _tokens(value, lang))
             else:
-                yield format(value, spec or "")
+                put.append(format(value, spec or ""))
+            yield from put
 
 
 @cache
