@@ -3,6 +3,7 @@
 Each reader is imported when its facts are first asked for, since a commit hook waits for imports.
 """
 
+import functools
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
@@ -72,7 +73,7 @@ class Workspace:
     ) -> Model:
         """The tree's model. With `declared`, without pass bodies, options and docs.
 
-        `ahead` asks a workspace for the prose or the mentions that the caller will want next.
+        `ahead` asks a workspace for the prose that the caller will want next.
         A cold read runs it on a spare core, and a warm one not at all.
         """
 
@@ -117,11 +118,17 @@ class Workspace:
 
         return read_mentions(self.tree, {*self._any_model().passes, *also}, self._cache)
 
-    def unit_tests(self, words: Set[str]) -> "dict[str, UnitTestFile]":
-        """What the test files use, of those that have one of these names or header stems."""
-        from passflow.extract.unit_tests import read_unit_tests
+    def unit_tests(self) -> "Callable[[Set[str]], dict[str, UnitTestFile]]":
+        """Finds the test files that have one of some names or header stems, and what they use.
 
-        return read_unit_tests(self.tree, self._cache, words)
+        A spare core indexes them meanwhile, so ask for this before the model.
+        """
+        from passflow.extract.unit_tests import index_unit_tests, read_unit_tests
+        from passflow.source.workers import Job
+
+        job = Job(lambda: index_unit_tests(self.tree, self._cache), dict[str, str])
+        index = functools.cache(job.result)
+        return lambda words: read_unit_tests(self.tree, self._cache, index(), words)
 
     @cached_property
     def diagnostics(self) -> "Diagnostics":

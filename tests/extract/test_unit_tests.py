@@ -1,6 +1,6 @@
 import pytest
 
-from passflow.extract.unit_tests import read_test_file, read_unit_tests
+from passflow.extract.unit_tests import index_unit_tests, read_test_file, read_unit_tests
 from passflow.knowledge.unit_tests import FOLDER
 from passflow.model.unit_test import Use
 from passflow.source.cache import Cache
@@ -99,7 +99,8 @@ def test_only_files_with_a_sought_word_are_read_and_an_edit_is_seen(tmp_path):
     def read(**texts):
         files = {f"{FOLDER}/{name}.cpp": text for name, text in texts.items()}
         tree = FolderTree(write(tmp_path / "tree", files))
-        found = read_unit_tests(tree, Cache(tmp_path / "cache"), {"Sorter", "merge"})
+        cache = Cache(tmp_path / "cache")
+        found = read_unit_tests(tree, cache, index_unit_tests(tree, cache), {"Sorter", "merge"})
         return [facts.suites[0].name for facts in found.values()]
 
     other = "TEST(C, A) { Other o; }"

@@ -87,7 +87,7 @@ def test_the_samples_tests():
     workspace = Workspace(passflow.open_sample())
     place = Place(f"{layout.PASSES}/pass_utils/graph_utils.cpp", 5)
     change = ChangedCode(place, "GraphUtils::FindProducer", ("RemoveRedundantOp",))
-    chosen = choose_tests(workspace.model(declared=True), [change], workspace.unit_tests)
+    chosen = choose_tests(workspace.model(declared=True), [change], workspace.unit_tests())
     assert gtest_filter(chosen) == "GraphUtilsTest.*:RemoveRedundantOpTest.*:GenerateMoveOpTest.*"
     assert word(chosen[0].reason, "zh") == "调用了 `GraphUtils::FindProducer`"
 

@@ -13,7 +13,7 @@ from passflow.cli import options
 from passflow.cli.output import emit, emit_json, emit_raw_json, language, notice
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
-from passflow.lint import Base, LintResult, is_unreadable, run_lint
+from passflow.lint import Base, LintResult, is_unreadable, read_and_lint
 from passflow.model import Lang, Text, message
 from passflow.render.wording import word
 from passflow.settings import Config, named_config
@@ -103,10 +103,10 @@ def command(
     config = None if config_file is None else named_config(workspace.tree, config_file)
     settings = config.settings() if config else workspace.settings
     earlier = None if base is None else _open_base(workspace, base, declared)
-    old_names = earlier.model.passes if earlier else {}
-    model = workspace.model(declared, ahead=lambda same: same.mentions(old_names))
-    result = run_lint(workspace, model, settings, base=earlier, strict=strict, config=config)
-    if accept and not is_unreadable(model):
+    result = read_and_lint(
+        workspace, declared, settings, base=earlier, strict=strict, config=config
+    )
+    if accept and not is_unreadable(workspace.model(declared)):
         _accept(workspace, result, reason, show_all, config)
         return
     for gap in result.findings[: min(result.blocking, 1)]:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from passflow.extract.code_prose import comment_lines
-from passflow.extract.doc_prose import stated_goals
 from passflow.extract.prose import doc_files
 from passflow.knowledge import layout
 from passflow.model import Model, Pass, Place, Purpose
@@ -29,6 +27,8 @@ def purpose_files(tree: Tree, model: Model) -> list[str]:
 
 def read_purposes(tree: Tree, model: Model) -> dict[str, tuple[Purpose, ...]]:
     """The purposes of each pass, best first: class comment, docs, file comment, and ours."""
+    from passflow.extract.doc_prose import stated_goals  # not on a cache hit
+
     in_docs: dict[str, list[tuple[Place, str]]] = {}
     names = frozenset(model.passes)
     for file in doc_files(tree):
@@ -85,6 +85,8 @@ def _briefs(tree: Tree, found: Pass) -> Iterator[tuple[Place, str]]:
 
 def _opening(file: str, comment: str, line: int) -> Iterator[tuple[Place, str]]:
     """A comment's text up to its first gap or list, without a title such as `Name:`."""
+    from passflow.extract.code_prose import comment_lines
+
     kept: list[tuple[int, str]] = []
     for number, said in comment_lines(comment, line):
         if kept and (number > kept[-1][0] + 1 or _LIST_START.match(said)):

@@ -1,7 +1,7 @@
 """What each suite of the unit tests calls, constructs and schedules."""
 
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from pathlib import PurePosixPath
 from typing import NamedTuple, TypeVar
 
@@ -31,27 +31,33 @@ class _Code(NamedTuple):
     words: set[str]
 
 
-def read_unit_tests(tree: Tree, cache: Cache, words: Set[str]) -> dict[str, UnitTestFile]:
-    """The test files that have one of `words`: a capitalised name, or the stem of a header.
+def index_unit_tests(tree: Tree, cache: Cache) -> dict[str, str]:
+    """For each test file, its capitalised names and the stems of its headers, one a line."""
+    paths = tree.files(known.FOLDER, layout.CPP_SUFFIXES)
+    return {path: _read(tree, cache, "test-words", path, str, _index_words) for path in paths}
 
-    Few of the hundreds do, and only those are read closely.
-    """
 
-    def read(kind: str, path: str, shape: type[T], reader: Callable[[str], T]) -> T:
-        key = tree.digest(path) or ""
-        return cache.memo(kind, key, shape, lambda: reader(tree.text(path) or ""))
-
+def read_unit_tests(
+    tree: Tree, cache: Cache, index: Mapping[str, str], words: Set[str]
+) -> dict[str, UnitTestFile]:
+    """The test files that have one of `words`. Few of the hundreds do."""
     found = {
-        path: read("test", path, UnitTestFile, read_test_file)
-        for path in tree.files(known.FOLDER, layout.CPP_SUFFIXES)
-        if not words.isdisjoint(read("test-words", path, frozenset[str], _index_words))
+        path: _read(tree, cache, "test", path, UnitTestFile, read_test_file)
+        for path, has in index.items()
+        if not words.isdisjoint(has.split("\n"))
     }
     return {path: facts for path, facts in found.items() if facts.suites}
 
 
-def _index_words(text: str) -> frozenset[str]:
+def _read(
+    tree: Tree, cache: Cache, kind: str, path: str, shape: type[T], reader: Callable[[str], T]
+) -> T:
+    return cache.memo(kind, tree.digest(path) or "", shape, lambda: reader(tree.text(path) or ""))
+
+
+def _index_words(text: str) -> str:
     headers = (PurePosixPath(header).stem for header in include_lines(text))
-    return frozenset((*_CAPITALISED.findall(text), *headers))
+    return "\n".join({*_CAPITALISED.findall(text), *headers})
 
 
 def read_test_file(text: str) -> UnitTestFile:

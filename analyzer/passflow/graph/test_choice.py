@@ -27,6 +27,8 @@ _ALWAYS_KEPT = 5
 _CUTOFF = 0.1
 """Past the first few for a changed file, a test needs this share of the best one's score."""
 
+ReadTests = Callable[[set[str]], Mapping[str, UnitTestFile]]
+
 
 class _Evidence(NamedTuple):
     weight: float
@@ -43,11 +45,9 @@ class _Match(NamedTuple):
 
 
 def choose_tests(
-    model: Model,
-    changes: Sequence[ChangedCode],
-    read_tests: Callable[[set[str]], Mapping[str, UnitTestFile]],
+    model: Model, changes: Sequence[ChangedCode], read_tests: ReadTests
 ) -> list[ChosenTest]:
-    """The test files that bear on the changes. `read_tests` is `Workspace.unit_tests`."""
+    """The test files that bear on the changes. `read_tests` is from `Workspace.unit_tests`."""
     tests = read_tests(_words_sought(model, changes))
     by_file: dict[str, dict[str, ChangedCode]] = {}
     for change in changes:

@@ -15,18 +15,20 @@ from passflow.graph.diff_behaviours import (
 )
 from passflow.graph.order import chosen_arches
 from passflow.graph.renames import renames
-from passflow.graph.test_choice import choose_tests, gtest_filter
+from passflow.graph.test_choice import ReadTests, choose_tests, gtest_filter
 from passflow.impact.facts import FIRST_TESTS, Impact, Target
 from passflow.impact.opcodes import new_opcodes
 from passflow.impact.runners import target_of
-from passflow.impact.targets import Spot, changed_spots, deleted_files, named_spot
+from passflow.impact.targets import ChangedFiles, Spot, changed_code, changed_spots, named_spot
 from passflow.model import Model, Place
 from passflow.model.unit_test import ChangedCode, ChosenTest
 from passflow.source.changes import line_mover
+from passflow.source.workers import Job
 from passflow.workspace import Workspace
 
 
 def impact_of_targets(workspace: Workspace, named: Sequence[str], arch: str | None) -> Impact:
+    read_tests = workspace.unit_tests()
     model = workspace.model()
     arches = chosen_arches(model, arch)
     arch = arch and arches[0]
@@ -34,7 +36,7 @@ def impact_of_targets(workspace: Workspace, named: Sequence[str], arch: str | No
     spots = [named_spot(workspace.tree, model, code, target) for target in named]
     targets = tuple(target_of(model, code, spot, arch) for spot in spots)
     done = with_parties(model, list(_done_at(model, spots, targets, arch)), arch)
-    tests = _tests(workspace, targets)
+    tests = _tests(model, targets, read_tests)
     notices = tuple(dict.fromkeys(spot.notice for spot in spots if spot.notice))
     return Impact(
         targets,
@@ -50,15 +52,18 @@ def impact_of_targets(workspace: Workspace, named: Sequence[str], arch: str | No
 
 
 def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) -> Impact:
+    read_tests = workspace.unit_tests()
+    comparing = Job(lambda: changed_code(base.tree, workspace.tree), ChangedFiles)
     old, model = base.model(), workspace.model()
+    edited, deleted = comparing.result()
     arches = chosen_arches(model, arch)
     arch = arch and arches[0]
-    spots = changed_spots(base, workspace)
+    spots = changed_spots(base, workspace, edited)
     found = (target_of(model, workspace.code_map(), spot, arch) for spot in spots)
     targets = tuple(sorted(found, key=_rank))
     earlier = renamed(old, renames(old, model))
     changes = behaviour_changes(earlier, model, arch, line_mover(base.tree, workspace.tree))
-    tests = _tests(workspace, targets)
+    tests = _tests(model, targets, read_tests)
     return Impact(
         targets,
         tuple(changes),
@@ -70,7 +75,7 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
         workspace.tree.commit,
         base.tree.commit,
         _pipeline_changed(old, model, arch),
-        deleted=deleted_files(base.tree, workspace.tree),
+        deleted=deleted,
     )
 
 
@@ -106,7 +111,9 @@ def _holds(spot: Spot, place: Place) -> bool:
     )
 
 
-def _tests(workspace: Workspace, targets: Sequence[Target]) -> tuple[ChosenTest, ...]:
+def _tests(
+    model: Model, targets: Sequence[Target], read_tests: ReadTests
+) -> tuple[ChosenTest, ...]:
     changed = [
         ChangedCode(
             target.source,
@@ -122,4 +129,4 @@ def _tests(workspace: Workspace, targets: Sequence[Target]) -> tuple[ChosenTest,
         )
         for target in targets
     ]
-    return tuple(choose_tests(workspace.model(), changed, workspace.unit_tests)) if changed else ()
+    return tuple(choose_tests(model, changed, read_tests)) if changed else ()

@@ -36,6 +36,11 @@ class Spot(NamedTuple):
     notice: Message | None = None
 
 
+class ChangedFiles(NamedTuple):
+    edited: list[str]
+    deleted: tuple[str, ...]
+
+
 def named_spot(tree: Tree, model: Model, code: CodeMap, target: str) -> Spot:
     """A file, `FILE:LINE`, `FILE:FIRST-LAST`, a function, or a pass for its entry point."""
     if at := _WITH_LINES.fullmatch(target):
@@ -46,9 +51,15 @@ def named_spot(tree: Tree, model: Model, code: CodeMap, target: str) -> Spot:
     return Spot(target, routines[0].source, routines, tuple(r.source for r in routines))
 
 
-def changed_spots(old: Workspace, new: Workspace) -> Iterator[Spot]:
+def changed_code(old: Tree, new: Tree) -> ChangedFiles:
+    before = (file for folder in _CODE for file in old.files(folder, layout.CPP_SUFFIXES))
+    deleted = tuple(file for file in before if not new.digest(file))
+    return ChangedFiles(changed_files(old, new, _CODE, layout.CPP_SUFFIXES), deleted)
+
+
+def changed_spots(old: Workspace, new: Workspace, files: Sequence[str]) -> Iterator[Spot]:
     """One for each changed function, and one for a file's other changes. Comments do not count."""
-    for file in changed_files(old.tree, new.tree, _CODE, layout.CPP_SUFFIXES):
+    for file in files:
         text = new.code(file)
         edited, lines = edited_lines(old.code(file), text), text.split("\n")
         by_routine: dict[Routine | None, list[Place]] = {}
@@ -70,11 +81,6 @@ def changed_spots(old: Workspace, new: Workspace) -> Iterator[Spot]:
                 yield _file_spot(new.tree, file, file)._replace(source=min(places))
             else:
                 yield Spot(str(min(places)), min(places), (routine,), tuple(asked[routine]))
-
-
-def deleted_files(old: Tree, new: Tree) -> tuple[str, ...]:
-    files = (file for folder in _CODE for file in old.files(folder, layout.CPP_SUFFIXES))
-    return tuple(file for file in files if not new.digest(file))
 
 
 def _lines_spot(tree: Tree, code: CodeMap, target: str, first: int, last: int, path: str) -> Spot:

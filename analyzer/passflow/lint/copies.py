@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from passflow.graph.memo import per_model
 from passflow.graph.order import arch_groups, declared_order, effective_order
 from passflow.knowledge import lint as known
 from passflow.lint.sequences import out_of_place
@@ -65,12 +66,8 @@ def _drifts(model: Model, strategy: str, items: tuple[Name, ...]) -> Iterator[Dr
         return
     is_numbered = all(item.number is not None for item in listed)
     states_order = is_numbered or all(item.after_arrow for item in items[1:])
-    orders = {
-        arches: [slot.name for slot in effective_order(model, strategy, arches[0])]
-        for arches in arch_groups(model)
-    }
     # A list may also show the strategy as it is declared, before any filter.
-    for arches, order in (*orders.items(), ((), declared)):
+    for arches, order in (*_orders(model, strategy).items(), ((), declared)):
         if len(members) < _MOSTLY * len(order):
             # Part of the order is a copy only with numbers or arrows: any selection may be sorted.
             first, last = position[steady[0]], position[steady[-1]]
@@ -89,6 +86,14 @@ def _drifts(model: Model, strategy: str, items: tuple[Name, ...]) -> Iterator[Dr
         if is_numbered and not drift.size:
             drift.misnumbered.extend(_misnumbered(items, listed))
         yield drift
+
+
+@per_model
+def _orders(model: Model, strategy: str) -> dict[tuple[str, ...], list[str]]:
+    return {
+        arches: [slot.name for slot in effective_order(model, strategy, arches[0])]
+        for arches in arch_groups(model)
+    }
 
 
 def _misnumbered(items: tuple[Name, ...], listed: list[Name]) -> Iterator[tuple[Name, int]]:

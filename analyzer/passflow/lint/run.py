@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import partial
 
 from msgspec import structs
 
@@ -15,13 +16,43 @@ from passflow.lint.registry import RULES
 from passflow.lint.result import Base, Coverage, LintResult
 from passflow.lint.rule import Context, Rule
 from passflow.lint.rules import broken_invariant, unresolved, unused_accept
-from passflow.model import Finding, Message, Model, message
+from passflow.model import Fact, Finding, Message, Model, message
 from passflow.model.finding import SEVERITIES
 from passflow.model.mention import Mentions
 from passflow.settings import Config, Settings
+from passflow.source.workers import Job
 from passflow.workspace import Workspace
 
 _MOST_REPAIRED = 200
+
+
+class _Groundwork(Fact, frozen=True):
+    """All that a run needs which does not wait for the tree's own pass bodies."""
+
+    mentions: Mentions
+    old_mentions: Mentions
+    before: list[Finding] | None
+    """The findings of the base."""
+
+
+def read_and_lint(
+    workspace: Workspace,
+    declared: bool,
+    settings: Settings,
+    *,
+    base: Base | None = None,
+    strict: bool = False,
+    config: Config | None = None,
+) -> LintResult:
+    """`run_lint` on the workspace's model. A spare core lays the groundwork while that is read."""
+    rules = _chosen_rules(settings, declared, base)
+    names = workspace.model(declared=True).passes
+    lay = partial(_groundwork, workspace, names, declared, base, rules, config)
+    laid = lay if declared else Job(lay, _Groundwork).result
+    model = workspace.model(declared)
+    return run_lint(
+        workspace, model, settings, base=base, strict=strict, config=config, laid=laid()
+    )
 
 
 def run_lint(
@@ -32,6 +63,7 @@ def run_lint(
     base: Base | None = None,
     strict: bool = False,
     config: Config | None = None,
+    laid: _Groundwork | None = None,
 ) -> LintResult:
     """The findings of a tree, or with `base` those that are new since then.
 
@@ -39,19 +71,15 @@ def run_lint(
     that are errors. `config` stands in for the tree's own file.
     """
     settings = settings or (config.settings() if config else workspace.settings)
-    rules = [
-        rule
-        for rule in RULES.values()
-        if settings.severity.get(rule.name) != "off"
-        and (
-            rule.reads == "declarations" or not model.declared_only or rule is broken_invariant.RULE
-        )
-        and (base or not rule.needs_base)
-    ]
-    context = _context(workspace, model, base, rules, settings, config)
+    rules = _chosen_rules(settings, model.declared_only, base)
+    laid = laid or _groundwork(workspace, model.passes, model.declared_only, base, rules, config)
+    earlier = _base_context(base, laid.old_mentions, config) if base else None
+    context = Context(
+        model, RULES, workspace.tree, laid.mentions, earlier, _renamed(base, model),
+        workspace=workspace, settings=settings, config=config,
+    )  # fmt: skip
     _check_rule_names(context)
-    everything = _findings(context, rules)
-    before = _findings(context.base, rules) if context.base else None
+    everything, before = _findings(context, rules), laid.before
     new = everything if before is None else introduced(everything, before, context.renamed)
     new = [found for found in new if found not in context.older]
     wanted = [found for found in new if RULES[found.rule] in rules]
@@ -92,32 +120,49 @@ def _findings(context: Context, rules: list[Rule]) -> list[Finding]:
     return [found for rule in running for found in rule.check(context)]
 
 
-def _context(
+def _chosen_rules(settings: Settings, declared: bool, base: Base | None) -> list[Rule]:
+    return [
+        rule
+        for rule in RULES.values()
+        if settings.severity.get(rule.name) != "off"
+        and (rule.reads == "declarations" or not declared or rule is broken_invariant.RULE)
+        and (base or not rule.needs_base)
+    ]
+
+
+def _groundwork(
     workspace: Workspace,
-    model: Model,
+    passes: Iterable[str],
+    declared: bool,
     base: Base | None,
     rules: list[Rule],
-    settings: Settings,
     config: Config | None,
-) -> Context:
+) -> _Groundwork:
+    # The same names on both sides: they share the cache, and a removed pass is still seen.
+    names = {*passes, *(base.model.passes if base else ())}
+
     def mentions(side: Workspace) -> Mentions:
-        if model.declared_only or not any(rule.reads_text for rule in rules):
-            return Mentions()
-        # The same names on both sides: they share the cache, and a removed pass is still seen.
-        return side.mentions({*model.passes, *(base.model.passes if base else ())})
+        is_wanted = not declared and any(rule.reads_text for rule in rules)
+        return side.mentions(names) if is_wanted else Mentions()
 
-    renamed, earlier = {}, None
-    if base and base.model.passes.keys() - model.passes.keys():
-        from passflow.graph.renames import renames
+    if base is None:
+        return _Groundwork(mentions(workspace), Mentions(), None)
+    old = mentions(base.workspace)
+    before = _findings(_base_context(base, old, config), rules)
+    return _Groundwork(mentions(workspace), old, before)
 
-        renamed = renames(base.model, model)
-    if base:
-        old = base.workspace
-        earlier = Context(base.model, RULES, old.tree, mentions(old), workspace=old, config=config)
-    return Context(
-        model, RULES, workspace.tree, mentions(workspace), earlier, renamed,
-        workspace=workspace, settings=settings, config=config,
-    )  # fmt: skip
+
+def _base_context(base: Base, mentions: Mentions, config: Config | None) -> Context:
+    old = base.workspace
+    return Context(base.model, RULES, old.tree, mentions, workspace=old, config=config)
+
+
+def _renamed(base: Base | None, model: Model) -> dict[str, str]:
+    if base is None or base.model.passes.keys() <= model.passes.keys():
+        return {}
+    from passflow.graph.renames import renames
+
+    return renames(base.model, model)
 
 
 def _check_rule_names(context: Context) -> None:

@@ -93,12 +93,25 @@ class FolderTree(Tree):
                 return None
             if status.st_size > limits.FILE_BYTES:
                 raise too_large(path)
-            with open(full, "rb", buffering=0) as file:
-                return file.read()
+            return _read_bytes(full, status.st_size)
         except OSError as error:
             if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
                 return None
             raise unreadable(path, error) from error
+
+
+def _read_bytes(path: str, expected_size: int) -> bytes:
+    """A whole file in half the system calls that `open` makes. A command reads thousands."""
+    file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        parts: list[bytes] = []
+        while part := os.read(file, 1 << 16 if parts else expected_size + 1):
+            parts.append(part)
+            if len(parts[0]) == expected_size:
+                break
+        return b"".join(parts)
+    finally:
+        os.close(file)
 
 
 def find_git_root(start: Path) -> Path | None:

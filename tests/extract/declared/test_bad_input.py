@@ -175,6 +175,32 @@ def test_the_cache_notices_a_change_in_an_included_header(tmp_path):
         assert trees.order(read_declared(FolderTree(root), cache)) == expected
 
 
+BODY = f"{trees.TILE}/alpha.cpp"
+
+
+@pytest.mark.parametrize(
+    ("code", "matters"),
+    [
+        ("int Alpha::RunOnFunction() { return 1; }", False),
+        ("std::vector<PassName> Chosen() { return {$B}; }", True),
+        ('void Late() { RegisterStrategy("Other", {}); }', True),
+    ],
+)
+def test_an_edit_to_a_body_is_evaluated_only_if_it_can_matter(tmp_path, monkeypatch, code, matters):
+    parts = {"body": trees.main("Wrap(Chosen())"), "more": {BODY: trees.header("")}}
+    root, cache = write(tmp_path / "tree", trees.files(**parts)), Cache(tmp_path / "cache")
+    before = read_declared(FolderTree(root), cache)
+    for edited in (code, f"\n{code}"):  # the second time, the file may be one that was parsed
+        write(root, {BODY: trees.in_namespace(edited, "passes/pass_mgr/pass_manager.h")})
+        cold = read_declared(FolderTree(root), Cache())
+        with monkeypatch.context() as patch:
+            if not matters:
+                patch.delattr("passflow.extract.declared.assemble.assemble")
+            assert read_declared(FolderTree(root), cache) == cold
+        assert (cold != before) == matters
+        before = cold
+
+
 def test_the_fast_path_imports_nothing_heavy(tmp_path, monkeypatch):
     monkeypatch.setenv("PASSFLOW_CACHE_DIR", str(tmp_path))
     script = (

@@ -28,7 +28,8 @@ class Program:
 
     def unit(self, path: str) -> Unit:
         if path not in self._units:
-            self.sources.consulted.add(path)
+            self.sources.trail.consulted.add(path)
+            self.sources.trail.used.add(path)
             self._units[path] = _units.get(self.sources.tree, path, lambda: self._parse(path))
         return self._units[path]
 

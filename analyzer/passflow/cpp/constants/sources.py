@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from passflow.cpp.includes import HEADER_SUFFIXES, find_header, written_includes
 from passflow.source.text import decode, wide_or_marked_encoding
 from passflow.source.tree import Tree
@@ -49,24 +51,41 @@ _bytes: Memo[bytes] = Memo(1_000)
 _includes: Memo[list[str]] = Memo(5_000)
 
 
+class Trail(Struct):
+    """What an evaluation has learnt of which files. Its result depends on nothing else."""
+
+    consulted: set[str] = set()
+    """Every path that was asked for, whether or not there is such a file."""
+    used: set[str] = set()
+    """The files that were parsed, that had a word, or whose includes were followed."""
+    lacking: dict[str, set[str]] = {}
+    """For each file that is no header, the words that it was searched for in vain."""
+
+    def extend(self, other: "Trail") -> None:
+        self.consulted |= other.consulted
+        self.used |= other.used
+        for path, words in other.lacking.items():
+            self.lacking.setdefault(path, set()).update(words)
+
+
 class Sources:
-    """A tree's C++ files. It remembers each path that was asked for, for the cache."""
+    """A tree's C++ files. It leaves a trail of what was asked of them, for the cache."""
 
     def __init__(self, tree: Tree, project: Project) -> None:
         self.tree = tree
         self.project = project
-        self.consulted: set[str] = set()
+        self.trail = Trail()
         self._data: dict[str, bytes] = {}
         self._included: dict[str, list[str]] = {}
 
     def exists(self, path: str) -> bool:
-        self.consulted.add(path)
+        self.trail.consulted.add(path)
         return self.tree.digest(path) is not None
 
     def data(self, path: str) -> bytes:
         """A file's bytes, in an encoding in which ASCII is itself."""
         if path not in self._data:
-            self.consulted.add(path)
+            self.trail.consulted.add(path)
             self._data[path] = _bytes.get(self.tree, path, lambda: _narrow(self.tree.read(path)))
         return self._data[path]
 
@@ -74,8 +93,11 @@ class Sources:
         """The files with `word` that code in `origin` can use, the nearest first."""
         needle = word.encode()
         for path in self._reachable(origin, headers_only):
-            if _has_word(self.data(path), needle):
+            if has_word(self.data(path), needle):
+                self.trail.used.add(path)
                 yield path
+            elif not path.endswith(HEADER_SUFFIXES):
+                self.trail.lacking.setdefault(path, set()).add(word)
 
     def _reachable(self, origin: str, headers_only: bool) -> Iterator[str]:
         queue, seen = [origin], {origin}
@@ -92,6 +114,7 @@ class Sources:
 
     def _headers(self, path: str) -> list[str]:
         if path not in self._included:
+            self.trail.used.add(path)
             written = _includes.get(self.tree, path, lambda: written_includes(self.data(path)))
             roots = self.project.include_roots
             found = (find_header(name, path, roots, self.exists) for name in written)
@@ -103,7 +126,7 @@ def _narrow(data: bytes | None) -> bytes:
     return decode(data).encode() if data and wide_or_marked_encoding(data) else data or b""
 
 
-def _has_word(data: bytes, word: bytes) -> bool:
+def has_word(data: bytes, word: bytes) -> bool:
     """Like a search for `\\bword\\b`, which would take longer to compile than to run."""
     at = data.find(word) if word else -1
     while at >= 0:

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from passflow.cpp.constants import values
 from passflow.cpp.constants.program import Program, base_names
+from passflow.cpp.constants.sources import Trail
 from passflow.cpp.units import Definition
 from passflow.extract.declared import classes
 from passflow.extract.declared.registrations import Registration
@@ -27,7 +28,7 @@ class PassClass(Fact, frozen=True):
 
 class _Survey(Fact, frozen=True):
     classes: tuple[PassClass, ...]
-    consulted: frozenset[str]
+    trail: Trail
 
 
 def start_survey(program: Program) -> Callable[[], tuple[PassClass, ...]]:
@@ -43,14 +44,14 @@ def start_survey(program: Program) -> Callable[[], tuple[PassClass, ...]]:
             )
             for each in found
         )
-        return _Survey(described, frozenset(program.sources.consulted))
+        return _Survey(described, program.sources.trail)
 
     # Later revisions are quicker here, where the headers that they share stay parsed.
     result = Job(survey, _Survey).result if program.is_first else survey
 
     def wait() -> tuple[PassClass, ...]:
         done = result()
-        program.sources.consulted |= done.consulted
+        program.sources.trail.extend(done.trail)
         return done.classes
 
     return wait
