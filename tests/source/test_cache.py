@@ -28,6 +28,17 @@ def test_a_damaged_entry_is_computed_again(tmp_path, damage):
     assert Cache(tmp_path).memo("place", "key", Place, lambda: SECOND) == SECOND
 
 
+def test_a_large_entry_is_checked_and_outlasts_its_replacement(tmp_path):
+    cache, old, new = Cache(tmp_path), b"a" * 2_000_000, b"b" * 1_500_000
+    cache.put("bulk", "key", old)
+    kept = cache.get("bulk", "key", memoryview)
+    cache.put("bulk", "key", new)
+    assert (bytes(kept), cache.get("bulk", "key", bytes)) == (old, new)
+    [entry] = tmp_path.rglob("*.entry")
+    entry.write_bytes(entry.read_bytes()[:-1] + b"c")
+    assert cache.get("bulk", "key", bytes) is None
+
+
 def test_a_cache_that_cannot_be_written_keeps_nothing(tmp_path):
     (tmp_path / "file").touch()
     for cache in (Cache(), Cache(tmp_path / "file" / "below")):

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
@@ -18,6 +18,7 @@ from passflow.source.writing import replace_file
 T = TypeVar("T")
 
 _CHECKSUM_BYTES = 4
+_WORTH_MAPPING = 1 << 20
 _DAY = 24 * 3600
 _KEPT_DAYS = 30
 _CODE_SUFFIXES = (".py", ".toml", ".scm")
@@ -85,7 +86,7 @@ class Cache:
             return None
         try:
             with open(f"{self._entries}/{name}", "rb", buffering=0) as file:
-                stored = file.read()
+                stored = _contents(file)
         except OSError:
             return None
         payload = memoryview(stored)[_CHECKSUM_BYTES:]
@@ -109,6 +110,16 @@ class Cache:
 def _entry_name(kind: str, key: str) -> str:
     digest = hashlib.sha256(f"{_readers_version()}\0{key}".encode(errors="backslashreplace"))
     return f"{kind}-{digest.hexdigest()[:40]}.entry"
+
+
+def _contents(file: BinaryIO) -> bytes | memoryview:
+    """A large entry is mapped, not copied. An entry is only ever replaced, so a map stays true."""
+    if os.name != "posix" or (size := os.fstat(file.fileno()).st_size) < _WORTH_MAPPING:
+        return file.read()
+    import mmap
+
+    flags = mmap.MAP_PRIVATE | getattr(mmap, "MAP_POPULATE", 0)
+    return memoryview(mmap.mmap(file.fileno(), size, flags, mmap.PROT_READ))
 
 
 def _checksum(payload: bytes | memoryview) -> bytes:
