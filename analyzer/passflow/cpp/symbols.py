@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import TypeVar
 
 from passflow import limits
@@ -16,15 +17,13 @@ _LOOKED_UP = (Parameter("", "auto", True),)
 class Symbol:
     """Something with a name, declared in a file."""
 
-    facts: TypeFacts | VariableFacts | FunctionFacts
-
-    def __init__(self, file: str) -> None:
-        self.file = file
-        self.scope: str = self.facts.scope
-        self.name: str = self.facts.name
+    def __init__(self, facts: TypeFacts | VariableFacts | FunctionFacts, file: str) -> None:
+        self.facts, self.file = facts, file
+        self.scope: str = facts.scope
+        self.name: str = facts.name
         self.owner: Named | None = None
         """The class that it is a member of."""
-        self.label = self.name
+        self.label = facts.name
         """Its name with its class, without namespaces."""
 
 
@@ -34,8 +33,7 @@ class Named(Symbol):
     facts: TypeFacts
 
     def __init__(self, facts: TypeFacts, file: str) -> None:
-        self.facts = facts
-        super().__init__(file)
+        Symbol.__init__(self, facts, file)
         self.qualified = f"{self.scope}::{self.name}" if self.scope else self.name
         self.bases: list[Named] = []
         self.derived: list[Named] = []
@@ -66,8 +64,7 @@ class Variable(Symbol):
     facts: VariableFacts
 
     def __init__(self, facts: VariableFacts, file: str) -> None:
-        self.facts = facts
-        super().__init__(file)
+        Symbol.__init__(self, facts, file)
         self.initialiser: Function | None = None
         """The initial value, as a function that returns it."""
 
@@ -76,8 +73,7 @@ class Function(Symbol):
     facts: FunctionFacts
 
     def __init__(self, facts: FunctionFacts, file: str) -> None:
-        self.facts = facts
-        super().__init__(file)
+        Symbol.__init__(self, facts, file)
         self.id = function_id(file, facts.key)
         self.parameters = facts.parameters
         """From the declaration, where there is one: only that has the defaults."""
@@ -95,7 +91,12 @@ class Function(Symbol):
 
 def function_id(file: str, key: int) -> int:
     """What summaries call a function. It stays the same when the function is edited or moves."""
-    return zlib.crc32(file.encode(errors="replace")) << 31 ^ key
+    return _file_id(file) ^ key
+
+
+@cache
+def _file_id(file: str) -> int:
+    return zlib.crc32(file.encode(errors="replace")) << 31
 
 
 S = TypeVar("S", bound=Symbol)

@@ -19,7 +19,8 @@ _decode = msgspec.msgpack.Decoder(Summary).decode
 class Stored(Record, frozen=True):
     """A summary as it is cached, and passed between processes."""
 
-    summary: bytes
+    summary: memoryview
+    """A view of the cache's entry: an edit looks at few of them."""
     inputs: tuple[int, ...]
     """The functions whose summaries it was made from, or that lie on a cycle with it."""
     callees: tuple[int, ...]
@@ -144,7 +145,7 @@ class Summaries:
         keys = {
             e.key: None for e in summary.events if e.about == "attribute" and type(e.key) is Key
         }
-        data, works = _encode(summary), summary.interface.works
+        data, works = memoryview(_encode(summary)), summary.interface.works
         stored = Stored(data, inputs, callees, on_cycle, works, tuple(keys), zlib.crc32(data))
         self.valid[id] = self.made[id] = stored
         self._decoded[id] = summary
