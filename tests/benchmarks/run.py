@@ -4,6 +4,7 @@ Every round runs each job once, so a busy machine slows all of them alike. Times
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import statistics
@@ -129,6 +130,8 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--skip", action="append", default=[], help="jobs with this in their name")
     args = parser.parse_args()
+    # As an install does. With PYTHONDONTWRITEBYTECODE, each run would compile what was edited.
+    compileall.compile_dir(Path(passflow.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         chosen = []

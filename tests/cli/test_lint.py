@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from passflow.knowledge.layout import PASS_DEPENDENCY, PASS_MANAGER
+from passflow.source import workers
 from tests.helpers import commit, edit, git, write
 from tests.lint.trees import SCRIPT, break_sequence, entry, move
 from tests.renaming import rename_passes
@@ -183,3 +184,18 @@ def test_the_action_does_not_blame_a_pull_request_for_its_target(sample_copy, tm
     done = subprocess.run(command, cwd=sample_copy, env=env, capture_output=True, text=True)
     assert done.returncode == 0
     assert done.stdout.startswith(f"No findings new since {target[:9]}")
+
+
+def test_a_worker_finds_in_the_base_what_this_process_would(cli, sample_copy, monkeypatch):
+    break_sequence(sample_copy)
+    commit(sample_copy)
+    edit(sample_copy, PASS_MANAGER, "PassName::AUTO_CAST,", "")
+    printed = []
+    for cores in (1, 0):
+        monkeypatch.setattr(workers, "spare_cores", lambda cores=cores: cores)
+        printed.append(cli("lint", "--repo", sample_copy, "--base", "HEAD", "--format", "json").out)
+    assert printed[0] == printed[1]
+    result = json.loads(printed[0])
+    assert result["preexisting"]
+    rules = [found["rule"] for found in result["findings"]]
+    assert rules == ["missing-prerequisite", "stale-pass-list", "dead-pass"]
