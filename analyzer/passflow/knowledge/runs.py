@@ -85,6 +85,30 @@ ENUMERATORS = {
 }
 """By field, the enumerators' common prefix and their names."""
 
+# A symbolic scalar is a list in prefix order: its kind, then a number, a name, or an operator.
+SYMBOLIC_FIELDS = ("tensor.dynvalidshape", "tensor.dynoffset")
+SCALAR_KINDS = dict(enumerate(("immediate", "symbol", "expression")))
+SCALAR_OPERATORS: dict[int, tuple[str, int | None, int]] = dict(
+    enumerate(
+        (
+            *((sign, 1, 7) for sign in "+-!"),
+            *((sign, 2, 5) for sign in "+-"),
+            *((sign, 2, 6) for sign in "*/%"),
+            *((sign, 2, 3) for sign in ("==", "!=")),
+            *((sign, 2, 4) for sign in ("<", "<=", ">", ">=")),
+            *((name, 2, 0) for name in ("min", "max")),
+            *((name, None, 0) for name in ("", "min", "max")),
+            ("&&", 2, 2),
+            ("||", 2, 1),
+        )
+    )
+)
+"""The sign, the number of operands and the precedence. With None, the list gives the number.
+With precedence 0 it is a function; one without a name is named by its first operand."""
+OPERATION_ATTRIBUTE = "op.attr"
+SCALAR_OPERAND, PARAMETER_OPERAND = 1, 2
+"""In a copy's attribute, one of these tags stands before each offset and extent."""
+
 # Copies of other keys, counters, hashes, source positions, and values worked out while dumping.
 NOT_STATE = frozenset(
     (

@@ -8,10 +8,13 @@ import msgspec
 from passflow.knowledge import runs as known
 from passflow.runs.diff_facts import Node, NodeKind, NodeState
 from passflow.runs.dumps.graph import Graph, Row
+from passflow.runs.dumps.symbolic import spelt_out
 
 NodeId = tuple[NodeKind, int]
 
 _LONGEST_VALUE = 72
+_LONGEST_EXPRESSION = 120
+"""One extent of a dynamic view takes some 90 characters."""
 _LEAD_IN = 16
 
 
@@ -87,19 +90,32 @@ def functions_of(graph: Graph) -> dict[int, DumpedFunction]:
 
 
 def shown(key: str, value: object) -> str:
-    """A field's value, with an enumerator under its name."""
+    """A field's value, with an enumerator under its name and a symbolic scalar as an expression."""
     _, names = known.ENUMERATORS.get(key, ("", ()))
     if type(value) is int and 0 <= value < len(names):
         return names[value]
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+    if isinstance(value, str):
+        return value
+    return spelt_out(key, value) or msgspec.json.encode(value).decode()
 
 
 def shown_apart(key: str, *values: object) -> list[str | None]:
     """Values of one field, cut down to where they differ. None stays None."""
     texts = [None if value is None else shown(key, value) for value in values]
+    if key == known.OPERATION_ATTRIBUTE and all(texts):
+        texts = [*_differing_parts(list(map(str, texts)))]
+    is_symbolic = key in (*known.SYMBOLIC_FIELDS, known.OPERATION_ATTRIBUTE)
+    longest = _LONGEST_EXPRESSION if is_symbolic else _LONGEST_VALUE
     present = [text for text in texts if text is not None]
     common = next((i for i, at in enumerate(zip(*present, strict=False)) if len(set(at)) > 1), None)
     start = min(map(len, present)) if common is None and len(present) > 1 else common or 0
-    start = start - _LEAD_IN if start > _LONGEST_VALUE - _LEAD_IN else 0
-    end = start + _LONGEST_VALUE
+    start = start - _LEAD_IN if start > longest - _LEAD_IN else 0
+    end = start + longest
     return [t and "..." * (start > 0) + t[start:end] + "..." * (len(t) > end) for t in texts]
+
+
+def _differing_parts(texts: list[str]) -> list[str]:
+    """Without the parts that all have, unless nothing would be left of one."""
+    parts = [text.split(" ") for text in texts]
+    own = [[part for part in each if not all(part in other for other in parts)] for each in parts]
+    return list(map(" ".join, own)) if all(own) else texts
