@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 import passflow
-from passflow.render.explain.text import whole_entries
 from tests.helpers import edit, write
 
 PASSES = "framework/src/passes"
@@ -160,10 +159,13 @@ def test_states_of_which_the_same_is_said_share_an_entry(cli, sample_copy):
     assert "  Opcode::OP_L1_ALLOC, Opcode::OP_UB_ALLOC: " in said
 
 
-def test_a_short_answer_does_not_end_on_an_entry_without_its_lines():
-    lines = ["Heading", "  a", "    of a", "Heading", "  b", "    of b"]
+def test_a_question_gets_a_part_of_the_answer_for_its_name(answer):
+    whole, short = answer("GraphPartition"), answer("what does GraphPartition do")["answer"]
 
-    assert [len(whole_entries(lines, most)) for most in (3, 4, 5, 6, 7)] == [3, 3, 3, 6, 6]
+    assert short["profile"] == whole["profile"]
+    assert whole["description"]["steps"]["items"]
+    assert short["description"]["steps"]["items"] == []
+    assert short["description"]["rules"]["items"] == whole["description"]["rules"]["items"][:2]
 
 
 def test_a_log_line_without_pass_bodies(explain):

@@ -51,11 +51,11 @@ def command(
     read. The status is 1 if the command fails or runs another order than the tree's.
     """
     from passflow.render.runs.phrases import in_both_languages
-    from passflow.render.runs.recording import recording_text, with_exit
+    from passflow.render.runs.recording import recording_text
     from passflow.render.runs.summary import failure_text, run_text
     from passflow.render.runs.trace import traces_text
     from passflow.render.wording import word
-    from passflow.runs.driver.recorder import last_output, new_folder
+    from passflow.runs.driver.recorder import last_output, new_folder, with_exit
     from passflow.runs.observation import observe_recording
 
     workspace = open_workspace(repo, sample, rev, no_cache, fall_back=False)

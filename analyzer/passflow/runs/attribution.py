@@ -1,7 +1,7 @@
 """The line of a pass that can make a change that its dumps show."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple, TypeVar, get_args
 
 from msgspec import structs
 
@@ -11,16 +11,18 @@ from passflow.model import Access, Model, Place
 from passflow.model.flow import Rewrite, Site
 from passflow.runs.conditions import ChangedNode, folded, opcode_state
 from passflow.runs.diff_facts import FieldChange, NodeEdit
+from passflow.runs.dumps.counts import ChangeCounts
 from passflow.runs.dumps.function import DumpedFunction
-from passflow.runs.facts import ChangeKind, Match
+from passflow.runs.facts import Change, ChangeKind, Match
 
 _ATTRIBUTE = f"{known.ATTRIBUTES}."
 _ANY_OPCODE = ""
+_KINDS = get_args(ChangeKind)
 _ACTIONS = {"created": "creates", "deleted": "deletes", "converted": "converts"}
 _Changed = TypeVar("_Changed", NodeEdit, FieldChange)
 
 
-class WriteSite(NamedTuple):
+class _Write(NamedTuple):
     match: Match = "none"
     state: str = ""
     source: Place | None = None
@@ -29,7 +31,7 @@ class WriteSite(NamedTuple):
 
 
 class Attribution:
-    """Those of one pass, best first for the architecture that the run was on."""
+    """The lines of one pass, best first for the architecture that the run was on."""
 
     def __init__(self, model: Model, identifier: str, arch: str | None = None) -> None:
         found = model.passes.get(pass_of(model, identifier))
@@ -39,9 +41,13 @@ class Attribution:
         self._known: dict[tuple[ChangeKind, str, bool, bool], tuple[Match, list[Access]]] = {}
         self._rules: dict[tuple[str, str, str], list[Rewrite]] = {}
 
-    def write(self, kind: ChangeKind, subject: str, was_present: bool = True) -> WriteSite:
-        """The write that foresees a change. `was_present` is about an opcode."""
-        return self._likeliest(*self._accesses(kind, subject, was_present))
+    def changes(self, counts: ChangeCounts, present: Collection[str]) -> tuple[Change, ...]:
+        """Each with the write that foresaw it. `present` are the opcodes before the pass."""
+        found = []
+        for kind, subject in sorted(counts, key=lambda key: (_KINDS.index(key[0]), key[1])):
+            write = self._likeliest(*self._accesses(kind, subject, subject in present))
+            found.append(Change(kind, subject, counts[kind, subject], *write))
+        return tuple(found)
 
     def annotated(self, edit: NodeEdit, before: DumpedFunction, after: DumpedFunction) -> NodeEdit:
         """The edit with its lines."""
@@ -58,7 +64,7 @@ class Attribution:
             return edit
         return _cited(edit, self._likeliest(*self._accesses("removed", _ANY_OPCODE), subject))
 
-    def _field_write(self, key: str, subject: ChangedNode) -> WriteSite:
+    def _field_write(self, key: str, subject: ChangedNode) -> _Write:
         """It was there before the pass, so a line that only fills in new objects did not do it."""
         return self._likeliest(*self._accesses("changed", key, found_only=True), subject, key)
 
@@ -85,7 +91,7 @@ class Attribution:
         accesses: list[Access],
         subject: ChangedNode | None = None,
         key: str = "",
-    ) -> WriteSite:
+    ) -> _Write:
         sites = [(access.state, site) for access in accesses for site in _sites(access)]
         sites = [each for each in sites if (each[0], each[1].value) != known.UNDELETES]
         if subject:
@@ -96,7 +102,7 @@ class Attribution:
         fitting = [each for each in fitting if each[2].when.is_default(self._arch)] or fitting
         fitting = [each for each in fitting if not each[2].created] or fitting
         if not fitting:
-            return WriteSite()
+            return _Write()
         fitting.sort(key=lambda each: (-each[0], bool(subject and subject.is_far(each[2].when))))
         return _among(match, fitting[0][1], (site.source for _, _, site in fitting))
 
@@ -152,13 +158,13 @@ class Attribution:
         return (declared.key if declared else ""), state.strip('"')
 
 
-def _among(match: Match, state: str, places: Iterable[Place]) -> WriteSite:
+def _among(match: Match, state: str, places: Iterable[Place]) -> _Write:
     """The likeliest place comes first."""
     first, *others = dict.fromkeys(places)
-    return WriteSite(match, state, first, 1 + len(others), tuple(others))
+    return _Write(match, state, first, 1 + len(others), tuple(others))
 
 
-def _cited(change: _Changed, write: WriteSite) -> _Changed:
+def _cited(change: _Changed, write: _Write) -> _Changed:
     return structs.replace(
         change, source=write.source, match=write.match, lines=write.lines, others=write.others
     )

@@ -1,16 +1,14 @@
 """What each pass changed in the dumps, set against the writes inferred from its code."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
-from typing import NamedTuple, get_args
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from passflow.model import Message, Model
 from passflow.runs.attribution import Attribution
 from passflow.runs.dumps.counts import ChangeCounts, count_changes, opcodes
-from passflow.runs.facts import Change, ChangeKind
+from passflow.runs.facts import Change
 from passflow.runs.reading import DumpPair
-
-_KINDS = get_args(ChangeKind)
 
 
 class Compared(NamedTuple):
@@ -32,19 +30,7 @@ def compare_dumps(model: Model, pairs: Iterable[DumpPair], arch: str | None) -> 
             counts.setdefault(dumps.name, Counter()).update(count_changes(before, after))
             present.setdefault(dumps.name, set()).update(opcodes(before))
     changes = {
-        name: predicted(Attribution(model, name, arch), found, present[name])
+        name: Attribution(model, name, arch).changes(found, present[name])
         for name, found in counts.items()
     }
     return Compared(changes, compared, unreadable)
-
-
-def predicted(
-    lines: Attribution, counts: ChangeCounts, present: Collection[str]
-) -> tuple[Change, ...]:
-    """Each change with the write that foresaw it. `present` are the opcodes before the pass."""
-    return tuple(
-        Change(
-            kind, subject, counts[kind, subject], *lines.write(kind, subject, subject in present)
-        )
-        for kind, subject in sorted(counts, key=lambda key: (_KINDS.index(key[0]), key[1]))
-    )

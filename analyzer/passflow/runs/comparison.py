@@ -11,7 +11,6 @@ from passflow.knowledge import runs as known
 from passflow.model import Fact, Message, Model, listed, message
 from passflow.progress import Progress, silent
 from passflow.runs.attribution import Attribution
-from passflow.runs.changes import predicted
 from passflow.runs.diffs import with_skipped
 from passflow.runs.dumps.canonical import colours, plain_fields
 from passflow.runs.dumps.counts import count_changes, opcodes
@@ -219,7 +218,7 @@ def _aspect(one: Graph, other: Graph) -> Aspect | None:
 def _changes(state: _State, lines: Attribution) -> tuple[Change, ...]:
     if state.before is None or state.after is None:
         return ()
-    return predicted(lines, count_changes(state.before, state.after), opcodes(state.before))
+    return lines.changes(count_changes(state.before, state.after), opcodes(state.before))
 
 
 def _how(

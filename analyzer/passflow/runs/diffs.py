@@ -7,7 +7,6 @@ from passflow.knowledge import runs as known
 from passflow.model import Model
 from passflow.progress import Progress, silent
 from passflow.runs.attribution import Attribution
-from passflow.runs.changes import predicted
 from passflow.runs.diff_facts import Hunk, PassDiff, PassStatus
 from passflow.runs.dumps.counts import count_changes, opcodes
 from passflow.runs.dumps.edits import Functions, edits_between, reordered
@@ -71,7 +70,7 @@ def _diff(pair: DumpPair, lines: Attribution, log: Log) -> PassDiff | None:
     if before is after:
         return PassDiff(*head, "idle", time, (_size(old), _size(old)))
     new = functions_of(after)
-    changes = predicted(lines, count_changes(before, after), opcodes(before))
+    changes = lines.changes(count_changes(before, after), opcodes(before))
     hunks, moved = ranked(_hunks(old, new, lines)), reordered(old, new)
     status: PassStatus = "changed" if changes or hunks or moved else "idle"
     return PassDiff(*head, status, time, (_size(old), _size(new)), changes, moved, hunks)

@@ -10,7 +10,7 @@ from passflow.model import Access, Lang, Option, State
 from passflow.render import escape
 from passflow.render.description import description_parts
 from passflow.render.explain.failures import FailureWriter
-from passflow.render.opcode_gaps import like_lines
+from passflow.render.explain.opcode_gaps import like_lines
 from passflow.render.phrases import Phrases
 from passflow.render.terminal import INDENT, indented
 from passflow.report.explain.actions import ActionAnswer
@@ -21,7 +21,8 @@ from passflow.report.explain.functions import FunctionAnswer
 from passflow.report.explain.logs import LogAnswer
 from passflow.report.explain.opcodes import LikeAnswer
 from passflow.report.explain.pairs import PairAnswer
-from passflow.report.explain.questions import ShortAnswer, TopicAnswer
+from passflow.report.explain.questions import TopicAnswer
+from passflow.report.explain.short import ShortAnswer
 from passflow.report.explain.states import PassStateAnswer, StateAnswer
 from passflow.report.explain.symptoms import SymptomAnswer
 from passflow.report.facts import PassAccess, PassDependency, Ranked
@@ -37,7 +38,6 @@ _SHORT = (
     TopicAnswer,
 )
 """These fit a screen, so no list of the cited files follows."""
-_MOST_LINES = 16
 _WIDTH = 100
 
 
@@ -59,16 +59,9 @@ def render_answers(
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def whole_entries(lines: Sequence[str], most: int) -> Sequence[str]:
-    """The first lines, less a heading or an entry that would lose all that stands under it."""
-    depths = [len(line) - len(line.lstrip()) for line in lines]
-    while 1 < most < len(lines) and depths[most] > depths[most - 1]:
-        most -= 1
-    return lines[:most]
-
-
 class _Writer:
-    def __init__(self, fmt: Phrases, failures: FailureWriter) -> None:
+    def __init__(self, fmt: Phrases, failures: FailureWriter, is_short: bool = False) -> None:
+        self.is_short = is_short
         self.fmt, self.say, self.failures = fmt, fmt.say, failures
         self.declared, self.everything = failures.declared, fmt.everything
 
@@ -96,11 +89,10 @@ class _Writer:
                 yield from self.failures.answer(answer)
 
     def short(self, answer: ShortAnswer) -> Iterator[str]:
-        """The start of another answer, without its chains of calls."""
-        lines = [line for line in self.answer(answer.answer) if line.strip()[:1] not in ("", ">")]
-        kept = lines if self.everything else whole_entries(lines, _MOST_LINES)
-        yield from kept
-        yield from self.failures.steps(answer.next if len(kept) < len(lines) else ())
+        """Without blank lines and chains of calls; of a pass, only its description."""
+        inner = _Writer(self.fmt, self.failures, is_short=not self.everything)
+        yield from filter(str.strip, inner.answer(answer.answer))
+        yield from self.failures.steps(answer.next)
 
     def section(
         self, key: str, lines: Iterable[str], more: int = 0, none: str = ""
@@ -117,6 +109,8 @@ class _Writer:
 
     def chain(self, access: Access) -> Iterator[str]:
         """The calls from the pass's entry point to an access."""
+        if self.is_short:
+            return
         if self.everything:
             calls = (self.fmt.cited(call.function, call.source) for call in access.chain)
             yield from indented(f"> {call}" for call in calls)
@@ -167,6 +161,8 @@ class _Writer:
             for label, body in description_parts(answer.description, fmt):
                 heading = self.say("explain.head.inferred", label=label)
                 yield from ("", heading, *indented(body.split("\n")))
+            if self.is_short:
+                return
         yield from self.section("rules", fmt.relations(found))
         if self.declared or not found.entry_point:
             return
@@ -216,15 +212,9 @@ class _Writer:
         said = [described or self.say("report.option.undescribed"), fmt.python(option)]
         yield from indented([*said, member and fmt.cited(member, option.member_source)])
         if answer.asked:
-            reads = any(each.name == answer.asked for each in readers)
-            yield from (
-                "",
-                self.say(
-                    "explain.about.reads" if reads else "explain.about.ignores", name=answer.asked
-                ),
-            )
-        first = sorted(readers, key=lambda each: each.name != answer.asked)
-        yield from self.accesses("steered", Ranked(tuple(first)), "steered")
+            key = "explain.about.reads" if answer.reads else "explain.about.ignores"
+            yield from ("", self.say(key, name=answer.asked))
+        yield from self.accesses("steered", Ranked(readers, answer.more), "steered")
 
     def heading(self, state: State) -> Iterator[str]:
         fmt = self.fmt
@@ -299,22 +289,8 @@ class _Writer:
         fmt = self.fmt
         names = {"first": answer.first.name, "second": answer.second.name}
         order = "apart" if not answer.together else "swapped" if answer.swapped else "ordered"
-        inferred = answer.flows or answer.relay
-        verdict = (
-            ("both" if inferred else "declared")
-            if answer.path
-            else ("inferred" if inferred else "nothing")
-        )
-        if answer.hazard and not answer.path:
-            verdict = "hazard"
-        if self.declared:
-            verdict = "declared_only" if answer.path else "no_rule"
-        if answer.contrary and not answer.path:
-            verdict = "contrary"
-        yield fmt.join(
-            [self.say(f"explain.pair.{order}", **names), self.say(f"explain.pair.{verdict}")],
-            "sentence",
-        )
+        keys = (order, answer.verdict)
+        yield fmt.join((self.say(f"explain.pair.{key}", **names) for key in keys), "sentence")
         for found in (answer.first, answer.second):
             yield from indented(
                 self.say("report.join.label", label=found.name, text=w) for w in fmt.runs(found)

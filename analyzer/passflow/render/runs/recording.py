@@ -4,47 +4,21 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from shlex import join
 
-from msgspec import structs
-
 from passflow.model import Lang, Message, joined, message
 from passflow.render.runs.phrases import change_lines, say
 from passflow.render.terminal import wrap
 from passflow.render.wording import word
 from passflow.runs.driver.bisection import Bisection, Trial
-from passflow.runs.driver.process import Exit
 from passflow.runs.driver.recorder import CONSOLE, Recording
-from passflow.runs.facts import Failure, Run
 
 _MOST_NAMED = 3
 
 
 def recording_text(made: Recording, last_lines: Sequence[str], lang: Lang) -> str:
-    ended = say("record.ended", lang, how=word(_exit(made.exit), lang), folder=made.folder)
+    ended = say("record.ended", lang, how=word(made.exit.summary, lang), folder=made.folder)
     console = Path(made.folder, CONSOLE).as_posix()
     output = [say("record.output", lang, file=console), *(f"  | {line}" for line in last_lines)]
     return "\n".join([ended, *output] if last_lines else [ended])
-
-
-def with_exit(run: Run, ended: Exit) -> Run:
-    """A log cannot tell why a pass never returned, but the command's end can."""
-
-    def told(failure: Failure) -> Failure:
-        names = {"name": failure.name, "function": failure.function}
-        if failure.text != message("runs.failure.no_return", **names):
-            return failure
-        text = message("runs.failure.running", how=_exit(ended), **names)
-        return structs.replace(failure, text=text)
-
-    return structs.replace(run, failures=tuple(map(told, run.failures)))
-
-
-def _exit(ended: Exit) -> Message:
-    how = "signal" if ended.signal else "status" if ended.status else "succeeded"
-    how = "interrupted" if ended.interrupted else "timed_out" if ended.timed_out else how
-    seconds = f"{ended.seconds:.1f}"
-    return message(
-        f"runs.exit.{how}", status=str(ended.status), signal=ended.signal, seconds=seconds
-    )
 
 
 def trial_line(number: int, trial: Trial) -> Message:
@@ -53,7 +27,10 @@ def trial_line(number: int, trial: Trial) -> Message:
     off = message(f"runs.bisect.off_{key}", names=joined(names[:_MOST_NAMED]), n=len(names))
     if trial.outcome == "succeeds":
         return message("runs.bisect.good_trial", number=f"{number:>3}", off=off)
-    outcome, how = message(f"runs.outcome.{trial.outcome if names else 'fails'}"), _exit(trial.exit)
+    outcome, how = (
+        message(f"runs.outcome.{trial.outcome if names else 'fails'}"),
+        trial.exit.summary,
+    )
     if trial.failed_in:
         how = message("runs.bisect.in_pass", how=how, name=trial.failed_in)
     if trial.lacked and trial.outcome == "cannot-compile":

@@ -12,6 +12,7 @@ from passflow.render.formatter import Formatter
 from passflow.render.runs.phrases import change_lines, cut, node_name, say
 from passflow.render.terminal import padding, wrap
 from passflow.render.wording import word
+from passflow.report.run_orders import telling_orders
 from passflow.runs import Failure, Order, Run
 
 _BAR_CELLS = 40
@@ -109,12 +110,10 @@ def _failure(failure: Failure, lang: Lang, offer: Sequence[str], dumped: bool) -
 
 def _orders(orders: Sequence[Order], lang: Lang) -> Iterator[str]:
     yield say("order.title", lang)
-    # What differs or failed must survive the cut.
-    shown = sorted(orders, key=lambda o: not o.difference and o.ending == "complete")
-    for order in sorted(shown[:_MOST_LISTED], key=orders.index):
-        yield from (f"  {line}" for line in _order(order, lang))
-    if len(orders) > _MOST_LISTED:
-        yield f"  {say('join.rest', lang, n=len(orders) - _MOST_LISTED)}"
+    shown = telling_orders(orders)
+    yield from (f"  {line}" for order in shown.items for line in _order(order, lang))
+    if shown.more:
+        yield f"  {say('join.rest', lang, n=shown.more)}"
 
 
 def _order(order: Order, lang: Lang) -> Iterator[str]:

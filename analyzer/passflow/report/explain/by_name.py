@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from msgspec import structs
+
 from passflow.errors import PassflowError
 from passflow.knowledge import layout
 from passflow.model import (
@@ -52,7 +54,10 @@ class FolderAnswer(Answer, frozen=True, tag="folder"):
 class OptionAnswer(Answer, frozen=True, tag="option"):
     steering: OptionUse
     asked: str = ""
-    """The pass that the question was about."""
+    """The pass that the question was about. If it reads the option, it comes first."""
+    reads: bool = False
+    more: int = 0
+    """How many readers are left out."""
 
 
 class FileUser(Fact, frozen=True):
@@ -108,7 +113,7 @@ def _about_both(view: PipelineView, one: Subject, other: Subject) -> Answer:
     if is_pass(one) and other.kind == "state":
         return about_pass_state(view, one.name, other.name)
     if is_pass(one) and other.kind == "option":
-        return OptionAnswer(view.options[other.name], one.name)
+        return _about_option_in(view, other.name, one.name)
     raise PassflowError(message("explain.error.kinds"))
 
 
@@ -117,6 +122,13 @@ def about_pass(view: PipelineView, name: str) -> PassAnswer:
     found = profile(view, name)
     description = describe(view, name) if found.entry_point else None
     return PassAnswer(found, broken, files_of(view, name), description)
+
+
+def _about_option_in(view: PipelineView, key: str, name: str) -> OptionAnswer:
+    use = view.options[key]
+    readers = tuple(sorted(use.readers, key=lambda each: each.name != name))
+    reads = any(each.name == name for each in readers)
+    return OptionAnswer(structs.replace(use, readers=readers), name, reads)
 
 
 def about_folder(view: PipelineView, index: int, named: str) -> FolderAnswer:

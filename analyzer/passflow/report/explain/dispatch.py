@@ -16,7 +16,8 @@ from passflow.report.explain.answers import Answer
 from passflow.report.explain.by_name import FileAnswer, about_names
 from passflow.report.explain.functions import about_function, frame_in
 from passflow.report.explain.opcodes import about_like, about_siblings, opcode_named
-from passflow.report.explain.questions import ShortAnswer, about_question, about_topic
+from passflow.report.explain.questions import about_question, about_topic
+from passflow.report.explain.short import ShortAnswer
 from passflow.report.explain.states import StateAnswer
 from passflow.report.explain.subjects import Subject, SubjectFinder, ambiguous, unquoted
 from passflow.report.view import PipelineView

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from passflow.errors import PassflowError
 from passflow.graph.opcode_gaps import OpcodeGap, Sibling, opcode_gaps, siblings
@@ -14,10 +15,19 @@ from passflow.model import (
 from passflow.model.code_map import Reached, Routine
 from passflow.model.condition import ALWAYS
 from passflow.report.explain.answers import Answer
+from passflow.report.ranked import Ranked
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import member_of
 from passflow.spelling import closest, fold
 from passflow.workspace import Workspace
+
+_MAIN_AREAS = ("passes", "shared", "back_end")
+_MOST_OWNERS = 10
+_LAST_OWNERS = 2
+"""Shared code and code generation come last, and are shown however many passes there are."""
+_MOST_OF_AN_OWNER = 4
+_TOO_MANY = 80
+"""With more gaps than this the siblings are no guide, and a sample would be noise."""
 
 _Line = tuple[Place, Routine, tuple[str, ...]]
 
@@ -105,6 +115,16 @@ def about_siblings(view: PipelineView, workspace: Workspace, opcode: str) -> Lik
         return None
     gaps = opcode_gaps(view.model, _KnownLines(workspace), workspace.opcode_groups, opcode, like)
     return LikeAnswer(opcode, like, tuple(found), tuple(gaps))
+
+
+def main_gaps(gaps: Sequence[OpcodeGap]) -> Ranked[OpcodeGap]:
+    """A few of each owner's, for the end of an answer on the opcode."""
+    main = [gap for gap in gaps if gap.area in _MAIN_AREAS and len(gaps) <= _TOO_MANY]
+    runs = groupby(main, lambda gap: gap.passes if gap.area == "passes" else gap.area)
+    owners = [list(own)[:_MOST_OF_AN_OWNER] for _, own in runs]
+    del owners[_MOST_OWNERS:-_LAST_OWNERS]
+    kept = tuple(gap for own in owners for gap in own)
+    return Ranked(kept, len(gaps) - len(kept))
 
 
 def _unknown(typed: str, view: PipelineView, workspace: Workspace) -> str:

@@ -1,6 +1,9 @@
 """The answer for two passes: why one runs before the other."""
 
 from itertools import pairwise
+from typing import Literal
+
+from msgspec import structs
 
 from passflow.errors import PassflowError
 from passflow.graph.edges import DeclaredDependency, rule_graph, rule_path
@@ -24,6 +27,12 @@ from passflow.report.view import PipelineView
 _MOST_FLOWS = 4
 
 
+Verdict = Literal[
+    "both", "declared", "inferred", "nothing", "hazard", "contrary", "declared_only", "no_rule"
+]
+"""What holds the order. The last two are for a model of declared facts."""
+
+
 class PairAnswer(Answer, frozen=True, tag="pair"):
     """Why `first` runs before `second`. They stand in the order of the compile."""
 
@@ -44,6 +53,7 @@ class PairAnswer(Answer, frozen=True, tag="pair"):
     relay: tuple[PassDependency, ...]
     """Inferred: where it hands over nothing, a chain of needs through other passes."""
     embedded: tuple[Embedded, ...]
+    verdict: Verdict = "nothing"
 
 
 def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
@@ -55,7 +65,7 @@ def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
     flows = [flow for dependency in direct for flow in dependency.flows]
     flows.sort(key=lambda flow: (not flow.needed, -view.worth(flow)))
     flows += _overwritten(view, first, second, {flow.state for flow in flows})
-    return PairAnswer(
+    found = PairAnswer(
         profile(view, first),
         profile(view, second),
         together=view.precedes(first, second),
@@ -67,6 +77,18 @@ def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
         relay=() if flows else _relay(view, first, second),
         embedded=tuple(e for e in view.embedded if {e.host, e.guest} == {first, second}),
     )
+    return structs.replace(found, verdict=_verdict(found, view.model.declared_only))
+
+
+def _verdict(found: PairAnswer, declared_only: bool) -> Verdict:
+    inferred = found.flows or found.relay
+    if found.path:
+        return "declared_only" if declared_only else "both" if inferred else "declared"
+    if found.contrary:
+        return "contrary"
+    if declared_only:
+        return "no_rule"
+    return "hazard" if found.hazard else "inferred" if inferred else "nothing"
 
 
 def _overwritten(view: PipelineView, first: str, second: str, known: set[str]) -> list[Flow]:

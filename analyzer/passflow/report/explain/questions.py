@@ -9,6 +9,7 @@ from passflow.report.explain.actions import about_action
 from passflow.report.explain.answers import Answer, NextStep, step
 from passflow.report.explain.by_name import about_names
 from passflow.report.explain.intent import Intent, read_intent
+from passflow.report.explain.short import ShortAnswer, shortened
 from passflow.report.explain.subjects import Subject, SubjectFinder
 from passflow.report.explain.symptoms import NEXT_STEPS, about_symptom
 from passflow.report.facts import Ranked
@@ -37,13 +38,6 @@ class TopicPass(Fact, frozen=True):
 
 class TopicAnswer(Answer, frozen=True, tag="topic"):
     passes: Ranked[TopicPass]
-    next: tuple[NextStep, ...]
-
-
-class ShortAnswer(Answer, frozen=True, tag="short"):
-    """A question that comes down to a name or two. A terminal shows the start of their answer."""
-
-    answer: Answer
     next: tuple[NextStep, ...]
 
 
@@ -77,7 +71,8 @@ def about_question(
         return []
     spelt = [_spelling(subject) for subject in chosen]
     answer = about_names(view, spelt, [[subject] for subject in chosen])[0]
-    return [ShortAnswer(answer, (step("whole", "explain", *spelt),))]
+    short = answer if view.everything else shortened(answer)
+    return [ShortAnswer(short, () if short == answer else (step("whole", "explain", *spelt),))]
 
 
 def _refuse_misspelt(view: PipelineView, names: SubjectFinder, intent: Intent) -> None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from passflow.errors import PassflowError, system_reason
-from passflow.model import Fact, message
+from passflow.model import Fact, Message, message
 
 _TICK_SECONDS = 0.25
 _GRACE_SECONDS = 2
@@ -29,6 +29,15 @@ class Exit(Fact, frozen=True):
     @property
     def succeeded(self) -> bool:
         return self.status == 0 and not (self.timed_out or self.interrupted)
+
+    @property
+    def summary(self) -> Message:
+        how = "signal" if self.signal else "status" if self.status else "succeeded"
+        how = "interrupted" if self.interrupted else "timed_out" if self.timed_out else how
+        seconds = f"{self.seconds:.1f}"
+        return message(
+            f"runs.exit.{how}", status=str(self.status), signal=self.signal, seconds=seconds
+        )
 
 
 def run_command(

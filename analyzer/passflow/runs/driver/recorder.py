@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 import msgspec
+from msgspec import structs
 
 from passflow.errors import PassflowError, system_reason
 from passflow.knowledge import recording as known
@@ -18,6 +19,7 @@ from passflow.model import Fact, Model, message
 from passflow.progress import Progress, silent
 from passflow.runs.driver.config import PyptoConfig, for_recording
 from passflow.runs.driver.process import Exit, run_command
+from passflow.runs.facts import Failure, Run
 from passflow.source.text import decode, decode_line
 
 # The console's name is none that would be taken for a log.
@@ -129,3 +131,16 @@ def _tail(path: Path) -> bytes:
             return file.read(_TAIL_BYTES)
     except OSError:
         return b""
+
+
+def with_exit(run: Run, ended: Exit) -> Run:
+    """A log cannot tell why a pass never returned, but the command's end can."""
+
+    def completed(failure: Failure) -> Failure:
+        names = {"name": failure.name, "function": failure.function}
+        if failure.text != message("runs.failure.no_return", **names):
+            return failure
+        text = message("runs.failure.running", how=ended.summary, **names)
+        return structs.replace(failure, text=text)
+
+    return structs.replace(run, failures=tuple(map(completed, run.failures)))

@@ -1,4 +1,4 @@
-"""Where a new opcode is missing, by pass. `explain` and `impact` share it."""
+"""Where a new opcode is missing, by pass."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -9,15 +9,11 @@ from passflow.graph.opcode_gaps import OpcodeGap
 from passflow.render.conditions import alternatives
 from passflow.render.phrases import Phrases
 from passflow.render.terminal import indent
-from passflow.report.explain.opcodes import LikeAnswer
+from passflow.report.explain.opcodes import LikeAnswer, main_gaps
+from passflow.report.ranked import Ranked
 from passflow.report.vocabulary import member_of
 
 _MOST_PASSES = 3
-_MOST_IN_A_LINE = 4
-_MOST_OWNERS = 12
-_TOO_MANY = 80
-"""With more gaps than this the siblings are no guide, and a sample would be noise."""
-_MAIN_AREAS = ("passes", "shared", "back_end")
 
 
 def like_lines(answer: LikeAnswer, fmt: Phrases, brief: bool = False) -> Iterator[str]:
@@ -32,31 +28,25 @@ def like_lines(answer: LikeAnswer, fmt: Phrases, brief: bool = False) -> Iterato
         guess = answer.guess and fmt.say("failures.like.guess", name=answer.guess)
         yield indent(fmt.join([fmt.say("failures.like.unknown", new=new), guess], "sentence"))
     if brief:
-        yield from _brief(answer.gaps, fmt)
+        yield from _brief(main_gaps(answer.gaps), fmt)
         return
-    for owner, gaps in by_owner(answer.gaps, fmt):
+    for owner, gaps in _by_owner(answer.gaps, fmt):
         yield indent(owner)
-        yield from (indent(indent(gap_line(gap, fmt, len(answer.like) > 1))) for gap in gaps)
+        yield from (indent(indent(_gap_line(gap, fmt, len(answer.like) > 1))) for gap in gaps)
 
 
-def _brief(gaps: Sequence[OpcodeGap], fmt: Phrases) -> Iterator[str]:
-    owners = by_owner([gap for gap in gaps if gap.area in _MAIN_AREAS], fmt)
-    left = len(gaps)
-    if left > _TOO_MANY:
-        owners = []
-    for owner, own in owners[: _MOST_OWNERS - 2] + owners[_MOST_OWNERS - 2 :][-2:]:
-        shown = own[:_MOST_IN_A_LINE]
-        left -= len(shown)
+def _brief(gaps: Ranked[OpcodeGap], fmt: Phrases) -> Iterator[str]:
+    for owner, shown in _by_owner(gaps.items, fmt):
         names = (
             g.name or member_of(g.function) or fmt.say(f"failures.group.{g.kind}") for g in shown
         )
         said = fmt.join(fmt.cited(name, gap.source) for name, gap in zip(names, shown, strict=True))
         yield indent(fmt.say("report.join.label", label=owner, text=said))
-    if left:
-        yield indent(fmt.say("explain.top.more", n=left))
+    if gaps.more:
+        yield indent(fmt.say("explain.top.more", n=gaps.more))
 
 
-def by_owner(gaps: Sequence[OpcodeGap], fmt: Phrases) -> list[tuple[Markup, list[OpcodeGap]]]:
+def _by_owner(gaps: Sequence[OpcodeGap], fmt: Phrases) -> list[tuple[Markup, list[OpcodeGap]]]:
     def owner(gap: OpcodeGap) -> Markup:
         passes = fmt.names(gap.passes, most=_MOST_PASSES)
         return fmt.say(f"failures.area.{gap.area}", passes=passes)
@@ -64,7 +54,7 @@ def by_owner(gaps: Sequence[OpcodeGap], fmt: Phrases) -> list[tuple[Markup, list
     return [(said, list(group)) for said, group in groupby(gaps, owner)]
 
 
-def gap_line(gap: OpcodeGap, fmt: Phrases, with_opcodes: bool = False) -> Markup:
+def _gap_line(gap: OpcodeGap, fmt: Phrases, with_opcodes: bool = False) -> Markup:
     what = fmt.join(
         [fmt.say(f"failures.group.{gap.kind}"), gap.name and fmt.code(gap.name)], "sentence"
     )
