@@ -45,3 +45,23 @@ def test_chinese_sentences_stand_in_the_catalogues():
         and not node.value.startswith("passflow ")  # an example in a command's help
     ]
     assert found == []
+
+
+def type_names(tree):
+    """The public classes and aliases of a module, but for those of command-line options."""
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Assign) and not ast.unparse(node.value).startswith("Annotated"):
+            yield from (target.id for target in node.targets if isinstance(target, ast.Name))
+
+
+def test_a_type_name_means_one_thing():
+    """cpp/ is apart: its names are those of C++, and each of its two evaluators has a `Frame`."""
+    homes = {}
+    for file, node in nodes():
+        if isinstance(node, ast.Module) and not file.startswith("cpp/"):
+            for name in type_names(node):
+                if name[0].isupper() and not name.isupper():
+                    homes.setdefault(name, []).append(file)
+    assert {name: files for name, files in homes.items() if files[1:]} == {}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from passflow.model.message import Message, joined, message
 from passflow.spelling import closest, fold
+from passflow.wording import word
 
 _MOST_LISTED = 8
 _WORDED = ("EACCES", "EISDIR", "ELOOP", "ENOENT", "ENOSPC", "ENOTDIR", "EROFS")
@@ -29,8 +30,6 @@ class PassflowError(Exception):
 
 def english(said: Message | str) -> str:
     """For Python callers, who have no --lang."""
-    from passflow.render.wording import word
-
     return word(said, "en")
 
 

@@ -20,7 +20,7 @@ from passflow.source.tree import Tree
 OWN_FILE = "passflow.toml"
 SHARED_FILE = "pyproject.toml"
 
-Level = Literal["error", "warning", "note", "off"]
+RuleLevel = Literal["error", "warning", "note", "off"]
 
 _RULE_KEY = re.compile(r"""\brule["']?\s*=\s*["']([\w-]+)""")
 
@@ -37,7 +37,7 @@ class Accepted(Fact, frozen=True):
 
 
 class Settings(Fact, frozen=True):
-    severity: dict[str, Level] = {}
+    severity: dict[str, RuleLevel] = {}
     exclude: tuple[str, ...] = ()
     accept: tuple[Accepted, ...] = ()
     glossary: tuple[tuple[str, ...], ...] = ()
@@ -157,7 +157,7 @@ def _explained(error: Exception, file: str) -> Message | str:
 def _level(rule: str, level: object) -> str:
     if rule in Settings.__struct_fields__:  # TOML puts all that follows `[severity]` into it
         raise PassflowError(message("settings.error.under_severity", key=repr(rule)))
-    return choose("severity", str(level), get_args(Level))
+    return choose("severity", str(level), get_args(RuleLevel))
 
 
 def _table(text: str, file: str) -> Any:

@@ -2,7 +2,7 @@ import pytest
 
 from passflow.graph.check import violations
 from passflow.model import Place
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.helpers import toy_model
 
 RULES = {

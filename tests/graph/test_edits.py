@@ -6,7 +6,7 @@ from passflow.cli.changes import candidates
 from passflow.errors import PassflowError
 from passflow.graph.order import declared_order, effective_order
 from passflow.model import Entry, Enumerator, Place, Strategy
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.helpers import toy_model
 
 

@@ -4,7 +4,7 @@ from passflow.graph.test_choice import choose_tests, gtest_filter
 from passflow.knowledge import layout
 from passflow.model import Enumerator, Place
 from passflow.model.unit_test import ChangedCode
-from passflow.render.wording import word
+from passflow.wording import word
 from passflow.workspace import Workspace
 from tests.helpers import toy_model
 

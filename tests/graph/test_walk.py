@@ -8,7 +8,7 @@ from passflow.graph.order import with_order
 from passflow.graph.what_if import Judge
 from passflow.model import Place, Unresolved
 from passflow.model.condition import Condition, Term
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.graph.flow_models import OFF, OPCODE, flow_model, opcode_is, refusal, rewrites
 
 HERE = Place("Check.cpp", 9)

@@ -7,7 +7,7 @@ import passflow
 from passflow.graph.edits import Candidate, disable, drop, move
 from passflow.graph.order import declared_order, with_disabled, with_order
 from passflow.graph.what_if import Judge, Range
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.graph.flow_models import OFF, flow_model
 from tests.renaming import rename_passes
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from passflow.knowledge.layout import PASS_MANAGER
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.helpers import commit, edit, write
 from tests.lint.trees import break_sequence, entry, lint, move, of_rule
 

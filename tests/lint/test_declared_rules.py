@@ -4,7 +4,7 @@ from msgspec import structs
 from passflow.graph.order import with_disabled
 from passflow.knowledge.layout import PASS_MANAGER, PASS_TYPE, PASSES
 from passflow.model import Place, Unresolved
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.helpers import edit, toy_model
 from tests.lint.trees import check, entry, lint, of_rule, repairs
 

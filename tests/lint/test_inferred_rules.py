@@ -4,7 +4,7 @@ from msgspec import structs
 from passflow.graph.edits import disable, drop
 from passflow.lint import RULES
 from passflow.lint.rule import Context
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.graph.flow_models import flow_model
 from tests.lint.trees import add_rule, check, lint, of_rule, repairs
 

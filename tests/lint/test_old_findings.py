@@ -4,8 +4,8 @@ import shutil
 
 import passflow
 from passflow.lint import Base, run_lint
-from passflow.render.wording import word
 from passflow.settings import Accepted, Settings
+from passflow.wording import word
 from passflow.workspace import Workspace
 from tests.helpers import edit, toy_model, write
 from tests.lint.trees import SCRIPT, break_sequence, lint, of_rule

@@ -13,7 +13,7 @@ from passflow.knowledge.layout import CONFIG, PASS_MANAGER
 from passflow.lint import RULES, Base, run_lint
 from passflow.lint.repairs import apply
 from passflow.lint.rule import Context
-from passflow.render.wording import word
+from passflow.wording import word
 from passflow.workspace import Workspace
 from tests.helpers import edit, write
 from tests.lint.trees import entry, lint, move

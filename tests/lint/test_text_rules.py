@@ -11,8 +11,8 @@ from passflow.knowledge.layout import CONFIG, PASS_MANAGER
 from passflow.lint import RULES
 from passflow.lint.rule import Context
 from passflow.model.mention import Mentions
-from passflow.render.wording import word
 from passflow.source.cache import Cache
+from passflow.wording import word
 from tests.helpers import commit, edit, write
 from tests.lint.trees import SCRIPT, lint, of_rule
 

@@ -4,7 +4,7 @@ import passflow
 from passflow.knowledge.layout import PASS_DEPENDENCY, PASS_MANAGER
 from passflow.lint import RULES, run_lint
 from passflow.lint.rule import Context
-from passflow.render.wording import word
+from passflow.wording import word
 from passflow.workspace import Workspace
 from tests.helpers import edit
 

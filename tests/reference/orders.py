@@ -2,7 +2,7 @@
 
 from passflow.reference import catalog
 from passflow.reference.chip import Chip
-from passflow.reference.plan import PassSpec, Plan, Target
+from passflow.reference.plan import ArchGroup, PassSpec, Plan
 from passflow.reference.runner import Runner
 
 ORDER = [name for name in catalog.MODULES if name != "SplitK"]
@@ -14,7 +14,7 @@ def steps(names, checked=False):
 
 
 def run(names, kernel, coupled=False, checked=False):
-    target = Target(("arch",), Chip(coupled), steps(names, checked))
+    target = ArchGroup(("arch",), Chip(coupled), steps(names, checked))
     return RUNNER.run(Plan((target,)), target, kernel)
 
 

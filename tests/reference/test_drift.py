@@ -7,7 +7,7 @@ from passflow.model.condition import Condition
 from passflow.model.flow import Rewrite
 from passflow.reference import catalog, verify_passes
 from passflow.reference.chip import Chip
-from passflow.reference.diffing import Diff
+from passflow.reference.diffing import ProgramDiff
 from passflow.reference.drift import drift
 from passflow.reference.kernels import KERNELS
 from passflow.reference.modelled_rewrites import REWRITES, Rewrites
@@ -87,7 +87,7 @@ def test_the_table_says_what_the_models_do():
     for manager in (RUNNER.manager(k, Chip(coupled)) for k in KERNELS for coupled in (False, True)):
         before = manager.start
         for step, after in manager.trace(steps(ORDER)):
-            diff = Diff(before.program, after.program)
+            diff = ProgramDiff(before.program, after.program)
             for match in filter(diff.is_edited, diff.matches):
                 sides = zip((before.program, after.program), match, strict=True)
                 edited[step.name] |= {opcode_of(program, op) for program, op in sides if op}

@@ -1,13 +1,13 @@
 import pytest
 
 from passflow.reference.chip import Chip
-from passflow.reference.plan import Plan, Target
+from passflow.reference.plan import ArchGroup, Plan
 from tests.reference.orders import ORDER, RUNNER, steps
 
 
 @pytest.fixture(scope="module")
 def pictures():
-    plan = Plan(tuple(Target((str(c),), Chip(c), steps(ORDER)) for c in (False, True)))
+    plan = Plan(tuple(ArchGroup((str(c),), Chip(c), steps(ORDER)) for c in (False, True)))
     return {each.name: each.picture for each in RUNNER.effects(plan, ORDER) if each.rewrites}
 
 

@@ -2,7 +2,7 @@ import re
 
 from passflow.graph.edges import DeclaredDependency
 from passflow.model import Place
-from passflow.render.diagrams import flow_diagrams, link_diagrams, rule_diagrams
+from passflow.render.diagrams import dependency_diagrams, flow_diagrams, rule_diagrams
 from passflow.render.formatter import Formatter, Links
 from passflow.report.facts import FlowNode, PassDependency
 
@@ -45,7 +45,7 @@ def test_declared_and_inferred_arrows_differ():
     edges = [edge("A", "B", "sequence"), edge("A", "B"), edge("B", "C"), edge("A", "C")]
     (declared,) = rule_diagrams(edges, ["A"], FMT)
     assert arrows(declared) == {"A ==> B", "B --> C"}
-    (inferred,) = link_diagrams(
+    (inferred,) = dependency_diagrams(
         [PassDependency("A", "B", "needs", ("Op::id",), HERE, HERE, True)], (), FMT
     )
     assert arrows(inferred) == {"A -.-> B"}

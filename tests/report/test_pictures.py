@@ -7,7 +7,7 @@ from passflow.render.pictures import picture
 from passflow.report import pictures
 from passflow.report.transforms import Transform
 from passflow.report.view import PipelineView
-from passflow.runs.diff_facts import FieldChange, Hunk, Node, NodeEdit, PassDiff
+from passflow.runs.diff_facts import DumpNode, FieldChange, Hunk, NodeEdit, PassDiff
 from passflow.workspace import Workspace
 
 RULE = Transform("converts", ("Opcode::A",), ("Opcode::B",), ALWAYS, Place("a.cpp", 1), "")
@@ -19,8 +19,8 @@ def best(rules, dumped, modelled):
 
 
 def chain(length, state="same"):
-    tensors = (Node("tensor", n, f"t{n}") for n in range(length + 1))
-    ops = (Node("op", n, "ADD", state, inputs=(n,), outputs=(n + 1,)) for n in range(length))
+    tensors = (DumpNode("tensor", n, f"t{n}") for n in range(length + 1))
+    ops = (DumpNode("op", n, "ADD", state, inputs=(n,), outputs=(n + 1,)) for n in range(length))
     return (*tensors, *ops)
 
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from passflow.render.wording import word
 from passflow.runs.comparison import compare_runs
+from passflow.wording import word
 from tests.helpers import write
 from tests.runs.records import apply, dump, dump_states, flow, program, ran, skip, tensor
 

@@ -3,11 +3,11 @@ import pytest
 from passflow.graph import edits
 from passflow.graph.order import effective_order
 from passflow.model import Access, Place, Refusal, Site
-from passflow.render.wording import word
 from passflow.runs.causes import _nearest
 from passflow.runs.causes import causes as find_causes
 from passflow.runs.facts import NamedId
 from passflow.runs.observation import observe
+from passflow.wording import word
 from tests.helpers import write
 from tests.runs.records import apply, fail, ran, runtime, skip
 

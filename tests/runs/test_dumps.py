@@ -2,8 +2,8 @@ import pytest
 from msgspec import structs
 
 from passflow.model import Access, Place, State
-from passflow.render.wording import word
 from passflow.runs.observation import observe
+from passflow.wording import word
 from tests.helpers import toy_model, write
 from tests.runs.records import apply, dump, dump_all, fail, graph, op, ran, skip
 

@@ -9,10 +9,10 @@ import pytest
 from msgspec import structs
 
 from passflow.errors import PassflowError
-from passflow.render.wording import word
 from passflow.runs.logs import reader
 from passflow.runs.logs import text as log_text
 from passflow.runs.observation import observe
+from passflow.wording import word
 from tests.helpers import write
 from tests.runs.records import apply, fail, line, plan, ran, runtime, skip
 

@@ -2,8 +2,8 @@ import pytest
 from msgspec import structs
 
 from passflow.model import Place
-from passflow.render.wording import word
 from passflow.runs.observation import observe
+from passflow.wording import word
 from tests.helpers import write
 from tests.runs.records import apply, fail, line, plan, ran, runtime, skip
 

@@ -4,9 +4,9 @@ from msgspec import structs
 from passflow.errors import PassflowError
 from passflow.model import Place
 from passflow.model.flow import Refusal
-from passflow.render.wording import word
 from passflow.runs.observation import observe
 from passflow.runs.trace import NodeQuery, parse_id, trace
+from passflow.wording import word
 from tests.helpers import write
 from tests.runs.records import apply, dump, dump_states, fail, flow, line, program, ran, tensor
 

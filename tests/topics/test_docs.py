@@ -3,10 +3,10 @@ from msgspec import structs
 
 from passflow.extract.prose import read_prose
 from passflow.model import Place, StageStop, Unresolved
-from passflow.render.wording import word
 from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree
 from passflow.topics import disagreements, statements
+from passflow.wording import word
 from tests.helpers import write
 
 NOTE = ".agents/pass-notes/tile.md"

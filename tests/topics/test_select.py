@@ -6,9 +6,9 @@ from msgspec import structs
 from passflow import open_sample
 from passflow.errors import PassflowError
 from passflow.model import Place
-from passflow.render.wording import word
 from passflow.source.cache import Cache
 from passflow.topics import select_passes
+from passflow.wording import word
 from passflow.workspace import Workspace
 from tests.helpers import write
 from tests.topics.conftest import FOLDER, said, workspace_of

@@ -44,7 +44,7 @@ Docs = Annotated[
     typer.Option("--docs", metavar="DIR", help="Also search this folder of Markdown. Repeatable."),
 ]
 NoVerify = Annotated[bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")]
-RealRun = Annotated[
+RunPath = Annotated[
     Path | None,
     typer.Option("--run", metavar="PATH", help="Add what a real compile's log or dumps show."),
 ]
@@ -72,7 +72,7 @@ def command(
     settings: Settings = None,
     docs: Docs = None,
     no_verify: NoVerify = False,
-    run: RealRun = None,
+    run: RunPath = None,
     mermaid: Mermaid = None,
     arch: options.Arch = None,
     repo: options.Repo = None,

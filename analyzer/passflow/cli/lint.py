@@ -15,8 +15,8 @@ from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.lint import Base, LintResult, is_unreadable, read_and_lint
 from passflow.model import Lang, Text, message
-from passflow.render.wording import word
 from passflow.settings import Config, named_config
+from passflow.wording import word
 from passflow.workspace import Workspace
 
 EXAMPLES = (
@@ -155,13 +155,13 @@ def _print(
         document = msgspec.structs.asdict(result) | {"notices": notices}
         emit_json(workspace.origin() | document, output)
     elif output_format is FindingFormat.text:
-        from passflow.render.findings.text import Look, render_text
+        from passflow.render.findings.text import Terminal, render_text
 
         if output is None:
-            look = Look(_wants_colour(), sys.stdout.encoding or "utf-8")
+            look = Terminal(_wants_colour(), sys.stdout.encoding or "utf-8")
             sys.stdout.write(render_text(result, lang, show_all, look))
         else:
-            emit(render_text(result, lang, show_all, Look()), output)
+            emit(render_text(result, lang, show_all, Terminal()), output)
     else:
         _print_for_forge(workspace, result, output_format, lang, show_all, output)
 

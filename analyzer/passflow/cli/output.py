@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Literal
 from passflow.model import Lang, Message, Unresolved
 from passflow.model.message import message
 from passflow.progress import Progress, silent
+from passflow.wording import word
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
 
 SCHEMA = 1
 
-Level = Literal["note", "warning", "error"]
+NoticeLevel = Literal["note", "warning", "error"]
 
 _language: ContextVar[Lang] = ContextVar("language", default="en")
 
@@ -38,9 +39,8 @@ def language() -> Lang:
     return _language.get()
 
 
-def notice(said: Message, level: Level | None = None) -> None:
+def notice(said: Message, level: NoticeLevel | None = None) -> None:
     """Say something on stderr in the user's language, after "note: " or the like."""
-    from passflow.render.wording import word
 
     text = word(message(f"load.level.{level}", text=said) if level else said, language())
     with suppress(OSError):  # a notice that cannot be written must not change the status
@@ -95,7 +95,6 @@ def progress_bar() -> Iterator[Progress]:
     bars: Bars | None = None
 
     def show(doing: Message, done: int, total: int) -> None:
-        from passflow.render.wording import word
 
         nonlocal bars
         task = word(doing, language())

@@ -11,9 +11,10 @@ from passflow.cli.verify_run import can_draw_bars, run_status, tree_options
 from passflow.cli.workspace import open_workspace
 from passflow.graph.order import chosen_arches
 from passflow.model import Model, message
+from passflow.wording import word
 
 if TYPE_CHECKING:
-    from passflow.runs import Run
+    from passflow.runs import RealRun
     from passflow.runs.driver.recorder import Recording
     from passflow.runs.trace import Traces
 
@@ -54,7 +55,6 @@ def command(
     from passflow.render.runs.recording import recording_text
     from passflow.render.runs.summary import failure_text, run_text
     from passflow.render.runs.trace import traces_text
-    from passflow.render.wording import word
     from passflow.runs.driver.recorder import last_output, new_folder, with_exit
     from passflow.runs.observation import observe_recording
 
@@ -92,7 +92,7 @@ def command(
     raise typer.Exit(status)
 
 
-def _trace_of_error(model: Model, folder: Path, run: "Run | None") -> "Traces | None":
+def _trace_of_error(model: Model, folder: Path, run: "RealRun | None") -> "Traces | None":
     from passflow.runs.trace import NodeQuery, trace
 
     if not (run and run.failures and run.failures[0].ids):
@@ -105,7 +105,7 @@ def _trace_of_error(model: Model, folder: Path, run: "Run | None") -> "Traces | 
         )
 
 
-def _status(made: "Recording", run: "Run | None") -> int:
+def _status(made: "Recording", run: "RealRun | None") -> int:
     from passflow.runs.driver.bisection import still_ran
 
     if made.exit.interrupted:

@@ -11,6 +11,7 @@ from passflow.cli.output import emit, language, notice, progress_bar
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.model import message
+from passflow.wording import word
 
 EXAMPLES = (
     "passflow site --repo path/to/pypto --serve",
@@ -61,7 +62,6 @@ def command(
     """
     from passflow.render.site import assets, builder, folder, html_build, server
     from passflow.render.site.pages import site_pages
-    from passflow.render.wording import word
     from passflow.report.site import build_site
     from passflow.report.view import PipelineView
     from passflow.source.forge import find_forge, linker

@@ -20,7 +20,7 @@ from passflow.render.verification import (
     verification_document,
     verification_text,
 )
-from passflow.render.wording import word
+from passflow.wording import word
 
 EXAMPLES = (
     "passflow verify --repo path/to/pypto",
@@ -54,7 +54,7 @@ PrintAfter = Annotated[
 Stage = Annotated[
     int, typer.Option("--stage", metavar="N", help="Stop where this compile_stage does; 0 is all.")
 ]
-RealRun = Annotated[
+RunPath = Annotated[
     Path | None,
     typer.Option("--run", metavar="PATH", help="Check a real compile's log or dumps instead."),
 ]
@@ -76,7 +76,7 @@ def command(
     orders: changes.Orders = None,
     print_after: PrintAfter = None,
     stage: Stage = 0,
-    run: RealRun = None,
+    run: RunPath = None,
     against: Against = None,
     arch: options.Arch = None,
     repo: options.Repo = None,

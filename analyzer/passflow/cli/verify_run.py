@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from passflow.cli.output import emit, emit_json, progress_bar
 from passflow.graph.order import chosen_arches
 from passflow.model import Lang
+from passflow.wording import word
 from passflow.workspace import Workspace
 
 if TYPE_CHECKING:
-    from passflow.runs.facts import Run
+    from passflow.runs.facts import RealRun
 
 
 def check_run(
@@ -26,7 +27,6 @@ def check_run(
     """Print what the compile did. The status is 1 if it failed or ran another order."""
     from passflow.render.runs.phrases import in_both_languages
     from passflow.render.runs.summary import run_text
-    from passflow.render.wording import word
     from passflow.runs.observation import observe
 
     model = workspace.model(declared)
@@ -86,7 +86,7 @@ def compare(
     return 1 if found.divergences else 0 if found.same else 2
 
 
-def run_status(run: "Run") -> int:
+def run_status(run: "RealRun") -> int:
     if run.failed_in or not run.agrees:
         return 1
     return 0 if run.complete else 2

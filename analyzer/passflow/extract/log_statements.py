@@ -8,7 +8,7 @@ from typing import cast
 from passflow.cpp.tokens import Branch, Span, Tokens
 from passflow.knowledge import diagnostics as known
 from passflow.model import Place
-from passflow.model.diagnostics import VALUE, Level, LogStatement, Test
+from passflow.model.diagnostics import VALUE, LogLevel, LogStatement, Test
 
 _CALL = re.compile(r"\b(?:([A-Z_][A-Z_0-9]{3,}+)|throw [\w:]++)\s*+\(")
 _STREAM = re.compile(r"\s*<<")
@@ -37,16 +37,16 @@ def read_log_statements(file: str, tokens: Tokens, codes: Mapping[str, str]) -> 
 
 
 @cache
-def _level(macro: str) -> Level | None:
+def _level(macro: str) -> LogLevel | None:
     fitting = (level for level, pattern in known.LEVELS.items() if re.search(pattern, macro))
-    return cast(Level | None, next(fitting, None))
+    return cast(LogLevel | None, next(fitting, None))
 
 
 def _statement(
     file: str,
     tokens: Tokens,
     call: re.Match[str],
-    level: Level,
+    level: LogLevel,
     arguments: list[Span],
     streamed: list[Span],
     codes: Mapping[str, str],
@@ -73,7 +73,7 @@ def _statement(
     return LogStatement(place, last, level, _tidy(text), code, tests)
 
 
-def _branches(tokens: Tokens, call: re.Match[str], level: Level) -> list[Branch]:
+def _branches(tokens: Tokens, call: re.Match[str], level: LogLevel) -> list[Branch]:
     inner = tokens.branch_around(call.start())
     if inner is None:
         guard = tokens.guard_before(call.start())

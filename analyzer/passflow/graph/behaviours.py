@@ -30,7 +30,7 @@ class Behaviour(Fact, frozen=True):
     """A write only takes the value over from another object."""
 
 
-class Party(Fact, frozen=True):
+class PassPlace(Fact, frozen=True):
     """A pass, and where it touches the state in question."""
 
     name: str
@@ -124,7 +124,7 @@ def touching(model: Model, state: str) -> list[tuple[str, Access]]:
     return _touching(model).get(state, [])
 
 
-def readers_after(model: Model, name: str, state: str, arch: str | None = None) -> list[Party]:
+def readers_after(model: Model, name: str, state: str, arch: str | None = None) -> list[PassPlace]:
     """The passes that read a state after this one: first those that do so by default."""
     reads = (
         (other, access)
@@ -134,7 +134,7 @@ def readers_after(model: Model, name: str, state: str, arch: str | None = None) 
     return _parties(reads, arch)
 
 
-def writers_before(model: Model, name: str, state: str, arch: str | None = None) -> list[Party]:
+def writers_before(model: Model, name: str, state: str, arch: str | None = None) -> list[PassPlace]:
     """The passes that originate a state before this one, the nearest first."""
     writes = (
         (other, access)
@@ -152,10 +152,10 @@ def _precedes(model: Model, first: str, second: str, arch: str | None) -> bool:
     )
 
 
-def _parties(accesses: Iterable[tuple[str, Access]], arch: str | None) -> list[Party]:
-    found: dict[str, Party] = {}
+def _parties(accesses: Iterable[tuple[str, Access]], arch: str | None) -> list[PassPlace]:
+    found: dict[str, PassPlace] = {}
     for name, access in sorted(accesses, key=lambda each: not each[1].site_on(arch)):
         possible = [site for site in sites_of(access) if site.when.is_possible(arch)]
         if possible:
-            found.setdefault(name, Party(name, (access.site_on(arch) or possible[0]).source))
+            found.setdefault(name, PassPlace(name, (access.site_on(arch) or possible[0]).source))
     return list(found.values())

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from passflow.graph.faults import Act
+from passflow.graph.faults import PassLine
 from passflow.graph.footprint import Footprint
 from passflow.graph.pipeline import Pipeline
 from passflow.knowledge import ordering
 from passflow.model import Access
 from passflow.model.flow import Rewrite
 
-Kind = Literal["rewrite", "flow", "anti", "output", "coverage"]
+ConflictKind = Literal["rewrite", "flow", "anti", "output", "coverage"]
 
 
 class Conflict(NamedTuple):
@@ -20,10 +20,10 @@ class Conflict(NamedTuple):
     output: both write it. coverage: the writer sets it in all operations, and the other adds some.
     """
 
-    kind: Kind
+    kind: ConflictKind
     state: str
-    writer: Act
-    other: Act
+    writer: PassLine
+    other: PassLine
 
 
 def conflicts(passes: Pipeline, before: str, after: str) -> list[Conflict]:
@@ -33,7 +33,7 @@ def conflicts(passes: Pipeline, before: str, after: str) -> list[Conflict]:
         return []
     ours, theirs = _rewritten(first), _rewritten(second)
     found = [
-        Conflict("rewrite", opcode, Act(before, rewrite), Act(after, theirs[opcode]))
+        Conflict("rewrite", opcode, PassLine(before, rewrite), PassLine(after, theirs[opcode]))
         for opcode, rewrite in ours.items()
         if opcode in theirs
     ]
@@ -61,7 +61,7 @@ def _rewritten(does: Footprint) -> dict[str, Access | Rewrite]:
 
 
 def _shared(
-    kind: Kind,
+    kind: ConflictKind,
     writer: str,
     changed: dict[str, Access | Rewrite],
     other: str,
@@ -72,7 +72,7 @@ def _shared(
             continue
         only_for = change.opcodes if isinstance(change, Access) else ()
         if not (only_for and access.opcodes and set(only_for).isdisjoint(access.opcodes)):
-            yield Conflict(kind, state, Act(writer, change), Act(other, access))
+            yield Conflict(kind, state, PassLine(writer, change), PassLine(other, access))
 
 
 def _meet_at_edges(first: Footprint, second: Footprint) -> bool:
@@ -96,5 +96,5 @@ def _coverage(writer: str, does: Footprint, creator: str, other: Footprint) -> I
     for state, write in does.writes.items():
         is_of_nodes = write.kind == "attribute" or state.partition("::")[0] in ordering.NODES
         if creation and is_of_nodes and not write.opcodes and state not in ordering.WIRING:
-            yield Conflict("coverage", state, Act(writer, write), Act(creator, creation))
+            yield Conflict("coverage", state, PassLine(writer, write), PassLine(creator, creation))
             return

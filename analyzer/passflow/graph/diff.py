@@ -7,7 +7,7 @@ from msgspec import structs
 
 from passflow.graph.check import MISSING_PREREQUISITE, violations
 from passflow.graph.diff_behaviours import behaviour_changes
-from passflow.graph.diff_facts import MARKED, Change, Diff, Side, Size
+from passflow.graph.diff_facts import MARKED, Diff, PipelineChange, Size, TreeSide
 from passflow.graph.diff_inferred import OptionReaders, flow_changes, option_changes
 from passflow.graph.diff_order import order_changes
 from passflow.graph.order import chosen_arches, effective_order, is_disabled, kept_entries, runs_on
@@ -16,11 +16,11 @@ from passflow.graph.site_pairs import Moved, unknown
 from passflow.graph.unresolved import unresolved_declarations
 from passflow.model import Finding, Model, Pass
 
-__all__ = ["Change", "Diff", "Size", "compare", "renamed", "violation_keys"]
+__all__ = ["Diff", "PipelineChange", "Size", "compare", "renamed", "violation_keys"]
 
 ViolationKey = tuple[str, ...]
 
-_NEWEST_FIRST: tuple[Side, Side] = ("new", "old")
+_NEWEST_FIRST: tuple[TreeSide, TreeSide] = ("new", "old")
 
 
 def compare(
@@ -44,7 +44,7 @@ def compare(
         if arch and not runs_on(old, name, arch) and not runs_on(new, name, arch)
     }
     changes = [
-        Change("renamed", now, new.passes[now].source, before=(was,), after=(now,))
+        PipelineChange("renamed", now, new.passes[now].source, before=(was,), after=(now,))
         for was, now in names.items()
     ]
     moves, steps = order_changes(old, new, idle)
@@ -124,13 +124,13 @@ def _unmatched(model: Model, other: Model) -> tuple[Finding, ...]:
     return tuple(f for f in violations(model) if not violation_keys(model, f) <= known)
 
 
-def _setup_changes(old: Model, new: Model) -> Iterator[Change]:
+def _setup_changes(old: Model, new: Model) -> Iterator[PipelineChange]:
     if old.default_strategy != new.default_strategy:
         place = new.default_strategy_source or new.strategies[new.default_strategy].source
         was, now = (old.default_strategy,), (new.default_strategy,)
-        yield Change("default-strategy", "", place, before=was, after=now)
+        yield PipelineChange("default-strategy", "", place, before=was, after=now)
     if set(old.arches) != set(new.arches):
-        yield Change("platforms", "", None, before=old.arches, after=new.arches)
+        yield PipelineChange("platforms", "", None, before=old.arches, after=new.arches)
     stops = [{stop.stage: stop for stop in model.stage_stops} for model in (old, new)]
     for stage in sorted(stops[0] | stops[1]):
         before, after = (
@@ -139,24 +139,24 @@ def _setup_changes(old: Model, new: Model) -> Iterator[Change]:
         )
         if before != after:
             place = stops[bool(after)][stage].source
-            side: Side = "new" if after else "old"
-            yield Change("stage-stop", str(stage), place, side, before=before, after=after)
+            side: TreeSide = "new" if after else "old"
+            yield PipelineChange("stage-stop", str(stage), place, side, before=before, after=after)
 
 
-def _pass_changes(old: Model, new: Model, arch: str | None) -> Iterator[Change]:
+def _pass_changes(old: Model, new: Model, arch: str | None) -> Iterator[PipelineChange]:
     listed = {e.name for m in (old, new) for s in m.strategies.values() for e in s.entries}
     for name in _union(new.passes, old.passes):
         was, now = old.passes.get(name), new.passes.get(name)
         # For a pass that enters or leaves a strategy, the registration goes without saying.
         if (was and now) or name not in listed:
             if now and now.registered and not (was and was.registered):
-                yield Change("registered", name, now.registered_at or now.source)
+                yield PipelineChange("registered", name, now.registered_at or now.source)
             elif was and was.registered and not (now and now.registered):
-                yield Change("unregistered", name, was.registered_at or was.source, "old")
+                yield PipelineChange("unregistered", name, was.registered_at or was.source, "old")
         if now is None:
             continue
         if was and was.stage and now.stage and was.stage != now.stage:
-            yield Change("stage", name, now.source, before=(was.stage,), after=(now.stage,))
+            yield PipelineChange("stage", name, now.source, before=(was.stage,), after=(now.stage,))
         was = was or Pass(False, now.source)
         if arch is None or (
             was.registered and runs_on(old, name, arch) != runs_on(new, name, arch)
@@ -169,15 +169,17 @@ def _pass_changes(old: Model, new: Model, arch: str | None) -> Iterator[Change]:
 
 def _edited(
     kind: Literal["arches", "requires", "sequence"], name: str, was: Pass, now: Pass
-) -> Iterator[Change]:
+) -> Iterator[PipelineChange]:
     before, after = getattr(was, kind), getattr(now, kind)
     if before != after if kind == "sequence" else set(before) != set(after):
         owner = now if after else was
         place = getattr(owner, f"{kind}_source") or owner.source
-        yield Change(kind, name, place, "new" if after else "old", before=before, after=after)
+        yield PipelineChange(
+            kind, name, place, "new" if after else "old", before=before, after=after
+        )
 
 
-def _switch_changes(old: Model, new: Model) -> Iterator[Change]:
+def _switch_changes(old: Model, new: Model) -> Iterator[PipelineChange]:
     for name, strategy in new.strategies.items():
         earlier = old.strategies[name].entries if name in old.strategies else ()
         had = {entry.identifier for entry in earlier}
@@ -193,7 +195,7 @@ def _switch_changes(old: Model, new: Model) -> Iterator[Change]:
                 if (o.strategy, o.identifier) == (name, key)
             )
             place, side = next(sections, (entry.source, _NEWEST_FIRST[0]))
-            yield Change("disabled" if is_off else "enabled", entry.name, place, side, name)
+            yield PipelineChange("disabled" if is_off else "enabled", entry.name, place, side, name)
 
 
 def _sizes(old: Model, new: Model, arch: str | None) -> tuple[Size, ...]:

@@ -8,7 +8,7 @@ from msgspec import structs
 from passflow.graph.behaviours import (
     EMITTING,
     Behaviour,
-    Party,
+    PassPlace,
     Verb,
     behaviours,
     either,
@@ -48,10 +48,10 @@ class BehaviourChange(Fact, frozen=True):
     created: bool = False
     """It is done to an object that the pass has just created."""
     copies: bool = False
-    readers: tuple[Party, ...] = ()
+    readers: tuple[PassPlace, ...] = ()
     """The later passes that read the state, in the new tree."""
     back_end: Place | None = None
-    writers: tuple[Party, ...] = ()
+    writers: tuple[PassPlace, ...] = ()
     """For a read, the earlier passes that originate the state, the nearest first."""
 
 

@@ -5,9 +5,9 @@ from typing import Literal
 from passflow.graph.diff_behaviours import BehaviourChange
 from passflow.model import Fact, Finding, Place, Stage, Unresolved
 
-Side = Literal["old", "new"]
+TreeSide = Literal["old", "new"]
 
-Kind = Literal[
+DiffKind = Literal[
     "renamed",
     "added",
     "removed",
@@ -33,18 +33,18 @@ Kind = Literal[
     "flow-lost",
 ]
 
-MARKED: tuple[Kind, ...] = ("renamed", "stage", "arches", "disabled", "enabled")
+MARKED: tuple[DiffKind, ...] = ("renamed", "stage", "arches", "disabled", "enabled")
 """Changes to a pass that stays where it is."""
 
 
-class Change(Fact, frozen=True):
+class PipelineChange(Fact, frozen=True):
     """One difference. `subject` is a pass, or else the strategy, stage or option of its kind."""
 
-    kind: Kind
+    kind: DiffKind
     subject: str
     source: Place | None
     """None for the list of architectures, whose place the model does not keep."""
-    side: Side = "new"
+    side: TreeSide = "new"
     """The tree that `source` is in: what is gone has a place only in the old one."""
     strategy: str = ""
     before: tuple[str, ...] = ()
@@ -61,7 +61,7 @@ class Change(Fact, frozen=True):
     """The consumer of a flow cannot do without it."""
 
 
-class Step(Fact, frozen=True):
+class DiffRow(Fact, frozen=True):
     """One row of a strategy's two lists, laid side by side."""
 
     name: str
@@ -80,12 +80,12 @@ class Size(Fact, frozen=True):
 
 
 class Diff(Fact, frozen=True):
-    changes: tuple[Change, ...]
+    changes: tuple[PipelineChange, ...]
     """Options and flows are ranked, the most telling first."""
     violations_gained: tuple[Finding, ...]
     violations_mended: tuple[Finding, ...]
     """Their places are in the old tree."""
-    steps: dict[str, tuple[Step, ...]]
+    steps: dict[str, tuple[DiffRow, ...]]
     """For each strategy whose list, or a pass in it, changed."""
     sizes: tuple[Size, ...]
     arch: str | None

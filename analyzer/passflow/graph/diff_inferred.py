@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import structs
 
-from passflow.graph.diff_facts import Change
+from passflow.graph.diff_facts import PipelineChange
 from passflow.graph.flows import Flow, dependencies
 from passflow.graph.schedule import schedule
 from passflow.graph.states import state_uses
@@ -15,7 +15,7 @@ OptionReaders = Callable[[Model], Mapping[str, Iterable[str]]]
 """Gives the passes that read each option of a model."""
 
 
-def option_changes(old: Model, new: Model, option_readers: OptionReaders) -> list[Change]:
+def option_changes(old: Model, new: Model, option_readers: OptionReaders) -> list[PipelineChange]:
     """Every changed default; of the options that come and go, those that a pass reads."""
     old_readers, new_readers = (
         {key: tuple(found.get(key, ())) for key in model.options}
@@ -28,14 +28,18 @@ def option_changes(old: Model, new: Model, option_readers: OptionReaders) -> lis
         if key not in earlier:
             if readers:
                 changes.append(
-                    Change("option-added", key, option.source, after=now, others=readers)
+                    PipelineChange("option-added", key, option.source, after=now, others=readers)
                 )
         elif (was := (old.options[earlier[key]].default,)) != now:
             changes.append(
-                Change("option-default", key, option.source, before=was, after=now, others=readers)
+                PipelineChange(
+                    "option-default", key, option.source, before=was, after=now, others=readers
+                )
             )
     changes += [
-        Change("option-removed", key, o.source, "old", before=(o.default,), others=old_readers[key])
+        PipelineChange(
+            "option-removed", key, o.source, "old", before=(o.default,), others=old_readers[key]
+        )
         for key, o in old.options.items()
         if key not in earlier.values() and old_readers[key]
     ]
@@ -56,7 +60,7 @@ def _leaf(key: str) -> str:
     return key.rpartition(".")[2].lower()
 
 
-def flow_changes(old: Model, new: Model, arch: str | None) -> list[Change]:
+def flow_changes(old: Model, new: Model, arch: str | None) -> list[PipelineChange]:
     """Hand-overs between two passes that begin, end, or end because the two changed places."""
     ranked = []
     for model, other in ((new, old), (old, new)):
@@ -82,7 +86,7 @@ def flow_changes(old: Model, new: Model, arch: str | None) -> list[Change]:
                 )
                 ranked.append((rank, change))
     # One change for all the consumers of the same states.
-    merged: dict[object, Change] = {}
+    merged: dict[object, PipelineChange] = {}
     for _, change in sorted(ranked, key=lambda item: item[0]):
         key = change.kind, change.subject, change.before, change.after, change.needed
         first = merged.get(key)
@@ -109,11 +113,11 @@ class _Counterpart:
         return self.shares(flow) and self.schedule.precedes(flow.producer, flow.consumer)
 
 
-def _flow_change(flows: list[Flow], is_gained: bool, counterpart: _Counterpart) -> Change:
+def _flow_change(flows: list[Flow], is_gained: bool, counterpart: _Counterpart) -> PipelineChange:
     turned = [] if is_gained else list(filter(counterpart.shares, flows))
     first = (turned or flows)[0]
     states = tuple(flow.state for flow in turned or flows)
-    return Change(
+    return PipelineChange(
         "flow-gained" if is_gained else "flow-reversed" if turned else "flow-lost",
         first.producer,
         first.read.source,

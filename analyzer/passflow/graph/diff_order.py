@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import structs
 from rapidfuzz.distance import LCSseq
 
-from passflow.graph.diff_facts import Change, Step
+from passflow.graph.diff_facts import DiffRow, PipelineChange
 from passflow.model import Entry, Model
 
 
@@ -21,9 +21,9 @@ class _Loose(NamedTuple):
 
 def order_changes(
     old: Model, new: Model, ignored: set[str]
-) -> tuple[list[Change], dict[str, tuple[Step, ...]]]:
+) -> tuple[list[PipelineChange], dict[str, tuple[DiffRow, ...]]]:
     """The changes, and both lists in one for each strategy."""
-    steps: dict[str, list[Step]] = {}
+    steps: dict[str, list[DiffRow]] = {}
     gone: list[_Loose] = []
     come: list[_Loose] = []
     for name in dict.fromkeys((*new.strategies, *old.strategies)):
@@ -33,13 +33,13 @@ def order_changes(
             if block.tag == "delete":
                 for at in range(block.src_start, block.src_end):
                     gone.append(_loose(name, len(rows), was, at))
-                    rows.append(Step(was[at].name, "removed", old.passes[was[at].name].stage))
+                    rows.append(DiffRow(was[at].name, "removed", old.passes[was[at].name].stage))
             for at in range(block.dest_start, block.dest_end):
                 is_kept = block.tag == "equal"
                 if not is_kept:
                     come.append(_loose(name, len(rows), now, at))
                 stage = new.passes[now[at].name].stage
-                rows.append(Step(now[at].name, "kept" if is_kept else "added", stage))
+                rows.append(DiffRow(now[at].name, "kept" if is_kept else "added", stage))
 
     origins = _origins(gone, come)
     for target, origin in origins.items():
@@ -52,7 +52,7 @@ def order_changes(
             changes.append(_move(origins[end], end, steps[end.strategy]))
         elif end.strategy in old.strategies:
             changes.append(
-                Change(
+                PipelineChange(
                     "added",
                     end.entry.name,
                     end.entry.source,
@@ -62,7 +62,9 @@ def order_changes(
                 )
             )
     changes += [
-        Change("removed", end.entry.name, end.entry.source, "old", end.strategy, end.follows)
+        PipelineChange(
+            "removed", end.entry.name, end.entry.source, "old", end.strategy, end.follows
+        )
         for end in gone
         if end not in origins.values() and end.strategy in new.strategies
     ]
@@ -94,9 +96,9 @@ def _origins(gone: list[_Loose], come: list[_Loose]) -> dict[_Loose, _Loose]:
     return origins
 
 
-def _move(origin: _Loose, target: _Loose, rows: list[Step]) -> Change:
+def _move(origin: _Loose, target: _Loose, rows: list[DiffRow]) -> PipelineChange:
     entry = target.entry
-    move = Change(
+    move = PipelineChange(
         "moved", entry.name, entry.source, "new", target.strategy, origin.follows, target.follows
     )
     if origin.strategy != target.strategy:
@@ -106,13 +108,15 @@ def _move(origin: _Loose, target: _Loose, rows: list[Step]) -> Change:
     return structs.replace(move, others=crossed, earlier=target.row < origin.row)
 
 
-def _strategy_changes(old: Model, new: Model) -> list[Change]:
+def _strategy_changes(old: Model, new: Model) -> list[PipelineChange]:
     return [
-        Change("strategy-added", name, found.source, after=tuple(e.name for e in found.entries))
+        PipelineChange(
+            "strategy-added", name, found.source, after=tuple(e.name for e in found.entries)
+        )
         for name, found in new.strategies.items()
         if name not in old.strategies
     ] + [
-        Change(
+        PipelineChange(
             "strategy-removed",
             name,
             found.source,

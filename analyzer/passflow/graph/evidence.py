@@ -5,7 +5,7 @@ from typing import Literal
 
 from passflow.graph.check import BROKEN_RULE
 from passflow.graph.conflicts import Conflict
-from passflow.graph.faults import Act, Fault
+from passflow.graph.faults import Fault, PassLine
 from passflow.model import Access, Fact, Finding, Message, Model, Related, Stage, message
 from passflow.model.flow import Refusal, Rewrite
 
@@ -110,11 +110,11 @@ def _demand(fault: Fault) -> Message:
     return message("what_if.place.words", text=said, words=words) if words else said
 
 
-def _constant(act: Act | None) -> str:
+def _constant(act: PassLine | None) -> str:
     return "/".join(act.site.values) if act and isinstance(act.site, Access) else ""
 
 
-def _place(act: Act) -> Related:
+def _place(act: PassLine) -> Related:
     site = act.site
     key: str
     if isinstance(site, Rewrite):
@@ -160,7 +160,10 @@ def of_absence(model: Model, name: str, for_back_end: Access | None) -> Evidence
     if for_back_end is None or (read := model.states[for_back_end.state].back_end) is None:
         return of_pass(model, name, "risky", message("what_if.reason.absent", name=name))
     state = _spelled(for_back_end.state)
-    places = _place(Act(name, for_back_end)), Related.at(read, message("what_if.place.back_end"))
+    places = (
+        _place(PassLine(name, for_back_end)),
+        Related.at(read, message("what_if.place.back_end")),
+    )
     said = message("what_if.reason.back_end", name=name, state=state)
     return Evidence("risky", "inferred", said, (name,), places)
 

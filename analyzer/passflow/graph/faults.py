@@ -6,7 +6,7 @@ from passflow.graph.schedule import Occurrence
 from passflow.model import Access, Place
 from passflow.model.flow import Refusal, Rewrite
 
-Cause = Literal[
+FaultKind = Literal[
     "unset",
     "stale",
     "rebuilt",
@@ -19,7 +19,7 @@ Cause = Literal[
 ]
 
 
-class Act(NamedTuple):
+class PassLine(NamedTuple):
     """A line of a pass."""
 
     name: str
@@ -41,12 +41,12 @@ class Fault(NamedTuple):
     stranded: `culprit` added operations after that, so that no leaf function has them.
     """
 
-    cause: Cause
+    cause: FaultKind
     run: Occurrence
     site: Refusal | Access
     state: str
-    provider: Act | None = None
-    culprit: Act | None = None
+    provider: PassLine | None = None
+    culprit: PassLine | None = None
     certain: bool = True
     """False if a pass in between may have mended it, or the reader may cope."""
 

@@ -16,7 +16,7 @@ from passflow.model import Entry, Fact, Model, Place, Stage, StageStop, Unresolv
 Dropped = Literal["repeated", "unregistered", "architecture", "stage"]
 
 
-class Row(Fact, frozen=True):
+class LineupRow(Fact, frozen=True):
     entry: Entry
     stage: Stage | None
     indices: dict[str, int]
@@ -31,7 +31,7 @@ class Row(Fact, frozen=True):
 class StrategyLineup(Fact, frozen=True):
     name: str
     source: Place
-    rows: tuple[Row, ...]
+    rows: tuple[LineupRow, ...]
     reached: bool
     """False if the compile stage ends the compile before this strategy."""
     unresolved: tuple[Unresolved, ...]
@@ -99,5 +99,5 @@ def _strategy(
         is_past_stop |= entry is stop_at and dropped in (None, "stage")
         own = {} if dropped else indices[entry.identifier]
         disabled = is_disabled(model, name, entry.identifier)
-        rows.append(Row(entry, found.stage, own, found.arches, disabled, dropped))
+        rows.append(LineupRow(entry, found.stage, own, found.arches, disabled, dropped))
     return StrategyLineup(name, strategy.source, tuple(rows), reached, strategy.unresolved)

@@ -43,7 +43,7 @@ class OpcodeGap(Fact, frozen=True):
     """Another test in the same function names the new opcode."""
 
 
-class Lines(Protocol):
+class LineMap(Protocol):
     """The part of a `CodeMap` that is asked, and only of the groups' own lines."""
 
     def routine_at(self, place: Place) -> Routine | None: ...
@@ -78,7 +78,7 @@ def _likeness(one: str, other: str) -> float:
 
 
 def opcode_gaps(
-    model: Model, code: Lines, groups: Sequence[OpcodeGroup], new: str, like: Sequence[str]
+    model: Model, code: LineMap, groups: Sequence[OpcodeGroup], new: str, like: Sequence[str]
 ) -> list[OpcodeGap]:
     """By area, then by the first pass. Opcodes are spelt as states: `Opcode::OP_VIEW`."""
     lacking = [g for g in groups if new not in g.lines and not g.lines.keys().isdisjoint(like)]

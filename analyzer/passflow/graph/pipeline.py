@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from passflow.graph.accesses import is_remote, is_update
-from passflow.graph.faults import Act
+from passflow.graph.faults import PassLine
 from passflow.graph.footprint import Footprint, footprint
 from passflow.graph.memo import per_model
 from passflow.graph.order import arch_groups
@@ -17,17 +17,17 @@ from passflow.model.flow import Rewrite
 class Transfer(NamedTuple):
     """What one pass does to the abstract graph. It is worked out once, and applied in each walk."""
 
-    adds: dict[str, Act]
+    adds: dict[str, PassLine]
     """The opcodes that it creates or converts to."""
-    creates: dict[str, Act]
-    deletes: dict[str, Act]
+    creates: dict[str, PassLine]
+    deletes: dict[str, PassLine]
     """The opcodes of which it leaves none."""
     may_delete: frozenset[str]
     lowers: tuple[str, ...]
     decides: tuple[str, ...]
-    spoils: dict[str, Act]
+    spoils: dict[str, PassLine]
     """The states that the nodes which it adds lack."""
-    removes: dict[str, Act]
+    removes: dict[str, PassLine]
     takes: tuple[Access, ...]
     """Its reads of what another pass provides, where it does not ask whether that is there."""
 
@@ -39,17 +39,17 @@ class Pipeline:
         self.model, self.arch = model, arch
         self.uses = state_uses(model, arch)
         self.early = front_end_passes(model)
-        self._lowerings_to: dict[frozenset[str], list[tuple[str, Act]]] = {}
+        self._lowerings_to: dict[frozenset[str], list[tuple[str, PassLine]]] = {}
         self._transfers: dict[str, Transfer] = {}
         self._footprints: dict[str, Footprint] = {}
         self.providers = {
-            state: Act(use.main, use.originators[use.main])
+            state: PassLine(use.main, use.originators[use.main])
             for state, use in self.uses.items()
             if use.main and use.by_default(use.main, use.originators[use.main])
         }
         self.initial = [s.name for s in model.states.values() if s.kind == "opcode" and s.front_end]
         self.lowerings = [
-            (old, Act(name, rewrite))
+            (old, PassLine(name, rewrite))
             for name in dict.fromkeys(act.name for act in self.providers.values())
             for rewrite in self.footprint(name).rewrites
             if (provider := self.providers.get(rewrite.opcode)) and provider.name == name
@@ -74,8 +74,8 @@ class Pipeline:
         return self._transfers[name]
 
     def _transfer(self, name: str, does: Footprint) -> Transfer:
-        def by_opcode(rewrites: Iterable[Rewrite]) -> dict[str, Act]:
-            return {each.opcode: Act(name, each) for each in reversed(list(rewrites))}
+        def by_opcode(rewrites: Iterable[Rewrite]) -> dict[str, PassLine]:
+            return {each.opcode: PassLine(name, each) for each in reversed(list(rewrites))}
 
         own = [rewrite for rewrite in does.rewrites if not rewrite.copied]
         deletion = does.writes.get(ordering.DELETED)
@@ -95,22 +95,22 @@ class Pipeline:
             decides=(*fresh, *(s for s in provided if self.uses[s].state.kind != "opcode")),
             spoils=self._spoilt(name, does),
             removes={
-                state: Act(name, write)
+                state: PassLine(name, write)
                 for state, write in does.writes.items()
                 if write.effect == "remove" and not write.opcodes
             },
             takes=tuple(read for read in does.reads.values() if self._is_taken(name, read)),
         )
 
-    def _spoilt(self, name: str, does: Footprint) -> dict[str, Act]:
+    def _spoilt(self, name: str, does: Footprint) -> dict[str, PassLine]:
         creation = next((each for each in does.rewrites if each.action == "creates"), None)
         states = [state for state in self.providers if state.partition("::")[0] in ordering.NODES]
         if creation is None:
             return {}
         if does.rebuilds:
-            return dict.fromkeys(states, Act(name, does.rebuilds))
+            return dict.fromkeys(states, PassLine(name, does.rebuilds))
         lacking = (s for s in states if s not in does.fills and _adds(does, s.partition("::")[0]))
-        return dict.fromkeys(lacking, Act(name, creation))
+        return dict.fromkeys(lacking, PassLine(name, creation))
 
     def _is_taken(self, name: str, read: Access) -> bool:
         provider = self.providers.get(read.state)
@@ -118,7 +118,7 @@ class Pipeline:
             return False
         return read.effect == "use" and not read.guarded and not is_remote(read)
 
-    def lowerings_to(self, opcodes: frozenset[str]) -> list[tuple[str, Act]]:
+    def lowerings_to(self, opcodes: frozenset[str]) -> list[tuple[str, PassLine]]:
         """Those that make one of these opcodes, once for each old opcode and pass."""
         if opcodes not in self._lowerings_to:
             found = {(old, a.name): a for old, a in self.lowerings[::-1] if a.state in opcodes}

@@ -6,7 +6,7 @@ stale because a later pass added operations that lack them.
 
 from collections.abc import Iterator
 
-from passflow.graph.faults import Act, Cause, Fault
+from passflow.graph.faults import Fault, FaultKind, PassLine
 from passflow.graph.footprint import Footprint
 from passflow.graph.pipeline import Pipeline
 from passflow.graph.requirements import Requirement
@@ -32,18 +32,18 @@ class _Graph:
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
         self.ran: set[str] = set()
-        self.present: dict[str, Act | None] = dict.fromkeys(pipeline.initial)
+        self.present: dict[str, PassLine | None] = dict.fromkeys(pipeline.initial)
         """Each opcode that may be there, with the last pass to make it."""
         self.doubtful: set[str] = set()
         """Opcodes that a pass has looked for and may have deleted."""
-        self.lowered: dict[str, list[Act]] = {}
+        self.lowered: dict[str, list[PassLine]] = {}
         """Opcodes that were converted, with the passes that have made more of them since."""
-        self.decided: dict[str, list[Act]] = {}
+        self.decided: dict[str, list[PassLine]] = {}
         """States that are set, with the passes that have since added operations without them."""
-        self.removed: dict[str, Act] = {}
-        self.outlined: Act | None = None
-        self.orphaned: Act | None = None
-        self.stranded: list[Act] = []
+        self.removed: dict[str, PassLine] = {}
+        self.outlined: PassLine | None = None
+        self.orphaned: PassLine | None = None
+        self.stranded: list[PassLine] = []
 
     def apply(self, name: str, does: Footprint) -> None:
         step = self.pipeline.transfer(name)
@@ -65,10 +65,10 @@ class _Graph:
         deletion = does.writes.get(ordering.DELETED) or does.rebuilds
         if self.outlined and ordering.LEAVES not in does.reads:
             if deletion and not self.orphaned:
-                self.orphaned = Act(name, deletion)
+                self.orphaned = PassLine(name, deletion)
             self.stranded += list(step.creates.values())[:1]
         if ordering.OWNER in does.writes and ordering.LEAVES in does.writes:
-            self.outlined = self.outlined or Act(name, does.writes[ordering.OWNER])
+            self.outlined = self.outlined or PassLine(name, does.writes[ordering.OWNER])
 
     def check(self, run: Occurrence, does: Footprint) -> Iterator[Fault]:
         for need in does.requirements:
@@ -116,14 +116,16 @@ class _Graph:
                 yield Fault("unset", run, need.site, need.state, provider)
         else:
             for act in self.decided[need.state]:
-                cause: Cause = "stale" if isinstance(act.site, Rewrite) else "rebuilt"
+                cause: FaultKind = "stale" if isinstance(act.site, Rewrite) else "rebuilt"
                 yield Fault(cause, run, need.site, need.state, provider, act)
 
     def _check_value(self, run: Occurrence, need: Requirement) -> Iterator[Fault]:
         """Where one pass alone writes an accepted constant into a state that exists already."""
         use = self.pipeline.uses.get(need.state)
         writers = use.rewriters if use and not use.main else {}
-        acts = [Act(p, a) for p, a in writers.items() if a.values and need.values >= set(a.values)]
+        acts = [
+            PassLine(p, a) for p, a in writers.items() if a.values and need.values >= set(a.values)
+        ]
         if len(acts) == 1 and acts[0].name not in (run.name, *self.ran):
             yield Fault("unset", run, need.site, need.state, acts[0])
 
@@ -156,6 +158,6 @@ class _Graph:
             provider = self.pipeline.providers.get(opcode)
             if provider and provider.name != run.name:
                 remover = self.removed.get(opcode)
-                cause: Cause = "removed" if remover else "unset"
+                cause: FaultKind = "removed" if remover else "unset"
                 yield Fault(cause, run, need.site, opcode, provider, remover)
                 return

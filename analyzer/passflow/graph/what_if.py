@@ -35,7 +35,7 @@ class Range(Fact, frozen=True):
     """How many there are."""
 
 
-class Freedom(Fact, frozen=True):
+class MoveRange(Fact, frozen=True):
     """How far one pass can move."""
 
     name: str
@@ -78,7 +78,7 @@ class Judge:
         effective = self._effective(edited)
         return Result(candidate.label, verdict, tuple(broken), effective, tuple(evidence))
 
-    def freedom(self, name: str) -> Freedom | None:
+    def freedom(self, name: str) -> MoveRange | None:
         """None for a pass that no strategy lists."""
         if not (strategies := strategies_with(self._model, name)):
             return None
@@ -96,7 +96,7 @@ class Judge:
             )
 
         runs = any(entry.name in each.own for each in self._groups.values())
-        return Freedom(name, strategies[0], within({"safe"}), within({"safe", "risky"}), runs)
+        return MoveRange(name, strategies[0], within({"safe"}), within({"safe", "risky"}), runs)
 
     def _newly_broken(self, edited: Model, broken: list[Finding]) -> Iterator[Evidence]:
         new = [found for found in broken if _identity(found) not in self._known]

@@ -25,7 +25,7 @@ class Event(Fact, frozen=True):
     """The commit that the old side's places are in."""
 
 
-class Origin(Fact, frozen=True):
+class OpenSince(Fact, frozen=True):
     """Since when a violation has been open without a break."""
 
     violation: Finding
@@ -38,7 +38,7 @@ class Origin(Fact, frozen=True):
 class History(Fact, frozen=True):
     events: tuple[Event, ...]
     """Newest first."""
-    origins: tuple[Origin, ...]
+    origins: tuple[OpenSince, ...]
     first: Commit
     """The oldest commit that could be read."""
     commits: int
@@ -107,11 +107,11 @@ def _versions_up_to(revisions: Revisions, first: _Version, last: _Version) -> It
         yield last
 
 
-def _origin(violation: Finding, model: Model, versions: list[tuple[Commit, Model]]) -> Origin:
+def _origin(violation: Finding, model: Model, versions: list[tuple[Commit, Model]]) -> OpenSince:
     keys, since, later = violation_keys(model, violation), None, model
     for commit, found in reversed(versions):
         later = renamed(found, renames(found, later))
         if not any(keys & violation_keys(later, other) for other in violations(later)):
-            return Origin(violation, since)
+            return OpenSince(violation, since)
         since = commit
-    return Origin(violation, since, or_earlier=True)
+    return OpenSince(violation, since, or_earlier=True)

@@ -19,7 +19,13 @@ from passflow.graph.test_choice import ReadTests, choose_tests, gtest_filter
 from passflow.impact.facts import FIRST_TESTS, Impact, Target
 from passflow.impact.opcodes import new_opcodes
 from passflow.impact.runners import target_of
-from passflow.impact.targets import ChangedFiles, Spot, changed_code, changed_spots, named_spot
+from passflow.impact.targets import (
+    ChangedFiles,
+    TargetCode,
+    changed_code,
+    changed_spots,
+    named_spot,
+)
 from passflow.model import Model, Place
 from passflow.model.unit_test import ChangedCode, ChosenTest
 from passflow.source.changes import line_mover
@@ -92,7 +98,7 @@ def _pipeline_changed(old: Model, new: Model, arch: str | None) -> bool:
 
 
 def _done_at(
-    model: Model, spots: Sequence[Spot], targets: Sequence[Target], arch: str | None
+    model: Model, spots: Sequence[TargetCode], targets: Sequence[Target], arch: str | None
 ) -> Iterator[BehaviourChange]:
     """What the targets' functions change in the graph by their own lines."""
     for name in dict.fromkeys(runner.name for target in targets for runner in target.passes):
@@ -103,7 +109,7 @@ def _done_at(
                 yield change_at(name, "present", behaviour, site)
 
 
-def _holds(spot: Spot, place: Place) -> bool:
+def _holds(spot: TargetCode, place: Place) -> bool:
     if not spot.routines:
         return place.file == spot.source.file
     return any(

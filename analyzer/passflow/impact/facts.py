@@ -9,7 +9,7 @@ FIRST_TESTS = 5
 """How many test files the one filter runs."""
 
 
-class Runner(Fact, frozen=True):
+class RunningPass(Fact, frozen=True):
     """A pass that can run a target."""
 
     name: str
@@ -33,7 +33,7 @@ class Target(Fact, frozen=True):
     function: str | None
     """None where it stands for a file."""
     source: Place
-    passes: tuple[Runner, ...]
+    passes: tuple[RunningPass, ...]
     """First those that run it by default, each group in the order of the compile."""
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from passflow.graph.behaviours import either, schedules
 from passflow.graph.order import timeline
-from passflow.impact.facts import Runner, Target
-from passflow.impact.targets import Spot
+from passflow.impact.facts import RunningPass, Target
+from passflow.impact.targets import TargetCode
 from passflow.model import Model
 from passflow.model.code_map import CodeMap, Reached
 
 
-def target_of(model: Model, code: CodeMap, spot: Spot, arch: str | None) -> Target:
+def target_of(model: Model, code: CodeMap, spot: TargetCode, arch: str | None) -> Target:
     """A pass runs the target if it runs any of its lines."""
     by_pass: dict[str, list[Reached]] = {}
     for line in code.reached(spot.lines, arch):
@@ -23,13 +23,13 @@ def target_of(model: Model, code: CodeMap, spot: Spot, arch: str | None) -> Targ
     return Target(spot.target, function, spot.source, tuple(ranked))
 
 
-def _runner(model: Model, lines: Sequence[Reached], arch: str | None) -> Runner:
+def _runner(model: Model, lines: Sequence[Reached], arch: str | None) -> RunningPass:
     best = min(lines, key=lambda line: (line.in_check, not line.when.is_default(arch)))
     when = either(line.when for line in lines)
     possible = (a for a in model.arches if any(a in line.arches for line in lines))
     arches = tuple(a for a in possible if arch in (None, a))
     running = [a for a in arches if best.name in schedules(model)[a]]
-    return Runner(
+    return RunningPass(
         best.name,
         any(map(when.is_default, running)),
         arches,

@@ -24,7 +24,7 @@ _NO_LINE = -1
 """It lies in no function. Line 0 may: the initialiser of a variable spans lines 0 to 0."""
 
 
-class Spot(NamedTuple):
+class TargetCode(NamedTuple):
     """The code that one target stands for."""
 
     target: str
@@ -41,14 +41,14 @@ class ChangedFiles(NamedTuple):
     deleted: tuple[str, ...]
 
 
-def named_spot(tree: Tree, model: Model, code: CodeMap, target: str) -> Spot:
+def named_spot(tree: Tree, model: Model, code: CodeMap, target: str) -> TargetCode:
     """A file, `FILE:LINE`, `FILE:FIRST-LAST`, a function, or a pass for its entry point."""
     if at := _WITH_LINES.fullmatch(target):
         return _lines_spot(tree, code, target, int(at[2]), int(at[3] or at[2]), at[1])
     if re.search(r"[./\\]", target.partition("(")[0]):
         return _file_spot(tree, target, _file(tree, target))
     routines = _routines(model, code, target)
-    return Spot(target, routines[0].source, routines, tuple(r.source for r in routines))
+    return TargetCode(target, routines[0].source, routines, tuple(r.source for r in routines))
 
 
 def changed_code(old: Tree, new: Tree) -> ChangedFiles:
@@ -57,7 +57,7 @@ def changed_code(old: Tree, new: Tree) -> ChangedFiles:
     return ChangedFiles(changed_files(old, new, _CODE, layout.CPP_SUFFIXES), deleted)
 
 
-def changed_spots(old: Workspace, new: Workspace, files: Sequence[str]) -> Iterator[Spot]:
+def changed_spots(old: Workspace, new: Workspace, files: Sequence[str]) -> Iterator[TargetCode]:
     """One for each changed function, and one for a file's other changes. Comments do not count."""
     for file in files:
         text = new.code(file)
@@ -80,10 +80,12 @@ def changed_spots(old: Workspace, new: Workspace, files: Sequence[str]) -> Itera
             if routine is None:
                 yield _file_spot(new.tree, file, file)._replace(source=min(places))
             else:
-                yield Spot(str(min(places)), min(places), (routine,), tuple(asked[routine]))
+                yield TargetCode(str(min(places)), min(places), (routine,), tuple(asked[routine]))
 
 
-def _lines_spot(tree: Tree, code: CodeMap, target: str, first: int, last: int, path: str) -> Spot:
+def _lines_spot(
+    tree: Tree, code: CodeMap, target: str, first: int, last: int, path: str
+) -> TargetCode:
     file = _file(tree, path)
     length = (tree.text(file) or "").rstrip("\n").count("\n") + 1
     if not 1 <= first <= last <= length:
@@ -91,7 +93,7 @@ def _lines_spot(tree: Tree, code: CodeMap, target: str, first: int, last: int, p
     places = [Place(file, line) for line in range(first, last + 1)]
     inside = {place: routine for place in places if (routine := code.routine_at(place))}
     if inside:
-        return Spot(target, min(inside), tuple(dict.fromkeys(inside.values())), tuple(inside))
+        return TargetCode(target, min(inside), tuple(dict.fromkeys(inside.values())), tuple(inside))
     said = message("impact.notice.outside", place=places[0])
     if near := [r for r in code.routines() if r.source.file == file]:
         # A comment belongs to the function below it.
@@ -101,7 +103,7 @@ def _lines_spot(tree: Tree, code: CodeMap, target: str, first: int, last: int, p
     return _file_spot(tree, target, file)._replace(source=places[0], notice=said)
 
 
-def _file_spot(tree: Tree, target: str, file: str) -> Spot:
+def _file_spot(tree: Tree, target: str, file: str) -> TargetCode:
     """What a header declares is defined in the source file of the same name."""
     files = [file]
     if file.endswith(layout.CPP_HEADERS):
@@ -109,7 +111,9 @@ def _file_spot(tree: Tree, target: str, file: str) -> Spot:
         files += [stem + end for end in (".cpp", ".cc") if tree.digest(stem + end)]
     is_code = file.endswith(layout.CPP_SUFFIXES) and file.startswith(_CODE)
     notice = None if is_code else message("impact.notice.not_code", file=file)
-    return Spot(target, Place(file, 1), (), tuple(Place(each, _NO_LINE) for each in files), notice)
+    return TargetCode(
+        target, Place(file, 1), (), tuple(Place(each, _NO_LINE) for each in files), notice
+    )
 
 
 def _file(tree: Tree, written: str) -> str:

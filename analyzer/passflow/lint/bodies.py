@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from passflow.graph.behaviours import Behaviour, Verb, behaviours, schedules, sites_of, touching
-from passflow.graph.diff_behaviours import respelled
+from passflow.graph.behaviours import Verb, behaviours, schedules, sites_of, touching
+from passflow.graph.diff_behaviours import Behaviours, respelled
 from passflow.graph.schedule import Schedule
 from passflow.graph.site_pairs import Moved, paired, unknown
 from passflow.knowledge.flow import OPCODE_ENUM
@@ -15,8 +15,7 @@ from passflow.source.changes import line_mover
 
 _MOST_RELATED = 2
 
-Behaviours = dict[tuple[Verb, str], Behaviour]
-Touch = tuple[str, Access]
+NamedAccess = tuple[str, Access]
 
 
 class ChangedPass(NamedTuple):
@@ -82,7 +81,7 @@ def default_runs(model: Model, name: str, site: Site) -> Iterator[tuple[str, Sch
 
 def around(
     model: Model, name: str, state: str, arch: str, order: Schedule
-) -> tuple[list[Touch], list[Touch]]:
+) -> tuple[list[NamedAccess], list[NamedAccess]]:
     """The other passes' accesses that run by default there: before this pass, and after it."""
     usual = [
         (other, access)
@@ -95,7 +94,7 @@ def around(
     )
 
 
-def before_overwritten(later: list[Touch]) -> list[Touch]:
+def before_overwritten(later: list[NamedAccess]) -> list[NamedAccess]:
     """The accesses of the passes before the next that sets the state on every object."""
     anew = next((name for name, access in later if access.overwrites), None)
     return list(takewhile(lambda touch: touch[0] != anew, later))
@@ -133,7 +132,7 @@ def tested_opcodes(site: Site) -> tuple[str, ...]:
     return next((t.values for t in reversed(list(tests)) if t.relation == "in"), ())
 
 
-def labelled(touches: Iterable[Touch], arch: str, label: str) -> list[Related]:
+def labelled(touches: Iterable[NamedAccess], arch: str, label: str) -> list[Related]:
     """The first few, each where it runs by default. `label` is a key of `lint.access`."""
     places: dict[Place, str] = {}
     for name, access in touches:
@@ -145,7 +144,7 @@ def labelled(touches: Iterable[Touch], arch: str, label: str) -> list[Related]:
     ]
 
 
-def readers_named(readers: Sequence[Touch], to_the_end: bool) -> Message:
+def readers_named(readers: Sequence[NamedAccess], to_the_end: bool) -> Message:
     names: list[str | Message] = [name for name, _ in readers]
     return abridged([*names, *([message("lint.access.back_end")] if to_the_end else [])], 3)
 

@@ -16,7 +16,7 @@ _FEWEST = 5
 _MOSTLY = 0.75
 
 
-class Drift(NamedTuple):
+class ListDrift(NamedTuple):
     """How a list differs from what a strategy runs on some architectures."""
 
     strategy: str
@@ -39,7 +39,7 @@ def is_placeholder(word: str) -> bool:
     return re.fullmatch(known.NOT_PASSES, word) is not None
 
 
-def nearest_order(model: Model, items: tuple[Name, ...]) -> Drift | None:
+def nearest_order(model: Model, items: tuple[Name, ...]) -> ListDrift | None:
     """The least drift from any effective order. None if the list is no copy of an order."""
     if all(item.number is not None for item in items):  # the numbers say the order
         items = tuple(sorted(items, key=lambda item: item.number or 0))
@@ -47,7 +47,7 @@ def nearest_order(model: Model, items: tuple[Name, ...]) -> Drift | None:
     return min(drifts, key=lambda drift: drift.size, default=None)
 
 
-def _drifts(model: Model, strategy: str, items: tuple[Name, ...]) -> Iterator[Drift]:
+def _drifts(model: Model, strategy: str, items: tuple[Name, ...]) -> Iterator[ListDrift]:
     if model.strategies[strategy].unresolved:
         return
     declared = list(dict.fromkeys(declared_order(model, strategy)))
@@ -74,7 +74,7 @@ def _drifts(model: Model, strategy: str, items: tuple[Name, ...]) -> Iterator[Dr
             order = [n for n in order if first <= position[n] <= last or n in moved]
             if not states_order or len(members) < _MOSTLY * len(order):
                 continue
-        drift = Drift(
+        drift = ListDrift(
             strategy,
             arches,
             order,

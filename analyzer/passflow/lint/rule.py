@@ -18,7 +18,7 @@ from passflow.model import (
     listed,
     message,
 )
-from passflow.model.finding import Evidence, Repair
+from passflow.model.finding import EvidenceKind, Repair
 from passflow.model.mention import Mentions
 from passflow.settings import Config, Settings, own_config
 from passflow.source.tree import Tree
@@ -105,7 +105,7 @@ class Rule(NamedTuple):
         return self.reads == "text" or self.also_reads_text
 
     @property
-    def evidence(self) -> Evidence:
+    def evidence(self) -> EvidenceKind:
         return "inferred" if self.reads == "bodies" else "declared"
 
     def finding(

@@ -42,7 +42,7 @@ class LogLine(NamedTuple):
     whole: str
 
 
-class Match(NamedTuple):
+class LogMatch(NamedTuple):
     statement: LogStatement
     fit: Fit
     letters: int
@@ -53,7 +53,7 @@ class Paste(NamedTuple):
 
     text: str
     record: LogLine
-    found: list[Match]
+    found: list[LogMatch]
 
 
 def read_paste(text: str, statements: Sequence[LogStatement]) -> Paste | None:
@@ -79,7 +79,7 @@ def read_line(line: str) -> LogLine:
     return LogLine(text.strip(), place, is_marked, whole)
 
 
-def matches(record: LogLine, statements: Sequence[LogStatement]) -> list[Match]:
+def matches(record: LogLine, statements: Sequence[LogStatement]) -> list[LogMatch]:
     """Those that fit best, the likeliest first."""
     asked = _tokens(_FORMAT.sub(" ", record.text))[:_MOST_TOKENS]
     words = [token for token in asked if not token.isdigit()]
@@ -94,7 +94,9 @@ def matches(record: LogLine, statements: Sequence[LogStatement]) -> list[Match]:
         found += [m for s in candidates if (m := _similar(words, s)) and m.letters > least]
     if not found and record.place:
         here = [s for s in statements if is_at(s, record.place) and s.level != "text"]
-        found = [Match(s, "place", 0) for s in here if not words or can_print(s.text, record.text)]
+        found = [
+            LogMatch(s, "place", 0) for s in here if not words or can_print(s.text, record.text)
+        ]
     if record.place and (in_file := [m for m in found if _in_file(m.statement, record.place)]):
         found = in_file if any(_is_sure(match, record) for match in in_file) else found
     most = max((match.letters for match in found), default=0)
@@ -121,12 +123,12 @@ def as_template(written: str) -> str:
     return _FORMAT.sub(VALUE, written)
 
 
-def _is_sure(match: Match, record: LogLine) -> bool:
+def _is_sure(match: LogMatch, record: LogLine) -> bool:
     in_file = record.place is not None and _in_file(match.statement, record.place)
     return match.fit == "words" or (match.fit == "values" and in_file)
 
 
-def _rank(match: Match, record: LogLine) -> tuple[object, ...]:
+def _rank(match: LogMatch, record: LogLine) -> tuple[object, ...]:
     statement, place = match.statement, record.place
     same_file = place is not None and _in_file(statement, place)
     return (
@@ -159,18 +161,18 @@ def _candidates(words: Iterable[str], statements: Sequence[LogStatement]) -> lis
 
 def _aligned(
     asked: list[str], plain: int, statement: LogStatement, record: LogLine
-) -> Match | None:
+) -> LogMatch | None:
     """`plain` counts the line's words that do not look like values."""
     logged = _tokens(statement.text)
     letters, count = _overlap(asked, logged)
     own = sum(token != VALUE and not token.isdigit() for token in logged)
     if count == sum(not token.isdigit() for token in asked) and (count > 1 or count == own):
-        return Match(statement, "words", letters)
+        return LogMatch(statement, "words", letters)
     in_file = record.place is not None and _in_file(statement, record.place)
     is_whole = count == own and (in_file or (count > 1 and 2 * count >= plain))
     is_most = count > 2 and 3 * count >= 2 * plain
     fits = count and (is_whole or is_most or count >= _SURE)
-    return Match(statement, "values", letters) if fits else None
+    return LogMatch(statement, "values", letters) if fits else None
 
 
 def _overlap(asked: list[str], logged: list[str], whole: bool = False) -> tuple[int, int]:
@@ -195,7 +197,7 @@ def _overlap(asked: list[str], logged: list[str], whole: bool = False) -> tuple[
     return best if whole else max(best, *row)
 
 
-def _similar(words: list[str], statement: LogStatement) -> Match | None:
+def _similar(words: list[str], statement: LogStatement) -> LogMatch | None:
     """For a message that has been reworded since, or that stands within a question."""
     from difflib import SequenceMatcher
 
@@ -208,5 +210,5 @@ def _similar(words: list[str], statement: LogStatement) -> Match | None:
     latin = sum(word.isascii() for word in words)
     is_most = len(shared) >= 0.7 * min(len(logged), latin) and len(shared) > 3
     if in_a_row >= _SURE or (in_a_row > 1 and is_most) or in_a_row == latin > 2:
-        return Match(statement, "similar", sum(map(len, shared)))
+        return LogMatch(statement, "similar", sum(map(len, shared)))
     return None

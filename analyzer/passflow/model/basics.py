@@ -38,7 +38,7 @@ class Message(Fact, frozen=True):
     args: tuple[tuple[str, "str | int | Message | tuple[str | Message, ...]"], ...] = ()
 
 
-Part = Literal["", "default", "rules", "names", "registrations", "body"]
+GapPart = Literal["", "default", "rules", "names", "registrations", "body"]
 """What a gap leaves in doubt: which strategy is the default, the dependency rules, the names of
 the passes, which passes are registered, or a pass's own code, which is missing or damaged."""
 
@@ -49,7 +49,7 @@ class Unresolved(Fact, frozen=True, omit_defaults=True):
     what: Message | str
     """The Python API hands it out worded in English."""
     source: Place
-    part: Part = ""
+    part: GapPart = ""
     rule: tuple[str, ...] = ()
     """A pass, then those of its prerequisites that may not hold; alone, its sequence may not."""
     positions: tuple[int, ...] = ()

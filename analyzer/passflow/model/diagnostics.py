@@ -4,7 +4,7 @@ from typing import Literal
 
 from passflow.model.basics import Fact, Place
 
-Level = Literal["error", "assertion", "warning", "info", "debug", "text"]
+LogLevel = Literal["error", "assertion", "warning", "info", "debug", "text"]
 """`text` is a string or an error code outside any log statement. It may get into one."""
 
 VALUE = "{}"
@@ -21,7 +21,7 @@ class LogStatement(Fact, frozen=True, omit_defaults=True):
     source: Place
     last: int
     """Its last line. Compilers differ in which line of a macro's call a log shows."""
-    level: Level
+    level: LogLevel
     text: str = ""
     code: str = ""
     """The name of the error code that it prints."""

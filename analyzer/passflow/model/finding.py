@@ -6,7 +6,7 @@ from passflow.model.basics import Fact, Message, Place
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
-Evidence = Literal["declared", "inferred"]
+EvidenceKind = Literal["declared", "inferred"]
 
 
 class Excerpt(Fact, frozen=True):
@@ -67,7 +67,7 @@ class Finding(Fact, frozen=True):
     passes: tuple[str, ...]
     source: Place
     related: tuple[Related, ...] = ()
-    evidence: Evidence = "declared"
+    evidence: EvidenceKind = "declared"
     strategy: str = ""
     faults: tuple[str, ...] = ()
     """Each thing that is wrong, in words that hold no line number. Two trees compare by these."""

@@ -1,4 +1,4 @@
-"""Something to say, in no language yet. `render/wording.py` words it from the catalogues."""
+"""Something to say, in no language yet. `wording.py` words it from the catalogues."""
 
 from collections.abc import Iterable, Iterator
 

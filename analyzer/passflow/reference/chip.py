@@ -5,7 +5,7 @@ from typing import Literal
 from passflow.model import Fact
 
 Memory = Literal["DDR", "UB", "L1", "L0A", "L0B", "L0C"]
-Path = tuple[Memory, Memory]
+Route = tuple[Memory, Memory]
 
 CAPACITY: dict[Memory, int] = {
     "UB": 64 << 10,
@@ -19,7 +19,7 @@ ALIGNMENT = 32
 VECTOR_CORES = 2
 MATMUL_OPERANDS: tuple[Memory, ...] = ("L0A", "L0B", "L0C")
 
-PIPES: dict[Path, str] = {
+PIPES: dict[Route, str] = {
     ("DDR", "UB"): "vector.load",
     ("UB", "DDR"): "vector.store",
     ("DDR", "L1"): "cube.load",

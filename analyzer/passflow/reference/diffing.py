@@ -9,7 +9,7 @@ from passflow.reference.results import NodeState
 Fields = dict[str, object]
 
 
-class Match(NamedTuple):
+class OpPair(NamedTuple):
     """One side is None for an operation that was created or deleted."""
 
     before: Op | None
@@ -20,7 +20,7 @@ class Match(NamedTuple):
         return [op for op in self if op]
 
 
-class Side:
+class ProgramSide:
     """A program, and the fields of its operations and tensors that are worth showing."""
 
     def __init__(self, program: Program) -> None:
@@ -51,16 +51,16 @@ class Side:
         }
 
 
-class Diff:
+class ProgramDiff:
     def __init__(self, before: Program, after: Program) -> None:
-        self.before, self.after = Side(before), Side(after)
+        self.before, self.after = ProgramSide(before), ProgramSide(after)
         self.matches = _matches(before, after)
         self.used = [
             {tensor for op in program.every_op() for tensor in (*op.ins, op.out)}
             for program in (before, after)
         ]
 
-    def op_changes(self, match: Match) -> list[str]:
+    def op_changes(self, match: OpPair) -> list[str]:
         if not (match.before and match.after):
             return []
         return _differing(self.before.op_fields(match.before), self.after.op_fields(match.after))
@@ -70,7 +70,7 @@ class Diff:
             return []
         return _differing(self.before.tensor_fields(tensor), self.after.tensor_fields(tensor))
 
-    def op_state(self, match: Match) -> NodeState:
+    def op_state(self, match: OpPair) -> NodeState:
         before, after = match
         if not (before and after):
             return "deleted" if before else "created"
@@ -85,7 +85,7 @@ class Diff:
             return "deleted" if was else "created"
         return "changed" if self.tensor_changes(tensor) else "same"
 
-    def is_edited(self, match: Match) -> bool:
+    def is_edited(self, match: OpPair) -> bool:
         return self.op_state(match) != "same" or bool(self.tensor_changes(match.sides[0].out))
 
 
@@ -93,7 +93,7 @@ def _differing(before: Fields, after: Fields) -> list[str]:
     return [name for name in before if before[name] != after[name]]
 
 
-def _matches(before: Program, after: Program) -> list[Match]:
+def _matches(before: Program, after: Program) -> list[OpPair]:
     """Operations are the same if they write the same; of the rest, if they do the same."""
     partner: dict[Op, Op] = {}
     for key in (_written, _work):
@@ -106,8 +106,8 @@ def _matches(before: Program, after: Program) -> list[Match]:
             if op not in partner and free[key(before, op)]:
                 partner[op] = free[key(before, op)].pop(0)
     taken = set(partner.values())
-    created = [Match(None, op) for op in after.every_op() if op not in taken]
-    return [*(Match(op, partner.get(op)) for op in before.every_op()), *created]
+    created = [OpPair(None, op) for op in after.every_op() if op not in taken]
+    return [*(OpPair(op, partner.get(op)) for op in before.every_op()), *created]
 
 
 def _written(program: Program, op: Op) -> object:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from passflow.model import Model, Place
 from passflow.model.flow import Rewrite
 from passflow.reference import catalog
-from passflow.reference.modelled_rewrites import REWRITES, Key, Rewrites
+from passflow.reference.modelled_rewrites import REWRITES, RewriteKey, Rewrites
 from passflow.reference.results import Drift, RewriteKind
 
 _PREFIX = "Opcode::OP_"
@@ -23,7 +23,7 @@ def drift(model: Model, names: Iterable[str]) -> Iterator[Drift]:
 def _compared(
     name: str, modelled: Rewrites, read: Iterable[Rewrite], entry_point: Place
 ) -> Iterator[Drift]:
-    in_tree: dict[Key, Rewrite] = {}
+    in_tree: dict[RewriteKey, Rewrite] = {}
     for rewrite in sorted(read, key=lambda rewrite: rewrite.copied):
         if rewrite.when.by_default:
             # Whether an operation is new or gets a new opcode makes no difference to the graph.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from passflow.reference.results import RewriteKind
 
 ANY = "*"
-Key = tuple[RewriteKind, str]
+RewriteKey = tuple[RewriteKind, str]
 
 
 class Rewrites(NamedTuple):
@@ -21,21 +21,21 @@ class Rewrites(NamedTuple):
     """With `never_deletes`: the real pass was seen to do it, and the model leaves it out."""
     never_deletes: str = ""
 
-    def expected(self) -> list[Key]:
+    def expected(self) -> list[RewriteKey]:
         return _pairs(self.adds, self.deletes)
 
-    def makes(self, key: Key) -> bool:
+    def makes(self, key: RewriteKey) -> bool:
         return key in self.expected() or _holds(_pairs(self.also_adds, self.also_deletes), key)
 
-    def leaves_out(self, key: Key) -> bool:
+    def leaves_out(self, key: RewriteKey) -> bool:
         return _holds(_pairs(self.never_adds, self.never_deletes), key)
 
 
-def _holds(keys: list[Key], key: Key) -> bool:
+def _holds(keys: list[RewriteKey], key: RewriteKey) -> bool:
     return key in keys or (key[0], ANY) in keys
 
 
-def _pairs(adds: str, deletes: str) -> list[Key]:
+def _pairs(adds: str, deletes: str) -> list[RewriteKey]:
     kinds: dict[RewriteKind, str] = {"adds": adds, "deletes": deletes}
     return [(kind, opcode) for kind, opcodes in kinds.items() for opcode in opcodes.split()]
 

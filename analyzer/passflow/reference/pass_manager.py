@@ -18,7 +18,7 @@ from passflow.reference.results import Figures, Outcome, Reason
 
 _TOLERANCE = 1e-3
 
-Verdict = tuple[Outcome, str | None, Reason | None]
+RunEnding = tuple[Outcome, str | None, Reason | None]
 """The outcome, the pass that failed, and why."""
 
 
@@ -28,7 +28,7 @@ class Snapshot:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.after: dict[PassSpec, Snapshot | Reason] = {}
-        self.verdicts: dict[bool, Verdict] = {}
+        self.verdicts: dict[bool, RunEnding] = {}
 
     @cached_property
     def figures(self) -> Figures:
@@ -62,7 +62,7 @@ class PassManager:
                 return
             now = result
 
-    def run(self, steps: Sequence[PassSpec], stopped: bool = False) -> tuple[Verdict, Snapshot]:
+    def run(self, steps: Sequence[PassSpec], stopped: bool = False) -> tuple[RunEnding, Snapshot]:
         """How the order ends, and its last program. If `stopped`, that may still be a graph."""
         last = self.start
         for step, result in self.trace(steps):
@@ -92,7 +92,7 @@ class PassManager:
                 return Reason.of(failure)
         return self._snapshot(program)
 
-    def _judge(self, program: Program, as_graph: bool) -> Verdict:
+    def _judge(self, program: Program, as_graph: bool) -> RunEnding:
         try:
             with np.errstate(all="ignore"):  # a wrong program computes with garbage
                 for outputs in self._outputs(program, as_graph):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from operator import itemgetter
 
-from passflow.reference.diffing import Diff, Fields, Match, Side
+from passflow.reference.diffing import Fields, OpPair, ProgramDiff, ProgramSide
 from passflow.reference.ir import Flag, Program
 from passflow.reference.opcodes import opcode_of
 from passflow.reference.results import Node, NodeState, Picture
@@ -18,7 +18,7 @@ _MOST_LISTED = 10
 
 
 def picture(kernel: str, arches: tuple[str, ...], before: Program, after: Program) -> Picture:
-    diff = Diff(before, after)
+    diff = ProgramDiff(before, after)
     if edited := [match for match in diff.matches if diff.is_edited(match)]:
         shown = _whole_subgraphs(diff, edited) or _excerpt(diff, edited)
         more = sum(match not in shown for match in edited)
@@ -26,7 +26,7 @@ def picture(kernel: str, arches: tuple[str, ...], before: Program, after: Progra
     return Picture(kernel, arches, *_lists(before, after), ordered=True)
 
 
-def _whole_subgraphs(diff: Diff, edited: list[Match]) -> list[Match]:
+def _whole_subgraphs(diff: ProgramDiff, edited: list[OpPair]) -> list[OpPair]:
     """Where only subgraph ids change: the whole of a small graph, or the first merged subgraph."""
     pairs = [(m, m.before.subgraph, m.after.subgraph) for m in diff.matches if m.before and m.after]
     if len(pairs) < len(diff.matches) or any(diff.op_changes(m) != ["subgraph"] for m in edited):
@@ -38,7 +38,7 @@ def _whole_subgraphs(diff: Diff, edited: list[Match]) -> list[Match]:
     return [match for match, _, _ in pairs] if len(pairs) <= _MOST_NODES else []
 
 
-def _excerpt(diff: Diff, edited: list[Match]) -> list[Match]:
+def _excerpt(diff: ProgramDiff, edited: list[OpPair]) -> list[OpPair]:
     """Grow from one edit to its neighbours, as long as the picture stays small."""
     first = min(edited, key=lambda match: diff.op_state(match) in ("same", "changed"))
     shown = _sharing_ddr(diff, edited) or [first]
@@ -53,9 +53,9 @@ def _excerpt(diff: Diff, edited: list[Match]) -> list[Match]:
     return shown
 
 
-def _sharing_ddr(diff: Diff, edited: list[Match]) -> list[Match]:
+def _sharing_ddr(diff: ProgramDiff, edited: list[OpPair]) -> list[OpPair]:
     """Two operations whose results were given the same bytes of the workspace."""
-    writer: dict[int | None, Match] = {}
+    writer: dict[int | None, OpPair] = {}
     for match in edited:
         out = match.sides[0].out
         tensor = diff.after.program[out]
@@ -66,7 +66,7 @@ def _sharing_ddr(diff: Diff, edited: list[Match]) -> list[Match]:
     return []
 
 
-def _rank(match: Match, is_edit: bool, shown: list[Match]) -> tuple[int, ...]:
+def _rank(match: OpPair, is_edit: bool, shown: list[OpPair]) -> tuple[int, ...]:
     """The flow of data comes first, then a subgraph that was joined, then edits side by side."""
     for distance, other in enumerate(shown):
         if any(a.out in b.ins or b.out in a.ins for a in match.sides for b in other.sides):
@@ -80,23 +80,23 @@ def _rank(match: Match, is_edit: bool, shown: list[Match]) -> tuple[int, ...]:
     return (2,) if beside and is_edit and len(shown) < _ENOUGH else ()
 
 
-def _feeds_anew(match: Match, reader: Match) -> bool:
+def _feeds_anew(match: OpPair, reader: OpPair) -> bool:
     before, after = (op is not None and match.sides[0].out in op.ins for op in reader)
     return after and not before
 
 
-def _tensors(match: Match) -> list[int]:
+def _tensors(match: OpPair) -> list[int]:
     return [tensor for op in match.sides for tensor in (*op.ins, op.out)]
 
 
-def _size(shown: list[Match]) -> int:
+def _size(shown: list[OpPair]) -> int:
     sides = ([op for op in side if op] for side in zip(*shown, strict=True))
     return max(len(ops) + len({t for op in ops for t in (*op.ins, op.out)}) for ops in sides)
 
 
-def _graph(diff: Diff, shown: list[Match], which: int) -> tuple[Node, ...]:
+def _graph(diff: ProgramDiff, shown: list[OpPair], which: int) -> tuple[Node, ...]:
     """Each operation notes the fields that the pass changed anywhere in the excerpt."""
-    side: Side = (diff.before, diff.after)[which]
+    side: ProgramSide = (diff.before, diff.after)[which]
     noted = {name for match in shown for name in diff.op_changes(match)}
     noted |= {name for match in shown for t in _tensors(match) for name in diff.tensor_changes(t)}
     place = {op: at for at, op in enumerate(side.program.every_op())}

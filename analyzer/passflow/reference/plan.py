@@ -5,7 +5,7 @@ from passflow.graph.schedule import Schedule
 from passflow.model import Fact, Model
 from passflow.reference import catalog
 from passflow.reference.chip import Chip
-from passflow.reference.results import Kind
+from passflow.reference.results import DependencyKind
 
 
 class PassSpec(Fact, frozen=True):
@@ -16,7 +16,7 @@ class PassSpec(Fact, frozen=True):
     """False if an option of the tree makes it return at once."""
 
 
-class Target(Fact, frozen=True):
+class ArchGroup(Fact, frozen=True):
     """Architectures that the model cannot tell apart, and the passes that run on them."""
 
     arches: tuple[str, ...]
@@ -28,16 +28,16 @@ class Target(Fact, frozen=True):
         return [step.name for step in self.steps]
 
 
-class Dependency(Fact, frozen=True):
+class RequiredOrder(Fact, frozen=True):
     """That `producer` must run before `consumer`."""
 
     producer: str
     consumer: str
-    kinds: tuple[Kind, ...]
+    kinds: tuple[DependencyKind, ...]
 
 
 class Plan(Fact, frozen=True):
-    targets: tuple[Target, ...]
+    targets: tuple[ArchGroup, ...]
     absent: tuple[str, ...] = ()
     """Modelled passes that the tree does not have, under any of their names."""
     stopped: bool = False
@@ -76,17 +76,17 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
         groups.setdefault((chip, steps), []).append(name)
     present = {module for name, module in catalog.MODULES.items() if name in model.passes}
     return Plan(
-        tuple(Target(tuple(arches), *key) for key, arches in groups.items()),
+        tuple(ArchGroup(tuple(arches), *key) for key, arches in groups.items()),
         tuple(name for name, module in catalog.MODULES.items() if module not in present),
         stopped=stage > 0,
     )
 
 
-def dependencies_of(model: Model) -> tuple[Dependency, ...]:
+def dependencies_of(model: Model) -> tuple[RequiredOrder, ...]:
     """The declared prerequisites and sequences; in a full model, the inferred orders too."""
-    kinds: dict[tuple[str, str], dict[Kind, None]] = {}
+    kinds: dict[tuple[str, str], dict[DependencyKind, None]] = {}
 
-    def add(producer: str, consumer: str, kind: Kind) -> None:
+    def add(producer: str, consumer: str, kind: DependencyKind) -> None:
         if producer != consumer:
             kinds.setdefault((producer, consumer), {})[kind] = None
 
@@ -106,4 +106,4 @@ def dependencies_of(model: Model) -> tuple[Dependency, ...]:
         for anti in anti_dependencies(model):
             if anti.particular:
                 add(anti.first, anti.second, "inferred")
-    return tuple(Dependency(*pair, tuple(found)) for pair, found in kinds.items())
+    return tuple(RequiredOrder(*pair, tuple(found)) for pair, found in kinds.items())

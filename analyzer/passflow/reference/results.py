@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from passflow.model import Fact, Lang, Message, Place, joined, message
+from passflow.wording import word
 
 
 class Reason(Message, frozen=True):
@@ -13,8 +14,6 @@ class Reason(Message, frozen=True):
         return cls(said.id, said.args)
 
     def say(self, lang: Lang) -> str:
-        from passflow.render.wording import word
-
         return word(self, lang)
 
     @property
@@ -29,15 +28,18 @@ class Reason(Message, frozen=True):
 NOTICE = Reason.of(message("reference.result.notice"))
 
 Outcome = Literal["ok", "fails", "wrong-result", "not-applicable"]
-Finding = Literal["fails", "wrong-result", "costlier", "no-effect", "indirect", "not-modelled"]
+ExperimentOutcome = Literal[
+    "fails", "wrong-result", "costlier", "no-effect", "indirect", "not-modelled"
+]
 NodeState = Literal["same", "created", "deleted", "converted", "changed"]
 RewriteKind = Literal["adds", "deletes"]
-Kind = Literal["prerequisite", "sequence", "inferred"]
+DependencyKind = Literal["prerequisite", "sequence", "inferred"]
 
 WORDS = {
-    word: message(f"reference.outcome.{word}") for word in (*get_args(Outcome), *get_args(Finding))
+    word: message(f"reference.outcome.{word}")
+    for word in (*get_args(Outcome), *get_args(ExperimentOutcome))
 }
-"""How each Outcome and Finding is said."""
+"""How each outcome is said."""
 
 COSTS = ("operations", "subgraphs", "ddr_bytes", "peak_bytes", "workspace_bytes")
 """The figures by which one finished program is costlier than another."""
@@ -93,7 +95,7 @@ class Experiment(Fact, frozen=True):
 
     producer: str
     consumer: str
-    kinds: tuple[Kind, ...]
+    kinds: tuple[DependencyKind, ...]
     """Who says that it must: a declared prerequisite or sequence, or inference."""
     outcome: str
     """A Finding."""

@@ -13,7 +13,7 @@ from passflow.reference.ir import Program
 from passflow.reference.kernels import KERNELS
 from passflow.reference.pass_manager import PassManager
 from passflow.reference.pictures import picture
-from passflow.reference.plan import Plan, Target
+from passflow.reference.plan import ArchGroup, Plan
 from passflow.reference.printing import show
 from passflow.reference.results import (
     Listing,
@@ -51,7 +51,7 @@ class Runner:
             known = self._managers[kernel, chip] = PassManager(build(KERNELS[kernel], chip))
         return known
 
-    def run(self, plan: Plan, target: Target, kernel: str) -> Run:
+    def run(self, plan: Plan, target: ArchGroup, kernel: str) -> Run:
         needs = (*catalog.EVERY_KERNEL_NEEDS, *catalog.KERNEL_NEEDS.get(kernel, ()))
         if lacking := [name for name in needs if name in plan.absent]:
             why = Reason.of(message("reference.result.lacking", passes=joined(lacking)))
@@ -78,7 +78,7 @@ class Runner:
             blind=same_model and plan.by_arch() != own.by_arch(),
         )
 
-    def correct_runs(self, plan: Plan) -> Iterator[tuple[Target, Run]]:
+    def correct_runs(self, plan: Plan) -> Iterator[tuple[ArchGroup, Run]]:
         """The runs that come out right. Only they can show what a pass or a change does."""
         for target in plan.targets:
             for kernel in self.kernels:

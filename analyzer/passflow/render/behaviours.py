@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from markupsafe import Markup
 
-from passflow.graph.behaviours import Party
+from passflow.graph.behaviours import PassPlace
 from passflow.graph.diff_behaviours import BehaviourChange
 from passflow.model import Place
 from passflow.model.condition import Condition
@@ -49,13 +49,13 @@ def sentence(group: Group, old: Formatter, fmt: Formatter, arches: Sequence[str]
     """`old` cites the places of the earlier tree."""
     first = group[0]
 
-    def actor(party: Party) -> Markup:
+    def actor(party: PassPlace) -> Markup:
         if first.side == "new":
             return fmt.cited(fmt.name(party.name), party.source)
         place = fmt.say("diff.phrase.old", place=old.place(party.source))
         return fmt.say("report.join.aside", main=fmt.name(party.name), aside=place)
 
-    actors = [Party(change.name, change.source) for change in group]
+    actors = [PassPlace(change.name, change.source) for change in group]
     n = len({party.name for party in actors})
     said = fmt.say(
         f"behaviour.change.{first.change}",
@@ -122,7 +122,7 @@ def _others(group: Group, fmt: Formatter) -> Markup:
     if first.verb == "refuses" or (first.verb in ("reads", "tests") and first.change != "gained"):
         return fmt.markup()
 
-    def cited(party: Party) -> Markup:
+    def cited(party: PassPlace) -> Markup:
         return fmt.cited(fmt.name(party.name), party.source)
 
     if first.verb in ("reads", "tests"):
@@ -140,12 +140,12 @@ def _others(group: Group, fmt: Formatter) -> Markup:
 
 
 def _parties(
-    parties: Iterable[Party],
+    parties: Iterable[PassPlace],
     fmt: Formatter,
-    each: Callable[[Party], Markup],
+    each: Callable[[PassPlace], Markup],
     most: int = _MOST_NAMED,
 ) -> Markup:
-    first: dict[str, Party] = {}
+    first: dict[str, PassPlace] = {}
     for party in parties:
         first.setdefault(party.name, party)
     shown = _cut(list(first.values()), fmt, most)

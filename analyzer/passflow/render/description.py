@@ -16,7 +16,7 @@ from passflow.report.description import Description
 from passflow.report.ranked import Ranked
 from passflow.report.steps import KeyStep
 from passflow.report.transforms import Transform
-from passflow.report.triggers import Path
+from passflow.report.triggers import OptionPath
 from passflow.report.vocabulary import is_opcode, member_of
 
 _LONGEST_MESSAGE = 130
@@ -72,7 +72,7 @@ def triggers(found: Sequence[Description], fmt: Phrases) -> Markup:
     """The paths of these passes in one table, and those of other options in a folded one."""
     head = fmt.say("pass.path.head_named" if found[1:] else "pass.path.head")
 
-    def table(parts: list[Ranked[Path]]) -> Markup:
+    def table(parts: list[Ranked[OptionPath]]) -> Markup:
         rows = Ranked.chained(
             part.map(partial(_named_row, each, fmt, bool(found[1:])))
             for each, part in zip(found, parts, strict=True)
@@ -87,7 +87,7 @@ def triggers(found: Sequence[Description], fmt: Phrases) -> Markup:
 
 
 def _named_row(
-    found: Description, fmt: Phrases, named: bool, path: Path
+    found: Description, fmt: Phrases, named: bool, path: OptionPath
 ) -> Callable[[], list[Markup]]:
     return lambda: [fmt.name(found.name)] * named + _Writer(found, fmt).path(path)
 
@@ -100,7 +100,7 @@ def rule_line(rule: Transform, found: Description, fmt: Phrases) -> Markup:
     return _Writer(found, fmt).rule_line(rule)
 
 
-def path_line(path: Path, found: Description, fmt: Phrases) -> Markup:
+def path_line(path: OptionPath, found: Description, fmt: Phrases) -> Markup:
     when, does = _Writer(found, fmt).path(path)
     return fmt.say("report.join.label", label=when, text=does)
 
@@ -114,7 +114,7 @@ class _Writer:
         short = name.rpartition("::")[2]
         return self.fmt.code(short if len(words(short)) > 1 else name)
 
-    def path(self, path: Path) -> list[Markup]:
+    def path(self, path: OptionPath) -> list[Markup]:
         fmt = self.fmt
         when = fmt.join(conditions.settings(path.when, fmt, self.found.arches), "clause")
         if path.depends_on:
@@ -162,7 +162,7 @@ class _Writer:
         fmt = self.fmt
         key = "pass.before.opcode" if is_opcode(item.state) else "pass.before.state"
         state = fmt.cited(fmt.noun(item.state), item.read)
-        return self.say(key, state=state, producers=fmt.join(map(fmt.touch, item.producers)))
+        return self.say(key, state=state, producers=fmt.join(map(fmt.pass_access, item.producers)))
 
     def check(self, key: str, rejected: Ranked[Refusal]) -> Markup:
         is_off = all(not refusal.when.by_default for refusal in rejected.items)
@@ -184,7 +184,7 @@ class _Writer:
     def output(self, item: Output) -> Markup:
         fmt = self.fmt
         back_end = item.back_end and fmt.cited(self.say("report.def_use.back_end"), item.back_end)
-        readers = fmt.join([fmt.touches(item.readers), back_end], "clause")
+        readers = fmt.join([fmt.pass_accesses(item.readers), back_end], "clause")
         key = "pass.after.opcode" if is_opcode(item.state) else "pass.after.state"
         return self.say(key, state=fmt.noun(item.state), readers=readers)
 

@@ -96,7 +96,7 @@ def rule_diagrams(
     return ["\n".join(_graph(part, core, fmt)) for part in _even_parts(arrows, _MOST_EDGES)]
 
 
-def link_diagrams(
+def dependency_diagrams(
     links: Iterable[PassDependency], core: Collection[str], fmt: Formatter
 ) -> list[str]:
     """Inferred dependencies as dotted arrows, each with the state that it hands over."""

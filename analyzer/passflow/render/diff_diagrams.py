@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from passflow.graph.diff import Change, Diff
-from passflow.graph.diff_facts import MARKED, Step
+from passflow.graph.diff import Diff, PipelineChange
+from passflow.graph.diff_facts import MARKED, DiffRow
 from passflow.model import Stage
 from passflow.render import diagrams
 from passflow.render.formatter import Formatter
@@ -57,7 +57,7 @@ def order_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
     return ["\n".join(_columns(columns[at : at + _MOST_COLUMNS], fmt)) for at in starts]
 
 
-def _boxes(steps: Sequence[Step], notes: dict[str, str], fmt: Formatter) -> Iterator[_Box]:
+def _boxes(steps: Sequence[DiffRow], notes: dict[str, str], fmt: Formatter) -> Iterator[_Box]:
     changed = {at for at, step in enumerate(steps) if step.fate != "kept" or step.name in notes}
     near = {at + offset for at in changed for offset in (-1, 0, 1)}
     for is_near, run in groupby(enumerate(steps), key=lambda item: item[0] in near):
@@ -105,7 +105,7 @@ def edge_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
     return ["\n".join([*lines, f"  classDef kept {_STYLES['kept']}"])]
 
 
-def _edges(change: Change, fmt: Formatter) -> Iterator[tuple[str, str, str, str, bool]]:
+def _edges(change: PipelineChange, fmt: Formatter) -> Iterator[tuple[str, str, str, str, bool]]:
     if change.kind.startswith("flow"):
         state = (change.after or change.before)[0].rpartition(":")[2]
         yield from ((change.subject, to, "-.->", state, bool(change.after)) for to in change.others)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from markupsafe import Markup
 from rapidfuzz.distance import Postfix, Prefix
 
-from passflow.graph.diff import Change, Diff, Size
+from passflow.graph.diff import Diff, PipelineChange, Size
 from passflow.render import behaviours, escape
 from passflow.render.phrases import Phrases
 
@@ -43,7 +43,7 @@ class DiffSection(NamedTuple):
 def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -> list[DiffSection]:
     """What there is to say under each heading. Each formatter cites the places of its own tree."""
 
-    def placed(change: Change) -> Markup:
+    def placed(change: PipelineChange) -> Markup:
         said = sentence(change, new)
         if change.side == "old" and change.source:
             return new.aside(said, new.say("diff.phrase.old", place=old.place(change.source)))
@@ -85,7 +85,7 @@ def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -
     return [section for section in found if section.total]
 
 
-def sentence(change: Change, fmt: Phrases) -> Markup:
+def sentence(change: PipelineChange, fmt: Phrases) -> Markup:
     kind, before, after = change.kind, change.before, change.after
     is_flow, is_option = kind.startswith("flow"), kind.startswith("option")
     if is_option:
@@ -135,7 +135,7 @@ def size_sentence(size: Size, fmt: Phrases) -> Markup:
     )
 
 
-def _key(change: Change) -> str:
+def _key(change: PipelineChange) -> str:
     before, after = set(change.before), set(change.after)
     match change.kind:
         case "moved" if change.others:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from passflow.model import Lang, Message, Text
-from passflow.render.wording import word
+from passflow.wording import word
 
 IN_BOTH_LANGUAGES = ("message", "label")
 """A message under one of these keys is given in English, and under `KEY_zh` in Chinese."""

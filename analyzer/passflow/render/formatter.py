@@ -16,9 +16,9 @@ from msgspec import Struct, structs
 from passflow.model import Lang, Message, Place, Related, Text
 from passflow.model.message import place_in
 from passflow.render import escape
-from passflow.render.wording import phrase, pieces
 from passflow.report.ranked import Ranked
 from passflow.report.vocabulary import meaning
+from passflow.wording import phrase, pieces
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from msgspec import structs
 
 from passflow.graph.test_choice import gtest_filter
-from passflow.impact.facts import FIRST_TESTS, Impact, NewOpcode, Runner, Target
+from passflow.impact.facts import FIRST_TESTS, Impact, NewOpcode, RunningPass, Target
 from passflow.model import Lang
 from passflow.model.unit_test import ChosenTest
 from passflow.render.behaviours import grouped, sentence
@@ -118,7 +118,7 @@ def _target(target: Target, fmt: Formatter) -> Markup:
     return fmt.file(target.source.file)
 
 
-def _runners(runners: Sequence[Runner], arches: Sequence[str], fmt: Formatter) -> Markup:
+def _runners(runners: Sequence[RunningPass], arches: Sequence[str], fmt: Formatter) -> Markup:
     by_when: dict[Markup, list[str]] = {}
     for runner in runners:
         by_when.setdefault(_when(runner, arches, fmt), []).append(runner.name)
@@ -129,7 +129,7 @@ def _runners(runners: Sequence[Runner], arches: Sequence[str], fmt: Formatter) -
     return fmt.join(said, "clause") or fmt.say("impact.runs.none")
 
 
-def _when(runner: Runner, arches: Sequence[str], fmt: Formatter) -> Markup:
+def _when(runner: RunningPass, arches: Sequence[str], fmt: Formatter) -> Markup:
     if not runner.scheduled:
         return fmt.say("impact.runs.unscheduled")
     never = tuple(arch for arch in arches if arch not in runner.arches)

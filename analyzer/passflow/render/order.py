@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from posixpath import basename
 
-from passflow.graph.lineup import Lineup, Row, StrategyLineup
+from passflow.graph.lineup import Lineup, LineupRow, StrategyLineup
 from passflow.model import Lang, Message, Place, Unresolved, joined, message
 from passflow.render.escape import width
 from passflow.render.terminal import padding
-from passflow.render.wording import word
+from passflow.wording import word
 
 _ABSENT = "-"
 
@@ -54,7 +54,7 @@ def _column(group: tuple[str, ...]) -> str:
     return f"{group[0]}+{len(group) - 1}" if group[1:] else group[0]
 
 
-def _shown(strategy: StrategyLineup) -> list[Row]:
+def _shown(strategy: StrategyLineup) -> list[LineupRow]:
     return [row for row in strategy.rows if strategy.reached and row.dropped != "stage"]
 
 
@@ -72,7 +72,7 @@ def _title(lineup: Lineup, strategy: StrategyLineup) -> Message:
     return message("order.title.strategy", name=strategy.name, size=size, source=strategy.source)
 
 
-def _cells(lineup: Lineup, strategy: StrategyLineup, row: Row, lang: Lang) -> list[str]:
+def _cells(lineup: Lineup, strategy: StrategyLineup, row: LineupRow, lang: Lang) -> list[str]:
     indices = (str(row.indices.get(group[0], _ABSENT)) for group in lineup.arch_groups)
     stage = (row.stage or _ABSENT).removesuffix("_graph")
     line = _line(row.entry.source, strategy.source)
@@ -83,7 +83,7 @@ def _line(place: Place, heading: Place) -> str:
     return str(place.line) if place.file == heading.file else f"{basename(place.file)}:{place.line}"
 
 
-def _notes(row: Row) -> Iterator[Message]:
+def _notes(row: LineupRow) -> Iterator[Message]:
     if row.entry.identifier != row.entry.name:
         yield message("order.note.alias", identifier=row.entry.identifier)
     if row.dropped in ("repeated", "unregistered"):

@@ -8,7 +8,7 @@ from passflow.render import description
 from passflow.render.phrases import Phrases
 from passflow.report.contents import Report
 from passflow.report.description import Description
-from passflow.report.facts import Member, Trial
+from passflow.report.facts import Member, ModelCheck
 from passflow.report.vocabulary import chips_of
 
 SECTIONS = (
@@ -129,7 +129,7 @@ def pointers(report: Report, fmt: Phrases) -> Iterator[Markup]:
         yield fmt.say("report.overview.run", summary=report.run.summary)
 
 
-def _trouble(trial: Trial, fmt: Phrases) -> Markup:
+def _trouble(trial: ModelCheck, fmt: Phrases) -> Markup:
     outcome, run = fmt.outcome(trial.outcome), trial.trouble
     said = fmt.aside(outcome, fmt.kernel(run.kernel, run.arches)) if run else outcome
     where = section("verification", fmt)

@@ -11,11 +11,11 @@ from passflow.model.words import HAN, sentences
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect
 from passflow.render import escape
 from passflow.render.formatter import Formatter
-from passflow.render.wording import word
 from passflow.report import purposes
 from passflow.report.facts import (
     Check,
     DefUse,
+    DependencyRule,
     Embedded,
     Note,
     OptionUse,
@@ -27,10 +27,10 @@ from passflow.report.facts import (
     Profile,
     Quote,
     Ranked,
-    Rule,
 )
 from passflow.report.ordering import split_rules
 from passflow.report.vocabulary import best_known
+from passflow.wording import word
 
 _ONE_LINE = 130
 _LONGEST_QUOTE = 360
@@ -169,8 +169,8 @@ class Phrases(Formatter):
         """An option, its meaning, which of `passes` read it, and how to set it."""
         option = use.option
         readers = [each for each in use.readers if each.name in passes]
-        direct = self.join(self.touch(r) for r in readers if r.access.kind == "config")
-        stored = self.join(self.touch(r) for r in readers if r.access.kind != "config")
+        direct = self.join(self.pass_access(r) for r in readers if r.access.kind == "config")
+        stored = self.join(self.pass_access(r) for r in readers if r.access.kind != "config")
         setter = self.python(option)
         said = [
             self.meaning(use),
@@ -181,13 +181,13 @@ class Phrases(Formatter):
         setting = self.cited(self.default(option), option.source)
         return self.say("report.join.label", label=setting, text=self.join(said, "sentence"))
 
-    def rule(self, rule: Rule) -> Markup:
+    def rule(self, rule: DependencyRule) -> Markup:
         passes = self.names(rule.passes, "arrow" if rule.kind == "sequence" else "comma")
         said = self.say(f"report.rule.{rule.kind}", owner=self.name(rule.owner), passes=passes)
         said = self.cited(said, rule.source)
         return self.say("report.rule.broken", rule=said) if rule.broken else said
 
-    def rules(self, rules: Sequence[Rule], core: Collection[str]) -> list[Markup]:
+    def rules(self, rules: Sequence[DependencyRule], core: Collection[str]) -> list[Markup]:
         in_full, others = split_rules(rules, core)
         said = list(map(self.rule, in_full))
         for name in core:
@@ -211,7 +211,7 @@ class Phrases(Formatter):
             said.append(self.say("report.rule.other_prerequisite", owners=owners))
         return said or [self.say("report.rule.none")]
 
-    def _requirers(self, name: str, rules: Iterable[Rule]) -> Markup:
+    def _requirers(self, name: str, rules: Iterable[DependencyRule]) -> Markup:
         asking = (r for r in rules if r.kind == "prerequisite" and name in r.passes)
         return self.join(self.cited(self.name(rule.owner), rule.source) for rule in asking)
 
@@ -224,12 +224,12 @@ class Phrases(Formatter):
         first = self.state(names[0])
         return self.say("report.cut.plus", item=first, n=len(names) - 1) if names[1:] else first
 
-    def touch(self, touch: PassAccess) -> Markup:
-        only = touch.only and self.say("when.arch.only", arches=self.join(touch.only))
-        return self.aside(self.cited(self.name(touch.name), touch.access.source), only)
+    def pass_access(self, found: PassAccess) -> Markup:
+        only = found.only and self.say("when.arch.only", arches=self.join(found.only))
+        return self.aside(self.cited(self.name(found.name), found.access.source), only)
 
-    def touches(self, ranked: Ranked[PassAccess]) -> Markup:
-        return self.some(ranked, self.touch)
+    def pass_accesses(self, ranked: Ranked[PassAccess]) -> Markup:
+        return self.some(ranked, self.pass_access)
 
     def verb(self, access: Access) -> Markup:
         return self.say(
@@ -240,7 +240,7 @@ class Phrases(Formatter):
         said = (self.cited(self.state(access.state), access.source) for access in ranked.items)
         return self.join(said, more=ranked.more)
 
-    def link(self, link: PassDependency) -> Markup:
+    def dependency(self, link: PassDependency) -> Markup:
         return self.say(
             f"report.link.{link.strength}",
             producer=self.name(link.producer),

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from passflow.render.diagrams import COMPACT, fenced, label
 from passflow.render.formatter import Formatter
-from passflow.report.pictures import Box, Picture, Side
+from passflow.report.pictures import Box, GraphPicture, PictureSide
 
 _STYLES = {
     "same": "fill:#8881,stroke:#888",
@@ -19,7 +19,7 @@ _FRAME = "fill:#f59e0b18,stroke:#f59e0b,stroke-width:2px"
 _SHAPE = re.compile(r"\[(\d+(?:,\d+)*)\]")
 
 
-def picture(found: Picture, fmt: Formatter) -> Markup:
+def picture(found: GraphPicture, fmt: Formatter) -> Markup:
     """Its caption, which says where it comes from, and the diagram."""
     caption = [
         fmt.say(f"pass.picture.{found.origin}", of=fmt.code(found.of), arch=found.arch),
@@ -29,7 +29,7 @@ def picture(found: Picture, fmt: Formatter) -> Markup:
     return fmt.paragraphs([fmt.join(caption, "sentence"), fenced([picture_diagram(found, fmt)])])
 
 
-def picture_diagram(found: Picture, fmt: Formatter) -> str:
+def picture_diagram(found: GraphPicture, fmt: Formatter) -> str:
     lines = [COMPACT, "flowchart LR"]
     for name, side in (("before", found.before), ("after", found.after)):
         lines += _side(name, side, fmt)
@@ -38,7 +38,7 @@ def picture_diagram(found: Picture, fmt: Formatter) -> str:
     return "\n".join([*lines, "  before ==> after", *styles])
 
 
-def _side(name: str, side: Side, fmt: Formatter) -> Iterator[str]:
+def _side(name: str, side: PictureSide, fmt: Formatter) -> Iterator[str]:
     yield f'  subgraph {name}["{label(fmt.say(f"pass.label.{name}"))}"]'
     yield "    direction TB"
     ids = {box.id: f"{name[0]}{at}" for at, box in enumerate(side.boxes)}

@@ -7,13 +7,13 @@ from markupsafe import Markup
 from passflow.render import conditions
 from passflow.render.phrases import Phrases
 from passflow.report.conditions import own_opcodes
-from passflow.report.facts import DefUse, Handover, PassAccess, PassDependency
-from passflow.report.ordering import Reason
+from passflow.report.facts import DefUse, FanOut, PassAccess, PassDependency
+from passflow.report.ordering import OrderReason
 from passflow.report.ranked import Ranked
 from passflow.report.vocabulary import is_opcode
 
 
-def reason(found: Reason, fmt: Phrases) -> Markup:
+def reason(found: OrderReason, fmt: Phrases) -> Markup:
     def consumer(link: PassDependency) -> Markup:
         return fmt.cited(fmt.name(link.consumer), link.read)
 
@@ -32,9 +32,13 @@ def reason(found: Reason, fmt: Phrases) -> Markup:
     return fmt.join([said, warning, later], "sentence")
 
 
-def data_flow(items: Ranked[Handover], fmt: Phrases) -> Markup:
-    def row(item: Handover) -> list[Markup]:
-        return [fmt.noun(item.state), fmt.touch(item.producer), fmt.touches(item.consumers)]
+def data_flow(items: Ranked[FanOut], fmt: Phrases) -> Markup:
+    def row(item: FanOut) -> list[Markup]:
+        return [
+            fmt.noun(item.state),
+            fmt.pass_access(item.producer),
+            fmt.pass_accesses(item.consumers),
+        ]
 
     return fmt.block(items, lambda some: fmt.table(fmt.say("report.flow.head"), map(row, some)))
 
@@ -65,7 +69,7 @@ def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
     state = found.state
     title = fmt.bold(fmt.noun(state.name, again=True))
     users = [
-        found.readers and fmt.touches(found.readers),
+        found.readers and fmt.pass_accesses(found.readers),
         state.back_end and fmt.cited(fmt.say("report.def_use.back_end"), state.back_end),
     ]
     used = fmt.join(users, "clause") or fmt.say("report.flow.no_reader")

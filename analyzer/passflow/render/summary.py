@@ -8,7 +8,7 @@ from passflow.knowledge import runs as known
 from passflow.reference.results import Experiment
 from passflow.render.phrases import Phrases
 from passflow.report.contents import Report
-from passflow.report.facts import Observed, Trial
+from passflow.report.facts import ModelCheck, Observed
 
 
 def watching(report: Report, fmt: Phrases) -> Iterator[Markup]:
@@ -85,7 +85,7 @@ def experiment(tried: Experiment, fmt: Phrases) -> Markup:
     return fmt.join([head, fmt.experiment(tried)], "sentence")
 
 
-def baseline(trial: Trial, fmt: Phrases) -> Markup:
+def baseline(trial: ModelCheck, fmt: Phrases) -> Markup:
     """How the unchanged order fared on the model, and what was tried."""
     said = [fmt.say("report.model.ok", n=len(trial.kernels))] if trial.outcome == "ok" else []
     if run := trial.trouble:

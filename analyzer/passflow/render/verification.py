@@ -18,10 +18,10 @@ from passflow.reference import (
     Verification,
     results,
 )
-from passflow.reference.results import Drift, Finding, Picture
+from passflow.reference.results import Drift, ExperimentOutcome, Picture
 from passflow.render.document import document
 from passflow.render.terminal import padding, wrap
-from passflow.render.wording import word
+from passflow.wording import word
 
 _COLUMNS = ("operations", "subgraphs", "ddr_bytes", "peak_bytes")
 _MOST_ALSO_BROKEN = 2
@@ -52,7 +52,7 @@ def verification_text(
     title = _text("title", tree=joined(filter(None, about)))
     groups = {
         outcome: group
-        for outcome in get_args(Finding)
+        for outcome in get_args(ExperimentOutcome)
         if (group := [each for each in found.experiments if each.outcome == outcome])
     }
     verdict = _verdict(found)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from passflow.graph.evidence import VERDICTS, Evidence
-from passflow.graph.what_if import Freedom, Range, Result
+from passflow.graph.what_if import MoveRange, Range, Result
 from passflow.model import Lang, Message, Unresolved, joined, listed, message
 from passflow.render.terminal import padding, wrap
-from passflow.render.wording import word
 from passflow.report.what_if import Execution
+from passflow.wording import word
 
 _MOST_REASONS = 5
 _MOST_STATES = 4
@@ -31,7 +31,10 @@ class View(NamedTuple):
 
 
 def what_if_text(
-    results: Sequence[Judged], freedom: Freedom | None, unresolved: Sequence[Unresolved], view: View
+    results: Sequence[Judged],
+    freedom: MoveRange | None,
+    unresolved: Sequence[Unresolved],
+    view: View,
 ) -> str:
     """One order in full, or many with a line for each."""
     blocks = []
@@ -120,7 +123,7 @@ def places(item: Evidence, view: View) -> Iterator[str]:
     return (f"      {each.place}  {word(each.label, view.lang)}" for each in item.places)
 
 
-def _freedom(freedom: Freedom, view: View) -> Iterator[str]:
+def _freedom(freedom: MoveRange, view: View) -> Iterator[str]:
     yield view.say("what_if.range.title", name=freedom.name, strategy=freedom.strategy)
     yield "  " + view.say("what_if.range.safe", range=_range(freedom.safe))
     if freedom.unbroken != freedom.safe and not view.declared:

@@ -5,24 +5,24 @@ from passflow.model import Fact, Finding
 from passflow.model.flow import Refusal
 from passflow.report.contents import Report
 from passflow.report.description import Description
-from passflow.report.facts import Member, Rule
-from passflow.report.ordering import Reason
+from passflow.report.facts import DependencyRule, Member
+from passflow.report.ordering import OrderReason
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.transforms import Transform
-from passflow.report.triggers import Path
+from passflow.report.triggers import OptionPath
 
 _DETAIL_LINES = 24
 """What the core passes share, beyond the two lines that each has for its name and purpose."""
 _MOST_REASONS = 5
 _MOST_DECLARED = 2
 
-Detail = Path | Transform | Refusal
+Detail = OptionPath | Transform | Refusal
 
 
 class BriefPass(Fact, frozen=True):
     member: Member
     description: Description | None
-    paths: tuple[Path, ...]
+    paths: tuple[OptionPath, ...]
     rules: Ranked[Transform]
     refusals: tuple[Refusal, ...]
 
@@ -30,9 +30,9 @@ class BriefPass(Fact, frozen=True):
 class Brief(Fact, frozen=True):
     report: Report
     passes: tuple[BriefPass, ...]
-    declared: Ranked[Rule]
+    declared: Ranked[DependencyRule]
     """The prerequisites of core passes."""
-    reasons: Ranked[Reason]
+    reasons: Ranked[OrderReason]
     hazards: Ranked[AntiDependency]
     violations: Ranked[Finding]
 

@@ -19,8 +19,8 @@ from passflow.report.contents import Report
 from passflow.report.description import Description, describe
 from passflow.report.facts import (
     Caveats,
+    FanOut,
     FlowNode,
-    Handover,
     Member,
     OptionUse,
     Origin,
@@ -31,12 +31,12 @@ from passflow.report.facts import (
     Stop,
 )
 from passflow.report.notes import describer, explained, is_outdated, notes
-from passflow.report.pictures import Picture
+from passflow.report.pictures import GraphPicture
 from passflow.report.profile import options_of, profile
 from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import terms_in
-from passflow.runs.facts import Run
+from passflow.runs.facts import RealRun
 from passflow.topics import Selection, disagreements, statements
 from passflow.workspace import Workspace
 
@@ -60,8 +60,8 @@ def build_report(
     lang: Lang | None = None,
     docs: Sequence[Path] = (),
     verification: Verification | None = None,
-    run: Run | None = None,
-    dumped: Mapping[str, Picture] | None = None,
+    run: RealRun | None = None,
+    dumped: Mapping[str, GraphPicture] | None = None,
 ) -> Report:
     """The report on a selection that has at least one core pass. `dumped` comes from `run`."""
     model, core = view.model, selection.core
@@ -167,9 +167,9 @@ def _deciding(descriptions: Iterable[Description]) -> Iterator[str]:
 def _pictures(
     view: PipelineView,
     descriptions: Mapping[str, Description],
-    dumped: Mapping[str, Picture],
+    dumped: Mapping[str, GraphPicture],
     verification: Verification | None,
-) -> dict[str, Picture]:
+) -> dict[str, GraphPicture]:
     effects = {effect.name: effect for effect in (verification.effects if verification else ())}
     drawn = {
         name: pictures.best(view, name, found.rules.items, dumped.get(name), effects.get(name))
@@ -249,17 +249,17 @@ def _data_flow(
     return sorted(best, key=lambda item: view.time(item.producer.name)) + rest
 
 
-def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[Handover]:
+def _untraced(view: PipelineView, core: Sequence[str], told: set[str]) -> list[FanOut]:
     """The telling flows of the states that no other section has `told` of, each state once."""
     by_state: dict[str, list[Flow]] = {}
     for flow in dataflow.telling(view, core):
         if flow.state not in told:
             by_state.setdefault(flow.state, []).append(flow)
-    found: dict[Place, Handover] = {}
+    found: dict[Place, FanOut] = {}
     for state, (best, *rest) in by_state.items():
         same = [best, *(flow for flow in rest if flow.producer == best.producer)]
         readers = view.cut((PassAccess(flow.consumer, flow.read) for flow in same), _MOST_READERS)
-        found.setdefault(best.write.source, Handover(state, dataflow.producer(view, best), readers))
+        found.setdefault(best.write.source, FanOut(state, dataflow.producer(view, best), readers))
     return list(found.values())
 
 

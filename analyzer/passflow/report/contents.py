@@ -7,22 +7,22 @@ from passflow.report.description import Description
 from passflow.report.facts import (
     Caveats,
     DefUse,
+    DependencyRule,
+    FanOut,
     FlowNode,
-    Handover,
     Member,
+    ModelCheck,
     Note,
     Observed,
     OptionUse,
     Origin,
     PassDependency,
     Quote,
-    Rule,
     StateFlow,
     Stop,
-    Trial,
 )
-from passflow.report.ordering import Reason
-from passflow.report.pictures import Picture
+from passflow.report.ordering import OrderReason
+from passflow.report.pictures import GraphPicture
 from passflow.report.ranked import Ranked
 
 
@@ -44,7 +44,7 @@ class Report(Fact, frozen=True):
     """In the order of the compile."""
     options: Ranked[OptionUse]
     flow: tuple[FlowNode, ...]
-    rules: tuple[Rule, ...]
+    rules: tuple[DependencyRule, ...]
     edges: tuple[DeclaredDependency, ...]
     broken_edges: tuple[DeclaredDependency, ...]
     """Those of `edges` that a strategy does not keep."""
@@ -58,7 +58,7 @@ class Report(Fact, frozen=True):
     dump_options: tuple[Option, ...]
     stops: tuple[Stop, ...]
     caveats: Caveats
-    verification: Trial | None
+    verification: ModelCheck | None
     run: Observed | None
     files: dict[str, Ranked[Place]]
     """For each core pass, the files that hold most of its code."""
@@ -66,15 +66,15 @@ class Report(Fact, frozen=True):
     """The options that the user set. Their `default` is the value that was given."""
     terms: dict[str, Text]
     """The terms of art in the core passes' purposes, in passflow's own words."""
-    reasons: Ranked[Reason]
+    reasons: Ranked[OrderReason]
     order_notes: tuple[Note, ...]
     outdated: tuple[str, ...]
     """The core passes that have notes which were written for other code."""
-    untraced: Ranked[Handover]
+    untraced: Ranked[FanOut]
     """The data flow without what `states` traces."""
     descriptions: dict[str, Description]
     """Of the core passes that run on a chosen chip; none with declared facts only."""
-    pictures: dict[str, Picture]
+    pictures: dict[str, GraphPicture]
 
     @property
     def core(self) -> tuple[Member, ...]:

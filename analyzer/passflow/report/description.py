@@ -12,7 +12,7 @@ from passflow.report.ranked import Ranked
 from passflow.report.refusals import refusals
 from passflow.report.steps import KeyStep, key_steps
 from passflow.report.transforms import Transform, transforms
-from passflow.report.triggers import Path, paths
+from passflow.report.triggers import OptionPath, paths
 from passflow.report.view import PipelineView
 
 _MOST_PATHS = 4
@@ -31,8 +31,8 @@ class Description(Fact, frozen=True):
     """The chosen architectures that run it."""
     unconditional: bool
     """It reads no option, and no branch of it depends on the architecture."""
-    paths: Ranked[Path]
-    other_paths: Ranked[Path]
+    paths: Ranked[OptionPath]
+    other_paths: Ranked[OptionPath]
     """Those that other options select."""
     occasions: tuple[Note, ...]
     """What in a graph makes it act."""

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from passflow.reference.results import Experiment, Verification
-from passflow.report.facts import Observed, PassRun, Trial
+from passflow.report.facts import ModelCheck, Observed, PassRun
 from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
-from passflow.runs.facts import Run
+from passflow.runs.facts import RealRun
 
 _TELLING_FIRST = ("wrong-result", "fails", "costlier", "no-effect", "not-modelled")
 _MOST_EXPERIMENTS = 4
@@ -16,7 +16,7 @@ _MOST_CHANGES = 4
 
 def trial(
     view: PipelineView, found: Verification, core: Sequence[str], names: Sequence[str]
-) -> Trial:
+) -> ModelCheck:
     """`core` is best first; `names` are all the passes of the report."""
 
     def rank(tried: Experiment) -> tuple[bool, bool, int, bool, int]:
@@ -34,7 +34,7 @@ def trial(
     *harmful, harmless, _ = ([t for t in run if t.outcome == word] for word in _TELLING_FIRST)
     # Six failures of one kind say less than a few of each kind.
     best = view.cut([*in_turn(harmful), *harmless], _MOST_EXPERIMENTS)
-    return Trial(
+    return ModelCheck(
         notice=found.notice,
         outcome=found.outcome,
         kernels=tuple(dict.fromkeys(each.kernel for each in found.runs)),
@@ -47,7 +47,7 @@ def trial(
     )
 
 
-def observed(view: PipelineView, run: Run, names: Sequence[str]) -> Observed:
+def observed(view: PipelineView, run: RealRun, names: Sequence[str]) -> Observed:
     return Observed(
         agrees=run.agrees,
         summary=run.summary,
@@ -59,7 +59,7 @@ def observed(view: PipelineView, run: Run, names: Sequence[str]) -> Observed:
     )
 
 
-def _pass_run(view: PipelineView, run: Run, name: str) -> PassRun:
+def _pass_run(view: PipelineView, run: RealRun, name: str) -> PassRun:
     time = next((spent for spent in run.times if spent.name == name), None)
     changes = None
     if name in run.changes:

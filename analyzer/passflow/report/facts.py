@@ -21,7 +21,7 @@ from passflow.model import (
 from passflow.model.prose import Disagreement, Statement
 from passflow.reference.results import Experiment, NotModelled, Outcome, PassEffect, Run
 from passflow.report.ranked import Ranked as Ranked
-from passflow.runs.facts import Change, Difference, Failure, PassTime
+from passflow.runs.facts import Difference, DumpChange, Failure, PassTime
 
 
 class Position(Fact, frozen=True):
@@ -61,7 +61,7 @@ class StateFlow(Fact, frozen=True):
     """Most passes write this state, so its readers are not traced to this producer."""
 
 
-class Handover(Fact, frozen=True):
+class FanOut(Fact, frozen=True):
     """Inferred: one state, its producer, and the best of its readers."""
 
     state: str
@@ -82,7 +82,7 @@ class PassDependency(Fact, frozen=True):
     """The declared rules demand this order too, directly or through other passes."""
 
 
-class Rule(Fact, frozen=True):
+class DependencyRule(Fact, frozen=True):
     """Declared: the prerequisites or the sequence of the pass `owner`."""
 
     kind: Literal["prerequisite", "sequence"]
@@ -146,7 +146,7 @@ class Profile(Fact, frozen=True):
     positions: tuple[Position, ...]
     absent_on: tuple[str, ...]
     """The chosen architectures on which no strategy runs it."""
-    rules: tuple[Rule, ...]
+    rules: tuple[DependencyRule, ...]
     """Its own rules, then those of other passes that name it."""
     purposes: tuple[Purpose, ...]
     """The tree's best in each language, then passflow's own, which has no source."""
@@ -218,7 +218,7 @@ class Caveats(Fact, frozen=True):
     calls: int
 
 
-class Trial(Fact, frozen=True):
+class ModelCheck(Fact, frozen=True):
     """Executed on the reference pipeline, a model on the host."""
 
     notice: Message | Text
@@ -239,7 +239,7 @@ class PassRun(Fact, frozen=True):
 
     status: Literal["ran", "skipped", "failed", "absent"]
     time: PassTime | None
-    changes: Ranked[Change] | None
+    changes: Ranked[DumpChange] | None
     """None where the run has no dumps of it."""
 
 

@@ -11,18 +11,18 @@ from passflow.model import Place, Text
 from passflow.report.facts import Note, OptionUse
 from passflow.report.view import PipelineView
 
-Kind = Literal["when", "how", "order", "option", "picture"]
+NoteKind = Literal["when", "how", "order", "option", "picture"]
 Written = Mapping[str, Any]
 """A note as `notes.toml` has it."""
 
 _DIGITS = 10
 
 
-def notes(view: PipelineView, name: str, kind: Kind) -> tuple[Note, ...]:
+def notes(view: PipelineView, name: str, kind: NoteKind) -> tuple[Note, ...]:
     return tuple(note for _, note in checked(view, name, kind))
 
 
-def checked(view: PipelineView, name: str, kind: Kind) -> Iterator[tuple[Written, Note]]:
+def checked(view: PipelineView, name: str, kind: NoteKind) -> Iterator[tuple[Written, Note]]:
     for written in _applicable(view, name):
         if written["kind"] == kind and (code := code_behind(view, name, written)):
             source, digest = code

@@ -7,7 +7,7 @@ from passflow.graph.hazards import AntiDependency
 from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Fact, Place
 from passflow.report import dataflow
-from passflow.report.facts import PassDependency, Rule
+from passflow.report.facts import DependencyRule, PassDependency
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.transforms import is_its_work
 from passflow.report.view import PipelineView
@@ -18,7 +18,7 @@ _MOST_CONSUMERS = 4
 _MOST_HAZARDS = 2
 
 
-class Reason(Fact, frozen=True):
+class OrderReason(Fact, frozen=True):
     """Inferred: one state that `producer` sets, and the dependencies that rest on it."""
 
     producer: str
@@ -53,7 +53,7 @@ def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list
 
 def reasons(
     view: PipelineView, ranked: Sequence[PassDependency], core: Sequence[str]
-) -> Ranked[Reason]:
+) -> Ranked[OrderReason]:
     """What a pass needs, and what later passes read of a core pass's work."""
     groups: dict[tuple[str, str], list[PassDependency]] = {}
     for link in ranked:
@@ -63,7 +63,7 @@ def reasons(
         )
         if link.strength == "needs" or is_its_own or view.everything:
             groups.setdefault((link.producer, state), []).append(link)
-    found: list[Reason] = []
+    found: list[OrderReason] = []
     for same in groups.values():
         needing = [link for link in same if link.strength == "needs"]
         # Between two core passes, a mere read is worth telling beside the needs of others.
@@ -75,7 +75,7 @@ def reasons(
     return view.cut(found, _MOST_REASONS).sorted(lambda reason: view.time(reason.producer))
 
 
-def _reason(view: PipelineView, same: Sequence[PassDependency]) -> Reason:
+def _reason(view: PipelineView, same: Sequence[PassDependency]) -> OrderReason:
     first = same[0]
     best = view.cut(same, _MOST_CONSUMERS).sorted(lambda link: view.time(link.consumer))
     movable = (x for x in best.items if view.share_a_strategy(x.producer, x.consumer))
@@ -83,14 +83,16 @@ def _reason(view: PipelineView, same: Sequence[PassDependency]) -> Reason:
     needed = first.strength == "needs"
     consumers = (link.consumer for link in best.items if not link.declared)
     later = tuple(name for name in consumers if name not in unguarded)
-    return Reason(first.producer, first.states[0], first.write, needed, best, unguarded, later)
+    return OrderReason(first.producer, first.states[0], first.write, needed, best, unguarded, later)
 
 
 def _is_side_effect(view: PipelineView, name: str, state: str) -> bool:
     return not (is_its_work(view, name, state) or field_of(state) in STRUCTURAL_WRITES)
 
 
-def split_rules(rules: Sequence[Rule], core: Collection[str]) -> tuple[list[Rule], list[Rule]]:
+def split_rules(
+    rules: Sequence[DependencyRule], core: Collection[str]
+) -> tuple[list[DependencyRule], list[DependencyRule]]:
     """Those to tell in full, and those that only say who else requires a core pass."""
     in_full = [r for r in rules if r.owner in core or r.kind == "sequence" or r.broken]
     return in_full, [rule for rule in rules if rule not in in_full]

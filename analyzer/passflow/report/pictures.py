@@ -17,38 +17,38 @@ from passflow.report.view import PipelineView
 from passflow.report.vocabulary import best_known, member_of
 
 if TYPE_CHECKING:
-    from passflow.runs.diff_facts import FieldChange, Hunk, Node, PassDiff
+    from passflow.runs.diff_facts import DumpNode, FieldChange, Hunk, PassDiff
 
-Mark = Literal["same", "added", "removed", "changed"]
-Key = tuple[str, int]
+BoxMark = Literal["same", "added", "removed", "changed"]
+BoxKey = tuple[str, int]
 
 _MOST_BOXES = 9
 _MOST_FIELDS = 2
 _SUBGRAPH = re.compile(r"subgraph(?:id)? ?= ?(-?\d+)")
 _FIELDS = re.compile(r"\S+=\S+|[^=]+$")
 _MEMORY = re.compile(r"\] (\w+)$")
-_MARKS: dict[str, Mark] = {"same": "same", "created": "added", "deleted": "removed"}
+_MARKS: dict[str, BoxMark] = {"same": "same", "created": "added", "deleted": "removed"}
 
 
 class Box(Fact, frozen=True):
     id: str
     label: str
-    mark: Mark = "same"
+    mark: BoxMark = "same"
     notes: tuple[str, ...] = ()
     tensor: bool = False
     subgraph: int | None = None
     """Given only if the pass changes which operations share one."""
 
 
-class Side(Fact, frozen=True):
+class PictureSide(Fact, frozen=True):
     boxes: tuple[Box, ...]
     arrows: tuple[tuple[str, str], ...]
 
 
-class Picture(Fact, frozen=True):
+class GraphPicture(Fact, frozen=True):
     origin: Literal["run", "note", "model", "rule"]
-    before: Side
-    after: Side
+    before: PictureSide
+    after: PictureSide
     of: str = ""
     """The function of the run, or the kernel of the model."""
     arch: str = ""
@@ -61,9 +61,9 @@ def best(
     view: PipelineView,
     name: str,
     rules: Sequence[Transform],
-    dumped: Picture | None,
+    dumped: GraphPicture | None,
     modelled: reference.PassEffect | None,
-) -> Picture | None:
+) -> GraphPicture | None:
     """A note has a picture only where the model's would mislead, so it comes first."""
     found = dumped or next((of_note(*each) for each in checked(view, name, "picture")), None)
     drawn = modelled.picture if modelled else None
@@ -72,7 +72,7 @@ def best(
     return _with_subgraphs(found) if found else of_rules(rules)
 
 
-def _with_subgraphs(found: Picture) -> Picture:
+def _with_subgraphs(found: GraphPicture) -> GraphPicture:
     """A subgraph id becomes a frame, and a box that changes in nothing else loses its mark."""
 
     def framed(box: Box) -> Box:
@@ -80,17 +80,19 @@ def _with_subgraphs(found: Picture) -> Picture:
         notes = tuple(note for note in box.notes if not _SUBGRAPH.fullmatch(note))
         return structs.replace(box, notes=notes, subgraph=next((n for n in ids if n >= 0), None))
 
-    sides = [Side(tuple(map(framed, s.boxes)), s.arrows) for s in (found.before, found.after)]
+    sides = [
+        PictureSide(tuple(map(framed, s.boxes)), s.arrows) for s in (found.before, found.after)
+    ]
     if all(box.subgraph is None for side in sides for box in side.boxes):
         return found
     before, after = _compared(*sides)
     return structs.replace(found, before=before, after=after)
 
 
-def _compared(before: Side, after: Side) -> tuple[Side, Side]:
+def _compared(before: PictureSide, after: PictureSide) -> tuple[PictureSide, PictureSide]:
     """Marks each box by what the two sides show of it."""
 
-    def looks(side: Side) -> dict[str, object]:
+    def looks(side: PictureSide) -> dict[str, object]:
         return {
             box.id: (box.label, box.notes, {start for start, end in side.arrows if end == box.id})
             for box in side.boxes
@@ -98,29 +100,29 @@ def _compared(before: Side, after: Side) -> tuple[Side, Side]:
 
     old, new = looks(before), looks(after)
 
-    def marked(side: Side, other: Mapping[str, object], alone: Mark) -> Side:
-        def mark(box: Box) -> Mark:
+    def marked(side: PictureSide, other: Mapping[str, object], alone: BoxMark) -> PictureSide:
+        def mark(box: Box) -> BoxMark:
             if box.id not in other:
                 return alone
             return "same" if old[box.id] == new[box.id] else "changed"
 
-        return Side(tuple(structs.replace(b, mark=mark(b)) for b in side.boxes), side.arrows)
+        return PictureSide(tuple(structs.replace(b, mark=mark(b)) for b in side.boxes), side.arrows)
 
     return marked(before, new, "removed"), marked(after, old, "added")
 
 
-def of_note(written: Written, note: Note) -> Picture:
+def of_note(written: Written, note: Note) -> GraphPicture:
     def box(id: str, text: str) -> Box:
         label, *fields = text.split("; ")
         return Box(id, label.strip("()"), notes=tuple(fields), tensor=label.startswith("("))
 
-    def side(drawn: Written) -> Side:
+    def side(drawn: Written) -> PictureSide:
         paths = drawn.get("arrows", written["before"]["arrows"])
         arrows = tuple(pair for path in paths for pair in pairwise(path.split()))
-        return Side(tuple(box(*each) for each in drawn["boxes"].items()), arrows)
+        return PictureSide(tuple(box(*each) for each in drawn["boxes"].items()), arrows)
 
     sides = _compared(side(written["before"]), side(written["after"]))
-    return Picture("note", *sides, ordered=written.get("ordered", False), note=note)
+    return GraphPicture("note", *sides, ordered=written.get("ordered", False), note=note)
 
 
 def is_borne_out(drawn: reference.Picture, of: Pass, rules: Sequence[Transform]) -> bool:
@@ -136,30 +138,30 @@ def is_borne_out(drawn: reference.Picture, of: Pass, rules: Sequence[Transform])
     return deletes_any or deleted <= {member_of(o).removeprefix(OPCODE_PREFIX) for o in named}
 
 
-def of_run(diffs: Iterable["PassDiff"]) -> dict[str, Picture]:
+def of_run(diffs: Iterable["PassDiff"]) -> dict[str, GraphPicture]:
     """For each pass, a part of the most telling hunk of the first function that it changes."""
-    found: dict[str, Picture] = {}
+    found: dict[str, GraphPicture] = {}
     for diff in diffs:
         if diff.hunks and diff.name not in found:
             hunk = diff.hunks[0]
             kept = _excerpt(hunk)
             sides = _simplified(_side(hunk, kept, before=True), _side(hunk, kept, before=False))
-            found[diff.name] = Picture("run", *sides, diff.function)
+            found[diff.name] = GraphPicture("run", *sides, diff.function)
     return found
 
 
-def of_model(found: reference.Picture) -> Picture:
-    def side(nodes: Sequence[reference.Node]) -> Side:
+def of_model(found: reference.Picture) -> GraphPicture:
+    def side(nodes: Sequence[reference.Node]) -> PictureSide:
         boxes = [_box(node, tuple(_FIELDS.findall(node.note))) for node in nodes]
         keys = [(node.kind, node.id) for node in nodes]
         return _joined(boxes, pairwise(keys) if found.ordered else _arrows(nodes))
 
     sides = _simplified(side(found.before), side(found.after))
-    return Picture("model", *sides, found.kernel, best_known(found.arches), found.ordered)
+    return GraphPicture("model", *sides, found.kernel, best_known(found.arches), found.ordered)
 
 
-def _arrows(nodes: Sequence["Node | reference.Node"]) -> list[tuple[Key, Key]]:
-    arrows: list[tuple[Key, Key]] = []
+def _arrows(nodes: Sequence["DumpNode | reference.Node"]) -> list[tuple[BoxKey, BoxKey]]:
+    arrows: list[tuple[BoxKey, BoxKey]] = []
     for node in nodes:
         arrows += [(("tensor", tensor), ("op", node.id)) for tensor in node.inputs]
         arrows += [(("op", node.id), ("tensor", tensor)) for tensor in node.outputs]
@@ -168,18 +170,20 @@ def _arrows(nodes: Sequence["Node | reference.Node"]) -> list[tuple[Key, Key]]:
     return arrows
 
 
-def _box(node: "Node | reference.Node", notes: tuple[str, ...]) -> Box:
+def _box(node: "DumpNode | reference.Node", notes: tuple[str, ...]) -> Box:
     mark = _MARKS.get(node.state, "changed")
     return Box(f"{node.kind}{node.id}", node.label, mark, notes, node.kind == "tensor")
 
 
-def _joined(boxes: Sequence[Box], arrows: Iterable[tuple[Key, Key]]) -> Side:
+def _joined(boxes: Sequence[Box], arrows: Iterable[tuple[BoxKey, BoxKey]]) -> PictureSide:
     ids = {box.id for box in boxes}
     pairs = (("{}{}".format(*start), "{}{}".format(*end)) for start, end in arrows)
-    return Side(tuple(boxes), tuple(pair for pair in dict.fromkeys(pairs) if ids.issuperset(pair)))
+    return PictureSide(
+        tuple(boxes), tuple(pair for pair in dict.fromkeys(pairs) if ids.issuperset(pair))
+    )
 
 
-def _simplified(before: Side, after: Side) -> tuple[Side, Side]:
+def _simplified(before: PictureSide, after: PictureSide) -> tuple[PictureSide, PictureSide]:
     """Tensors become arrows, unless they change or explain why an operation is converted."""
     labels = {box.id: box.label for box in before.boxes}
     if any(b.mark == "changed" and (b.tensor or labels.get(b.id) != b.label) for b in after.boxes):
@@ -188,7 +192,7 @@ def _simplified(before: Side, after: Side) -> tuple[Side, Side]:
     return simpler if all(side.boxes for side in simpler) else (before, after)
 
 
-def _without_tensors(side: Side) -> Side:
+def _without_tensors(side: PictureSide) -> PictureSide:
     tensors = {box.id for box in side.boxes if box.tensor}
     arrows = [pair for pair in side.arrows if tensors.isdisjoint(pair)]
     arrows += [(a, b) for a, t in side.arrows if t in tensors for u, b in side.arrows if u == t]
@@ -203,14 +207,14 @@ def _without_tensors(side: Side) -> Side:
         return structs.replace(box, notes=("{}→{}".format(*ends), *box.notes)) if moves else box
 
     boxes = tuple(with_move(box) for box in side.boxes if not box.tensor)
-    return Side(boxes, tuple(dict.fromkeys(arrows)))
+    return PictureSide(boxes, tuple(dict.fromkeys(arrows)))
 
 
-def _excerpt(hunk: "Hunk") -> set[Key]:
+def _excerpt(hunk: "Hunk") -> set[BoxKey]:
     """The nodes around the first edit, edited ones first."""
     edited = [(edit.kind, edit.id) for edit in hunk.edits]
     arrows = _arrows(hunk.before) + _arrows(hunk.after)
-    kept: list[Key] = [*edited[:1]] or [(hunk.after[0].kind, hunk.after[0].id)]
+    kept: list[BoxKey] = [*edited[:1]] or [(hunk.after[0].kind, hunk.after[0].id)]
     while len(kept) < _MOST_BOXES:
         near = [b for key in kept for pair in arrows if key in pair for b in pair if b not in kept]
         if not near:
@@ -219,7 +223,7 @@ def _excerpt(hunk: "Hunk") -> set[Key]:
     return set(kept)
 
 
-def _side(hunk: "Hunk", kept: set[Key], before: bool) -> Side:
+def _side(hunk: "Hunk", kept: set[BoxKey], before: bool) -> PictureSide:
     changed = {(e.kind, e.id): e.fields for e in hunk.edits if e.action == "changed"}
     nodes = [n for n in (hunk.before if before else hunk.after) if (n.kind, n.id) in kept]
     boxes = [_box(node, _notes(changed.get((node.kind, node.id), ()), before)) for node in nodes]
@@ -234,21 +238,21 @@ def _notes(fields: Sequence["FieldChange"], before: bool) -> tuple[str, ...]:
     return tuple(f"{name.rpartition('.')[2]} = {value}" for name, value in values if value)
 
 
-def of_rules(rules: Sequence[Transform]) -> Picture | None:
+def of_rules(rules: Sequence[Transform]) -> GraphPicture | None:
     """The first rule that converts or deletes a known opcode, between any two neighbours."""
     rule = next((r for r in rules if r.opcodes and r.action in ("converts", "deletes")), None)
     if rule is None:
         return None
-    mark: Mark = "changed" if rule.results else "removed"
+    mark: BoxMark = "changed" if rule.results else "removed"
     before, after = (
         tuple(Box("op", member_of(opcode), mark) for opcode in opcodes[:1])
         for opcodes in (rule.opcodes, rule.results)
     )
-    return Picture("rule", _between(before), _between(after))
+    return GraphPicture("rule", _between(before), _between(after))
 
 
-def _between(middle: tuple[Box, ...]) -> Side:
+def _between(middle: tuple[Box, ...]) -> PictureSide:
     """Where the operation is gone, one box is left: the rule does not tell what is joined."""
     if not middle:
-        return Side((Box("rest", "…"),), ())
-    return Side((Box("in", "…"), *middle, Box("out", "…")), (("in", "op"), ("op", "out")))
+        return PictureSide((Box("rest", "…"),), ())
+    return PictureSide((Box("in", "…"), *middle, Box("out", "…")), (("in", "op"), ("op", "out")))

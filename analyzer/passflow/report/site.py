@@ -32,7 +32,7 @@ class Scenario(Fact, frozen=True):
     """None if no pass of this tree matches."""
 
 
-class Site(NamedTuple):
+class SiteContents(NamedTuple):
     view: PipelineView
     judge: Judge
     lang: Lang
@@ -51,7 +51,7 @@ def build_site(
     verify: bool = True,
     history: bool = True,
     progress: Progress = silent,
-) -> Site:
+) -> SiteContents:
     model = view.model
     # In a worker, which also keeps NumPy's threads out of this process, so that it may fork.
     verifying = (
@@ -74,7 +74,7 @@ def build_site(
             report = build_report(view, selection, workspace, lang=lang, verification=tried)
             scenarios[at] = structs.replace(scenario, report=report)
     judge, origin = Judge(model, view.arch), origin_of(workspace)
-    return Site(view, judge, lang, origin, tuple(scenarios), lint, verification, past)
+    return SiteContents(view, judge, lang, origin, tuple(scenarios), lint, verification, past)
 
 
 def _asked(own: Sequence[str], lang: Lang) -> Iterator[Scenario]:

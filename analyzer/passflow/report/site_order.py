@@ -5,7 +5,7 @@ from typing import Literal
 
 from passflow.graph.edits import Candidate, disable, move
 from passflow.graph.evidence import Evidence, Verdict
-from passflow.graph.what_if import Freedom, Judge
+from passflow.graph.what_if import Judge, MoveRange
 from passflow.model import Fact, Model
 from passflow.reference.results import Experiment
 from passflow.report.ranked import Ranked
@@ -16,7 +16,7 @@ _FAILURES = ("wrong-result", "fails")
 _OUTCOMES = (*_FAILURES, "costlier", "no-effect", "indirect", "not-modelled")
 
 
-class Change(Fact, frozen=True):
+class NearestMove(Fact, frozen=True):
     """The nearest move in one direction that has this verdict, or switching the pass off."""
 
     action: Literal["before", "after", "disable"]
@@ -27,12 +27,12 @@ class Change(Fact, frozen=True):
 
 
 class Limits(Fact, frozen=True):
-    freedom: Freedom
-    changes: tuple[Change, ...]
+    freedom: MoveRange
+    changes: tuple[NearestMove, ...]
     """The worst first."""
 
 
-class Outcome(Fact, frozen=True):
+class OutcomeGroup(Fact, frozen=True):
     """The experiments that ended alike. Their number is the tally, so the two cannot differ."""
 
     outcome: str
@@ -45,10 +45,12 @@ def limits(model: Model, judge: Judge, name: str) -> Limits | None:
     if (freedom := judge.freedom(name)) is None:
         return None
 
-    def judged(action: Literal["before", "after", "disable"], anchor: str, edited: Model) -> Change:
+    def judged(
+        action: Literal["before", "after", "disable"], anchor: str, edited: Model
+    ) -> NearestMove:
         result = judge.judge(Candidate("", edited))
         reasons = (item for item in result.evidence if item.verdict == result.verdict)
-        return Change(action, anchor, result.verdict, Ranked.of(reasons, 1, keep=True))
+        return NearestMove(action, anchor, result.verdict, Ranked.of(reasons, 1, keep=True))
 
     ranges = (freedom.unbroken, freedom.safe)
     changes = [
@@ -66,13 +68,15 @@ def limits(model: Model, judge: Judge, name: str) -> Limits | None:
     return Limits(freedom, tuple(sorted(changes, key=lambda c: _WORST_FIRST.index(c.verdict))))
 
 
-def outcomes(experiments: Iterable[Experiment], most: int = _MOST_EXPERIMENTS) -> list[Outcome]:
+def outcomes(
+    experiments: Iterable[Experiment], most: int = _MOST_EXPERIMENTS
+) -> list[OutcomeGroup]:
     """Failures first, and within an outcome those that no other dependency can be blamed for."""
     by_outcome: dict[str, list[Experiment]] = {outcome: [] for outcome in _OUTCOMES}
     for tried in sorted(experiments, key=lambda t: (bool(t.also_breaks), not t.declared)):
         by_outcome.setdefault(tried.outcome, []).append(tried)
     return [
-        Outcome(key, key in _FAILURES, Ranked.of(same, most, keep=True))
+        OutcomeGroup(key, key in _FAILURES, Ranked.of(same, most, keep=True))
         for key, same in by_outcome.items()
         if same
     ]

@@ -14,8 +14,8 @@ from passflow.report.facts import OptionUse, PassDependency, Profile
 from passflow.report.notes import explained
 from passflow.report.profile import options_of
 from passflow.report.ranked import Ranked
-from passflow.report.site import Site, concerning
-from passflow.report.site_order import Limits, Outcome, limits, outcomes
+from passflow.report.site import SiteContents, concerning
+from passflow.report.site_order import Limits, OutcomeGroup, limits, outcomes
 from passflow.report.view import PipelineView
 
 _MOST_OPTIONS = 6
@@ -35,9 +35,9 @@ class PassPage(Fact, frozen=True):
     following: tuple[Neighbour, ...]
     description: Description | None
     """None where nothing is inferred: with declared facts only, or if no compile runs the pass."""
-    picture: pictures.Picture | None
+    picture: pictures.GraphPicture | None
     limits: Limits | None
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[OutcomeGroup, ...]
     options: Ranked[OptionUse]
     edges: tuple[DeclaredDependency, ...]
     broken_edges: tuple[DeclaredDependency, ...]
@@ -51,7 +51,7 @@ class PassPage(Fact, frozen=True):
     files: Ranked[Place]
 
 
-def pass_page(site: Site, own: Profile) -> PassPage:
+def pass_page(site: SiteContents, own: Profile) -> PassPage:
     view, name = site.view, own.name
     tried = concerning(site.verification, (name,)) if site.verification and own.positions else None
     writes = (a for a in view.model.passes[name].accesses if a.mode == "write" and is_direct(a))
@@ -96,7 +96,7 @@ def _neighbours(view: PipelineView, name: str, step: int) -> tuple[Neighbour, ..
     return tuple(Neighbour(n, on if len(arches) > 1 else ()) for n, on in arches.items() if n)
 
 
-def _events(site: Site, name: str) -> tuple[Event, ...]:
+def _events(site: SiteContents, name: str) -> tuple[Event, ...]:
     found = []
     for event in site.history.events if site.history else ():
         if changes := tuple(change for change in event.diff.changes if change.subject == name):

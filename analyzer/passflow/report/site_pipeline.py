@@ -16,7 +16,7 @@ _MOST_OPEN = 5
 _MOST_OF_A_RULE = 10
 
 
-class Row(Fact, frozen=True):
+class SlotRow(Fact, frozen=True):
     slot: Slot
     opens: bool
     """It is the first of its strategy."""
@@ -29,7 +29,7 @@ class Column(Fact, frozen=True):
     """A stretch of one compile within one stage."""
 
     stage: Stage | None
-    rows: tuple[Row, ...]
+    rows: tuple[SlotRow, ...]
 
 
 class Compile(Fact, frozen=True):
@@ -51,10 +51,10 @@ def compiles(view: PipelineView, lint: LintResult) -> list[Compile]:
     """One whole compile on each architecture, stage by stage."""
     faulty = {name for f in lint.findings if f.severity == "error" for name in f.passes[:1]}
 
-    def row(slot: Slot) -> Row:
+    def row(slot: Slot) -> SlotRow:
         running = tuple(arch for arch in view.arches if arch in view.runs_on(slot.name))
         only = running if running != tuple(view.arches) else ()
-        return Row(slot, slot.index == 0, only, slot.name in faulty)
+        return SlotRow(slot, slot.index == 0, only, slot.name in faulty)
 
     def on(arch: str) -> Compile:
         stages = groupby(compile_order(view.model, arch), lambda s: view.model.passes[s.name].stage)

@@ -11,7 +11,7 @@ from passflow.report.facts import DefUse, PassAccess
 from passflow.report.ranked import Ranked
 from passflow.report.view import PipelineView
 
-Mark = Literal["first", "originate", "other", "read", "needed"]
+CellMark = Literal["first", "originate", "other", "read", "needed"]
 """A pass sets the state first, sets it later, copies or removes it, reads it, or needs it."""
 
 _MOST_COPIERS = 3
@@ -22,7 +22,7 @@ _NOT_NEEDED = 0.3
 
 class MapRow(Fact, frozen=True):
     state: str
-    marks: dict[str, tuple[Mark, ...]]
+    marks: dict[str, tuple[CellMark, ...]]
     """For each pass that touches it, in the order of the compile."""
 
 
@@ -86,10 +86,10 @@ def state_map(view: PipelineView) -> list[MapRow]:
     return [row for _, row in sorted(rows[:_MOST_ROWS], key=lambda item: item[0])]
 
 
-def _marks(use: StateUse, name: str, is_needed: bool) -> tuple[Mark, ...]:
+def _marks(use: StateUse, name: str, is_needed: bool) -> tuple[CellMark, ...]:
     if name == use.main:
         return ("first",)
-    marks: list[Mark] = []
+    marks: list[CellMark] = []
     if name in use.writers:
         marks.append("originate" if name in use.originators else "other")
     if name in use.readers:

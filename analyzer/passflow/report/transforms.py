@@ -17,7 +17,7 @@ from passflow.report.conditions import common, essential, own_opcodes, without_l
 from passflow.report.view import PipelineView
 from passflow.report.vocabulary import field_of, is_bookkeeping, meaning
 
-Action = Literal["converts", "creates", "deletes", "rewires", "reorders", "sets", "clears"]
+TransformKind = Literal["converts", "creates", "deletes", "rewires", "reorders", "sets", "clears"]
 
 _FEW_WRITERS = 4
 """A state that no more passes set tells what each of them is there for."""
@@ -35,7 +35,7 @@ _SHARED_GUARD = 3
 class Transform(Fact, frozen=True):
     """Inferred: one rule."""
 
-    action: Action
+    action: TransformKind
     opcodes: tuple[str, ...]
     """The operations that it acts on, if the code tests for some."""
     results: tuple[str, ...]
@@ -247,7 +247,9 @@ def _writes(view: PipelineView, name: str, rewriting: Collection[Place]) -> list
         structural = STRUCTURAL_WRITES.get(field_of(access.state))
         if is_bookkeeping(access.state) and not structural:
             continue
-        action = cast(Action, structural or ("clears" if access.effect == "remove" else "sets"))
+        action = cast(
+            TransformKind, structural or ("clears" if access.effect == "remove" else "sets")
+        )
         fresh = [site for site in sites(view, name, access) if site.source not in rewriting]
         fresh = [site for site in fresh if action != "deletes" or site.value not in ("0", "false")]
         fresh.sort(key=lambda site: view.distance(name, site.source.file))

@@ -19,17 +19,17 @@ _DEEPEST = 3
 _LARGE = 10
 """Below the entry point, a branch that can run fewer functions than this is a detail."""
 
-Outcome = Literal["works", "idle", "refuses", "branches"]
+PathOutcome = Literal["works", "idle", "refuses", "branches"]
 """The pass goes on to its work, returns without any, gives up, or takes one of several ways."""
 
 
-class Path(Fact, frozen=True):
+class OptionPath(Fact, frozen=True):
     """Inferred: what a pass does under some options, or on some architectures."""
 
     when: Condition
     default: bool
     """It is taken with every option at its default, on at least one chosen architecture."""
-    outcome: Outcome
+    outcome: PathOutcome
     source: Place
     calls: Ranked[Call]
     writes: Ranked[str]
@@ -39,12 +39,12 @@ class Path(Fact, frozen=True):
     """The options for some of whose values it is taken, where `when` cannot say for which."""
 
 
-def paths(view: PipelineView, name: str) -> list[Path]:
+def paths(view: PipelineView, name: str) -> list[OptionPath]:
     """The outermost first. Of those that other options select, one level for each option."""
     found = view.model.passes[name]
     telling = writes(view, name)
     branches = [b for b in found.branches if view.can_run(name, b.when)]
-    chosen: list[Path] = []
+    chosen: list[OptionPath] = []
     decided: dict[str, str] = {}
     for branch in sorted(branches, key=lambda branch: branch.depth):
         if not _matters(branch, branches, telling):
@@ -64,7 +64,7 @@ def paths(view: PipelineView, name: str) -> list[Path]:
     return _with_the_default(view, name, _told_apart(chosen))
 
 
-def _told_apart(found: Sequence[Path]) -> list[Path]:
+def _told_apart(found: Sequence[OptionPath]) -> list[OptionPath]:
     """Paths for "some values" of the same options become one, which promises no outcome."""
     kept = []
     for path in found:
@@ -78,11 +78,11 @@ def _told_apart(found: Sequence[Path]) -> list[Path]:
     return kept
 
 
-def _with_the_default(view: PipelineView, name: str, found: list[Path]) -> list[Path]:
+def _with_the_default(view: PipelineView, name: str, found: list[OptionPath]) -> list[OptionPath]:
     """A pass that only other options turn off does its work, though no branch says so."""
     entry = view.model.passes[name].entry_point
     if entry and any(p.outcome == "idle" for p in found) and not any(p.default for p in found):
-        return [Path(Condition(), True, "works", entry, Ranked(), Ranked()), *found]
+        return [OptionPath(Condition(), True, "works", entry, Ranked(), Ranked()), *found]
     return found
 
 
@@ -107,7 +107,7 @@ def _matters(branch: Branch, every: Sequence[Branch], telling: Sequence[str]) ->
     return branch.depth <= _DEEPEST and (branch.weight >= _LARGE or changes)
 
 
-def _path(view: PipelineView, name: str, branch: Branch, telling: Sequence[str]) -> Path:
+def _path(view: PipelineView, name: str, branch: Branch, telling: Sequence[str]) -> OptionPath:
     found, when = view.model.passes[name], branch.when
     default = view.runs_by_default(name, when)
     calls = [call for call in branch.calls if not reports(call)]
@@ -130,7 +130,7 @@ def _path(view: PipelineView, name: str, branch: Branch, telling: Sequence[str])
         if site.function == branch.function and site.source.line >= branch.first
     )
     place = next(places, None)
-    return Path(
+    return OptionPath(
         when,
         default,
         _outcome(view, name, branch),
@@ -153,7 +153,7 @@ def _is_exact(test: OptionTest) -> bool:
     return not test.negated or all(v[:1] == '"' or v in ("true", "false") for v in test.values)
 
 
-def _outcome(view: PipelineView, name: str, branch: Branch) -> Outcome:
+def _outcome(view: PipelineView, name: str, branch: Branch) -> PathOutcome:
     def leaves_early(each: Branch) -> bool:
         steps = view.model.passes[name].steps
         earlier = any(not s.depth and s.source.line < each.first and not reports(s) for s in steps)

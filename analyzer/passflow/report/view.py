@@ -29,13 +29,13 @@ from passflow.model.condition import Condition
 from passflow.model.words import words
 from passflow.report.excerpts import Excerpts
 from passflow.report.facts import (
+    DependencyRule,
     Embedded,
     OptionUse,
     PassAccess,
     PassDependency,
     Position,
     Ranked,
-    Rule,
 )
 from passflow.report.vocabulary import meaning, member_of
 
@@ -149,7 +149,7 @@ class PipelineView:
         return declared_dependencies(self.model)
 
     @cached_property
-    def rules(self) -> list[Rule]:
+    def rules(self) -> list[DependencyRule]:
         broken = {(found.rule, found.passes[0]) for found in self.violations}
         rules = []
         for name in sorted(self.model.passes, key=self.time):
@@ -157,11 +157,15 @@ class PipelineView:
             if found.requires:
                 source, fails = found.requires_source, (MISSING_PREREQUISITE, name) in broken
                 rules.append(
-                    Rule("prerequisite", name, found.requires, source or found.source, fails)
+                    DependencyRule(
+                        "prerequisite", name, found.requires, source or found.source, fails
+                    )
                 )
             if found.sequence:
                 source, fails = found.sequence_source, (BROKEN_SEQUENCE, name) in broken
-                rules.append(Rule("sequence", name, found.sequence, source or found.source, fails))
+                rules.append(
+                    DependencyRule("sequence", name, found.sequence, source or found.source, fails)
+                )
         return rules
 
     def is_broken(self, edge: DeclaredDependency) -> bool:
@@ -242,7 +246,7 @@ class PipelineView:
         borrowed = sum(self.is_borrowed(name, access.source.file) for name, access in ends)
         return worth * BORROWED**borrowed
 
-    def link(self, found: Dependency) -> PassDependency:
+    def dependency(self, found: Dependency) -> PassDependency:
         return self.link_of(sorted(found.flows, key=lambda f: (not f.needed, -self.worth(f))))
 
     def link_of(self, flows: Sequence[Flow]) -> PassDependency:
@@ -259,7 +263,7 @@ class PipelineView:
         )
 
     def links(self, ranked: Iterable[Dependency], most: int) -> Ranked[PassDependency]:
-        return self.cut(ranked, most).map(self.link)
+        return self.cut(ranked, most).map(self.dependency)
 
     @cached_property
     def options(self) -> dict[str, OptionUse]:

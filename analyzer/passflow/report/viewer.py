@@ -9,7 +9,7 @@ from passflow.model import Fact, Model, Place
 from passflow.model.condition import ALWAYS, Condition
 from passflow.report.conditions import essential
 from passflow.runs.diff_facts import (
-    Action,
+    EditKind,
     FieldChange,
     Hunk,
     NodeEdit,
@@ -17,7 +17,7 @@ from passflow.runs.diff_facts import (
     PassDiff,
     PassStatus,
 )
-from passflow.runs.facts import Failure, Match, Run
+from passflow.runs.facts import Failure, MatchKind, RealRun
 from passflow.workspace import Workspace
 
 Status = PassStatus | Literal["unfinished", "undumped"]
@@ -33,7 +33,7 @@ class SourceLine(Fact, frozen=True):
 
     source: Place | None
     code: str
-    match: Match
+    match: MatchKind
     others: tuple[Place, ...]
     """The other lines of the pass that can; `source` is the likeliest."""
     when: Condition
@@ -42,7 +42,7 @@ class SourceLine(Fact, frozen=True):
 class ChangeRow(Fact, frozen=True):
     """One change to one or more operations or tensors: an edit, or one field of an edit."""
 
-    action: Action
+    action: EditKind
     kind: NodeKind
     opcode: str
     was: str
@@ -56,14 +56,14 @@ class ShownPass(Fact, frozen=True):
     status: Status
     opens: bool
     """It starts the passes of another function, or of another strategy."""
-    counts: dict[Action, int]
+    counts: dict[EditKind, int]
     """How many operations and tensors each action concerns."""
     failure: Failure | None
     source: Place | None
     """None if the tree has no such pass."""
 
 
-def shown_passes(model: Model, run: Run, diffs: Iterable[PassDiff]) -> Iterator[ShownPass]:
+def shown_passes(model: Model, run: RealRun, diffs: Iterable[PassDiff]) -> Iterator[ShownPass]:
     """Each dumped pass; for a run without dumps, each pass of its log."""
     last: PassDiff | None = None
     for diff, status in _or_logged(run, diffs):
@@ -82,7 +82,7 @@ def _is_of(failure: Failure, diff: PassDiff) -> bool:
     return failure.name == diff.name and diff.status == "failed"
 
 
-def _or_logged(run: Run, diffs: Iterable[PassDiff]) -> Iterator[tuple[PassDiff, Status]]:
+def _or_logged(run: RealRun, diffs: Iterable[PassDiff]) -> Iterator[tuple[PassDiff, Status]]:
     is_dumped = False
     for diff in diffs:
         is_dumped = True
@@ -108,7 +108,9 @@ class Explainer:
 
     def lines(self, hunk: Hunk) -> list[ChangeRow]:
         """Edits that differ only in what they are done to share a line."""
-        ids: dict[tuple[Action, NodeKind, str, str, FieldChange | None, SourceLine], list[int]] = {}
+        ids: dict[
+            tuple[EditKind, NodeKind, str, str, FieldChange | None, SourceLine], list[int]
+        ] = {}
         for edit in hunk.edits:
             if edit.action != "changed":
                 cause = self._cause(edit, self._essential(edit.rule.when) if edit.rule else ALWAYS)

@@ -13,7 +13,7 @@ from passflow.runs.conditions import ChangedNode, folded, opcode_state
 from passflow.runs.diff_facts import FieldChange, NodeEdit
 from passflow.runs.dumps.counts import ChangeCounts
 from passflow.runs.dumps.function import DumpedFunction
-from passflow.runs.facts import Change, ChangeKind, Match
+from passflow.runs.facts import ChangeKind, DumpChange, MatchKind
 
 _ATTRIBUTE = f"{known.ATTRIBUTES}."
 _ANY_OPCODE = ""
@@ -23,7 +23,7 @@ _Changed = TypeVar("_Changed", NodeEdit, FieldChange)
 
 
 class _Write(NamedTuple):
-    match: Match = "none"
+    match: MatchKind = "none"
     state: str = ""
     source: Place | None = None
     lines: int = 0
@@ -38,15 +38,15 @@ class Attribution:
         self._model, self._arch = model, arch
         self._writes = [a for a in found.accesses if a.mode == "write"] if found else []
         self._rewrites = [r for r in found.rewrites if r.when.is_possible(arch)] if found else []
-        self._known: dict[tuple[ChangeKind, str, bool, bool], tuple[Match, list[Access]]] = {}
+        self._known: dict[tuple[ChangeKind, str, bool, bool], tuple[MatchKind, list[Access]]] = {}
         self._rules: dict[tuple[str, str, str], list[Rewrite]] = {}
 
-    def changes(self, counts: ChangeCounts, present: Collection[str]) -> tuple[Change, ...]:
+    def changes(self, counts: ChangeCounts, present: Collection[str]) -> tuple[DumpChange, ...]:
         """Each with the write that foresaw it. `present` are the opcodes before the pass."""
         found = []
         for kind, subject in sorted(counts, key=lambda key: (_KINDS.index(key[0]), key[1])):
             write = self._likeliest(*self._accesses(kind, subject, subject in present))
-            found.append(Change(kind, subject, counts[kind, subject], *write))
+            found.append(DumpChange(kind, subject, counts[kind, subject], *write))
         return tuple(found)
 
     def annotated(self, edit: NodeEdit, before: DumpedFunction, after: DumpedFunction) -> NodeEdit:
@@ -87,7 +87,7 @@ class Attribution:
 
     def _likeliest(
         self,
-        match: Match,
+        match: MatchKind,
         accesses: list[Access],
         subject: ChangedNode | None = None,
         key: str = "",
@@ -108,7 +108,7 @@ class Attribution:
 
     def _accesses(
         self, kind: ChangeKind, subject: str, was_present: bool = True, found_only: bool = False
-    ) -> tuple[Match, list[Access]]:
+    ) -> tuple[MatchKind, list[Access]]:
         """Those of the closest kind that would foresee a change, the most direct first."""
         key = (kind, subject, was_present, found_only)
         if key not in self._known:
@@ -126,7 +126,7 @@ class Attribution:
 
     def _tests(
         self, kind: ChangeKind, subject: str, was_present: bool
-    ) -> Iterator[tuple[Match, Callable[[Access], bool]]]:
+    ) -> Iterator[tuple[MatchKind, Callable[[Access], bool]]]:
         """The kinds of write that would foresee a change."""
         if kind in ("added", "removed"):
             opcode, removed = opcode_state(subject), kind == "removed"
@@ -158,7 +158,7 @@ class Attribution:
         return (declared.key if declared else ""), state.strip('"')
 
 
-def _among(match: Match, state: str, places: Iterable[Place]) -> _Write:
+def _among(match: MatchKind, state: str, places: Iterable[Place]) -> _Write:
     """The likeliest place comes first."""
     first, *others = dict.fromkeys(places)
     return _Write(match, state, first, 1 + len(others), tuple(others))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from passflow.model import Message, Model
 from passflow.runs.attribution import Attribution
 from passflow.runs.dumps.counts import ChangeCounts, count_changes, opcodes
-from passflow.runs.facts import Change
+from passflow.runs.facts import DumpChange
 from passflow.runs.reading import DumpPair
 
 
 class Compared(NamedTuple):
-    changes: dict[str, tuple[Change, ...]]
+    changes: dict[str, tuple[DumpChange, ...]]
     pairs: int
     unreadable: list[Message]
 

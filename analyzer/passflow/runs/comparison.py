@@ -15,12 +15,12 @@ from passflow.runs.diffs import with_skipped
 from passflow.runs.dumps.canonical import colours, plain_fields
 from passflow.runs.dumps.counts import count_changes, opcodes
 from passflow.runs.dumps.function import shown_apart
-from passflow.runs.dumps.graph import Graph, Key
+from passflow.runs.dumps.graph import Graph, RowKey
 from passflow.runs.dumps.names import PassDumps
-from passflow.runs.facts import Change
+from passflow.runs.facts import DumpChange
 from passflow.runs.reading import DumpPair, OpenRun, dump_pairs, open_dumped_run
 
-Part = Literal["ran", "disabled", "absent", "failed"]
+PassRole = Literal["ran", "disabled", "absent", "failed"]
 """What a pass did in one run. *absent*: it left no dumps, and the graph is as it was."""
 Aspect = Literal["operations", "fields", "connections", "schedule", "outcome"]
 
@@ -43,12 +43,12 @@ class Divergence(Fact, frozen=True):
     name: str | None
     """The pass. None if the graphs differ before the first that both runs dumped."""
     last_same: str | None
-    parts: tuple[Part, Part]
+    parts: tuple[PassRole, PassRole]
     aspect: Aspect
     """The coarsest in which they differ."""
     opcodes: dict[str, tuple[int, int]]
     fields: tuple[FieldDifference, ...]
-    changes: tuple[tuple[Change, ...], tuple[Change, ...]]
+    changes: tuple[tuple[DumpChange, ...], tuple[DumpChange, ...]]
     """What the pass changed."""
 
 
@@ -69,7 +69,7 @@ class Comparison(Fact, frozen=True):
 class _State(NamedTuple):
     """One run around one pass. `after` is None where that is not known."""
 
-    part: Part
+    part: PassRole
     before: Graph | None
     after: Graph | None
 
@@ -215,7 +215,7 @@ def _aspect(one: Graph, other: Graph) -> Aspect | None:
     return None if here.schedule == there.schedule else "schedule"
 
 
-def _changes(state: _State, lines: Attribution) -> tuple[Change, ...]:
+def _changes(state: _State, lines: Attribution) -> tuple[DumpChange, ...]:
     if state.before is None or state.after is None:
         return ()
     return lines.changes(count_changes(state.before, state.after), opcodes(state.before))
@@ -263,9 +263,9 @@ def _field_differences(one: Graph, other: Graph) -> Iterator[FieldDifference]:
             )
 
 
-def _values(graph: Graph) -> dict[str, dict[tuple[object, bytes], list[Key]]]:
+def _values(graph: Graph) -> dict[str, dict[tuple[object, bytes], list[RowKey]]]:
     """For each field, the rows by their opcode and value."""
-    found: dict[str, dict[tuple[object, bytes], list[Key]]] = {}
+    found: dict[str, dict[tuple[object, bytes], list[RowKey]]] = {}
     for key, row in graph.items():
         for name, value in plain_fields(row) if key[1] != known.FUNCTION else ():
             found.setdefault(name, {}).setdefault((row.get(known.OPCODE), value), []).append(key)

@@ -4,16 +4,16 @@ from typing import Literal
 
 from passflow.model import Fact, Message, Place
 from passflow.model.flow import Rewrite
-from passflow.runs.facts import Change, Match
+from passflow.runs.facts import DumpChange, MatchKind
 
 NodeKind = Literal["op", "tensor"]
-Action = Literal["created", "deleted", "converted", "changed"]
+EditKind = Literal["created", "deleted", "converted", "changed"]
 """*converted*: an operation keeps its id and gets another opcode. *changed*: only fields differ."""
-NodeState = Action | Literal["same"]
+DumpNodeState = EditKind | Literal["same"]
 PassStatus = Literal["changed", "idle", "skipped", "failed", "unreadable"]
 
 
-class Node(Fact, frozen=True, omit_defaults=True):
+class DumpNode(Fact, frozen=True, omit_defaults=True):
     """An operation or a tensor, on one side of a pass."""
 
     kind: NodeKind
@@ -21,7 +21,7 @@ class Node(Fact, frozen=True, omit_defaults=True):
     """Its magic, as logs print it."""
     label: str
     """An opcode, or a tensor's name, type, shape and memory: `x BF16 [32,128] DEVICE_DDR`."""
-    state: NodeState = "same"
+    state: DumpNodeState = "same"
     opcode: str = ""
     inputs: tuple[int, ...] = ()
     """Tensors. In a hunk, only those that are on the same side of it."""
@@ -42,7 +42,7 @@ class FieldChange(Fact, frozen=True, omit_defaults=True):
     after: str | None
     source: Place | None = None
     """A line of the pass that can write this field."""
-    match: Match = "none"
+    match: MatchKind = "none"
     lines: int = 0
     """How many of its lines can, `source` being the likeliest."""
     others: tuple[Place, ...] = ()
@@ -52,7 +52,7 @@ class FieldChange(Fact, frozen=True, omit_defaults=True):
 class NodeEdit(Fact, frozen=True, omit_defaults=True):
     """What a pass did to one operation or tensor."""
 
-    action: Action
+    action: EditKind
     kind: NodeKind
     id: int
     opcode: str = ""
@@ -61,7 +61,7 @@ class NodeEdit(Fact, frozen=True, omit_defaults=True):
     fields: tuple[FieldChange, ...] = ()
     source: Place | None = None
     """A line that can create, delete or convert such an operation. Dumps do not say which did."""
-    match: Match = "none"
+    match: MatchKind = "none"
     rule: Rewrite | None = None
     """The rewrite at `source`. Where others fit as well, with only the tests that they share."""
     lines: int = 0
@@ -73,8 +73,8 @@ class Hunk(Fact, frozen=True):
 
     function: str
     """The function itself, or its root or one of its leaves."""
-    before: tuple[Node, ...]
-    after: tuple[Node, ...]
+    before: tuple[DumpNode, ...]
+    after: tuple[DumpNode, ...]
     edits: tuple[NodeEdit, ...]
     alike: int = 1
     """How many hunks of the pass make the same kinds of edit. 0 in all but the first of them."""
@@ -88,7 +88,7 @@ class PassDiff(Fact, frozen=True):
     microseconds: int | None = None
     operations: tuple[int, int] = (0, 0)
     """How many there are before and after: in the leaves, once there are leaves."""
-    changes: tuple[Change, ...] = ()
+    changes: tuple[DumpChange, ...] = ()
     """The edits, counted by opcode and field."""
     reordered: int = 0
     """How many operations have moved in their function's list."""

@@ -8,7 +8,7 @@ from passflow.model.flow import Refusal
 Ending = Literal["complete", "stopped", "failed", "crashed", "cut"]
 """*stopped* is a stage stop. *cut* means that the record ends without saying why."""
 ChangeKind = Literal["added", "removed", "first-set", "changed"]
-Match = Literal["exact", "general", "none"]
+MatchKind = Literal["exact", "general", "none"]
 """How the state flow foresaw a change: by a write to that very state, by a write that names no
 state (the pass deletes or copies whatever it meets, or a general IR routine does it), or not."""
 
@@ -88,7 +88,7 @@ class PassTime(Fact, frozen=True):
     runs: int
 
 
-class Change(Fact, frozen=True):
+class DumpChange(Fact, frozen=True):
     """What the dumps before and after a pass differ in, over all functions."""
 
     kind: ChangeKind
@@ -96,7 +96,7 @@ class Change(Fact, frozen=True):
     """An opcode, or a key such as `tensor.mem_id` or `op.op_attr.IS_CUBE`."""
     count: int
     """How many operations or tensors it concerns."""
-    match: Match = "none"
+    match: MatchKind = "none"
     state: str = ""
     source: Place | None = None
     """The write that foresaw it."""
@@ -106,7 +106,7 @@ class Change(Fact, frozen=True):
     """Those besides `source`."""
 
 
-class Run(Fact, frozen=True):
+class RealRun(Fact, frozen=True):
     """A real compile, read against one tree."""
 
     agrees: bool
@@ -125,7 +125,7 @@ class Run(Fact, frozen=True):
     failures: tuple[Failure, ...]
     times: tuple[PassTime, ...]
     """In order of execution, as are `changes`."""
-    changes: dict[str, tuple[Change, ...]]
+    changes: dict[str, tuple[DumpChange, ...]]
     """By pass. A pass that was dumped and changed nothing has an empty entry."""
     prediction: Message | None
     """How many of the changes the state flow foresaw."""

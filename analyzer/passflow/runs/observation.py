@@ -14,7 +14,7 @@ from passflow.runs.causes import causes
 from passflow.runs.changes import compare_dumps
 from passflow.runs.dumps.names import dumped_orders
 from passflow.runs.error_lines import named_ids, refusal_behind
-from passflow.runs.facts import Change, Failure, Order, Run
+from passflow.runs.facts import DumpChange, Failure, Order, RealRun
 from passflow.runs.logs.reader import Log, LoggedError
 from passflow.runs.orders import match_order
 from passflow.runs.reading import OpenRun, dump_pairs, open_run
@@ -25,7 +25,9 @@ _MOST_ARCHIVES = 3
 _BROKEN = ("failed", "crashed")
 
 
-def observe(model: Model, path: Path, arch: str | None = None, progress: Progress = silent) -> Run:
+def observe(
+    model: Model, path: Path, arch: str | None = None, progress: Progress = silent
+) -> RealRun:
     """Read a PyPTO log, a dump folder, or a folder that holds both, against `model`."""
     chosen_arches(model, arch)  # refuse a wrong name before the long read
     run = open_run(model, path, progress)
@@ -36,7 +38,7 @@ def observe(model: Model, path: Path, arch: str | None = None, progress: Progres
 
 def observe_recording(
     model: Model, folder: Path, arch: str | None, progress: Progress, compare: bool = True
-) -> Run | None:
+) -> RealRun | None:
     """None if the command ran no pass. Without `compare`, no pair of dumps is compared."""
     if not any(folder.rglob("*.log")) and not any(folder.rglob("Pass_*")):
         return None
@@ -47,7 +49,7 @@ def observe_recording(
 
 def _observed(
     model: Model, run: OpenRun, arch: str | None, progress: Progress, compare: bool
-) -> Run:
+) -> RealRun:
     files, log, sequences = run
     logged, dumped = log.orders(), dumped_orders(files, sequences)
     notes: list[Message] = []
@@ -84,7 +86,7 @@ def _observed(
         names = listed(map(files.name, files.archives), _MOST_ARCHIVES)
         summary = joined((summary, message("runs.summary.archives", names=names)), "sentence")
     changes = [change for found in compared.changes.values() for change in found]
-    return Run(
+    return RealRun(
         agrees=differing is None,
         complete=not (cut or (log.unexplained and not failures)),
         failed_in=failures[0].name if failures else None,
@@ -208,7 +210,7 @@ def _summary(orders: list[Order], failures: list[Failure], stage: int | None, lo
     return joined([verdict, *stopped], "sentence")
 
 
-def _prediction(changes: list[Change]) -> Message | None:
+def _prediction(changes: list[DumpChange]) -> Message | None:
     matches = [change.match for change in changes]
     if not matches:
         return None

@@ -13,7 +13,7 @@ from passflow.knowledge import runs as known
 from passflow.model import Fact, Message, Model, joined, listed, message
 from passflow.progress import Progress, silent
 from passflow.runs.attribution import Attribution
-from passflow.runs.diff_facts import Node, NodeEdit, NodeKind
+from passflow.runs.diff_facts import DumpNode, NodeEdit, NodeKind
 from passflow.runs.dumps.edits import Functions, edit_of, is_shared
 from passflow.runs.dumps.function import DumpedFunction, NodeId, functions_of
 from passflow.runs.dumps.graph import Row
@@ -32,9 +32,9 @@ class TraceStep(Fact, frozen=True):
     index: int
     edit: NodeEdit | None
     """None if only the operations that write the tensor changed."""
-    node: Node
+    node: DumpNode
     """After the pass, or before it if the pass deleted it."""
-    counterparts: tuple[Node, ...] = ()
+    counterparts: tuple[DumpNode, ...] = ()
     """What it took the place of, if it was created; what took its place, if it was deleted."""
     producers: tuple[NodeEdit, ...] = ()
 
@@ -42,18 +42,18 @@ class TraceStep(Fact, frozen=True):
 class Trace(Fact, frozen=True):
     function: str
     """The function that the passes were applied to."""
-    first: Node | None
+    first: DumpNode | None
     """As the first dump has it; None if a pass made it."""
     steps: tuple[TraceStep, ...]
-    last: Node
+    last: DumpNode
     leaf: str
     """The leaf or root that holds it in the end, if one does."""
     ends: str
     """The last pass that was dumped with it, or that deleted it."""
     broke_off: bool
     """Whether that pass left no dump after itself."""
-    producers: tuple[Node, ...]
-    consumers: tuple[Node, ...]
+    producers: tuple[DumpNode, ...]
+    consumers: tuple[DumpNode, ...]
     """An operation's are its operands and its results."""
 
 
@@ -129,7 +129,7 @@ def _opcodes(found: Trace) -> set[str]:
 
 @dataclass
 class _History:
-    first: Node | None
+    first: DumpNode | None
     steps: dict[tuple[int, NodeEdit | None], TraceStep] = field(default_factory=dict)
     trace: Trace | None = None
 
@@ -232,7 +232,9 @@ def _step(
     return TraceStep(dumps.name, dumps.index, edit, here.node(node), others, producers)
 
 
-def _counterparts(node: NodeId, here: DumpedFunction, there: DumpedFunction) -> tuple[Node, ...]:
+def _counterparts(
+    node: NodeId, here: DumpedFunction, there: DumpedFunction
+) -> tuple[DumpNode, ...]:
     """What stands in its place on the side that lacks it."""
     kind, magic = node
     found: list[int] = []
@@ -257,7 +259,9 @@ def _counterparts(node: NodeId, here: DumpedFunction, there: DumpedFunction) -> 
     return tuple(there.node((kind, m)) for m in dict.fromkeys(found) if m in there.rows(kind))
 
 
-def _around(node: NodeId, function: DumpedFunction) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+def _around(
+    node: NodeId, function: DumpedFunction
+) -> tuple[tuple[DumpNode, ...], tuple[DumpNode, ...]]:
     kind, magic = node
     if kind == "tensor":
         sides = [function.producers.get(magic, []), function.consumers.get(magic, [])]

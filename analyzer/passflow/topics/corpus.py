@@ -49,7 +49,7 @@ class Document(NamedTuple):
     weight: float = 1.0
 
 
-class Hit(NamedTuple):
+class TermMatch(NamedTuple):
     """How strongly a term shows in one pass, from 0 to a little over 1, and where it shows best."""
 
     strength: float
@@ -84,12 +84,12 @@ class Corpus:
         self.passes = [name for name, found in model.passes.items() if found.registered]
         self.ownership = Ownership(model, prose.code)
         self.readers = option_readers(model)
-        self._matches: dict[tuple[str, ...], dict[str, Hit]] = {}
+        self._matches: dict[tuple[str, ...], dict[str, TermMatch]] = {}
 
     def occurrences(self, form: str) -> int:
         return sum(map(self._everything.count, needles(form)))
 
-    def matches(self, forms: tuple[str, ...]) -> dict[str, Hit]:
+    def matches(self, forms: tuple[str, ...]) -> dict[str, TermMatch]:
         """The passes whose text has any of these forms of one term."""
         if forms not in self._matches:
             self._matches[forms] = self._search(_wanted(forms))
@@ -162,9 +162,9 @@ class Corpus:
         average = sum(sizes.values()) / max(1, len(sizes)) or 1
         return {name: _HALF_WAY * (0.4 + 0.6 * size / average) for name, size in sizes.items()}
 
-    def _search(self, wanted: list[bytes]) -> dict[str, Hit]:
-        headline: dict[str, Hit] = {}
-        body: dict[str, Hit] = {}
+    def _search(self, wanted: list[bytes]) -> dict[str, TermMatch]:
+        headline: dict[str, TermMatch] = {}
+        body: dict[str, TermMatch] = {}
         counts: dict[str, float] = {}
         for needle in wanted:
             for source in self.sources:
@@ -176,7 +176,7 @@ class Corpus:
                 for name in source.passes:
                     counts[name] = counts.get(name, 0) + (0 if worth else amount)
                     if name not in best or match > best[name].strength:
-                        best[name] = Hit(match, source, needle)
+                        best[name] = TermMatch(match, source, needle)
 
         found = {}
         for name, amount in counts.items():

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from passflow.knowledge import prose
 from passflow.model.words import HAN, words
 
-Key = tuple[str, ...]
+TermKey = tuple[str, ...]
 """A term as it is looked up: a stem for each English word, and each Chinese character."""
 
 _SUFFIX = re.compile(r"(?:(?:ation|ion|ment)(?:s|ing|ed|ers?)?|ing|ers?|ed|es|(?<!s)s|e|ly|y)$")
@@ -17,7 +17,7 @@ _DOUBLED = re.compile(r"([bdgmnpt])\1$")
 _SHORTEST_STEM = 4
 
 
-class Sense(NamedTuple):
+class GlossaryEntry(NamedTuple):
     kind: Literal["jargon", "everyday", "setting", "joiner", "filler", "shorthand"]
     forms: tuple[str, ...] = ()
     """The terms of the same meaning; for shorthand, the one phrase that it stands for."""
@@ -28,25 +28,27 @@ class Glossary:
 
     def __init__(self, extra: Iterable[Sequence[str]] = ()) -> None:
         data = prose.table("glossary")
-        self.entries: dict[Key, Sense] = {}
-        self._add(data["filler"].split(), Sense("filler"))
-        self._add(data["joiners"], Sense("joiner"))
-        self._add(data["setting"], Sense("setting"))
+        self.entries: dict[TermKey, GlossaryEntry] = {}
+        self._add(data["filler"].split(), GlossaryEntry("filler"))
+        self._add(data["joiners"], GlossaryEntry("joiner"))
+        self._add(data["setting"], GlossaryEntry("setting"))
         for group in data["everyday"]:
-            self._join(group, Sense("everyday", tuple(group)))
+            self._join(group, GlossaryEntry("everyday", tuple(group)))
         for group in data["jargon"]:
-            self._join(group, Sense("jargon", tuple(group)))
+            self._join(group, GlossaryEntry("jargon", tuple(group)))
         for short, meaning in data["means"].items():
             # "tiling" has a meaning of its own, which must not take the place of "tile".
             key = key_of(short)
             is_taken = key in self.entries and self.entries[key].kind != "filler"
-            self.entries[tuple(units(short)) if is_taken else key] = Sense("shorthand", (meaning,))
+            self.entries[tuple(units(short)) if is_taken else key] = GlossaryEntry(
+                "shorthand", (meaning,)
+            )
         for group in extra:
             forms = [unicodedata.normalize("NFKC", form) for form in group if words(form)]
             self._add(forms, self._users_entry(forms))
         self._most_units = max(map(len, self.entries))
 
-    def longest(self, rest: list[str]) -> tuple[int, Sense | None]:
+    def longest(self, rest: list[str]) -> tuple[int, GlossaryEntry | None]:
         """The longest term that these units start with, and how many of them it takes."""
         head = rest[: self._most_units]
         stems = tuple(map(stem, head))
@@ -62,21 +64,21 @@ class Glossary:
         groups = {e.forms for e in self.entries.values() if e.kind in ("jargon", "everyday")}
         return sorted({*data["means"], *(form for group in groups for form in group)})
 
-    def _add(self, forms: Iterable[str], entry: Sense) -> None:
+    def _add(self, forms: Iterable[str], entry: GlossaryEntry) -> None:
         self.entries.update((key_of(form), entry) for form in forms)
 
-    def _join(self, forms: Iterable[str], entry: Sense) -> None:
+    def _join(self, forms: Iterable[str], entry: GlossaryEntry) -> None:
         """A term that stands in two groups, as 分配 does, finds the terms of both."""
         for key in map(key_of, forms):
             earlier = self.entries.get(key, entry).forms
             self.entries[key] = entry._replace(forms=tuple(dict.fromkeys(earlier + entry.forms)))
 
-    def _users_entry(self, forms: list[str]) -> Sense:
+    def _users_entry(self, forms: list[str]) -> GlossaryEntry:
         known = [self.entries[key] for key in map(key_of, forms) if key in self.entries]
         if shorthand := [entry for entry in known if entry.kind == "shorthand"]:
             return shorthand[0]
         every = (*forms, *(form for entry in known for form in entry.forms))
-        return Sense("jargon", tuple(dict.fromkeys(every)))
+        return GlossaryEntry("jargon", tuple(dict.fromkeys(every)))
 
 
 def units(text: str) -> list[str]:
@@ -84,7 +86,7 @@ def units(text: str) -> list[str]:
     return [unit for word in words(text) for unit in (word if HAN.match(word) else (word,))]
 
 
-def key_of(text: str) -> Key:
+def key_of(text: str) -> TermKey:
     return tuple(map(stem, units(text)))
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from passflow import spelling
 from passflow.model.words import HAN
-from passflow.topics.glossary import Glossary, Sense, stem, units
+from passflow.topics.glossary import Glossary, GlossaryEntry, stem, units
 
 _CLAUSE_END = re.compile(r"[,;、。+&]")
 _MOST_UNITS = 120
@@ -99,7 +99,7 @@ class QueryReader:
         entries = (self._glossary.entries[(stem(word),)] for word in meaning.split())
         return [_term(said, entry.forms, is_jargon) for entry in entries]
 
-    def _typo(self, rest: list[str], entry: Sense | None) -> tuple[int, str] | None:
+    def _typo(self, rest: list[str], entry: GlossaryEntry | None) -> tuple[int, str] | None:
         """How many units are misspelt, and the term that they should be."""
         if _is_chinese(rest[:2]):
             if self._glossary.longest(rest[1:])[0] > 1:

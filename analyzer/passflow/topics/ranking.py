@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from passflow.model.words import HAN, words
-from passflow.topics.corpus import Corpus, Hit
+from passflow.topics.corpus import Corpus, TermMatch
 from passflow.topics.keywords import Keyword, Query
 from passflow.topics.reasons import ranked_reason
 from passflow.topics.selection import Chosen
@@ -26,7 +26,7 @@ _OWN_TOPIC = 0.66
 class ScoredPass(NamedTuple):
     score: float
     name: str
-    matches: list[tuple[Keyword, Hit]]
+    matches: list[tuple[Keyword, TermMatch]]
 
 
 def rank(terms: list[Keyword], corpus: Corpus) -> list[ScoredPass]:
@@ -84,7 +84,7 @@ def _covers(entry: ScoredPass, terms: list[Keyword], corpus: Corpus) -> bool:
     return is_specific and corpus.has_phrase(entry.name, forms)
 
 
-def _weight(term: Keyword, matches: dict[str, Hit], passes: int) -> float:
+def _weight(term: Keyword, matches: dict[str, TermMatch], passes: int) -> float:
     spread = sum(min(1.0, match.strength) for match in matches.values())
     rarity = math.log(1 + passes / (1 + spread))
     # A word that no pass makes much of is more likely an aside than the topic.

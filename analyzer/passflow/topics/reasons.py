@@ -4,14 +4,14 @@ import re
 from typing import get_args
 
 from passflow.model import Message, Model, joined, message
-from passflow.topics.corpus import Field, Hit
+from passflow.topics.corpus import Field, TermMatch
 from passflow.topics.keywords import Keyword
 from passflow.topics.selection import Chosen, core
 
 _MOST_TERMS = 4
 
 
-def ranked_reason(name: str, matches: list[tuple[Keyword, Hit]], model: Model) -> Chosen:
+def ranked_reason(name: str, matches: list[tuple[Keyword, TermMatch]], model: Model) -> Chosen:
     """Says where the strongest terms show, and cites the best place other than the name."""
     best = sorted(matches, key=lambda pair: -pair[1].strength)[:_MOST_TERMS]
     best = [pair for pair in best if pair[1].strength >= 0.3 * best[0][1].strength]
@@ -33,7 +33,7 @@ def ranked_reason(name: str, matches: list[tuple[Keyword, Hit]], model: Model) -
     return core(name, why, source)
 
 
-def _subject(match: Hit) -> str:
+def _subject(match: TermMatch) -> str:
     """The folder, file, option or identifier that has the term."""
     if match.source.field == "file":
         return match.source.file.rpartition("/")[2]
@@ -45,7 +45,7 @@ def _quoted(text: str) -> Message:
     return message("topics.match.term", text=text)
 
 
-def _as_spelt(match: Hit) -> str:
+def _as_spelt(match: TermMatch) -> str:
     spaced = r"[\W_]*".join(map(re.escape, match.word.split()))
     spelt = re.search(spaced, match.source.lines.texts[match.row], re.IGNORECASE)
     return spelt[0] if spelt else match.word

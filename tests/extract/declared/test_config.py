@@ -2,7 +2,7 @@ import pytest
 
 from passflow.errors import PassflowError
 from passflow.graph.order import is_disabled
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.extract.declared.trees import line_at, read
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from passflow.knowledge import layout
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.extract.declared.trees import (
     NAMES,
     REGISTER,

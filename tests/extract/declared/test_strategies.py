@@ -3,7 +3,7 @@
 import pytest
 
 from passflow.errors import PassflowError
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.extract.declared.trees import (
     ARRAY,
     MANAGER_FOLDER,

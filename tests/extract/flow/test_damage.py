@@ -4,7 +4,7 @@ import pytest
 
 from passflow import PassflowError, limits
 from passflow.knowledge import layout
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.extract.flow.snippets import effects, work
 
 PAINT = "a.Paint(1);"

@@ -3,7 +3,7 @@
 import pytest
 
 from passflow.knowledge import flow, layout
-from passflow.render.wording import word
+from passflow.wording import word
 from tests.extract.flow.snippets import IR, effects, linked, work
 
 HELPERS = """

@@ -8,7 +8,7 @@ from passflow.model.message import QUOTE
 from passflow.render.findings.github import render_github
 from passflow.render.findings.gitlab import code_quality
 from passflow.render.findings.sarif import sarif_log
-from passflow.render.findings.text import Look, render_text
+from passflow.render.findings.text import Terminal, render_text
 from tests.lint.trees import break_sequence, lint
 
 
@@ -26,12 +26,12 @@ def result_of(*findings):
 
 
 def text_of(*findings, lang="en", show_all=False, **look):
-    return render_text(result_of(*findings), lang, show_all, Look(**look))
+    return render_text(result_of(*findings), lang, show_all, Terminal(**look))
 
 
 def test_a_finding_reads_like_rustc(sample_copy):
     break_sequence(sample_copy)
-    assert render_text(lint(sample_copy, declared=True), "en", False, Look()).split("\n") == [
+    assert render_text(lint(sample_copy, declared=True), "en", False, Terminal()).split("\n") == [
         "error[broken-sequence]: the sequence rule of GraphPartition wants NBufferMerge after "
         "GraphPartition, but PVC2_OOO has RemoveRedundantOp",
         "  --> framework/src/passes/pass_mgr/pass_manager.cpp:65",

@@ -14,7 +14,7 @@ from passflow.cpp.nesting import recursion_limit, too_deep
 from passflow.cpp.preprocess import all_of
 from passflow.errors import PassflowError
 from passflow.extract.declared import classes
-from passflow.extract.declared.config import Config, read_config
+from passflow.extract.declared.config import PassConfig, read_config
 from passflow.extract.declared.files import require
 from passflow.extract.declared.names import Names
 from passflow.extract.declared.passes import declared_passes, start_survey
@@ -23,7 +23,7 @@ from passflow.extract.declared.rules import read_rules
 from passflow.extract.declared.stops import read_stops
 from passflow.knowledge import declared, layout
 from passflow.model import Entry, Message, Model, Pass, Strategy, Unresolved, joined, message
-from passflow.model.basics import Part
+from passflow.model.basics import GapPart
 
 _KEY_FILES = {
     layout.PASS_MANAGER: message("cpp.part.strategies"),
@@ -74,7 +74,7 @@ def _model(program: Program) -> Model:
             passes[name], sequence=rule.passes, sequence_source=rule.source
         )
     default = _default_strategy(config, strategies, unresolved)
-    parts: dict[Part, list[Unresolved]] = {
+    parts: dict[GapPart, list[Unresolved]] = {
         "registrations": registered.unresolved,
         "names": names.unresolved + damage[layout.PASS_TYPE],
         "rules": rules.unresolved + damage[layout.PASS_DEPENDENCY],
@@ -137,7 +137,7 @@ def _entry(item: Value, fields: list[Value], when: values.When, names: Names) ->
 
 
 def _default_strategy(
-    config: Config, strategies: dict[str, Strategy], unresolved: list[Unresolved]
+    config: PassConfig, strategies: dict[str, Strategy], unresolved: list[Unresolved]
 ) -> str:
     if config.strategy is not None and config.strategy in strategies:
         default = strategies[config.strategy]

@@ -9,7 +9,7 @@ from passflow.knowledge import declared, layout
 from passflow.model import Override, Place, Unresolved, message
 
 
-class Config(NamedTuple):
+class PassConfig(NamedTuple):
     strategy: str | None
     strategy_source: Place
     defaults: dict[str, bool]
@@ -40,7 +40,7 @@ class _Section(NamedTuple):
         return [(key, _Section((*self.path, key), value)) for key, value in pairs]
 
 
-def read_config(text: str) -> Config:
+def read_config(text: str) -> PassConfig:
     document = parse_json(text, layout.CONFIG)
     if not isinstance(document.value, dict):
         raise PassflowError(message("declared.error.config", file=layout.CONFIG))
@@ -58,7 +58,7 @@ def read_config(text: str) -> Config:
             if not enabled:  # PyPTO then gives an entry that has a section no switch at all
                 settings = dict.fromkeys((*defaults, *settings), False)
             overrides.append(Override(name, identifier, document.place(*section.path), settings))
-    return Config(
+    return PassConfig(
         strategy.value if isinstance(strategy.value, str) else None,
         document.place(*strategy.path),
         defaults,

@@ -18,14 +18,14 @@ from passflow.knowledge import declared, layout
 from passflow.model import Message, Place, Unresolved, message
 
 
-class Rule(NamedTuple):
+class RuleList(NamedTuple):
     passes: tuple[str, ...]
     source: Place
 
 
 class Rules(NamedTuple):
-    requires: dict[str, Rule]
-    sequence: dict[str, Rule]
+    requires: dict[str, RuleList]
+    sequence: dict[str, RuleList]
     unresolved: list[Unresolved]
 
 
@@ -130,7 +130,7 @@ def _row(row: Value) -> tuple[Value, Value] | None:
 
 
 def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
-    read: dict[str, Rule] = {}
+    read: dict[str, RuleList] = {}
     # Each gap, with the pass whose rule it is in and the passes that it makes conditional.
     gaps: list[tuple[Message, Place, tuple[str, ...]]] = []
     for row in table.items:
@@ -145,7 +145,7 @@ def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
                 gaps.append((message("declared.gap.not_a_rule"), row.place, ()))
             continue
         items = [(names.of(item), item) for item in listed.items if not isinstance(item, Unknown)]
-        read.setdefault(subject, Rule(tuple(found for found, _ in items if found), key.place))
+        read.setdefault(subject, RuleList(tuple(found for found, _ in items if found), key.place))
         if when := values.joined(row.when, listed.when, *(item.when for item in listed.items)):
             what = message("declared.gap.rule_depends", name=subject, when=all_of(when[0]))
             unsure = (n for n, item in items if n and (row.when or listed.when or item.when))
@@ -160,7 +160,7 @@ def _read_table(name: str, table: Items, names: Names, rules: Rules) -> None:
         rules.unresolved.append(Unresolved(what, place, rule=doubted))
 
 
-def _is_sequence(name: str, table: dict[str, Rule]) -> bool:
+def _is_sequence(name: str, table: dict[str, RuleList]) -> bool:
     if re.search(declared.SEQUENCE_TABLE, name):
         return True
     starts_with_itself = any(rule.passes[:1] == (subject,) for subject, rule in table.items())

@@ -19,7 +19,7 @@ _READS_OF_A_FIELD = 3
 """For each condition. Nearly every line reads a shape or an operand."""
 
 
-class Part(NamedTuple):
+class CodePart(NamedTuple):
     """A part of a pass's code: its work, its checks, or what the general routines do for it."""
 
     entries: Sequence[int]
@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 
 def accesses_of(
-    reach: Reach, terms: Terms, part: Part, hits: Iterable[Hit]
+    reach: Reach, terms: Terms, part: CodePart, hits: Iterable[Hit]
 ) -> dict[AccessKey, Access]:
     grouped: dict[AccessKey, list[Hit]] = {}
     for hit in hits:
@@ -37,7 +37,7 @@ def accesses_of(
     return {key: access for key, access in found if access}
 
 
-def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access | None:
+def _access(reach: Reach, terms: Terms, part: CodePart, hits: list[Hit]) -> Access | None:
     run = reach.run
     default = run.worlds.default
 
@@ -87,7 +87,7 @@ def _access(reach: Reach, terms: Terms, part: Part, hits: list[Hit]) -> Access |
     )
 
 
-def _sites(reach: Reach, terms: Terms, part: Part, hits: Sequence[Hit]) -> Iterator[Site]:
+def _sites(reach: Reach, terms: Terms, part: CodePart, hits: Sequence[Hit]) -> Iterator[Site]:
     kind, _, mode, _ = hits[0].key
     for at, ((function, line, worlds), same) in enumerate(_by_place(reach, part, hits).items()):
         hit = same[0]
@@ -105,7 +105,7 @@ def _sites(reach: Reach, terms: Terms, part: Part, hits: Sequence[Hit]) -> Itera
 
 
 def _by_place(
-    reach: Reach, part: Part, hits: Sequence[Hit]
+    reach: Reach, part: CodePart, hits: Sequence[Hit]
 ) -> dict[tuple[int, int, int], list[Hit]]:
     """Under their function, line and worlds. All of the library's stand at a pass's call."""
     kind, _, mode, _ = hits[0].key

@@ -10,7 +10,7 @@ from passflow.cpp.effects.evaluation import Defaults
 from passflow.cpp.effects.propagation import Boundary, Propagation, propagate
 from passflow.cpp.effects.symbolic import Const, Key
 from passflow.cpp.effects.terms import Terms
-from passflow.extract.flow.accesses import Part, accesses_of, strongest
+from passflow.extract.flow.accesses import CodePart, accesses_of, strongest
 from passflow.extract.flow.gaps import gaps_of
 from passflow.extract.flow.incidental import Below, GeneralRoutines, boundary, entry_into, is_usual
 from passflow.extract.flow.outline import Outline
@@ -59,14 +59,14 @@ def describe(
             elif function in usual and is_usual(reach, hit):
                 incidental.append(hit)
     direct = _with_carried_over(direct)
-    found = accesses_of(reach, terms, Part(entry), direct)
+    found = accesses_of(reach, terms, CodePart(entry), direct)
     of_checks = (hit for id in checked for hit in hits[id] if not _is_general(survey, hit))
     more = accesses_of(
-        reach, terms, Part(entry, True), (h for h in incidental if h.key not in found)
+        reach, terms, CodePart(entry, True), (h for h in incidental if h.key not in found)
     )
     below = list(_below(reach, whole, usual, general))
     found = _of_routines(reach, entry, below) | more | found
-    in_check = Part(list(checks), in_check=True)
+    in_check = CodePart(list(checks), in_check=True)
     found |= accesses_of(reach, terms, in_check, (hit for hit in of_checks if hit.key not in found))
 
     rewrites = rewrites_of(reach, terms, entry, direct)

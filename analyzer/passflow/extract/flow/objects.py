@@ -27,14 +27,14 @@ HELD_DEPTH = 2
 _LONGEST_PATH = 4
 
 
-class Path(NamedTuple):
+class ObjectPath(NamedTuple):
     """How a function names an object. A container stands for its elements."""
 
     root: Expr
     fields: tuple[tuple[str, str], ...] = ()
     """Each field, with the index into it if that is a number."""
 
-    def after(self, start: "Path") -> tuple[tuple[str, str], ...] | None:
+    def after(self, start: "ObjectPath") -> tuple[tuple[str, str], ...] | None:
         """The fields that lead from `start` to this object, if it is or may be held there."""
         if self.root != start.root or len(self.fields) < len(start.fields):
             return None
@@ -43,17 +43,17 @@ class Path(NamedTuple):
                 return None
         return self.fields[len(start.fields) :]
 
-    def extended(self, fields: tuple[tuple[str, str], ...]) -> "Path":
-        return Path(self.root, self.fields + fields)
+    def extended(self, fields: tuple[tuple[str, str], ...]) -> "ObjectPath":
+        return ObjectPath(self.root, self.fields + fields)
 
 
-def paths(expr: Expr | None) -> list[Path]:
+def paths(expr: Expr | None) -> list[ObjectPath]:
     """The objects that an expression may be, or have as elements."""
     match expr:
         case New() | Param() | Var() | Found():
-            return [Path(expr)]
+            return [ObjectPath(expr)]
         case Read(holder=None) | Item(container=None):
-            return [Path(expr)]
+            return [ObjectPath(expr)]
         case Read(key=None):
             return [path.extended(((expr.state, ""),)) for path in paths(expr.holder)]
         case Item(container=Read(key=None) as field) if expr.index.isdigit() and field.holder:
@@ -69,7 +69,7 @@ def paths(expr: Expr | None) -> list[Path]:
 
 class Write(NamedTuple):
     event: Event
-    holders: list[Path]
+    holders: list[ObjectPath]
     guards: list[Guard]
     is_initial: bool
     """A callee does it as part of creating the object."""
@@ -79,13 +79,13 @@ class Body(NamedTuple):
     """What one function does with objects."""
 
     writes: list[Write]
-    links: list[tuple[Path, Path]]
+    links: list[tuple[ObjectPath, ObjectPath]]
     """An object, and the field or variable that it is stored in."""
-    calls: list[tuple[Edge, dict[int, list[Path]]]]
+    calls: list[tuple[Edge, dict[int, list[ObjectPath]]]]
     """With the objects among their arguments."""
-    results: list[Path]
+    results: list[ObjectPath]
     """What it returns."""
-    outputs: list[tuple[int, Path]]
+    outputs: list[tuple[int, ObjectPath]]
     """What it stores in a parameter."""
     leaving: frozenset[Expr]
     """The new objects that its caller gets: those two kinds, and what a callback is given."""
@@ -129,7 +129,7 @@ class Bodies:
             for value in paths(write.event.value)
             for holder in write.holders
         ]
-        links += [(v, Path(Var(s.variable))) for s in summary.stores for v in paths(s.expr)]
+        links += [(v, ObjectPath(Var(s.variable))) for s in summary.stores for v in paths(s.expr)]
         calls = [(e, {a.index: paths(a.expr) for a in e.arguments}) for e in summary.edges]
         results = paths(face.returns.expr)
         outputs = [(at, path) for at, result in face.outputs for path in paths(result.expr)]
@@ -150,9 +150,9 @@ class Bodies:
         return [function for function in self.survey.users if self.is_client(function)]
 
     @cached_property
-    def callers(self) -> dict[int, list[tuple[int, Edge, dict[int, list[Path]]]]]:
+    def callers(self) -> dict[int, list[tuple[int, Edge, dict[int, list[ObjectPath]]]]]:
         """For each function, its calls in the passes' code."""
-        found: dict[int, list[tuple[int, Edge, dict[int, list[Path]]]]] = {}
+        found: dict[int, list[tuple[int, Edge, dict[int, list[ObjectPath]]]]] = {}
         for function in self.of_passes:
             for edge, arguments in self[function].calls:
                 found.setdefault(edge.callee, []).append((function, edge, arguments))
@@ -172,15 +172,15 @@ class Bodies:
         return found
 
     def in_caller(
-        self, edge: Edge, arguments: dict[int, list[Path]], names: Iterable[Path]
-    ) -> Iterator[Path]:
+        self, edge: Edge, arguments: dict[int, list[ObjectPath]], names: Iterable[ObjectPath]
+    ) -> Iterator[ObjectPath]:
         """A callee's names for an object, as far as they mean something to its caller."""
         for name in names:
             root = name.root
             if type(root) is Param:
                 yield from (path.extended(name.fields) for path in arguments.get(root.index, ()))
             elif type(root) is New and root in self[edge.callee].leaving:
-                yield Path(New(root.cls, edge.line), name.fields)
+                yield ObjectPath(New(root.cls, edge.line), name.fields)
             elif type(root) is Var:
                 yield name
 
@@ -217,11 +217,11 @@ def _is_given(event: Event) -> bool:
 
 class Fate(NamedTuple):
     is_written: bool
-    names: tuple[Path, ...] = ()
+    names: tuple[ObjectPath, ...] = ()
     """If it is not, all that the function calls it."""
 
 
-class Entry(NamedTuple):
+class CallerFacts(NamedTuple):
     """What the callers of a function have settled."""
 
     depth: int = 0
@@ -232,7 +232,7 @@ class Entry(NamedTuple):
     """The library is still making the object."""
 
 
-_DIRECT = Entry()
+_DIRECT = CallerFacts()
 
 
 class Follower:
@@ -240,10 +240,10 @@ class Follower:
 
     def __init__(self, bodies: Bodies, counts: Callable[[Event, int], bool]) -> None:
         self._bodies, self._counts = bodies, counts
-        self._known: dict[tuple[int, Path, Entry], Fate] = {}
+        self._known: dict[tuple[int, ObjectPath, CallerFacts], Fate] = {}
 
     def follow(
-        self, function: int, start: Sequence[Path], guard: int, entry: Entry = _DIRECT
+        self, function: int, start: Sequence[ObjectPath], guard: int, entry: CallerFacts = _DIRECT
     ) -> Fate:
         """What a function and its callees do to an object, on any branch that `guard` allows."""
         bodies = self._bodies
@@ -276,7 +276,7 @@ class Follower:
                 if (rest := name.after(value)) is not None
             ]
             more += [
-                Path(Param(at), rest)
+                ObjectPath(Param(at), rest)
                 for at, value in body.outputs
                 if (rest := name.after(value)) is not None
             ]
@@ -293,31 +293,33 @@ class Follower:
         return Fate(False, tuple(names))
 
     def _entries(
-        self, edge: Edge, arguments: dict[int, list[Path]], name: Path
-    ) -> Iterator[tuple[Path, int]]:
+        self, edge: Edge, arguments: dict[int, list[ObjectPath]], name: ObjectPath
+    ) -> Iterator[tuple[ObjectPath, int]]:
         """A callee's names for the object; or for one that it holds, with how far away that is."""
         for at, each in arguments.items():
             for argument in each:
                 if (rest := name.after(argument)) is not None:
-                    yield Path(Param(at), rest), 0
+                    yield ObjectPath(Param(at), rest), 0
                 elif (rest := argument.after(name)) is not None:
-                    yield Path(Param(at)), len(rest)
+                    yield ObjectPath(Param(at)), len(rest)
         if type(name.root) is New and name.root.line == edge.line:
             for made in self._bodies[edge.callee].leaving:
                 if type(made) is New and made.cls == name.root.cls:
-                    yield Path(made, name.fields), 0
+                    yield ObjectPath(made, name.fields), 0
 
-    def _call(self, edge: Edge, name: Path, further: int, outer: Entry) -> Fate:
+    def _call(self, edge: Edge, name: ObjectPath, further: int, outer: CallerFacts) -> Fate:
         given, bodies = dict(outer.constants), self._bodies
         values = ((a.index, substitute(a.expr, given.get, 0)) for a in edge.arguments)
         constants = tuple((at, v) for at, v in values if type(v) is Const and v.kind == "number")
-        is_built = name == Path(symbolic.THIS) and bodies.is_constructor(edge.callee)
+        is_built = name == ObjectPath(symbolic.THIS) and bodies.is_constructor(edge.callee)
         is_building = not bodies.is_client(edge.callee) and (
             outer.is_building or is_built or type(name.root) is New
         )
-        return self.enter(edge.callee, name, Entry(outer.depth + further, constants, is_building))
+        return self.enter(
+            edge.callee, name, CallerFacts(outer.depth + further, constants, is_building)
+        )
 
-    def enter(self, function: int, name: Path, entry: Entry = _DIRECT) -> Fate:
+    def enter(self, function: int, name: ObjectPath, entry: CallerFacts = _DIRECT) -> Fate:
         """Follow an object that a function has from its start."""
         key = (function, name, entry)
         if key not in self._known:
@@ -326,6 +328,6 @@ class Follower:
         return self._known[key]
 
 
-def _is_short(path: Path) -> bool:
+def _is_short(path: ObjectPath) -> bool:
     """A graph has cycles, so an object has names without end."""
     return len({field for field, _ in path.fields}) == len(path.fields) <= _LONGEST_PATH

@@ -8,25 +8,25 @@ from passflow.cpp.effects.summary import ALWAYS, Event
 from passflow.cpp.effects.symbolic import New, Var
 from passflow.cpp.symbols import Named
 from passflow.errors import PassflowError
-from passflow.extract.flow.objects import HELD_DEPTH, Bodies, Follower, Path
+from passflow.extract.flow.objects import HELD_DEPTH, Bodies, Follower, ObjectPath
 from passflow.extract.flow.state_names import Meaning, StateNames, keys_of, parts_of
 from passflow.model import Place, listed, message
 from passflow.model.invariant import NEW, Invariant, Omission
 
 
-class Site(NamedTuple):
+class ObjectSite(NamedTuple):
     """A line, and the object that it creates or writes."""
 
     function: int
     line: int
     guard: int
-    names: tuple[Path, ...]
+    names: tuple[ObjectPath, ...]
 
 
 class Lack(NamedTuple):
     """The site to report, and the callers that have the object after it."""
 
-    site: Site
+    site: ObjectSite
     callers: tuple[int, ...] = ()
 
 
@@ -95,10 +95,10 @@ class InvariantCheck:
                         found[at] = self._omission(trigger, subject, site, lack)
         return sorted(found.values(), key=lambda omission: omission.source)
 
-    def _omission(self, trigger: str, subject: str, origin: Site, lack: Lack) -> Omission:
+    def _omission(self, trigger: str, subject: str, origin: ObjectSite, lack: Lack) -> Omission:
         functions = self._survey.program.functions
 
-        def located(site: Site) -> tuple[Place, str]:
+        def located(site: ObjectSite) -> tuple[Place, str]:
             function = functions[site.function]
             return Place(function.file, function.facts.line + site.line), function.label
 
@@ -117,14 +117,14 @@ class InvariantCheck:
     def _functions(self) -> list[int]:
         return [function for function in self._bodies.of_passes if self._checked_for(function)]
 
-    def _sites(self, trigger: str) -> Iterator[tuple[Named, str, Site]]:
+    def _sites(self, trigger: str) -> Iterator[tuple[Named, str, ObjectSite]]:
         """Each with the class of its object, and what it creates or writes."""
         if trigger.startswith(NEW):
             classes = {c.name: c for b in self._classes(trigger) for c in (b, *b.descendants())}
             for function in self._functions:
                 for made, guard in _creations(self._bodies, function).items():
                     if made.cls in classes:
-                        site = Site(function, made.line, guard, (Path(made),))
+                        site = ObjectSite(function, made.line, guard, (ObjectPath(made),))
                         yield classes[made.cls], made.cls, site
             return
         meanings, ir = self._names.meanings(trigger), self._survey.program.ir
@@ -133,11 +133,11 @@ class InvariantCheck:
                 event = write.event
                 written = next((each for each in meanings if _writes(event, each)), None)
                 if written and write.holders and not write.is_initial:
-                    site = Site(function, event.line, event.guard, tuple(write.holders))
+                    site = ObjectSite(function, event.line, event.guard, tuple(write.holders))
                     if owner := ir.fields[event.state or min(ir.attribute_maps)].owner:
                         yield owner, written.state or self._survey.key_name(written.key), site
 
-    def _lacks(self, follower: Follower, site: Site, visiting: tuple[int, ...]) -> list[Lack]:
+    def _lacks(self, follower: Follower, site: ObjectSite, visiting: tuple[int, ...]) -> list[Lack]:
         """Where the object ends up without `also`, in this function and in those that call it."""
         bodies, function = self._bodies, site.function
         fate = follower.follow(function, site.names, site.guard)
@@ -148,7 +148,7 @@ class InvariantCheck:
         for caller, edge, arguments in bodies.callers.get(function, ()):
             if caller != function and caller not in visiting:
                 names = tuple(bodies.in_caller(edge, arguments, own))
-                call = Site(caller, edge.line, edge.guard, names)
+                call = ObjectSite(caller, edge.line, edge.guard, names)
                 lacks = (
                     self._lacks(follower, call, (*visiting, function)) if names else [Lack(call)]
                 )
@@ -160,7 +160,9 @@ class InvariantCheck:
         callers = (f for lack in lacks for f in (lack.site.function, *lack.callers))
         return [Lack(site, tuple(dict.fromkeys(callers)))]
 
-    def _is_factory(self, site: Site, names: Sequence[Path], callers: Sequence[int]) -> bool:
+    def _is_factory(
+        self, site: ObjectSite, names: Sequence[ObjectPath], callers: Sequence[int]
+    ) -> bool:
         """Whether a function returns a new object for several callers to finish.
 
         One that puts the object in the graph does its own work, unless passes share it.
@@ -168,13 +170,15 @@ class InvariantCheck:
         program, made = self._survey.program, site.names[0].root
         if len(callers) < 2 or type(made) is not New:
             return False
-        if Path(made) not in self._bodies[site.function].results:
+        if ObjectPath(made) not in self._bodies[site.function].results:
             return False
         is_operation = any(map(program.ir.opcode_field, self._names.entities(made.cls)))
         is_in_graph = is_operation or any(name.fields for name in names)
         return not is_in_graph or len({tuple(self._passes(caller)) for caller in callers}) > 1
 
-    def _is_written_later(self, follower: Follower, function: int, names: Sequence[Path]) -> bool:
+    def _is_written_later(
+        self, follower: Follower, function: int, names: Sequence[ObjectPath]
+    ) -> bool:
         """Whether it is kept in a member or a global, and the same pass mends it from there."""
         code = [self._code[name] for name in self._passes(function)]
         kept = [name for name in names if type(name.root) is Var]

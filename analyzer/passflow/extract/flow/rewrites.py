@@ -10,14 +10,14 @@ from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.reach import Hit, Reach
 from passflow.model import Rewrite
 
-Action = Literal["creates", "converts", "deletes"]
+RewriteAction = Literal["creates", "converts", "deletes"]
 
 
 def rewrites_of(
     reach: Reach, terms: Terms, entries: Sequence[int], hits: Iterable[Hit]
 ) -> list[tuple[int, Rewrite]]:
     """Each with the function that has it. Those that run by default come first."""
-    lines: dict[tuple[Action, str, int, int], list[Hit]] = {}
+    lines: dict[tuple[RewriteAction, str, int, int], list[Hit]] = {}
     for hit in hits:
         action = _action(reach, hit)
         if action and reach.ways_to_hit(hit, entries, False) is not None:
@@ -26,7 +26,7 @@ def rewrites_of(
     return sorted(found, key=lambda each: (not each[1].when.by_default, each[1].source))
 
 
-def _action(reach: Reach, hit: Hit) -> Action | None:
+def _action(reach: Reach, hit: Hit) -> RewriteAction | None:
     kind, _, mode, effect = hit.key
     if kind != "opcode" or mode != "write":
         return None
@@ -37,7 +37,7 @@ def _action(reach: Reach, hit: Hit) -> Action | None:
 
 
 def _rewrite(
-    reach: Reach, terms: Terms, entries: Sequence[int], action: Action, hits: list[Hit]
+    reach: Reach, terms: Terms, entries: Sequence[int], action: RewriteAction, hits: list[Hit]
 ) -> Rewrite:
     hit, worlds = hits[0], 0
     for each in hits:

@@ -8,7 +8,7 @@ from passflow.graph.behaviours import EMITTING, is_link, touching
 from passflow.graph.site_pairs import paired
 from passflow.graph.states import starts_unset
 from passflow.lint import bodies
-from passflow.lint.bodies import ChangedPass, Touch, bare
+from passflow.lint.bodies import ChangedPass, NamedAccess, bare
 from passflow.lint.rule import Context, Rule
 from passflow.model import Finding, Model, Place, Site, State, message
 
@@ -130,7 +130,7 @@ def _state(context: Context, changed: ChangedPass, name: str) -> State | None:
     return was and structs.replace(was, back_end=was.back_end and changed.moved(was.back_end))
 
 
-def _until_produced(later: list[Touch]) -> tuple[list[Touch], bool]:
+def _until_produced(later: list[NamedAccess]) -> tuple[list[NamedAccess], bool]:
     """The readers before the next pass that originates it, and whether there is no such pass."""
     maker = next((name for name, access in later if access.effect == "originate"), None)
     names = [name for name, _ in later]

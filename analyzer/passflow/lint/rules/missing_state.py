@@ -10,7 +10,7 @@ from passflow.graph.site_pairs import paired
 from passflow.graph.states import starts_unset
 from passflow.knowledge.lint import CREATION, NODE_CLASSES
 from passflow.lint import bodies
-from passflow.lint.bodies import ChangedPass, Touch
+from passflow.lint.bodies import ChangedPass, NamedAccess
 from passflow.lint.omissions import new_omissions
 from passflow.lint.rule import Context, Rule
 from passflow.model import Finding, Model, Place, State, message
@@ -27,8 +27,8 @@ class _Need(NamedTuple):
 
     state: str
     arch: str
-    giver: Touch
-    readers: list[Touch]
+    giver: NamedAccess
+    readers: list[NamedAccess]
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -80,7 +80,9 @@ def _is_decided_by_passes(state: State) -> bool:
     return is_own_field and is_value and (state.front_end is None or starts_unset(state))
 
 
-def _giver(state: State, earlier: list[Touch], later: list[Touch], arch: str) -> Touch | None:
+def _giver(
+    state: State, earlier: list[NamedAccess], later: list[NamedAccess], arch: str
+) -> NamedAccess | None:
     is_common = len({t[0] for t in (*earlier, *later) if _relies(t)}) >= _MANY_READERS
     for name, access in earlier:
         is_general = not access.opcodes and bodies.changes_found(access, arch)
@@ -89,7 +91,7 @@ def _giver(state: State, earlier: list[Touch], later: list[Touch], arch: str) ->
     return None
 
 
-def _relies(touch: Touch) -> bool:
+def _relies(touch: NamedAccess) -> bool:
     return touch[1].effect == "use" and not touch[1].opcodes
 
 

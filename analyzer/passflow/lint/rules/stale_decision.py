@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from passflow.graph.behaviours import is_link
 from passflow.graph.states import starts_unset
 from passflow.lint import bodies
-from passflow.lint.bodies import ChangedPass, Touch
+from passflow.lint.bodies import ChangedPass, NamedAccess
 from passflow.lint.rule import Context, Rule, abridged
 from passflow.lint.rules.erased_state import erasures
 from passflow.model import Finding, Model, Place, Site, State, message
@@ -73,7 +73,9 @@ def _finding(model: Model, name: str, state: str, site: Site, aware: set[str]) -
     return None
 
 
-def _relying(state: State, earlier: list[Touch], later: list[Touch], arch: str) -> list[Touch]:
+def _relying(
+    state: State, earlier: list[NamedAccess], later: list[NamedAccess], arch: str
+) -> list[NamedAccess]:
     """The accesses of the earlier passes that could take the state for settled.
 
     What comes from the front end, such as a shape, is adjusted all along the pipeline: it is
@@ -82,7 +84,7 @@ def _relying(state: State, earlier: list[Touch], later: list[Touch], arch: str) 
     names = [name for name, _ in earlier]
     writers = [name for name, access in earlier if bodies.changes_found(access, arch)]
 
-    def after(writer: str) -> list[Touch]:
+    def after(writer: str) -> list[NamedAccess]:
         return [touch for touch in earlier[names.index(writer) :] if touch[0] not in writers]
 
     if writers and (state.front_end is None or starts_unset(state)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from passflow.lint.copies import Drift, nearest_order
+from passflow.lint.copies import ListDrift, nearest_order
 from passflow.lint.rule import Context, Rule, abridged
 from passflow.model import (
     Finding,
@@ -25,7 +25,7 @@ def check(context: Context) -> Iterator[Finding]:
                     yield _finding(context, file.file, items, drift)
 
 
-def _finding(context: Context, file: str, items: tuple[Name, ...], drift: Drift) -> Finding:
+def _finding(context: Context, file: str, items: tuple[Name, ...], drift: ListDrift) -> Finding:
     wrong = {
         "missing": drift.missing,
         "misplaced": [item.text for item in drift.misplaced],
@@ -64,7 +64,7 @@ def _wrong_before(context: Context, file: str) -> set[str]:
     return {context.renamed.get(name, name) for name in names}
 
 
-def _advice(drift: Drift, items: tuple[Name, ...]) -> Message:
+def _advice(drift: ListDrift, items: tuple[Name, ...]) -> Message:
     steps = [message("lint.stale-pass-list.remove", name=item.text) for item in drift.extra]
     unplaced = {*drift.missing, *(item.text for item in drift.misplaced)}
     for at, name in enumerate(drift.order):

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from passflow.reference.ir import Op, Program, Shape, Tensor, origin
 from passflow.reference.rewriting import producers, remove_dead_ops
 
-Box = tuple[Shape, Shape]
+_Box = tuple[Shape, Shape]
 """An offset and a shape."""
 
 
 def run(program: Program) -> None:
     made_by = producers(program.ops)
-    regrouped: dict[tuple[int, Box], int] = {}
+    regrouped: dict[tuple[int, _Box], int] = {}
     for op in program.rewrite():
         pieces = made_by[op.ins[0]]
         if op.code == "view" and all(
@@ -30,7 +30,7 @@ def run(program: Program) -> None:
 
 
 def _narrowed(
-    program: Program, view: Op, pieces: list[Op], regrouped: dict[tuple[int, Box], int]
+    program: Program, view: Op, pieces: list[Op], regrouped: dict[tuple[int, _Box], int]
 ) -> Op:
     read = program[view.out]
     wanted, covered = (view.offset, read.shape), []
@@ -51,7 +51,7 @@ def _narrowed(
     return replace(view, ins=(regrouped[key],), offset=origin(read.shape))
 
 
-def _within(inner: Box, outer: Box) -> bool:
+def _within(inner: _Box, outer: _Box) -> bool:
     axes = zip(*inner, *outer, strict=True)
     return all(start <= at and at + size <= start + length for at, size, start, length in axes)
 

@@ -7,7 +7,7 @@ an operation touches is known only from its addresses.
 from passflow.reference.ir import Flag, Op, Program
 from passflow.reference.leaves import Span, is_vector, leaves, span_of
 
-Footprint = tuple[list[Span], Span]
+_Footprint = tuple[list[Span], Span]
 """What an operation reads, and what it writes."""
 
 
@@ -33,7 +33,7 @@ def _gathered(program: Program, ops: list[Op]) -> list[Op]:
     return done + group + between
 
 
-def _conflict(first: Footprint, second: Footprint) -> bool:
+def _conflict(first: _Footprint, second: _Footprint) -> bool:
     return any(
         memory == other and start < their_end and their_start < end
         for (_, (memory, start, end)), (reads, write) in ((first, second), (second, first))

@@ -128,7 +128,7 @@ class FailureWriter:
     def setters(self, found: Setters) -> Markup:
         fmt = self.fmt
         front_end = found.front_end and fmt.cited(self.say("log.front_end"), found.front_end)
-        writers = fmt.join([front_end, fmt.touches(found.writers)])
+        writers = fmt.join([front_end, fmt.pass_accesses(found.writers)])
         key = "log.made_by" if "Opcode::" in found.state else "log.set_by"
         state = fmt.noun(found.state)
         state = self.say("log.alike", state=state, n=found.alike) if found.alike else state

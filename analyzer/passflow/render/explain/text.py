@@ -170,7 +170,7 @@ class _Writer:
         yield from self.section("options", options, found.options.more, "options")
         yield from self.section("looks_for", [fmt.accessed(found.looks_for)])
         for key, links in (("after", found.after), ("before", found.before)):
-            yield from self.section(key, map(self.link, links.items), links.more)
+            yield from self.section(key, map(self.dependency, links.items), links.more)
         yield from self.section("embedded", map(fmt.embedding, found.embedded))
         yield from self.section("checks", map(fmt.check, found.checks))
         entry = fmt.cited(ENTRY_POINT, found.entry_point)
@@ -187,8 +187,10 @@ class _Writer:
         )
         yield from indented([fmt.description(option)])
 
-    def link(self, link: PassDependency) -> Markup:
-        return self.fmt.link(link) + ("" if link.declared else self.say("explain.about.undeclared"))
+    def dependency(self, link: PassDependency) -> Markup:
+        return self.fmt.dependency(link) + (
+            "" if link.declared else self.say("explain.about.undeclared")
+        )
 
     def folder(self, answer: FolderAnswer) -> Iterator[str]:
         fmt = self.fmt
@@ -301,7 +303,7 @@ class _Writer:
             return
         yield from self.section("hazard", [fmt.hazard(answer.hazard)] if answer.hazard else [])
         yield from self.section("flows", self.flows(answer), answer.flows.more, "flows")
-        yield from self.section("relay", map(fmt.link, answer.relay))
+        yield from self.section("relay", map(fmt.dependency, answer.relay))
         yield from self.section("embedded", map(fmt.embedding, answer.embedded))
         if gaps := answer.first.unresolved.total + answer.second.unresolved.total:
             yield from ("", self.say("explain.pair.unresolved", n=gaps))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from passflow.lint import LintResult
 from passflow.model import Finding, Lang, Message, joined, message
 from passflow.model.finding import SEVERITIES, Repair
-from passflow.render.wording import word
+from passflow.wording import word
 
 
 def summary(result: LintResult, lang: Lang) -> str:

@@ -7,16 +7,16 @@ import passflow
 from passflow.lint import RULES, LintResult
 from passflow.model import Finding, Lang, Place, message
 from passflow.render.findings.common import details, fingerprints, summary
-from passflow.render.wording import word
+from passflow.wording import word
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 
-Json = dict[str, object]
+_Json = dict[str, object]
 
 
-def sarif_log(result: LintResult, lang: Lang, folder: str = "") -> Json:
+def sarif_log(result: LintResult, lang: Lang, folder: str = "") -> _Json:
     rules = [
         {
             "id": rule.name,
@@ -48,7 +48,7 @@ def sarif_log(result: LintResult, lang: Lang, folder: str = "") -> Json:
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _result(finding: Finding, fingerprint: str, lang: Lang, folder: str) -> Json:
+def _result(finding: Finding, fingerprint: str, lang: Lang, folder: str) -> _Json:
     said, *repairs = map(_escaped, details(finding, lang, places=False))
     # GitHub shows a related place only if the message links to it.
     links = [
@@ -74,7 +74,7 @@ def _result(finding: Finding, fingerprint: str, lang: Lang, folder: str) -> Json
     }
 
 
-def _message(text: str) -> Json:
+def _message(text: str) -> _Json:
     return {"text": _escaped(text)}
 
 
@@ -83,7 +83,7 @@ def _escaped(text: str) -> str:
     return re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]\\]", r"\\\g<0>", text))
 
 
-def _location(place: Place, folder: str) -> Json:
+def _location(place: Place, folder: str) -> _Json:
     artifact = {
         "uri": quote(folder + place.file, errors="surrogateescape"),
         "uriBaseId": "%SRCROOT%",

@@ -8,7 +8,7 @@ from passflow.lint import RULES, LintResult
 from passflow.model import Finding, Lang, Place, message
 from passflow.model.finding import Excerpt
 from passflow.render.findings.common import repair_line, summary
-from passflow.render.wording import word
+from passflow.wording import word
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;32", "frame": "1;34", "bold": "1"}
 _MOST_UNFOLDED = 3
@@ -16,7 +16,7 @@ _MOST_UNFOLDED = 3
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-class Look(NamedTuple):
+class Terminal(NamedTuple):
     """What the terminal can show."""
 
     colour: bool = False
@@ -32,7 +32,7 @@ class Look(NamedTuple):
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
 
 
-def render_text(result: LintResult, lang: Lang, show_all: bool, look: Look) -> str:
+def render_text(result: LintResult, lang: Lang, show_all: bool, look: Terminal) -> str:
     if look.safe("中") != "中":
         lang = "en"
     notes = [found for found in result.findings if found.severity == "note"]
@@ -45,7 +45,7 @@ def render_text(result: LintResult, lang: Lang, show_all: bool, look: Look) -> s
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"
 
 
-def _finding(finding: Finding, lang: Lang, look: Look) -> list[str]:
+def _finding(finding: Finding, lang: Lang, look: Terminal) -> list[str]:
     gutter = len(str(max((finding.source.line, *(r.line for r in finding.related)))))
     said = finding.message
     if finding.evidence == "inferred":
@@ -80,12 +80,12 @@ def _finding(finding: Finding, lang: Lang, look: Look) -> list[str]:
     return lines
 
 
-def _heading(finding: Finding, lang: Lang, look: Look) -> str:
+def _heading(finding: Finding, lang: Lang, look: Terminal) -> str:
     level = word(message(f"findings.severity.{finding.severity}"), lang)
     return look.paint(f"{level}[{finding.rule}]", finding.severity)
 
 
-def _folded(notes: list[Finding], lang: Lang, look: Look) -> list[str]:
+def _folded(notes: list[Finding], lang: Lang, look: Terminal) -> list[str]:
     """A line for each rule."""
     lines = []
     for name, rule in RULES.items():

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from passflow.model import Lang
 from passflow.render.runs.phrases import change_lines, cut, say
 from passflow.render.terminal import wrap
-from passflow.render.wording import word
 from passflow.runs.comparison import Comparison, Divergence, FieldDifference
+from passflow.wording import word
 
 _SIDES = ("A", "B")
 _MOST_FUNCTIONS = 3

@@ -8,9 +8,9 @@ import msgspec
 
 from passflow.model import Lang, Message
 from passflow.render.terminal import padding, wrap
-from passflow.render.wording import phrase, word
-from passflow.runs.diff_facts import FieldChange, Node, NodeEdit
-from passflow.runs.facts import Change, NamedId
+from passflow.runs.diff_facts import DumpNode, FieldChange, NodeEdit
+from passflow.runs.facts import DumpChange, NamedId
+from passflow.wording import phrase, word
 
 _LABEL_COLUMNS = 11
 _MOST_LINES = 12
@@ -36,14 +36,14 @@ def cut(lines: list[str], most: int, lang: Lang, rest: str = "join.rest") -> lis
     return lines[:most] + [say(rest, lang, n=len(lines) - most)] * (len(lines) > most)
 
 
-def node_name(node: Node | NamedId, lang: Lang) -> str:
+def node_name(node: DumpNode | NamedId, lang: Lang) -> str:
     """As PyPTO's errors write an operation."""
     return (
         f"{node.label}[{node.id}]" if node.kind == "op" else say("trace.tensor", lang, id=node.id)
     )
 
 
-def code_line(change: Change | NodeEdit | FieldChange, lang: Lang) -> str:
+def code_line(change: DumpChange | NodeEdit | FieldChange, lang: Lang) -> str:
     """Every line that can make it: the first alone is often not the one that did."""
     if not (change.source and change.others):
         return say(f"trace.line_{change.match}", lang, place=change.source)
@@ -61,7 +61,11 @@ def code_line(change: Change | NodeEdit | FieldChange, lang: Lang) -> str:
 
 
 def change_lines(
-    changes: Sequence[Change], lang: Lang, indent: str, marked: bool = False, places: bool = False
+    changes: Sequence[DumpChange],
+    lang: Lang,
+    indent: str,
+    marked: bool = False,
+    places: bool = False,
 ) -> Iterator[str]:
     """By kind, and with `places` by line too. With `marked`, an unpredicted change gets a `?`."""
     groups: dict[tuple[str, str], list[str]] = {}

@@ -7,9 +7,9 @@ from shlex import join
 from passflow.model import Lang, Message, joined, message
 from passflow.render.runs.phrases import change_lines, say
 from passflow.render.terminal import wrap
-from passflow.render.wording import word
 from passflow.runs.driver.bisection import Bisection, Trial
 from passflow.runs.driver.recorder import CONSOLE, Recording
+from passflow.wording import word
 
 _MOST_NAMED = 3
 

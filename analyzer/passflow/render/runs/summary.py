@@ -11,9 +11,9 @@ from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
 from passflow.render.runs.phrases import change_lines, cut, node_name, say
 from passflow.render.terminal import padding, wrap
-from passflow.render.wording import word
 from passflow.report.run_orders import telling_orders
-from passflow.runs import Failure, Order, Run
+from passflow.runs import Failure, Order, RealRun
+from passflow.wording import word
 
 _BAR_CELLS = 40
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -27,7 +27,7 @@ _ABOUT_TIMES = message("runs.note.times_with_dumps")
 BAR_CHARACTERS = _EIGHTHS + "█"
 
 
-def run_text(run: Run, tree: str, lang: Lang, offer: Sequence[str], blocks: bool = True) -> str:
+def run_text(run: RealRun, tree: str, lang: Lang, offer: Sequence[str], blocks: bool = True) -> str:
     """`offer` is the run's path and the options that name the tree, for commands to try next.
 
     Without `blocks`, the bars are drawn in ASCII.
@@ -44,7 +44,7 @@ def run_text(run: Run, tree: str, lang: Lang, offer: Sequence[str], blocks: bool
     )
 
 
-def failure_text(run: Run, tree: str, lang: Lang, offer: Sequence[str]) -> str:
+def failure_text(run: RealRun, tree: str, lang: Lang, offer: Sequence[str]) -> str:
     """Only what bears on a failure, which comes last."""
     run = structs.replace(run, notes=tuple(n for n in run.notes if n != _ABOUT_TIMES))
     return _sections(
@@ -60,13 +60,13 @@ def _sections(*sections: Iterable[str]) -> str:
     return "\n\n".join(filter(None, map("\n".join, sections)))
 
 
-def _caveats(run: Run, lang: Lang) -> Iterator[list[str]]:
+def _caveats(run: RealRun, lang: Lang) -> Iterator[list[str]]:
     yield _titled(say("run.notes", lang), [word(note, lang) for note in run.notes])
     unreadable = cut([word(text, lang) for text in run.unreadable], _MOST_LISTED, lang)
     yield _titled(say("run.unreadable", lang), unreadable)
 
 
-def _head(run: Run, tree: str, lang: Lang) -> Iterator[str]:
+def _head(run: RealRun, tree: str, lang: Lang) -> Iterator[str]:
     comma = say("join.list", lang)
     counts = {"run.logs": len(run.logs), "run.dumps": run.dumps}
     read = comma.join(say(key, lang, n=n) for key, n in counts.items() if n)
@@ -143,7 +143,7 @@ def _around(names: Sequence[str], name: str | None, lang: Lang) -> str:
     return " ".join(["..."] * (start > 0) + shown + ["..."] * (end < len(names)))
 
 
-def _times(run: Run, lang: Lang, blocks: bool) -> Iterator[str]:
+def _times(run: RealRun, lang: Lang, blocks: bool) -> Iterator[str]:
     if not run.times:
         return
     total = sum(time.microseconds for time in run.times)
@@ -158,7 +158,7 @@ def _times(run: Run, lang: Lang, blocks: bool) -> Iterator[str]:
         yield f"  {time.name:<{width}} {amount} {shown}".rstrip()
 
 
-def _changes(run: Run, lang: Lang) -> Iterator[str]:
+def _changes(run: RealRun, lang: Lang) -> Iterator[str]:
     if not run.changes:
         return
     judged, comma = run.prediction is not None, say("join.list", lang)
@@ -171,7 +171,7 @@ def _changes(run: Run, lang: Lang) -> Iterator[str]:
     yield from wrap(comma.join(idle), f"  {say('change.idle', lang)}")
 
 
-def _unpredicted(run: Run, lang: Lang) -> Iterator[str]:
+def _unpredicted(run: RealRun, lang: Lang) -> Iterator[str]:
     if run.prediction is None:
         return
     yield word(run.prediction, lang)

@@ -7,10 +7,10 @@ from passflow.model import Lang
 from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
 from passflow.render.runs.phrases import code_line, cut, node_name, say
-from passflow.render.wording import word
 from passflow.report.conditions import essential
-from passflow.runs.diff_facts import FieldChange, Node, NodeEdit
+from passflow.runs.diff_facts import DumpNode, FieldChange, NodeEdit
 from passflow.runs.trace import Trace, Traces, TraceStep
+from passflow.wording import word
 
 MOST_TRACES = 3
 _MOST_NODES = 4
@@ -73,6 +73,6 @@ def _line(edit: NodeEdit, lang: Lang) -> Iterator[str]:
         yield f"  {say(key, lang, condition=when)}"
 
 
-def _nodes(nodes: Sequence[Node], lang: Lang) -> str:
+def _nodes(nodes: Sequence[DumpNode], lang: Lang) -> str:
     names = cut([node_name(node, lang) for node in nodes], _MOST_NODES, lang, "join.more")
     return say("join.list", lang).join(names) or say("run.none", lang)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from passflow.errors import PassflowError
 from passflow.model import Lang, message
-from passflow.render.wording import wording
 from passflow.resources import data_folder
 from passflow.source.text import read_user_file
+from passflow.wording import wording
 
 _MERMAID_PACKAGE = "mermaidx"
 

@@ -12,7 +12,7 @@ import yaml  # type: ignore[import-untyped, unused-ignore]
 from passflow.errors import PassflowError, system_reason
 from passflow.model import Fact, Lang, message
 from passflow.render.site.assets import skeleton_file
-from passflow.render.wording import word
+from passflow.wording import word
 
 Navigation = Sequence[tuple[str, "str | Navigation"]]
 """Titles, each with a page's path or a section's entries. An empty title marks an index."""

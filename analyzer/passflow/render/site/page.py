@@ -15,7 +15,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from passflow.model import Lang, message
 from passflow.render.site.assets import mermaid_script, skeleton_file, words_script
-from passflow.render.wording import word
+from passflow.wording import word
 
 _ENDS_A_SCRIPT = re.compile(r"<(?=!--|/?script)", re.IGNORECASE)
 _AFTER_A_CHINESE_STOP = re.compile(r"(<pre.*?</pre>)|(?<=[。：])\n", re.DOTALL)

@@ -19,15 +19,15 @@ from passflow.render.site.addresses import Addresses
 from passflow.render.site.builder import Navigation, Pages
 from passflow.render.site.phrases import SitePhrases
 from passflow.render.site.shares import in_shares
-from passflow.render.wording import word
 from passflow.report import executed, site_order, site_pipeline, site_states
 from passflow.report.facts import Profile
 from passflow.report.notes import explained
 from passflow.report.profile import profile
-from passflow.report.site import Site
+from passflow.report.site import SiteContents
 from passflow.report.site_passes import pass_page
 from passflow.source.forge import Forge, Linker
 from passflow.source.workers import in_worker
+from passflow.wording import word
 
 _LONGEST_TITLE = 60
 # For each template: the theme's side bars that its page does without, and its weight in a search.
@@ -48,13 +48,15 @@ _LAYOUTS: dict[str, tuple[list[str], float]] = {
 
 
 def site_pages(
-    site: Site, forge: Forge | None, place: Linker, progress: Progress = silent
+    site: SiteContents, forge: Forge | None, place: Linker, progress: Progress = silent
 ) -> Pages:
     return _Writer(site, forge, place, progress).pages()
 
 
 class _Writer:
-    def __init__(self, site: Site, forge: Forge | None, place: Linker, progress: Progress) -> None:
+    def __init__(
+        self, site: SiteContents, forge: Forge | None, place: Linker, progress: Progress
+    ) -> None:
         self._site, self._forge, self._progress = site, forge, progress
         self._view = view = site.view
         self._states = site_states.written_states(view)

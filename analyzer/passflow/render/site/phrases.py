@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from passflow.graph.evidence import Evidence
 from passflow.graph.what_if import Range
-from passflow.history import Event, Origin
+from passflow.history import Event, OpenSince
 from passflow.model import Finding, Lang, Place
 from passflow.reference.results import Experiment
 from passflow.render import diff_words, escape
@@ -16,9 +16,9 @@ from passflow.render.phrases import Phrases
 from passflow.render.site.addresses import Addresses, relative
 from passflow.report.facts import PassDependency
 from passflow.report.ranked import Ranked
-from passflow.report.site_order import Change, Outcome
+from passflow.report.site_order import NearestMove, OutcomeGroup
 from passflow.report.site_passes import Neighbour
-from passflow.report.site_pipeline import Row
+from passflow.report.site_pipeline import SlotRow
 from passflow.source.forge import Forge
 from passflow.source.log import Commit
 
@@ -56,7 +56,7 @@ class SitePhrases(Phrases):
             "site.history.commit", id=self.revision(commit.id), date=commit.date, subject=subject
         )
 
-    def since(self, origin: Origin) -> Markup:
+    def since(self, origin: OpenSince) -> Markup:
         if origin.commit is None:
             return self.say("site.history.uncommitted")
         key = "site.history.or_earlier" if origin.or_earlier else "site.history.since"
@@ -81,7 +81,7 @@ class SitePhrases(Phrases):
 
         return Phrases(self.lang, event.diff, self.links._replace(place=place), everything=True)
 
-    def row(self, row: Row) -> Markup:
+    def row(self, row: SlotRow) -> Markup:
         """A pass on the home page."""
         notes = [
             row.arches and self.say("site.home.only", arches=self.join(row.arches)),
@@ -105,7 +105,7 @@ class SitePhrases(Phrases):
         end = self.name(span.before) if span.before else self.say("site.order.end")
         return self.say("site.order.between", start=start, end=end, n=span.places)
 
-    def order_change(self, change: Change) -> Markup:
+    def order_change(self, change: NearestMove) -> Markup:
         action = self.say(f"site.order.{change.action}", name=self.name(change.anchor))
         said = self.say(f"site.verdict.{change.verdict}", action=action)
         reasons = self.some(change.evidence, self._reason, "clause")
@@ -117,7 +117,7 @@ class SitePhrases(Phrases):
         kind = self.say(f"site.findings.{item.kind}")
         return self.aside(item.message, kind, only, places)
 
-    def tallied(self, each: Outcome) -> Markup:
+    def tallied(self, each: OutcomeGroup) -> Markup:
         return self.aside(self.heading(self.outcome(each.outcome)), each.experiments.total)
 
     def heading(self, said: object) -> Markup:

@@ -8,7 +8,7 @@ from typing import Any
 
 from passflow.errors import PassflowError, system_reason
 from passflow.model import message
-from passflow.render.wording import word
+from passflow.wording import word
 
 LOOPBACK = "127.0.0.1"
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from passflow.model import Stage
 from passflow.render import escape
 from passflow.render.formatter import Formatter, Markdown
-from passflow.report.site_states import MapRow, Mark
+from passflow.report.site_states import CellMark, MapRow
 
 
 def state_map(rows: Sequence[MapRow], passes: dict[str, Stage | None], fmt: Formatter) -> Markup:
@@ -31,7 +31,9 @@ def state_map(rows: Sequence[MapRow], passes: dict[str, Stage | None], fmt: Form
 
 
 def legend(fmt: Formatter) -> Markup:
-    keys = (f'<span><i class="{m}"></i>{fmt.say(f"site.map.{m}")}</span>' for m in get_args(Mark))
+    keys = (
+        f'<span><i class="{m}"></i>{fmt.say(f"site.map.{m}")}</span>' for m in get_args(CellMark)
+    )
     return Markdown(f'<p class="map-legend">{" ".join(keys)}</p>')
 
 

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from passflow.render import escape
 from passflow.report.viewer import noted_fields
-from passflow.runs.diff_facts import Hunk, Node, NodeState
+from passflow.runs.diff_facts import DumpNode, DumpNodeState, Hunk
 
 Arrow = tuple[str, str, str]
 
 _SIDES = ("before", "after")
 _WIDEST_FAN = 5
-_SIGNS: dict[NodeState, str] = {
+_SIGNS: dict[DumpNodeState, str] = {
     "created": "+ ",
     "deleted": "− ",
     "converted": "~ ",
@@ -47,7 +47,7 @@ def _boxes(hunk: Hunk, side: str) -> Iterator[str]:
         yield f"{_name(node.kind, node.id)}{shape}:::{node.state}"
 
 
-def _arrows(nodes: Sequence[Node]) -> Iterator[Arrow]:
+def _arrows(nodes: Sequence[DumpNode]) -> Iterator[Arrow]:
     operations = {node.id for node in nodes if node.kind == "op"}
     for node in nodes:
         own = _name(node.kind, node.id)
@@ -63,7 +63,7 @@ def _is_wide(arrows: Sequence[Arrow]) -> bool:
     return max(ends.values(), default=0) > _WIDEST_FAN
 
 
-def _title(node: Node) -> tuple[str, ...]:
+def _title(node: DumpNode) -> tuple[str, ...]:
     sign = _SIGNS.get(node.state, "")
     if node.kind == "op":
         return (f"{sign}{node.label} #{node.id}",)

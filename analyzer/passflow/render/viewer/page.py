@@ -18,14 +18,14 @@ from passflow.render.formatter import Formatter
 from passflow.render.site.assets import mermaid_script, skeleton_file, words_script
 from passflow.render.site.page import offline_page
 from passflow.render.viewer.graphs import graphs
-from passflow.render.wording import word
 from passflow.report.viewer import ChangeRow, Explainer, ShownPass, SourceLine, shown_passes
 from passflow.runs.diff_facts import Hunk, PassDiff
-from passflow.runs.facts import Failure, Run
+from passflow.runs.facts import Failure, RealRun
 from passflow.source.forge import find_forge, linker
+from passflow.wording import word
 from passflow.workspace import Workspace
 
-Json = dict[str, Any]
+_Json = dict[str, Any]
 
 _STYLES = ("page.css", "assets/reading.css", "assets/diagrams.css", "viewer/viewer.css")
 _SCRIPTS = (
@@ -39,7 +39,7 @@ _LONGEST_CODE = 160
 
 
 def viewer_html(
-    workspace: Workspace, model: Model, run: Run, diffs: Iterable[PassDiff], lang: Lang
+    workspace: Workspace, model: Model, run: RealRun, diffs: Iterable[PassDiff], lang: Lang
 ) -> str:
     writer = _Writer(workspace, lang)
     passes = [writer.entry(each) for each in shown_passes(model, run, diffs)]
@@ -76,7 +76,7 @@ class _Writer:
         self._fmt, self._explainer = Formatter(lang, plain=True), Explainer(workspace)
         self._link = linker(workspace.tree, find_forge(workspace.tree, workspace.settings.forge))
 
-    def entry(self, shown: ShownPass) -> Json:
+    def entry(self, shown: ShownPass) -> _Json:
         diff = shown.diff
         causes: dict[SourceLine, int] = {}
         hunks = [self._hunk(hunk, causes) for hunk in diff.hunks]
@@ -108,7 +108,7 @@ class _Writer:
             "packed": base64.b64encode(zlib.compress(json.dumps(body).encode())).decode(),
         }
 
-    def failure(self, failure: Failure) -> Json:
+    def failure(self, failure: Failure) -> _Json:
         lang = self._fmt.lang
         return {
             "text": word(failure.text, lang),
@@ -124,7 +124,7 @@ class _Writer:
             ],
         }
 
-    def _hunk(self, hunk: Hunk, causes: dict[SourceLine, int]) -> Json:
+    def _hunk(self, hunk: Hunk, causes: dict[SourceLine, int]) -> _Json:
         """`causes` numbers those of one pass, which most of its hunks share."""
         edited = (node for node in (*hunk.before, *hunk.after) if node.state != "same")
         scripts = sorted({node.script for node in edited if node.script})
@@ -141,13 +141,13 @@ class _Writer:
             ],
         }
 
-    def _line(self, line: ChangeRow) -> Json:
+    def _line(self, line: ChangeRow) -> _Json:
         said = {"action": line.action, "kind": line.kind, "ids": line.ids}
         if field := line.field:
             return said | {"name": field.name, "before": field.before, "after": field.after}
         return said | {"name": line.opcode, "before": line.was}
 
-    def _cause(self, cause: SourceLine) -> Json:
+    def _cause(self, cause: SourceLine) -> _Json:
         return {
             "source": self._place(cause.source),
             "code": escape.clip(cause.code, _LONGEST_CODE),
@@ -156,7 +156,7 @@ class _Writer:
             "when": str(condition(cause.when, self._fmt)),
         }
 
-    def _place(self, place: Place | None) -> Json | None:
+    def _place(self, place: Place | None) -> _Json | None:
         if place is None:
             return None
         return {"file": place.file, "line": place.line, "address": self._link(place)}

@@ -27,7 +27,7 @@ from passflow.report.view import PipelineView
 _MOST_FLOWS = 4
 
 
-Verdict = Literal[
+PairVerdict = Literal[
     "both", "declared", "inferred", "nothing", "hazard", "contrary", "declared_only", "no_rule"
 ]
 """What holds the order. The last two are for a model of declared facts."""
@@ -53,7 +53,7 @@ class PairAnswer(Answer, frozen=True, tag="pair"):
     relay: tuple[PassDependency, ...]
     """Inferred: where it hands over nothing, a chain of needs through other passes."""
     embedded: tuple[Embedded, ...]
-    verdict: Verdict = "nothing"
+    verdict: PairVerdict = "nothing"
 
 
 def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
@@ -80,7 +80,7 @@ def about_pair(view: PipelineView, one: str, other: str) -> PairAnswer:
     return structs.replace(found, verdict=_verdict(found, view.model.declared_only))
 
 
-def _verdict(found: PairAnswer, declared_only: bool) -> Verdict:
+def _verdict(found: PairAnswer, declared_only: bool) -> PairVerdict:
     inferred = found.flows or found.relay
     if found.path:
         return "declared_only" if declared_only else "both" if inferred else "declared"
@@ -110,4 +110,4 @@ def _relay(view: PipelineView, first: str, second: str) -> tuple[PassDependency,
         names = nx.shortest_path(nx.DiGraph(list(needs)), first, second)
     except (nx.NetworkXNoPath, nx.NodeNotFound):
         return ()
-    return tuple(view.link(needs[pair]) for pair in pairwise(names))
+    return tuple(view.dependency(needs[pair]) for pair in pairwise(names))

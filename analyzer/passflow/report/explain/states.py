@@ -90,8 +90,8 @@ def about_pass_state(view: PipelineView, name: str, state: str) -> PassStateAnsw
     kept = view.cut(sorted(before, key=lambda each: each.name != main), _MOST_AROUND)
     own = [access for access in view.model.passes[name].accesses if access.state == state]
 
-    def after(touches: Iterable[PassAccess]) -> Ranked[PassAccess]:
-        return view.cut((t for t in touches if view.precedes(name, t.name)), _MOST_AROUND)
+    def after(accesses: Iterable[PassAccess]) -> Ranked[PassAccess]:
+        return view.cut((t for t in accesses if view.precedes(name, t.name)), _MOST_AROUND)
 
     return PassStateAnswer(
         name,

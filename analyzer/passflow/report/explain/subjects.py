@@ -13,7 +13,7 @@ from passflow.model.words import HAN
 from passflow.source.tree import Tree
 from passflow.spelling import closest, fold
 
-Kind = Literal["pass", "option", "state", "file", "folder"]
+SubjectKind = Literal["pass", "option", "state", "file", "folder"]
 
 _DUMP = re.compile(r"(?:pass|before|after)_(\d{1,4})(?:_(.+))?", re.IGNORECASE)
 _LINE = re.compile(r"(:\d+)+$")
@@ -23,7 +23,7 @@ _MOST_LISTED = 8
 
 
 class Subject(Fact, frozen=True):
-    kind: Kind
+    kind: SubjectKind
     name: str
     """As the model spells it. For a dump folder, the pass that it names, if any."""
     index: int | None = None

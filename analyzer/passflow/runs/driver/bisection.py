@@ -16,13 +16,13 @@ from passflow.model import Fact, Model, message
 from passflow.progress import silent
 from passflow.runs.driver.process import Exit
 from passflow.runs.driver.recorder import CONSOLE, DUMPS, Recorder
-from passflow.runs.driver.search import Outcome, Passes, Search
-from passflow.runs.facts import Change, Run
+from passflow.runs.driver.search import Passes, Search, TrialOutcome
+from passflow.runs.facts import DumpChange, RealRun
 from passflow.runs.observation import observe_recording
 from passflow.runs.orders import listings_of
 from passflow.workspace import Watcher
 
-Verdict = Literal["found", "not-found", "already-succeeds", "not-repeatable", "interrupted"]
+BisectVerdict = Literal["found", "not-found", "already-succeeds", "not-repeatable", "interrupted"]
 
 CANNOT_TEST = 125
 """The status by which a command says, as to `git bisect run`, that it could not judge."""
@@ -32,7 +32,7 @@ _PATIENCE, _LEAST_SECONDS = 10, 60
 class Trial(Fact, frozen=True):
     folder: str
     disabled: tuple[str, ...]
-    outcome: Outcome
+    outcome: TrialOutcome
     exit: Exit
     failed_in: str | None
     lacked: str | None = None
@@ -40,7 +40,7 @@ class Trial(Fact, frozen=True):
 
 
 class Bisection(Fact, frozen=True):
-    verdict: Verdict
+    verdict: BisectVerdict
     passes: tuple[str, ...]
     """With these disabled the command succeeds, and with any one of them on again it does not."""
     trials: tuple[Trial, ...]
@@ -50,7 +50,7 @@ class Bisection(Fact, frozen=True):
     or the tree lacks them."""
     indispensable: tuple[str, ...]
     """Those without which, as it turned out, the kernel does not compile."""
-    changes: dict[str, tuple[Change, ...]]
+    changes: dict[str, tuple[DumpChange, ...]]
     """What each of `passes` changed in the first trial, if it left dumps."""
 
 
@@ -105,7 +105,7 @@ class Bisector:
         result = self._result("found" if found else "not-found", kept)
         return structs.replace(result, passes=found, changes=changes)
 
-    def _first(self) -> Run | None:
+    def _first(self) -> RealRun | None:
         run = self._compile(())
         if self.trials[0].outcome == "succeeds":
             return None
@@ -116,11 +116,11 @@ class Bisector:
             self.timeout = max(_LEAST_SECONDS, _PATIENCE * self.trials[0].exit.seconds)
         return run
 
-    def _attempt(self, disabled: Passes) -> Outcome:
+    def _attempt(self, disabled: Passes) -> TrialOutcome:
         self._compile(disabled)
         return self.trials[-1].outcome
 
-    def _compile(self, disabled: Passes) -> Run | None:
+    def _compile(self, disabled: Passes) -> RealRun | None:
         if len(self.trials) > 1:  # the first trial's dumps and the last one's are what is needed
             shutil.rmtree(self._folder(len(self.trials)) / DUMPS, ignore_errors=True)
         folder = self._folder(len(self.trials) + 1)
@@ -148,7 +148,7 @@ class Bisector:
     def _folder(self, number: int) -> Path:
         return self.folder / f"{number:02d}"
 
-    def _outcome(self, trial: Trial, run: Run | None) -> Outcome:
+    def _outcome(self, trial: Trial, run: RealRun | None) -> TrialOutcome:
         if trial.exit.succeeded and not trial.failed_in:
             return "succeeds"
         if not trial.disabled:
@@ -159,19 +159,19 @@ class Bisector:
         gave_up = run is None or trial.exit.status == CANNOT_TEST != first.exit.status
         return "cannot-compile" if another_pass or crashes or gave_up else "still-wrong"
 
-    def _result(self, verdict: Verdict, kept: Passes = ()) -> Bisection:
+    def _result(self, verdict: BisectVerdict, kept: Passes = ()) -> Bisection:
         alone = (t.disabled for t in self.trials if t.outcome == "cannot-compile")
         indispensable = tuple(disabled[0] for disabled in alone if len(disabled) == 1)
         return Bisection(verdict, (), tuple(self.trials), kept, indispensable, {})
 
 
-def still_ran(run: Run, disabled: Collection[str]) -> list[str]:
+def still_ran(run: RealRun, disabled: Collection[str]) -> list[str]:
     """The passes that did their work although the configuration switched them off."""
     ran = (name for order in run.orders for name in order.passes)
     return [name for name in dict.fromkeys(ran) if name in disabled and name not in run.skipped]
 
 
-def _lacked(run: Run | None, disabled: Passes) -> str | None:
+def _lacked(run: RealRun | None, disabled: Passes) -> str | None:
     causes = run.failures[0].causes if run and run.failures else ()
     return next((c.missing for c in causes if c.needed_by and c.missing in disabled), None)
 
@@ -181,7 +181,7 @@ def _symptom(trial: Trial) -> tuple[object, ...]:
     return (trial.outcome, trial.exit.timed_out or (trial.exit.status, trial.failed_in))
 
 
-def _ran(run: Run) -> Passes:
+def _ran(run: RealRun) -> Passes:
     ran = dict.fromkeys(name for order in run.orders for name in order.passes)
     return tuple(name for name in ran if name not in run.skipped)
 

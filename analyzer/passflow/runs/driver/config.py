@@ -17,13 +17,13 @@ from passflow.model import Message, Model, message
 from passflow.source.text import decode, read_user_file
 from passflow.source.tree import Tree
 
-Json = dict[str, Any]
+_Json = dict[str, Any]
 
 _SHEBANG_BYTES = 256
 
 
 class PyptoConfig(NamedTuple):
-    content: Json
+    content: _Json
     origin: str
     """The file that it was read from."""
     doubts: tuple[Message, ...] = ()
@@ -62,7 +62,7 @@ def with_settings(config: PyptoConfig, settings: Sequence[str]) -> PyptoConfig:
     return config._replace(content=content)
 
 
-def for_recording(config: PyptoConfig, model: Model, disabled: Sequence[str], dumps: bool) -> Json:
+def for_recording(config: PyptoConfig, model: Model, disabled: Sequence[str], dumps: bool) -> _Json:
     """`disabled` are identifiers; each is switched off in every strategy that lists it."""
     content = copy.deepcopy(config.content)
     switches = {known.TIMES: True, known.DUMP: dumps}
@@ -119,7 +119,7 @@ def _other_version(home: Path, tree: Tree) -> Iterator[Message]:
         )
 
 
-def _parsed(text: str, origin: str) -> Json:
+def _parsed(text: str, origin: str) -> _Json:
     try:
         content = section = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -131,7 +131,7 @@ def _parsed(text: str, origin: str) -> Json:
     return dict(content)
 
 
-def _keys(section: Json, path: tuple[str, ...] = ()) -> list[tuple[str, ...]]:
+def _keys(section: _Json, path: tuple[str, ...] = ()) -> list[tuple[str, ...]]:
     return [
         key
         for name, value in section.items()
@@ -139,7 +139,7 @@ def _keys(section: Json, path: tuple[str, ...] = ()) -> list[tuple[str, ...]]:
     ]
 
 
-def _section(content: Json, path: Sequence[str]) -> Json:
+def _section(content: _Json, path: Sequence[str]) -> _Json:
     for key in path:
         if not isinstance(content.get(key), dict):
             content[key] = {}

@@ -19,7 +19,7 @@ from passflow.model import Fact, Model, message
 from passflow.progress import Progress, silent
 from passflow.runs.driver.config import PyptoConfig, for_recording
 from passflow.runs.driver.process import Exit, run_command
-from passflow.runs.facts import Failure, Run
+from passflow.runs.facts import Failure, RealRun
 from passflow.source.text import decode, decode_line
 
 # The console's name is none that would be taken for a log.
@@ -133,7 +133,7 @@ def _tail(path: Path) -> bytes:
         return b""
 
 
-def with_exit(run: Run, ended: Exit) -> Run:
+def with_exit(run: RealRun, ended: Exit) -> RealRun:
     """A log cannot tell why a pass never returned, but the command's end can."""
 
     def completed(failure: Failure) -> Failure:

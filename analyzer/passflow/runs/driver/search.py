@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Literal
 
-Outcome = Literal["succeeds", "still-wrong", "cannot-compile"]
+TrialOutcome = Literal["succeeds", "still-wrong", "cannot-compile"]
 Passes = tuple[str, ...]
 
 
@@ -15,10 +15,12 @@ class Search:
     """
 
     def __init__(
-        self, attempt: Callable[[Passes], Outcome], blame: Callable[[], str | None] = lambda: None
+        self,
+        attempt: Callable[[Passes], TrialOutcome],
+        blame: Callable[[], str | None] = lambda: None,
     ) -> None:
         self._attempt, self._blame = attempt, blame
-        self._known: dict[frozenset[str], Outcome] = {frozenset(): "still-wrong"}
+        self._known: dict[frozenset[str], TrialOutcome] = {frozenset(): "still-wrong"}
 
     def culprits(self, groups: Sequence[Passes], suspects: Iterable[str]) -> Passes:
         """A set from which no pass can be left out, or none if no set that was tried succeeds.
@@ -30,7 +32,7 @@ class Search:
         cure = next((each for each in sets if self._succeeds(each)), ())
         return self._smallest(cure) if cure else ()
 
-    def _outcome(self, passes: Passes) -> Outcome:
+    def _outcome(self, passes: Passes) -> TrialOutcome:
         if (key := frozenset(passes)) not in self._known:
             self._known[key] = self._attempt(passes)
         return self._known[key]

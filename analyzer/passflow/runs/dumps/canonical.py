@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from passflow.knowledge import runs as known
-from passflow.runs.dumps.graph import Graph, Key, Row
+from passflow.runs.dumps.graph import Graph, Row, RowKey
 
 Vertex = tuple[int, str, Hashable]
 _OPERANDS = (known.INPUTS, known.OUTPUTS)
@@ -55,12 +55,12 @@ def plain_fields(row: Row) -> Iterator[tuple[str, bytes]]:
             yield name, known.NUMBER_IN_VALUE.sub(b"#", msgspec.json.encode(value, order="sorted"))
 
 
-def _label(key: Key, row: Row) -> Hashable:
+def _label(key: RowKey, row: Row) -> Hashable:
     # A function's own fields are the options that it was compiled with, and lists of ids.
     return key[1] if key[1] == known.FUNCTION else frozenset(plain_fields(row))
 
 
-def _references(key: Key, row: Row) -> Iterator[tuple[Hashable, Vertex]]:
+def _references(key: RowKey, row: Row) -> Iterator[tuple[Hashable, Vertex]]:
     owner = key[0]
     for name in _OPERANDS:
         for position, magic in enumerate(row.get(name, ())):

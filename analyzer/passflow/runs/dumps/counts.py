@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from passflow.knowledge import runs as known
-from passflow.runs.dumps.graph import Graph, Key, Row
+from passflow.runs.dumps.graph import Graph, Row, RowKey
 from passflow.runs.facts import ChangeKind
 
 ChangeCounts = Counter[tuple[ChangeKind, str]]
@@ -38,7 +38,7 @@ def count_changes(before: Graph, after: Graph) -> ChangeCounts:
     return seen
 
 
-def _paired(graph: Graph, other: Graph) -> Iterator[tuple[Key, Row, Row | None]]:
+def _paired(graph: Graph, other: Graph) -> Iterator[tuple[RowKey, Row, Row | None]]:
     """Each row with its counterpart. An operation whose opcode differs is another operation."""
     owners = {owner for owner, _, _ in other}
     anywhere = {

@@ -6,7 +6,7 @@ from functools import cached_property
 import msgspec
 
 from passflow.knowledge import runs as known
-from passflow.runs.diff_facts import Node, NodeKind, NodeState
+from passflow.runs.diff_facts import DumpNode, DumpNodeState, NodeKind
 from passflow.runs.dumps.graph import Graph, Row
 from passflow.runs.dumps.symbolic import spelt_out
 
@@ -57,16 +57,16 @@ class DumpedFunction:
         row = self.operations.get(magic) or Row()
         return [("tensor", t) for t in row.get(known.OUTPUTS, []) + row.get(known.INPUTS, [])]
 
-    def node(self, node: NodeId, state: NodeState = "same") -> Node:
+    def node(self, node: NodeId, state: DumpNodeState = "same") -> DumpNode:
         kind, magic = node
         row = self.rows(kind)[magic]
         if kind == "op":
             inputs, outputs = (tuple(row.get(key, ())) for key in (known.INPUTS, known.OUTPUTS))
             opcode = row[known.OPCODE]
-            return Node(kind, magic, opcode, state, opcode, inputs, outputs, script=row.script)
+            return DumpNode(kind, magic, opcode, state, opcode, inputs, outputs, script=row.script)
         held = self.raw_of(row) | row
         parts = (shown(key, held[key]) for key in known.TENSOR_LABEL if key in held)
-        return Node(kind, magic, " ".join(parts), state)
+        return DumpNode(kind, magic, " ".join(parts), state)
 
     def _users(self, key: str) -> dict[int, list[int]]:
         users: dict[int, list[int]] = {}

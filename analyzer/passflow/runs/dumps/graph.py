@@ -27,9 +27,9 @@ class Row(dict[str, Any]):
     """The line of the user's kernel that an operation comes from."""
 
 
-Key = tuple[int, str, int]
+RowKey = tuple[int, str, int]
 """A row's function's magic, its table and its own magic."""
-Graph = dict[Key, Row]
+Graph = dict[RowKey, Row]
 """A function's dump; from the pass that makes subgraphs on, then those of its leaves and root."""
 
 _NOT_FIELDS = known.NOT_STATE | {*known.TABLES, *known.TABLES.values(), known.FUNCTION_ID}
@@ -83,7 +83,7 @@ def _parse(path: Path, data: bytes) -> Graph:
         raise UnreadableDumpError(path, message("runs.dump.foreign")) from None
 
 
-def _rows(document: Any) -> Iterator[tuple[Key, Row]]:
+def _rows(document: Any) -> Iterator[tuple[RowKey, Row]]:
     for position, function in enumerate(document["functions"]):
         owner = int(function.get(known.FUNCTION_ID, position))
         yield (owner, known.FUNCTION, owner), _row(known.FUNCTION, function)

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from passflow.knowledge import runs as known
 from passflow.model import Place
-from passflow.runs.diff_facts import Hunk, Node, NodeEdit
+from passflow.runs.diff_facts import DumpNode, Hunk, NodeEdit
 from passflow.runs.dumps.function import DumpedFunction, NodeId
 from passflow.runs.dumps.graph import Row
 
@@ -168,11 +168,11 @@ class _Side:
                     break
         return found
 
-    def nodes(self, shown: list[NodeId]) -> tuple[Node, ...]:
+    def nodes(self, shown: list[NodeId]) -> tuple[DumpNode, ...]:
         here = [node for node in shown if self.function.row(node) is not None]
         return tuple(self._node(node, set(here)) for node in here)
 
-    def _node(self, node: NodeId, here: set[NodeId]) -> Node:
+    def _node(self, node: NodeId, here: set[NodeId]) -> DumpNode:
         edit = self._edits.get(node)
         whole = self.function.node(node, edit.action if edit else "same")
         if node[0] == "tensor":

@@ -9,8 +9,8 @@ import passflow
 from passflow.lint.rule import abridged
 from passflow.model import Message, Place, Text, listed, message
 from passflow.render.document import document
-from passflow.render.wording import phrase, word, wording
 from passflow.resources import data_folder
+from passflow.wording import phrase, word, wording
 
 FOLDER = data_folder("report_templates") / "wording"
 CATALOGUES = sorted({path.name.partition(".")[0] for path in FOLDER.glob("*.toml")})
