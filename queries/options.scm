@@ -1,4 +1,4 @@
-; What extract/option_reads.py follows from a key of the configuration to the IR.
+; What extract/options/reads.py follows from a key of the configuration to the IR.
 
 ; constexpr const char* WIDTH = "width";
 (init_declarator

@@ -2,7 +2,7 @@ import pytest
 
 from passflow.cpp.tokens import Tokens
 from passflow.extract.diagnostics import read_diagnostics
-from passflow.extract.log_statements import read_log_statements
+from passflow.extract.diagnostics.log_statements import read_log_statements
 from passflow.extract.opcode_groups import groups_in, read_opcode_groups
 from passflow.source.cache import Cache
 from passflow.source.folder import FolderTree

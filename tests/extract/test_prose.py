@@ -1,8 +1,8 @@
 import random
 
-from passflow.extract.code_prose import read_code_prose
-from passflow.extract.doc_prose import read_doc
 from passflow.extract.prose import doc_files
+from passflow.extract.prose.code import read_code_prose
+from passflow.extract.prose.docs import read_doc
 from passflow.source.folder import FolderTree
 from tests.helpers import write
 

@@ -1,6 +1,6 @@
 import pytest
 
-from passflow.extract.purposes import purpose_files, read_purposes
+from passflow.extract.prose.purposes import purpose_files, read_purposes
 from passflow.model import Place, Text
 from passflow.source.folder import FolderTree
 from tests.helpers import toy_model, write

@@ -4,8 +4,8 @@ import pytest
 
 import passflow
 from passflow import limits
-from passflow.extract.mention_text import scan_text
 from passflow.extract.mentions import read_mentions
+from passflow.extract.mentions.scan import scan_text
 from passflow.graph.order import declared_order
 from passflow.knowledge.layout import CONFIG, PASS_MANAGER
 from passflow.lint import RULES

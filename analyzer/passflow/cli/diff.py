@@ -75,7 +75,7 @@ def command(
         emit_json(revisions | msgspec.structs.asdict(diff), output)
         return
 
-    from passflow.render.diff import Revision, diff_markdown, diff_text
+    from passflow.render.diff.text import Revision, diff_markdown, diff_text
 
     if output_format is DiffFormat.text:
         sides = Revision(old, before.tree.commit), Revision(new, after.tree.commit)

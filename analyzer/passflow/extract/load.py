@@ -123,7 +123,7 @@ class Loader:
 
 def _descriptions(tree: Tree, model: Model, cache: Cache) -> _Descriptions:
     from passflow.extract.options import option_files, read_options
-    from passflow.extract.purposes import purpose_files, read_purposes
+    from passflow.extract.prose.purposes import purpose_files, read_purposes
 
     options = cache.memo(
         "options",

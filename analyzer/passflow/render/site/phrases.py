@@ -10,7 +10,8 @@ from passflow.graph.what_if import Range
 from passflow.history import Event, OpenSince
 from passflow.model import Finding, Lang, Place
 from passflow.reference.results import Experiment
-from passflow.render import diff_words, escape
+from passflow.render import escape
+from passflow.render.diff.words import sections
 from passflow.render.findings.common import repair_line
 from passflow.render.phrases import Phrases
 from passflow.render.site.addresses import Addresses, relative
@@ -66,7 +67,7 @@ class SitePhrases(Phrases):
         """What a commit changed, with places as they were then."""
         old, new = self._at(event.previous, event), self._at(event.commit.id, event)
         lines = []
-        for section in diff_words.sections(event.diff, old, new, everything=True):
+        for section in sections(event.diff, old, new, everything=True):
             is_violation = section.key in ("gained", "mended")
             lines += [
                 self.say(f"site.history.{section.key}", finding=line) if is_violation else line

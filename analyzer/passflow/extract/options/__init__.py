@@ -29,8 +29,8 @@ def option_files(tree: Tree) -> list[str]:
 
 def read_options(tree: Tree) -> dict[str, Option]:
     """Each option of the configuration file under its dotted key, in the file's order."""
-    from passflow.extract.option_reads import read_option_reads
-    from passflow.extract.option_setters import PythonSetters
+    from passflow.extract.options.reads import read_option_reads
+    from passflow.extract.options.setters import PythonSetters
 
     schema = _json(tree, layout.CONFIG_SCHEMA)
     reads = read_option_reads(tree)

@@ -73,7 +73,7 @@ def _shard(path: str) -> list[str]:
 
 
 def _read_code(tree: Tree, paths: list[str]) -> tuple[CodeProse, ...]:
-    from passflow.extract.code_prose import read_code_prose
+    from passflow.extract.prose.code import read_code_prose
 
     return tuple(read_code_prose(path, tree.text(path) or "") for path in paths)
 
@@ -81,8 +81,8 @@ def _read_code(tree: Tree, paths: list[str]) -> tuple[CodeProse, ...]:
 def _read_docs(
     source: Tree, paths: list[str], prefix: str, passes: list[str], tree: Tree
 ) -> DocFacts:
-    from passflow.extract.doc_prose import read_doc
     from passflow.extract.options import pass_option_names
+    from passflow.extract.prose.docs import read_doc
 
     names, options = frozenset(passes), pass_option_names(tree)
     pages = [read_doc(prefix + path, source.text(path) or "", names, options) for path in paths]

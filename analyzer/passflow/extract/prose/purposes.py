@@ -27,7 +27,7 @@ def purpose_files(tree: Tree, model: Model) -> list[str]:
 
 def read_purposes(tree: Tree, model: Model) -> dict[str, tuple[Purpose, ...]]:
     """The purposes of each pass, best first: class comment, docs, file comment, and ours."""
-    from passflow.extract.doc_prose import stated_goals  # not on a cache hit
+    from passflow.extract.prose.docs import stated_goals  # not on a cache hit
 
     in_docs: dict[str, list[tuple[Place, str]]] = {}
     names = frozenset(model.passes)
@@ -85,7 +85,7 @@ def _briefs(tree: Tree, found: Pass) -> Iterator[tuple[Place, str]]:
 
 def _opening(file: str, comment: str, line: int) -> Iterator[tuple[Place, str]]:
     """A comment's text up to its first gap or list, without a title such as `Name:`."""
-    from passflow.extract.code_prose import comment_lines
+    from passflow.extract.prose.code import comment_lines
 
     kept: list[tuple[int, str]] = []
     for number, said in comment_lines(comment, line):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from passflow.extract.doc_claims import dump_claims, labelled, note_claims, source_files
 from passflow.extract.markdown import Block, Section, plain, read_sections
+from passflow.extract.prose.claims import dump_claims, labelled, note_claims, source_files
 from passflow.knowledge import prose
 from passflow.model.prose import Claim, DocFacts, DocProse
 from passflow.model.words import as_lines, sentences, words

@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from passflow.graph.diff import Diff
 from passflow.model import Lang
-from passflow.render.diff_diagrams import edge_diagrams, order_diagrams
-from passflow.render.diff_words import sections, size_sentence
+from passflow.render.diff.diagrams import edge_diagrams, order_diagrams
+from passflow.render.diff.words import sections, size_sentence
 from passflow.render.formatter import Links
 from passflow.render.phrases import Phrases
 

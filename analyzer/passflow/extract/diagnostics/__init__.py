@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from msgspec import structs
 
 from passflow.cpp.tokens import Tokens
-from passflow.extract.log_statements import read_log_statements
-from passflow.extract.troubleshooting import read_advice
+from passflow.extract.diagnostics.log_statements import read_log_statements
+from passflow.extract.diagnostics.troubleshooting import read_advice
 from passflow.knowledge import diagnostics as known
 from passflow.knowledge import layout, prose
 from passflow.model import Place

@@ -44,7 +44,7 @@ def read_mentions(tree: Tree, names: Collection[str], cache: Cache) -> Mentions:
 
 
 def _read(tree: Tree, paths: list[str], names: frozenset[str]) -> Mentions:
-    from passflow.extract.mention_text import scan_code, scan_text
+    from passflow.extract.mentions.scan import scan_code, scan_text
 
     found, skipped = [], []
     for path in paths:

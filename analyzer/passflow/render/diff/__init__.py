@@ -1,0 +1,1 @@
+"""The comparison of two trees. `text.py` is the way in."""
