@@ -2,13 +2,20 @@
 
 from msgspec import structs
 
+from passflow.graph.memo import per_model
 from passflow.knowledge import layout, ordering
-from passflow.model import Access, Place, State
+from passflow.model import Access, Model, Place, State
 from passflow.model.flow import Site
 
 
 def is_direct(access: Access) -> bool:
     return not access.incidental and not access.in_check
+
+
+@per_model
+def direct_accesses(model: Model) -> dict[str, list[Access]]:
+    """For each pass, what it does by itself: neither in a check nor in a general IR routine."""
+    return {name: list(filter(is_direct, found.accesses)) for name, found in model.passes.items()}
 
 
 def starts_unset(state: State) -> bool:

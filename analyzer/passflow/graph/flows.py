@@ -1,6 +1,6 @@
 """Inferred dependencies: who produces what for whom. No flow runs backwards in time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import structs
@@ -54,15 +54,20 @@ class Dependency(Fact, frozen=True):
 @per_model
 def flows(model: Model, arch: str | None = None) -> list[Flow]:
     """Each reader gets a state from the pass that decides it, and from the last to change it."""
+    uses = state_uses(model, arch and chosen_arches(model, arch)[0]).values()
+    return flows_of(model, arch, (use for use in uses if use.main or use.weight >= SLIGHTEST))
+
+
+def flows_of(model: Model, arch: str | None, uses: Iterable[StateUse]) -> list[Flow]:
+    """The flows of these states alone."""
     arches = chosen_arches(model, arch)
-    arch = arch and arches[0]
     order, early = _scheduled(model), front_end_passes(model)
     runs = {p: {a for a in arches if runs_on(model, p, a)} for p in order.runs}
     demanded = {p: pipeline(model, min(on)).demands(p) for p, on in runs.items() if on}
-    spared = {p: skipped_while_unset(model, model.passes[p]) for p in demanded}
+    spared = skipped_while_unset(model)
     found: list[Flow] = []
-    for use in state_uses(model, arch).values():
-        if use.state.kind == "config" or not (use.main or use.weight >= SLIGHTEST):
+    for use in uses:
+        if use.state.kind == "config":
             continue
         makers = [name for name in use.originators if name not in early]
         for reader in use.readers if makers else ():
@@ -101,7 +106,7 @@ def _flows_to(
     if source:
         earlier, active = (names[names.index(source) :] for names in (earlier, active))
     # Filling in a new object changes nothing that was there, so it displaces no writer.
-    changers = [name for name in active if name in use.rewriters]
+    changers = list(filter(use.rewriters.__contains__, active))
     # The last to change it may not run on every architecture that the reader does.
     elsewhere = [name for name in changers if name in always][-1:]
     last = (changers or active or earlier)[-1]
@@ -120,12 +125,13 @@ def _source(model: Model, use: StateUse, writers: list[str], always: list[str]) 
     """The main originator, unless one that `always` runs has overwritten all that it wrote."""
     if use.main not in writers or not use.by_default(use.main, use.originators[use.main]):
         return None
-    later = [p for p in writers[writers.index(use.main) :] if p in always and p in use.rewriters]
+    rewriters = use.rewriters
+    later = [p for p in writers[writers.index(use.main) :] if p in always and p in rewriters]
     hiding = [
         name
         for name in later
-        if overwrites(model, name, use.rewriters[name])
-        and not is_update(use.rewriters[name], use.users.get(name))
+        if overwrites(model, name, rewriters[name])
+        and not is_update(rewriters[name], use.users.get(name))
     ]
     return hiding[-1] if hiding and use.state.kind != "opcode" else use.main
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from passflow.graph.accesses import is_direct, on_default_path
+from passflow.graph.accesses import direct_accesses, on_default_path
 from passflow.graph.requirements import Requirement, requirements
 from passflow.knowledge import ordering
 from passflow.model import Access, Model
@@ -31,8 +31,9 @@ def footprint(model: Model, name: str, arch: str) -> Footprint:
     fills: dict[str, Access] = {}
     reads: dict[str, Access] = {}
     # Where a pass has several effects on a state, the weightiest stands for them.
-    for each in sorted(found.accesses, key=lambda a: a.effect not in ("originate", "use")):
-        access = on_default_path(each, arch) if is_direct(each) else None
+    own = direct_accesses(model)[name]
+    for each in sorted(own, key=lambda a: a.effect not in ("originate", "use")):
+        access = on_default_path(each, arch)
         if access is None or access.kind == "config" or access.state in ordering.BOOKKEEPING:
             continue
         if access.mode == "read":
@@ -48,13 +49,14 @@ def footprint(model: Model, name: str, arch: str) -> Footprint:
         if is_cloned and each.mode == "write" and not each.in_check and each.site_on(arch):
             fills.setdefault(each.state, each)
     rewrites = tuple(rewrite for rewrite in found.rewrites if rewrite.when.is_default(arch))
-    needs = requirements(model, found, arch, reads)
+    needs = requirements(model, name, arch, reads)
     has_work = found.rewrites or any(access.mode == "write" for access in found.accesses)
     is_idle = bool(has_work) and not (fills or rewrites or needs)
     emptied = (
         access
         for access in found.accesses
-        if (access.state, access.effect) == (ordering.OPERATIONS, "remove")
+        if access.effect == "remove"
+        and access.state == ordering.OPERATIONS
         and ordering.DELETED not in writes
         and access.when.is_default(arch)
     )

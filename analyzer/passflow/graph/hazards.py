@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from passflow.graph.flows import flows
+from passflow.graph.flows import flows_of
 from passflow.graph.order import arch_groups
 from passflow.graph.pipeline import Pipeline, pipeline
 from passflow.graph.schedule import schedule
@@ -50,7 +50,8 @@ def anti_dependencies(model: Model, arch: str | None = None) -> list[AntiDepende
 def _undone(model: Model, arch: str) -> Iterator[tuple[str, str, Access, Access]]:
     """Where a pass needs what a later one removes, or replaces regardless of what it was."""
     order, uses = schedule(model, arch), state_uses(model, arch)
-    needed = [(flow.consumer, flow.state) for flow in flows(model, arch) if flow.needed]
+    changed = (use for use in uses.values() if use.main and use.rewriters)
+    needed = [(flow.consumer, flow.state) for flow in flows_of(model, arch, changed) if flow.needed]
     lowered = {old for old, _ in pipeline(model, arch).lowerings}
     for name in order.runs:
         for need in pipeline(model, arch).footprint(name).requirements:

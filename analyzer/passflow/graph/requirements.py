@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from passflow.graph.accesses import is_direct, starts_unset
+from passflow.graph.accesses import direct_accesses, starts_unset
+from passflow.graph.memo import per_model
 from passflow.knowledge import ordering
 from passflow.model import Access, Model, Pass
 from passflow.model.condition import Term
@@ -29,9 +30,10 @@ class Requirement(NamedTuple):
 
 
 def requirements(
-    model: Model, found: Pass, arch: str, reads: dict[str, Access]
+    model: Model, name: str, arch: str, reads: dict[str, Access]
 ) -> tuple[Requirement, ...]:
     """The first that a compile would meet comes first."""
+    found = model.passes[name]
     creations = (r for r in found.rewrites if r.action == "creates" and not r.copied)
     made = {rewrite.opcode for rewrite in creations if rewrite.when.is_default(arch)}
     refusals = [r for r in found.refusals if r.when.is_default(arch) and not r.check]
@@ -50,7 +52,7 @@ def requirements(
         for need in _of_refusal(model, refusal)
         if need.is_explicit and need.state in reads
     ]
-    skipped = _skipped_while_unset(model, [*filter(is_direct, found.accesses), *refusals])
+    skipped = skipped_while_unset(model)[name] | _asked_about(model, refusals)
     needs = [need for need in needs if need.is_explicit or need.state not in skipped]
     needs = [need for need in needs if not _checks_own_work(model, found, need)]
     distinct: dict[object, Requirement] = {}
@@ -78,32 +80,34 @@ def _checks_own_work(model: Model, found: Pass, need: Requirement) -> bool:
     if not isinstance(need.site, Refusal) or _is_undecided(model, need.state):
         return False
     return any(
-        (write.state, write.kind, write.effect) == (need.state, "field", "originate")
-        and write.created
+        (write.kind, write.effect) == ("field", "originate")
         and set(write.when.terms) <= set(need.site.when.terms)
         for write in found.accesses
+        if write.created and write.state == need.state
     )
 
 
-def skipped_while_unset(model: Model, found: Pass) -> set[str]:
-    """The states that the pass's own work asks about first, under whatever options."""
-    return _skipped_while_unset(model, (each for each in found.accesses if is_direct(each)))
+@per_model
+def skipped_while_unset(model: Model) -> dict[str, set[str]]:
+    """For each pass, the states that its own work asks about first, under whatever options."""
+    return {name: _asked_about(model, own) for name, own in direct_accesses(model).items()}
 
 
-def _skipped_while_unset(model: Model, sites: Iterable[Access | Refusal]) -> set[str]:
-    """The states that the pass asks about first, so that it copes where they are unset."""
-    terms = (term for site in sites for term in site.when.terms)
-    return {term.state for term in terms if _asks_whether_set(model, term)}
+def _asked_about(model: Model, sites: Iterable[Access | Refusal]) -> set[str]:
+    """The states that are tested on the way there, so that the pass copes where they are unset."""
+    terms = (term for site in sites for term in site.when.terms if term.kind == "state")
+    tests = {(term.state, term.relation, term.values) for term in terms}
+    return {test[0] for test in tests if _asks_whether_set(model, *test)}
 
 
-def _asks_whether_set(model: Model, term: Term) -> bool:
-    if term.relation in ("present", "absent"):
+def _asks_whether_set(model: Model, state: str, relation: str, values: tuple[str, ...]) -> bool:
+    if relation in ("present", "absent"):
         return True
-    if not _is_undecided(model, term.state):
+    if not _is_undecided(model, state):
         return False
-    if term.relation == "not-in":
-        return _names_unset(term.values)
-    return (term.relation, term.values) == (">=", ("0",))
+    if relation == "not-in":
+        return _names_unset(values)
+    return (relation, values) == (">=", ("0",))
 
 
 def _is_undecided(model: Model, name: str) -> bool:

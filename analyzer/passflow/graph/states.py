@@ -2,7 +2,7 @@
 
 import math
 
-from passflow.graph.accesses import is_direct, on_default_path, starts_unset
+from passflow.graph.accesses import direct_accesses, is_direct, on_default_path, starts_unset
 from passflow.graph.memo import per_model
 from passflow.graph.order import declared_order, runs_on, timeline
 from passflow.knowledge import layout
@@ -67,7 +67,7 @@ def state_uses(model: Model, arch: str | None = None) -> dict[str, StateUse]:
     groups: dict[str, dict[str, dict[str, Access]]] = {}
     off: dict[str, set[tuple[str, str]]] = {}
     for name in order:
-        for access in filter(is_direct, model.passes[name].accesses):
+        for access in direct_accesses(model)[name]:
             if access.mode == "read" and access.effect == "copy":
                 continue
             if (default := on_default_path(access, arch)) is None:
