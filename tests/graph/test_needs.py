@@ -49,3 +49,12 @@ def test_a_writer_for_one_architecture_does_not_hide_that_of_the_others():
     touches = {"A": "+x", "B": "+x", "C": "<x"}
     model = flow_model(touches, {"B": {"arches": ("NEW",)}}, front_end=("x",))
     assert [flow.producer for flow in flows(model)] == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("sites", "read", "is_needed"), [(1, "<", False), (2, "<", True), (1, "!", True)]
+)
+def test_a_field_that_one_test_leaves_unset_is_not_needed_unless_refused(sites, read, is_needed):
+    in_scope = Condition(terms=(Term("code", Place("A.cpp", 1), "id != -1"),))
+    how = {"A+x": {"when": in_scope, "sites": sites}}
+    assert needed(flow_model({"A": "+x", "B": f"{read}x"}, unset=("x",), how=how)) == is_needed

@@ -52,9 +52,15 @@ class StateUse(Fact, frozen=True):
 
     @property
     def is_optional(self) -> bool:
-        """Whether its main originator sets it for some opcodes only, and leaves the rest unset."""
+        """Whether its main originator sets it in some nodes only, and leaves the rest unset.
+
+        So it does if it picks them by opcode, or if its only write stands behind a test.
+        """
         write = self.originators.get(self.main or "")
-        return write is not None and bool(write.opcodes) and starts_unset(self.state)
+        if write is None or not starts_unset(self.state):
+            return False
+        is_selective = write.sites == 1 and bool(write.when.terms) and not write.overwrites
+        return bool(write.opcodes) or (is_selective and not write.created)
 
     def by_default(self, name: str, access: Access) -> bool:
         return (name, access.effect) not in self.off
