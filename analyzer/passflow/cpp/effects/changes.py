@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Set
 
 import msgspec
@@ -162,13 +163,13 @@ def _text(function: Function) -> bytes:
 def _dependents(stored: Mapping[int, Stored], edited: Set[int]) -> set[int]:
     if not edited:
         return set()
-    callers: dict[int, list[int]] = {}
+    callers: defaultdict[int, list[int]] = defaultdict(list)
     for id, each in stored.items():
         for callee in each.inputs:
-            callers.setdefault(callee, []).append(id)
+            callers[callee].append(id)
     pending, found = list(edited), set(edited)
     while pending:
-        for caller in callers.get(pending.pop(), ()):
+        for caller in callers[pending.pop()]:
             if caller not in found:
                 found.add(caller)
                 pending.append(caller)

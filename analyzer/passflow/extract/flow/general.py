@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
+from itertools import chain
 
 from passflow.cpp.effects.summaries import Summaries
 from passflow.cpp.effects.summarise import is_accessor
@@ -22,7 +23,7 @@ def general_routines(
     `users` counts the passes that may call each function.
     """
     program, stored = summaries.program, summaries.valid
-    callers = Counter(callee for id in users for callee in stored[id].callees)
+    callers = Counter(chain.from_iterable(stored[id].callees for id in users))
     main_steps = {callee for entry in entries for callee in stored[entry].callees}
     built_with = {callee for id in front_end if id not in users for callee in stored[id].callees}
 

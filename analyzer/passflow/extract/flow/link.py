@@ -1,7 +1,7 @@
 """The declared model, with what its passes do. Each part is cached under all that it depends on."""
 
-import functools
 import hashlib
+import struct
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -31,6 +31,7 @@ from passflow.source.workers import Job, spare_cores
 _WORTH_A_WORKER = 3000
 """Functions still to evaluate, counted once for each pass."""
 _encode = msgspec.msgpack.encode
+_mark = struct.Struct("<QII").pack
 
 
 class _Task(NamedTuple):
@@ -66,7 +67,7 @@ def link(
         tasks.append(
             task(work, survey.functions[name], own, root.cls.qualified, root.arches, entries)
         )
-    shared = survey.summaries.reachable(id for id in survey.users if survey.is_shared(id))
+    shared = survey.summaries.reachable(id for id in survey.users if id in survey.shared)
     named = [zlib.crc32(survey.program.functions[id].facts.body) for id in survey.back_end]
     for end, functions, entries in (
         (ends.front_end_origins, survey.front_end_functions, survey.front_end),
@@ -92,15 +93,17 @@ def link(
 def _digester(survey: Survey) -> Callable[[Iterable[int], object], str]:
     """Digests functions' summaries, where they stand, and what the whole tree decides of them."""
     stored, defined = survey.summaries.valid, survey.program.functions
-
-    @functools.cache
-    def of_function(id: int) -> bytes:
-        names = [survey.key_name(key.value) for key in stored[id].keys]
-        roles = id in survey.general, id in survey.dispatchers, survey.is_shared(id)
-        return _encode((id, stored[id].digest, defined[id].facts.line, roles, names))
+    every = {*survey.users, *survey.front_end_functions, *survey.back_end_functions}
+    marks = {id: _mark(id, stored[id].digest, defined[id].facts.line) for id in every}
+    for role, ids in enumerate((survey.general, survey.dispatchers, survey.shared)):
+        for id in ids:
+            marks[id] += _encode(role)
+    for id in every:
+        if keys := stored[id].keys:
+            marks[id] += _encode([survey.key_name(key.value) for key in keys])
 
     def digest(functions: Iterable[int], more: object) -> str:
-        return hashlib.sha256(b"".join(map(of_function, functions)) + _encode(more)).hexdigest()
+        return hashlib.sha256(_encode(([*map(marks.__getitem__, functions)], more))).hexdigest()
 
     return digest
 

@@ -27,6 +27,7 @@ CONVENTIONS = Conventions(
     failure=flow.FAILURE,
     name_prefixes=flow.OPCODE_PREFIXES,
 )
+_LOADER, _PRINTER = re.compile(flow.LOADER), re.compile(flow.PRINTER)
 
 
 class PassRoot(NamedTuple):
@@ -90,11 +91,11 @@ def back_end_functions(program: Program) -> list[int]:
 
 
 def is_loader(function: Function) -> bool:
-    return bool(re.search(flow.LOADER, function.name))
+    return bool(_LOADER.search(function.name))
 
 
 def is_printer(function: Function) -> bool:
-    return not in_back_end(function.file) and bool(re.match(flow.PRINTER, function.name))
+    return bool(_PRINTER.match(function.name)) and not in_back_end(function.file)
 
 
 def option_values(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import chain
 
 from passflow.cpp.effects import changes
 from passflow.cpp.effects.program import Program
@@ -12,6 +13,7 @@ from passflow.cpp.nesting import on_a_deep_stack
 from passflow.extract.flow import roots
 from passflow.extract.flow.files import cached_facts, needed_files, read_facts
 from passflow.extract.flow.general import MANY_PASSES, general_routines
+from passflow.extract.flow.snapshots import SnapshotStore
 from passflow.knowledge import flow
 from passflow.model import Call, Model, Place, message
 from passflow.progress import Progress
@@ -38,7 +40,7 @@ class Survey:
         )
         self.functions = self._of_passes([*back, *front], progress)
         """All that each pass may call, whatever the conditions."""
-        self.users = Counter(id for ids in self.functions.values() for id in ids)
+        self.users = Counter(chain.from_iterable(self.functions.values()))
         self.front_end = [id for id in front if id not in self.users]
         self.back_end = back
         self.front_end_functions = summaries.reachable(self.front_end, self.client)
@@ -109,9 +111,14 @@ class Survey:
     def _call(self, callee: int, caller: int, line: int) -> Call:
         return Call(self.program.functions[callee].label, self.place(caller, line))
 
+    @cached_property
+    def shared(self) -> frozenset[int]:
+        """The functions whose refusals are no one pass's affair."""
+        common = {id for id, passes in self.users.items() if passes >= MANY_PASSES}
+        return self.general | (common - self.client)
+
     def is_shared(self, id: int) -> bool:
-        """Whether what a function refuses is no one pass's affair."""
-        return id in self.general or (id not in self.client and self.users[id] >= MANY_PASSES)
+        return id in self.shared
 
     def key_name(self, text: str) -> str:
         """The state that an attribute's key stands for. Its aliases are one state."""
@@ -132,13 +139,8 @@ def survey_tree(tree: Tree, model: Model, cache: Cache, progress: Progress) -> S
     """It starts from the summaries of whichever revision of this checkout was read last."""
     digests = needed_files(tree, cache)
     program = link_program(model, read_facts(tree, digests, cache, progress))
-    earlier = cache.get("summaries", str(tree.root), changes.Snapshot)
-    summaries = changes.resume(program, digests, earlier, lambda old: cached_facts(cache, old))
+    store = SnapshotStore(cache, str(tree.root))
+    summaries = changes.resume(program, digests, store.last, lambda old: cached_facts(cache, old))
     survey = Survey(model, summaries, progress)
-    if earlier is None or len(summaries.made) > len(summaries.valid) * _WORTH_KEEPING:
-        cache.put("summaries", str(tree.root), changes.snapshot(summaries, digests))
+    store.keep(changes.snapshot(summaries, digests))
     return survey
-
-
-_WORTH_KEEPING = 0.02
-"""After a smaller change the earlier summaries serve the next edit as well, and are kept."""

@@ -7,7 +7,6 @@ from passflow.extract.prose import doc_files
 from passflow.knowledge import layout
 from passflow.model import Model, Pass, Place, Purpose
 from passflow.model.prose import own_purposes
-from passflow.model.words import HAN, in_its_language, sentences, words
 from passflow.source.tree import Tree
 
 _BRIEF = re.compile(r"[\\@]brief\b.*?(?=\n[\s*]*(?:\n|[\\@]\w)|\*/)", re.DOTALL)
@@ -28,6 +27,7 @@ def purpose_files(tree: Tree, model: Model) -> list[str]:
 def read_purposes(tree: Tree, model: Model) -> dict[str, tuple[Purpose, ...]]:
     """The purposes of each pass, best first: class comment, docs, file comment, and ours."""
     from passflow.extract.prose.docs import stated_goals  # not on a cache hit
+    from passflow.model.words import in_its_language
 
     in_docs: dict[str, list[tuple[Place, str]]] = {}
     names = frozenset(model.passes)
@@ -99,6 +99,8 @@ def _opening(file: str, comment: str, line: int) -> Iterator[tuple[Place, str]]:
 
 def _one_line(text: str, name: str) -> str:
     """The first sentence, or nothing if it says no more than the name does."""
+    from passflow.model.words import HAN, sentences, words
+
     text = re.sub(rf"^{re.escape(name)}\s*[:：]\s*", "", " ".join(text.split()))
     first = next(iter(sentences(text)), "")
     news = set(words(first)) - {*words(name), name.lower(), "pass", "the", "class"}
