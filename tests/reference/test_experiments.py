@@ -4,8 +4,8 @@ import sys
 import msgspec
 import pytest
 
+from passflow.graph.anti_dependencies import AntiDependency
 from passflow.graph.flows import Dependency
-from passflow.graph.hazards import AntiDependency
 from passflow.graph.order import with_disabled
 from passflow.model import Override, Place, StageStop
 from passflow.reference import Change, verify_changes, verify_order, verify_passes
@@ -185,7 +185,9 @@ def test_an_order_that_only_a_later_rewrite_imposes_is_tested(model, monkeypatch
         AntiDependency("MixSubgraphSplit", "GlobalMemoryReuse", False, ("s",), place, place, True),
         AntiDependency("InsertSync", "GlobalMemoryReuse", False, ("t",), place, place, False),
     ]
-    monkeypatch.setattr("passflow.graph.hazards.anti_dependencies", lambda model: inferred)
+    monkeypatch.setattr(
+        "passflow.graph.anti_dependencies.anti_dependencies", lambda model: inferred
+    )
     full = msgspec.structs.replace(model, declared_only=False)
     (tried,) = verify_passes(full, ["GlobalMemoryReuse"], kernels=["diamond"]).experiments
     assert (tried.producer, tried.outcome) == ("MixSubgraphSplit", "wrong-result")

@@ -1,7 +1,7 @@
 from msgspec import structs
 
 import passflow
-from passflow.graph.hazards import AntiDependency
+from passflow.graph.anti_dependencies import AntiDependency
 from passflow.model import Place
 from passflow.render.phrases import Phrases
 from passflow.render.sections import reason

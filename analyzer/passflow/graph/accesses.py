@@ -64,6 +64,6 @@ def is_in_a_pass(place: Place) -> bool:
     return place.file.startswith(f"{layout.PASSES}/")
 
 
-def is_remote(read: Access) -> bool:
+def is_in_callback(read: Access) -> bool:
     """Whether it lies deeper in the IR's code than an accessor: in one opcode's callback."""
     return bool(read.opcodes) and sum(not is_in_a_pass(call.source) for call in read.chain) > 1

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from passflow.graph.accesses import is_direct
 from passflow.graph.memo import per_model
 from passflow.graph.order import chosen_arches
 from passflow.graph.schedule import Schedule, schedule
-from passflow.graph.states import is_direct
 from passflow.knowledge.lint import STRUCTURE
 from passflow.knowledge.report import BOOKKEEPING, BOOKKEEPING_CLASSES
 from passflow.model import Access, Fact, Model, Pass, Place, Site

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from passflow.graph.accesses import at_update, is_remote, is_update, starts_unset
+from passflow.graph.accesses import at_update, is_in_callback, is_update, starts_unset
 from passflow.graph.memo import per_model
 from passflow.graph.order import chosen_arches, runs_on
 from passflow.graph.pipeline import pipeline
@@ -16,7 +16,7 @@ from passflow.model import Access, Fact, Model
 
 Strength = Literal["needs", "uses"]
 
-SLIGHTEST = 0.12
+MIN_WEIGHT = 0.12
 """State that weighs less is touched by so many passes that it links none."""
 
 # These rank the flows for a reader. None decides whether one is needed.
@@ -55,7 +55,7 @@ class Dependency(Fact, frozen=True):
 def flows(model: Model, arch: str | None = None) -> list[Flow]:
     """Each reader gets a state from the pass that decides it, and from the last to change it."""
     uses = state_uses(model, arch and chosen_arches(model, arch)[0]).values()
-    return flows_of(model, arch, (use for use in uses if use.main or use.weight >= SLIGHTEST))
+    return flows_of(model, arch, (use for use in uses if use.main or use.weight >= MIN_WEIGHT))
 
 
 def flows_of(model: Model, arch: str | None, uses: Iterable[StateUse]) -> list[Flow]:
@@ -141,7 +141,7 @@ def is_needed(use: StateUse, reader: str) -> bool:
     read = use.users.get(reader)
     if read is None or read.guarded or reader in use.testers or not use.by_default(reader, read):
         return False
-    if is_remote(read) or use.is_optional or use.state.initial in ("true", "false"):
+    if is_in_callback(read) or use.is_optional or use.state.initial in ("true", "false"):
         return False
     main = use.originators.get(use.main or "")
     if main and main.created and _is_of_one_opcode(use):

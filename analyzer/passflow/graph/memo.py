@@ -11,6 +11,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _KEPT = 16
+"""Enough for two revisions on each architecture; a walk through history must not keep all."""
 
 
 def per_model(derive: Callable[Concatenate[Model, P], T]) -> Callable[Concatenate[Model, P], T]:

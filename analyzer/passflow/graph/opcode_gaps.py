@@ -15,7 +15,9 @@ Area = Literal["passes", "shared", "back_end", "other", "earlier"]
 before any that creates the new opcode."""
 
 _FEW_PASSES = 3
+"""Code that more passes run is a shared utility, and is listed once rather than by pass."""
 _MOST_SIBLINGS = 3
+"""Each further one brings in all the code that names it."""
 _WEAKEST_SIBLING = 0.3
 """As a part of the closest one's score."""
 

@@ -15,6 +15,7 @@ _COMMENT = re.compile("(#|//|```).*")
 # Spreadsheets quote their cells, C++ lists have braces, and joined files have a byte order mark.
 _PADDING = " \r\u200b\ufeff\"'“”‘’{}[]"
 _LONGEST_NAME = 200
+"""A longer cell is no misspelt name, and is neither matched against the passes nor echoed."""
 
 _Line = tuple[int, list[str]]
 

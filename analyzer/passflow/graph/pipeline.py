@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from passflow.graph.accesses import is_remote, is_update
+from passflow.graph.accesses import is_in_callback, is_update
 from passflow.graph.faults import PassLine
 from passflow.graph.footprint import Footprint, footprint
 from passflow.graph.memo import per_model
@@ -25,10 +25,10 @@ class Transfer(NamedTuple):
     may_delete: frozenset[str]
     lowers: tuple[str, ...]
     decides: tuple[str, ...]
-    spoils: dict[str, PassLine]
+    invalidates: dict[str, PassLine]
     """The states that the nodes which it adds lack."""
     removes: dict[str, PassLine]
-    takes: tuple[Access, ...]
+    unchecked_reads: tuple[Access, ...]
     """Its reads of what another pass provides, where it does not ask whether that is there."""
 
 
@@ -56,9 +56,9 @@ class Pipeline:
             for old in rewrite.replaces
         ]
         """Each conversion that brings a new kind of operation into the graph, by its old opcode."""
-        self.lowerings.sort(key=lambda each: self.obscurity(each[0]))
+        self.lowerings.sort(key=lambda each: self.rarity(each[0]))
 
-    def obscurity(self, opcode: str) -> tuple[int, str]:
+    def rarity(self, opcode: str) -> tuple[int, str]:
         """Of several opcodes, a message names the one that most passes know."""
         use = self.uses.get(opcode)
         return -len(use.readers | use.writers) if use else 0, opcode
@@ -93,16 +93,18 @@ class Pipeline:
             may_delete=frozenset(does.reads if deletion and not deletion.opcodes else ()),
             lowers=tuple(old for old, act in self.lowerings if act.name == name),
             decides=(*fresh, *(s for s in provided if self.uses[s].state.kind != "opcode")),
-            spoils=self._spoilt(name, does),
+            invalidates=self._invalidated(name, does),
             removes={
                 state: PassLine(name, write)
                 for state, write in does.writes.items()
                 if write.effect == "remove" and not write.opcodes
             },
-            takes=tuple(read for read in does.reads.values() if self._is_taken(name, read)),
+            unchecked_reads=tuple(
+                read for read in does.reads.values() if self._is_unchecked(name, read)
+            ),
         )
 
-    def _spoilt(self, name: str, does: Footprint) -> dict[str, PassLine]:
+    def _invalidated(self, name: str, does: Footprint) -> dict[str, PassLine]:
         creation = next((each for each in does.rewrites if each.action == "creates"), None)
         states = [state for state in self.providers if state.partition("::")[0] in ordering.NODES]
         if creation is None:
@@ -112,11 +114,11 @@ class Pipeline:
         lacking = (s for s in states if s not in does.fills and _adds(does, s.partition("::")[0]))
         return dict.fromkeys(lacking, PassLine(name, creation))
 
-    def _is_taken(self, name: str, read: Access) -> bool:
+    def _is_unchecked(self, name: str, read: Access) -> bool:
         provider = self.providers.get(read.state)
         if provider is None or provider.name == name or self.uses[read.state].is_optional:
             return False
-        return read.effect == "use" and not read.guarded and not is_remote(read)
+        return read.effect == "use" and not read.guarded and not is_in_callback(read)
 
     def lowerings_to(self, opcodes: frozenset[str]) -> list[tuple[str, PassLine]]:
         """Those that make one of these opcodes, once for each old opcode and pass."""

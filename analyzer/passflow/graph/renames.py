@@ -10,7 +10,14 @@ from passflow.model import Model, Pass
 _ENOUGH = 4
 """The same slot in the same stage and folder is just enough, if nothing speaks against it."""
 _SAME_SLOT = 3
+_SAME_NAME = 3
+"""One name holds the other, as after a prefix or suffix was added."""
+_OTHER_STAGE = 3
+"""It cancels a slot or a name: a pass that is renamed stays in its stage."""
+_HINT = 2
+"""For or against: the rules that name it, its architectures, a name that is spelt much alike."""
 _SIMILAR_NAMES = 0.6
+"""difflib's own cutoff for a close match."""
 
 _Pair = tuple[str, str]
 
@@ -46,8 +53,10 @@ def _best_matches(
             was, now = old.passes[before], new.passes[after]
             score = places.get(pair, 0) + _ENOUGH * (pair in identical) + _likeness(was, now, same)
             if namers:
-                score += 2 if namers & named_after.get(after, set()) else -2
-            if score >= _ENOUGH - 3 and (score := score + _spelling(before, after)) >= _ENOUGH:
+                score += _HINT if namers & named_after.get(after, set()) else -_HINT
+            if score + _SAME_NAME < _ENOUGH:
+                continue  # comparing spellings is slow, and could not make up for it
+            if (score := score + _spelling(before, after)) >= _ENOUGH:
                 scores[pair] = score
     rivals: dict[str, list[int]] = {}
     for pair, score in scores.items():
@@ -110,17 +119,18 @@ def _named_by(model: Model) -> dict[str, set[str]]:
 
 def _likeness(was: Pass, now: Pass, same: dict[str, str]) -> int:
     score = int(dirname(was.source.file) == dirname(now.source.file))
-    score -= 3 * bool(was.stage and now.stage and was.stage != now.stage)
-    score -= 2 * (set(was.arches) != set(now.arches))
+    score -= _OTHER_STAGE * bool(was.stage and now.stage and was.stage != now.stage)
+    score -= _HINT * (set(was.arches) != set(now.arches))
     score -= was.registered != now.registered
     for before, after in ((was.requires, now.requires), (was.sequence, now.sequence)):
         if before or after:
             settled = {same[name] for name in before if name in same}
-            score += 1 if len(before) == len(after) and settled <= set(after) else -2
+            score += 1 if len(before) == len(after) and settled <= set(after) else -_HINT
     return score
 
 
 def _spelling(before: str, after: str) -> int:
     if re.sub(r"\W|_", "", before).lower() in after.lower() or after.lower() in before.lower():
-        return 3
-    return 2 * (SequenceMatcher(None, before.lower(), after.lower()).ratio() >= _SIMILAR_NAMES)
+        return _SAME_NAME
+    similarity = SequenceMatcher(None, before.lower(), after.lower()).ratio()
+    return _HINT * (similarity >= _SIMILAR_NAMES)

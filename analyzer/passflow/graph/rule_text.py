@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from passflow.model import Model
 
 _LONGEST_LINE = 300
+"""The pattern below backtracks, so a tree must not choose how much text it gets."""
 
 
 def rule_line(

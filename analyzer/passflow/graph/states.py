@@ -2,16 +2,17 @@
 
 import math
 
-from passflow.graph.accesses import direct_accesses, is_direct, on_default_path, starts_unset
+from passflow.graph.accesses import direct_accesses, on_default_path, starts_unset
 from passflow.graph.memo import per_model
 from passflow.graph.order import declared_order, runs_on, timeline
 from passflow.knowledge import layout
 from passflow.model import Access, Fact, Model, State
 
-__all__ = ["StateUse", "front_end_passes", "is_direct", "overwrites", "starts_unset", "state_uses"]
-
 _MANY_ORIGINATORS = 8
 """State that more passes than this originate is common property: being first means nothing."""
+
+_FROM_FRONT_END = 0.3
+"""What is left of a state's weight if it is there before any pass, which then only adjusts it."""
 
 
 class StateUse(Fact, frozen=True):
@@ -144,5 +145,5 @@ def _main_originator(model: Model, state: State, originators: dict[str, Access])
 def _weight(state: State, originators: int, touching: int, passes: int) -> float:
     """State that few passes make, and that not everyone touches, tells most."""
     rarity = math.log(1 + passes / max(touching, 2)) / math.log(1 + max(passes, 2) / 2)
-    from_outside = 0.3 if state.front_end else 1.0
+    from_outside = _FROM_FRONT_END if state.front_end else 1.0
     return round(from_outside * rarity / math.sqrt(max(originators, 1)), 3)

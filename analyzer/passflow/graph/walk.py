@@ -56,8 +56,8 @@ class _Graph:
             self.removed[opcode] = step.deletes[opcode]
         self.lowered |= {opcode: [] for opcode in step.lowers}
         self.doubtful |= step.may_delete & self.present.keys()
-        for state in step.spoils.keys() & self.decided.keys():
-            self.decided[state].append(step.spoils[state])
+        for state in step.invalidates.keys() & self.decided.keys():
+            self.decided[state].append(step.invalidates[state])
         self.removed |= {state: act for state, act in step.removes.items() if state in self.decided}
         self.decided |= {state: [] for state in step.decides}
         for state in self.removed.keys() & step.decides:
@@ -83,7 +83,7 @@ class _Graph:
                     yield from self._check_rejected(run, need)
                 else:
                     yield from self._check_expected(run, need)
-        for read in self.pipeline.transfer(run.name).takes:
+        for read in self.pipeline.transfer(run.name).unchecked_reads:
             provider = self.pipeline.providers[read.state]
             if read.state not in self.decided:
                 yield Fault("unset", run, read, read.state, provider, certain=False)
@@ -143,7 +143,7 @@ class _Graph:
                 return
 
     def _check_rejected(self, run: Occurrence, need: Requirement) -> Iterator[Fault]:
-        for opcode in () if need.under else sorted(need.values, key=self.pipeline.obscurity):
+        for opcode in () if need.under else sorted(need.values, key=self.pipeline.rarity):
             if maker := self.present.get(opcode):
                 is_there = opcode not in self.doubtful
                 yield Fault("refused", run, need.site, opcode, culprit=maker, certain=is_there)
@@ -151,7 +151,7 @@ class _Graph:
 
     def _check_expected(self, run: Occurrence, need: Requirement) -> Iterator[Fault]:
         for opcode in (
-            sorted(need.values, key=self.pipeline.obscurity)
+            sorted(need.values, key=self.pipeline.rarity)
             if need.values.isdisjoint(self.present)
             else ()
         ):

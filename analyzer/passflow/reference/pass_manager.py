@@ -17,6 +17,7 @@ from passflow.reference.plan import PassSpec
 from passflow.reference.results import Figures, Outcome, Reason
 
 _TOLERANCE = 1e-3
+"""Relative and absolute. Tiling changes the order of a sum, and so its rounding."""
 
 RunEnding = tuple[Outcome, str | None, Reason | None]
 """The outcome, the pass that failed, and why."""

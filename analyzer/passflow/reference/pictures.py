@@ -14,7 +14,9 @@ _MOST_NODES = 14
 _ENOUGH = 3
 """So many operations tell the story, and edits beside them would only repeat it."""
 _MOST_UNEDITED = 3
+"""Neighbours that are drawn only as context."""
 _MOST_LISTED = 10
+"""Lines on each side of a picture of a schedule."""
 
 
 def picture(kernel: str, arches: tuple[str, ...], before: Program, after: Program) -> Picture:

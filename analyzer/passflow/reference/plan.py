@@ -97,8 +97,8 @@ def dependencies_of(model: Model) -> tuple[RequiredOrder, ...]:
         for pair in zip(rules.sequence, rules.sequence[1:], strict=False):
             add(*pair, "sequence")
     if not model.declared_only:
+        from passflow.graph.anti_dependencies import anti_dependencies
         from passflow.graph.flows import dependencies
-        from passflow.graph.hazards import anti_dependencies
 
         for dependency in dependencies(model):
             if dependency.strength == "needs":

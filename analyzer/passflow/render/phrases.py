@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from markupsafe import Markup
 
-from passflow.graph.hazards import AntiDependency
+from passflow.graph.anti_dependencies import AntiDependency
 from passflow.model import Access, Finding, Option, Place, Purpose, Text, Unresolved
 from passflow.model.words import HAN, sentences
 from passflow.reference.results import FIGURE_NAMES, WORDS, Change, Experiment, PassEffect

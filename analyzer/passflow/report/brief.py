@@ -1,6 +1,6 @@
 """A report cut down to what fits on one screen."""
 
-from passflow.graph.hazards import AntiDependency
+from passflow.graph.anti_dependencies import AntiDependency
 from passflow.model import Fact, Finding
 from passflow.model.flow import Refusal
 from passflow.report.contents import Report

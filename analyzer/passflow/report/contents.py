@@ -1,7 +1,7 @@
 """All that a report says."""
 
+from passflow.graph.anti_dependencies import AntiDependency
 from passflow.graph.edges import DeclaredDependency
-from passflow.graph.hazards import AntiDependency
 from passflow.model import Fact, Lang, Message, Option, Place, Text
 from passflow.report.description import Description
 from passflow.report.facts import (

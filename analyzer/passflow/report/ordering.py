@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from passflow.graph.anti_dependencies import AntiDependency
 from passflow.graph.flows import Flow
-from passflow.graph.hazards import AntiDependency
 from passflow.knowledge.report import STRUCTURAL_WRITES
 from passflow.model import Fact, Place
 from passflow.report import dataflow

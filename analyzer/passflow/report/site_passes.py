@@ -2,9 +2,9 @@
 
 from msgspec import structs
 
+from passflow.graph.accesses import is_direct
 from passflow.graph.edges import DeclaredDependency
 from passflow.graph.order import compile_order
-from passflow.graph.states import is_direct
 from passflow.history import Event
 from passflow.model import Access, Fact, Finding, Place
 from passflow.report import pictures

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from passflow.graph.flows import SLIGHTEST, Flow
-from passflow.graph.states import StateUse, is_direct
+from passflow.graph.accesses import is_direct
+from passflow.graph.flows import MIN_WEIGHT, Flow
+from passflow.graph.states import StateUse
 from passflow.knowledge.flow import DELETED_FLAG
 from passflow.model import Access
 from passflow.report.facts import PassAccess, StateFlow
@@ -78,7 +79,7 @@ def is_deletion(state: str) -> bool:
 
 
 def is_common(use: StateUse) -> bool:
-    return is_deletion(use.state.name) or (use.main is None and use.weight < SLIGHTEST)
+    return is_deletion(use.state.name) or (use.main is None and use.weight < MIN_WEIGHT)
 
 
 def _only_the_helper_reads(write: PassAccess, readers: Sequence[PassAccess]) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 from msgspec import structs
 
-from passflow.graph.states import is_direct
+from passflow.graph.accesses import is_direct
 from passflow.knowledge import layout
 from passflow.knowledge.report import NO_ID, STRUCTURAL_WRITES
 from passflow.model import Access, Fact, Place

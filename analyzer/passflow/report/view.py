@@ -8,10 +8,10 @@ from itertools import pairwise
 from posixpath import basename
 from typing import TypeVar
 
+from passflow.graph.anti_dependencies import AntiDependency, anti_dependencies
 from passflow.graph.check import BROKEN_SEQUENCE, MISSING_PREREQUISITE, violations
 from passflow.graph.edges import DeclaredDependency, declared_dependencies
 from passflow.graph.flows import Dependency, Flow, dependencies
-from passflow.graph.hazards import AntiDependency, anti_dependencies
 from passflow.graph.option_readers import option_readers
 from passflow.graph.order import (
     Slot,

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from passflow.graph.accesses import starts_unset
 from passflow.graph.behaviours import EMITTING, is_link, touching
 from passflow.graph.site_pairs import paired
-from passflow.graph.states import starts_unset
 from passflow.lint import bodies
 from passflow.lint.bodies import ChangedPass, NamedAccess, bare
 from passflow.lint.rule import Context, Rule

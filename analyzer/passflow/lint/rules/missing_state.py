@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from passflow.graph.accesses import starts_unset
 from passflow.graph.behaviours import is_link, is_telling, schedules
 from passflow.graph.site_pairs import paired
-from passflow.graph.states import starts_unset
 from passflow.knowledge.lint import CREATION, NODE_CLASSES
 from passflow.lint import bodies
 from passflow.lint.bodies import ChangedPass, NamedAccess

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from passflow.graph.accesses import starts_unset
 from passflow.graph.behaviours import is_link
-from passflow.graph.states import starts_unset
 from passflow.lint import bodies
 from passflow.lint.bodies import ChangedPass, NamedAccess
 from passflow.lint.rule import Context, Rule, abridged

@@ -7,6 +7,7 @@ from passflow.reference.ir import LAYOUT, Program, Tensor
 from passflow.reference.rewriting import reading
 
 _TILE_ROWS = 16
+"""No kernel gives the inserted copy a tile shape; this many rows fit in UB."""
 
 
 def run(program: Program) -> None:

@@ -8,6 +8,7 @@ from passflow.reference.ir import Flag, Op, Program, Shape
 from passflow.reference.leaves import is_vector
 
 _INSTRUCTION_AXES = 2
+"""One vector instruction covers the last two axes. The others need a loop."""
 
 
 def run(program: Program) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from passflow.graph.states import is_direct
+from passflow.graph.accesses import is_direct
 from passflow.knowledge.diagnostics import DEAD_CODE
 from passflow.model import (
     Condition,

@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec import structs
 
 from passflow.errors import PassflowError
+from passflow.graph.anti_dependencies import AntiDependency
 from passflow.graph.edges import DeclaredDependency, rule_graph, rule_path
 from passflow.graph.flows import Flow
-from passflow.graph.hazards import AntiDependency
 from passflow.graph.states import front_end_passes
 from passflow.model import (
     message,

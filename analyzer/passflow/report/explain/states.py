@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from passflow.graph.states import is_direct
+from passflow.graph.accesses import is_direct
 from passflow.model import (
     Access,
     State,

@@ -1,4 +1,4 @@
-from passflow.graph.hazards import anti_dependencies
+from passflow.graph.anti_dependencies import anti_dependencies
 from tests.graph.flow_models import flow_model
 
 IDLE = {f"Idle{n}": "" for n in range(12)}

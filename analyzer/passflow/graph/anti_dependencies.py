@@ -11,6 +11,7 @@ from passflow.graph.states import overwrites, state_uses
 from passflow.model import Access, Fact, Model, Place
 
 _FEW_PAIRS = 2
+"""A state that orders more pairs than this marks a phase of the pipeline, not one pair."""
 
 
 class AntiDependency(Fact, frozen=True):
