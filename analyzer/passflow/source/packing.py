@@ -43,6 +43,7 @@ def pack(value: object) -> bytes:
         return known
 
     root = number(value)
+    del number  # it refers to itself, and nothing collects cycles
     ordered = sorted(batches.items())
     in_turn = (*scalars, *(known for _, batch in ordered for known in batch))
     position = {known: at for at, known in enumerate(in_turn)}.__getitem__

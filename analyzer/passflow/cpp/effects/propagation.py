@@ -6,7 +6,10 @@ member those of all live stores, in whichever object.
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import partial
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.evaluation import Defaults, Evaluator
@@ -28,7 +31,7 @@ class EntryPoint(NamedTuple):
     """It is a method of an object that has just been created."""
 
 
-class Way(NamedTuple):
+class Way(Struct, frozen=True, gc=False):
     """A call that can happen."""
 
     caller: int
@@ -57,8 +60,7 @@ class Propagation(Evaluator):
         self.entries: dict[int, int] = {}
         self.ways: dict[int, list[Way]] = {}
         """The calls of each function that is reached, or that is a boundary."""
-        self._calls: dict[int, list[int]] = {}
-        """For each function, the worlds in which each of its edges is taken."""
+        self._calls: dict[int, list[Way]] = {}
         self._parameters: dict[tuple[int, int], Possible] = {}
         self._variables: dict[str, Possible] = {}
         self._readers: dict[str, set[int]] = {}
@@ -69,7 +71,8 @@ class Propagation(Evaluator):
         self._order: dict[int, int] = {}
         self._pending: list[tuple[int, int]] = []
         self._queued: set[int] = set()
-        self._guards: dict[tuple[int, int], int] = {}
+        self._masks: dict[int, dict[int, int]] = {}
+        """For each function, the worlds under those of its guards that have been asked for."""
         self._certain: dict[int, int] = {}
         self._sources: dict[tuple[int, int] | str, frozenset[Source]] = {}
         self._on_new: set[int] = set()
@@ -109,14 +112,16 @@ class Propagation(Evaluator):
         """The worlds in which code under a guard of a function can run."""
         if guard == NEVER:
             return 0
-        rows = self.summaries[function].guards
+        return self._under(function, self.summaries[function].guards, self._masks[function], guard)
+
+    def _under(
+        self, function: int, rows: Sequence[Guard], masks: dict[int, int], guard: int
+    ) -> int:
         static = rows[guard].static
-        if static == ALWAYS:
-            return self.reach[function]
-        if (function, static) not in self._guards:
-            outer = self.worlds_at(function, rows[static].parent)
-            self._guards[function, static] = outer and self.through(rows[static], function, outer)
-        return self._guards[function, static]
+        if static not in masks:
+            outer = self._under(function, rows, masks, rows[static].parent)
+            masks[static] = outer and self.through(rows[static], function, outer)
+        return masks[static]
 
     def passes(self, function: int, rows: Sequence[Guard], guard: int, worlds: int) -> int:
         for each in reversed(list(chain(rows, guard))):
@@ -144,16 +149,11 @@ class Propagation(Evaluator):
             self._run(function)
 
     def _run(self, function: int) -> None:
-        summary, reach = self.summaries[function], self.reach[function]
-        rows, masks = summary.guards, {ALWAYS: reach}
-
-        def worlds_at(guard: int) -> int:
-            static = rows[guard].static
-            if static not in masks:
-                outer = worlds_at(rows[static].parent)
-                masks[static] = outer and self.through(rows[static], function, outer)
-            return masks[static]
-
+        summary = self.summaries[function]
+        rows = summary.guards
+        # Nothing that a guard depends on changes without the function being run again.
+        masks = self._masks[function] = {ALWAYS: self.reach[function]}
+        worlds_at = partial(self._under, function, rows, masks)
         for name, initial in summary.defaults:
             self._initial.setdefault(name, (function, *initial))
         if self._built is not None:
@@ -172,9 +172,10 @@ class Propagation(Evaluator):
             if edge.needs and self._built is not None:
                 self._readers.setdefault(edge.needs, set()).add(function)
                 worlds &= self._built.get(edge.needs, 0)
-            taken.append(worlds)
-            if worlds and not self.stops(function, edge):
-                self._call(function, rows, edge, worlds)
+            if worlds:
+                taken.append(Way(function, edge, worlds))
+                if not self.stops(function, edge):
+                    self._call(function, rows, edge, worlds)
 
     def _call(self, caller: int, rows: Sequence[Guard], edge: Edge, worlds: int) -> None:
         callee, was = edge.callee, self.reach.get(edge.callee, 0)
@@ -261,19 +262,13 @@ class Propagation(Evaluator):
 
     def _ways(self) -> dict[int, list[Way]]:
         ways: dict[int, list[Way]] = {}
-        for caller, taken in self._calls.items():
-            for edge, worlds in zip(self.summaries[caller].edges, taken, strict=True):
-                if worlds:
-                    ways.setdefault(edge.callee, []).append(Way(caller, edge, worlds))
+        for taken in self._calls.values():
+            for way in taken:
+                ways.setdefault(way.edge.callee, []).append(way)
         return ways
 
-    def calls_of(self, function: int) -> Iterator[Way]:
-        taken = self._calls.get(function)
-        for edge, worlds in (
-            zip(self.summaries[function].edges, taken, strict=True) if taken else ()
-        ):
-            if worlds:
-                yield Way(function, edge, worlds)
+    def calls_of(self, function: int) -> Sequence[Way]:
+        return self._calls.get(function, ())
 
     def traced(self, function: int, sources: Sequence[Source]) -> Set[Source]:
         """Sources, with what is passed and stored in the place of parameters and variables."""

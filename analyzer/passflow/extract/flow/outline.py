@@ -6,11 +6,12 @@ from functools import partial
 
 from msgspec import structs
 
+from passflow.cpp.effects.feasibility import precondition
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import Way
 from passflow.cpp.effects.substitution import substitute
 from passflow.cpp.effects.summary import NEVER, Span
-from passflow.cpp.effects.symbolic import FALSE, STATIC, Const, Expr, Param
+from passflow.cpp.effects.symbolic import FALSE, Const, Expr, Param
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.reach import CallTree, Hit, Reach
 from passflow.model import Branch, Rewrite, Step
@@ -46,20 +47,23 @@ class Outline:
 
     def _is_off(self, hit: Hit, functions: Collection[int], first: Way | None) -> bool:
         """Whether a constant that these callers pass rules it out, though others pass another."""
+        given = partial(self._given, functions, first, 0, hit.function)
+        tests = precondition(hit.rows, hit.event.guard)
+        return any(substitute(test, given, 0) == FALSE for test in tests)
 
-        def given(function: int, index: int, depth: int = 0) -> Expr | None:
-            found: set[Expr | None] = set()
-            for way in self._reach.run.ways.get(function, ()) if depth < _DEEPEST_STEP else ():
-                if way == first or way.caller in functions:
-                    value = next((a.expr for a in way.edge.arguments if a.index == index), None)
-                    found.add(
-                        given(way.caller, value.index, depth + 1) if type(value) is Param else value
-                    )
-            value = found.pop() if len(found) == 1 else None
-            return value if type(value) is Const else None
-
-        tests = (guard.test for guard in hit.guards() if guard.test and guard.test.flags & STATIC)
-        return any(substitute(test, partial(given, hit.function), 0) == FALSE for test in tests)
+    def _given(
+        self, callers: Collection[int], first: Way | None, depth: int, function: int, index: int
+    ) -> Expr | None:
+        """The one constant that they pass for a parameter."""
+        found: set[Expr | None] = set()
+        for way in self._reach.run.ways.get(function, ()) if depth < _DEEPEST_STEP else ():
+            if way == first or way.caller in callers:
+                value = next((a.expr for a in way.edge.arguments if a.index == index), None)
+                if type(value) is Param:
+                    value = self._given(callers, first, depth + 1, way.caller, value.index)
+                found.add(value)
+        value = found.pop() if len(found) == 1 else None
+        return value if type(value) is Const else None
 
     def steps(self, terms: Terms) -> tuple[Step, ...]:
         """The calls that carry the work by default; if there are none, under any options."""
@@ -69,15 +73,16 @@ class Outline:
     def _steps(self, terms: Terms, worlds: int) -> tuple[Step, ...]:
         reach = self._reach
         tree = reach.tree([self._entry], worlds)
-        kept = self._main(tree, worlds)
+        ways = self._in_order(self._entry, tree, self._main(tree, worlds), 0)
+        return tuple(self._step(terms, way, depth, worlds) for way, depth in ways)
 
-        def in_order(caller: int, depth: int) -> Iterator[Step]:
-            for way in self._calls(caller, tree):
-                if (callee := way.edge.callee) in kept:
-                    yield self._step(terms, way, depth, worlds)
-                    yield from in_order(callee, depth + 1)
-
-        return tuple(in_order(self._entry, 0))
+    def _in_order(
+        self, caller: int, tree: CallTree, kept: Collection[int], depth: int
+    ) -> Iterator[tuple[Way, int]]:
+        for way in self._calls(caller, tree):
+            if way.edge.callee in kept:
+                yield way, depth
+                yield from self._in_order(way.edge.callee, tree, kept, depth + 1)
 
     def _step(self, terms: Terms, way: Way, depth: int, worlds: int) -> Step:
         reach, call = self._reach, self._reach.call(way)
