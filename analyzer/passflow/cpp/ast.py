@@ -7,6 +7,7 @@ Types are kept as written.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from msgspec import Struct, structs
 
@@ -273,9 +274,12 @@ Code = (
 )
 
 
-def names_in(code: object) -> Iterator[Name]:
-    if isinstance(code, Name):
+T = TypeVar("T", bound=Syntax)
+
+
+def outermost(kind: type[T], code: object) -> Iterator[T]:
+    if isinstance(code, kind):
         yield code
     elif isinstance(code, Syntax | list):
         for part in code if isinstance(code, list) else structs.astuple(code):
-            yield from names_in(part)
+            yield from outermost(kind, part)

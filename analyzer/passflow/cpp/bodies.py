@@ -70,6 +70,8 @@ class BodyReader(ExpressionReader):
             only = node.children[2]
             if only.type == "identifier":
                 return ast.Declare(self._declare(only), base, None)
+            if base == "auto" and _is_built_by_a_lambda(only):
+                return ast.Declare(self._declare(only.named_children[0]), base, None)
         declared = [
             self._variable(base, declarator, node.child_by_field_name("value"))
             for declarator in node.children_by_field_name("declarator")
@@ -89,8 +91,9 @@ class BodyReader(ExpressionReader):
             # `Type x(a, b);` parses as the declaration of a function.
             listed = name.named_children[1]
             names = [self._qualified_or_local(argument) for argument in listed.named_children]
-            built = ast.Build(base, names, self._line(listed))
-            return ast.Declare(self._declare(name.named_children[0]), base, built)
+            is_bound = marks.endswith("&") and len(names) == 1
+            built = names[0] if is_bound else ast.Build(base, names, self._line(listed))
+            return ast.Declare(self._declare(name.named_children[0]), base + marks, built)
         code = self.initialiser(base + marks, value, declarator)
         return ast.Declare(self._declare_all(name), base + marks, code)
 
@@ -100,6 +103,8 @@ class BodyReader(ExpressionReader):
 
     def initialiser(self, type_text: str, value: Node | None, at: Node) -> Code:
         if value is None or value.type in ("argument_list", "initializer_list"):
+            if value and type_text.endswith("&") and value.named_child_count == 1:
+                return self.read(value.named_children[0])  # a reference builds nothing
             return self.built(type_text, value, at)
         return self.read(value)
 
@@ -227,3 +232,10 @@ READERS |= {
     "break_statement": _constant(ast.Jump(True)),
     "continue_statement": _constant(ast.Jump(False)),
 }
+
+
+def _is_built_by_a_lambda(declarator: Node) -> bool:
+    """`name = [] { ... }()`."""
+    value = declarator.child_by_field_name("value")
+    called = value.child_by_field_name("function") if value else None
+    return called is not None and called.type == "lambda_expression"

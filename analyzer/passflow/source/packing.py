@@ -13,38 +13,45 @@ from msgspec import Struct, structs
 _TUPLE, _DICT = "tuple", "dict"
 
 
-def pack(value: object) -> bytes:
-    scalars: dict[int, object] = {}
-    batches: dict[tuple[int, str], dict[int, list[int]]] = {}
-    """The values of each depth and kind, each with the numbers of its parts."""
-    numbers: dict[tuple[object, ...], int] = {}
-    depths: list[int] = []
-    seen: dict[int, int] = {}
+class _Numbering:
+    """Equal values get one number."""
 
-    def number(value: object) -> int:
+    def __init__(self) -> None:
+        self.scalars: dict[int, object] = {}
+        self.batches: dict[tuple[int, str], dict[int, list[int]]] = {}
+        """The values of each depth and kind, each with the numbers of its parts."""
+        self._numbers: dict[tuple[object, ...], int] = {}
+        self._depths = [0]  # no value has the number 0, so that each number is true
+        self._seen: dict[int, int] = {}
+
+    def number(self, value: object) -> int:
         if isinstance(value, Struct):
-            kind, parts = type(value).__name__, structs.astuple(value)
+            known = self._composite(type(value).__name__, structs.astuple(value))
         elif isinstance(value, tuple):
-            kind, parts = _TUPLE, value
+            known = self._composite(_TUPLE, value)
         elif isinstance(value, dict):
-            kind, parts = _DICT, (*value, *value.values())
-        else:
-            kind, parts = "", ()
-        row = [seen.get(id(part)) or number(part) for part in parts]
-        key = (kind, *row) if kind else (type(value), value)
-        if (known := numbers.get(key)) is None:
-            known = numbers[key] = len(depths)
-            depths.append(max(map(depths.__getitem__, row), default=0) + 1 if kind else 0)
-            if kind:
-                batches.setdefault((depths[known], kind), {})[known] = row
-            else:
-                scalars[known] = value
-        seen[id(value)] = known  # `value` outlives this table, so its id is not used again
+            known = self._composite(_DICT, (*value, *value.values()))
+        elif (known := self._numbers.get((type(value), value), 0)) == 0:
+            known = self._numbers[type(value), value] = len(self._depths)
+            self._depths.append(0)
+            self.scalars[known] = value
+        self._seen[id(value)] = known  # `value` outlives this table, so its id is not used again
         return known
 
-    root = number(value)
-    del number  # it refers to itself, and nothing collects cycles
-    ordered = sorted(batches.items())
+    def _composite(self, kind: str, parts: tuple[object, ...]) -> int:
+        seen, depths = self._seen.get, self._depths
+        row = [seen(id(part)) or self.number(part) for part in parts]
+        known = self._numbers.setdefault((kind, *row), len(depths))
+        if known == len(depths):
+            depths.append(max(map(depths.__getitem__, row), default=0) + 1)
+            self.batches.setdefault((depths[known], kind), {})[known] = row
+        return known
+
+
+def pack(value: object) -> bytes:
+    numbering = _Numbering()
+    root, scalars = numbering.number(value), numbering.scalars
+    ordered = sorted(numbering.batches.items())
     in_turn = (*scalars, *(known for _, batch in ordered for known in batch))
     position = {known: at for at, known in enumerate(in_turn)}.__getitem__
     packed = []

@@ -218,3 +218,28 @@ def test_a_nested_field_knows_what_holds_it():
     states = linked({"Work": "a.results[0]->span.mark.at = 1;"}, ir=ir).states
     assert states["Mark::at"].holders == ("Span::mark", "Value::span")
     assert states["Value::span"].holders == ()
+
+
+def test_only_the_half_of_a_pair_that_is_taken_is_read():
+    both = "std::pair<int, int> Both() const { return {colour_, rank_}; } void Kill()"
+    found = work("Use(a.Both().second);", ir=IR.replace("void Kill()", both))
+    assert (effects(found, "colour_"), effects(found, "rank_")) == (set(), {USE})
+
+
+def test_a_copy_through_an_empty_object_is_a_copy():
+    get = """Scalar Get(const std::string& key) const {
+        Scalar found; found = std::any_cast<Scalar>(extras_.at(key)); return found; } void Kill()"""
+    ir = "struct Scalar { Scalar() {} };" + IR.replace("void Kill()", get)
+    assert effects(work("b.Put(Keys::hot, a.Get(Keys::hot));", ir=ir), "hot") == {COPIED, COPY}
+
+
+def test_to_build_a_singleton_is_not_the_callers_doing():
+    helpers = (
+        "Node& Spare(Graph& g) { static auto n = [&]() { return &g.Add(Opcode::OP_ADD); }(); }"
+    )
+    assert effects(work("Spare(g);", helpers), "OP_ADD") == set()
+
+
+def test_null_in_a_new_object_removes_nothing():
+    ir = IR.replace("Graph* top;", "Graph(Graph* above) : top(above) {} Graph* top;")
+    assert effects(work("std::make_shared<Graph>(nullptr);", ir=ir), "top") == set()

@@ -64,3 +64,36 @@ def test_what_a_general_routine_does_for_one_kind_of_graph_is_left_out():
 def test_a_general_routine_tells_its_new_objects_from_found_ones():
     found = tidied()
     assert (access(found, "isDeleted_").created, access(found, "parts").created) == (True, False)
+
+
+def test_a_chain_into_a_general_routine_passes_no_constant_that_rules_the_access_out():
+    sort = """void Order(bool fully) { sorted_ = true; top = this; Add(Opcode::OP_ADD);
+        if (fully) parts = 1; }"""
+    ir = IR.replace("Graph* top;", f"Graph* top; {sort}")
+    bodies = {f"P{n}": "g.Order(false);\ng.Order(Any());" for n in range(5)}
+    found = linked(bodies, ir=ir).passes["P0"]
+    assert access(found, "parts").source.line == found.entry_point.line + 2
+
+
+def test_a_part_is_cited_with_the_calls_and_tests_that_lead_to_where_it_is_filled_in():
+    helpers = "Span Make() { Span made; made.begin = 4; return made; }"
+    found = access(work("Span s = Make(); if (g.parts) a.results[0]->span = s;", helpers), "begin")
+    assert ([call.function for call in found.chain], found.when.terms) == (["Make"], ())
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["Painter(a).Run();", "Node& same(a); same.Paint(1);", "Node& same{a}; same.Paint(1);"],
+)
+def test_a_reference_is_no_new_object(body):
+    painter = (
+        "struct Painter { Painter(Node& n) : n_(n) {} void Run() { n_.Paint(1); } Node& n_; };"
+    )
+    assert not access(work(body, painter), "colour_").created
+
+
+def test_a_write_to_objects_that_were_collected_elsewhere_overwrites_nothing():
+    helpers = "struct Job { Node* node; };"
+    body = """std::vector<Job> jobs; if (g.parts) Add(jobs, Job{&a});
+        for (auto& job : Sorted(jobs)) { Job& one = job; one.node->Paint(1); }"""
+    assert not access(work(body, helpers), "colour_").overwrites

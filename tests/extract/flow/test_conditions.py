@@ -1,10 +1,14 @@
 """When an effect happens: options, architectures, and tests of the graph."""
 
 import pytest
+from msgspec import structs
 
+from passflow.extract.flow.link import link
 from passflow.knowledge import layout
-from passflow.model import OptionTest, Place
-from tests.extract.flow.snippets import IR, PASS_FILE, code_map, linked, work
+from passflow.model import Option, OptionTest, Place
+from passflow.progress import silent
+from passflow.source.cache import Cache
+from tests.extract.flow.snippets import IR, PASS_FILE, code_map, linked, surveyed, work
 
 EVERY = {"OLD", "NEW", "LITE"}
 HELPERS = """
@@ -256,3 +260,18 @@ def test_a_branch_says_that_the_chip_alone_does_not_select_it():
     body = "if (Arch() == NPUArch::NEW && Step() != SUCCESS) {\nreturn FAILED;\n}"
     (branch,) = work(body).branches
     assert (branch.ends, branch.when.off_on, branch.when.more) == ("refuses", ("OLD", "LITE"), 1)
+
+
+@pytest.mark.parametrize(("forced", "needed"), [("", 1), ("own.dumpAll = true;", 0)])
+def test_a_switch_that_the_pass_manager_may_set_is_not_necessary(forced, needed):
+    files = {
+        f"{layout.INTERFACE}/configs/switches.h": "struct PassConfigs { bool dumpAll; };",
+        layout.PASS_MANAGER: f"void Run(PassConfigs own) {{ if (Debugging()) {{ {forced} }} }}",
+    }
+    body = "if (switches_.dumpAll) a.Paint(1);"
+    survey = surveyed({"Work": body}, files=files, members="PassConfigs switches_;")
+    survey.model = structs.replace(survey.model, pass_defaults={"dump_all": False})
+    options = {"pass.dump_all": Option("pass.dump_all", "false", Place("config.json", 1))}
+    (access,) = link(survey, options, {}, Cache(), silent).model().passes["Work"].accesses
+    when = access.when
+    assert (when.by_default, len(when.enabled_by), len(when.options)) == (False, 1, needed)

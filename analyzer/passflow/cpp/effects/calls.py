@@ -288,8 +288,9 @@ def construct(
         slot = -len(frame.locals) - 2  # no variable's
         frame.locals[slot] = Value(held)
         call(frame, constructors, Value(held, (), (slot,), made), arguments, line)
-        return Value(held, frame.locals[slot].sources if cls.role == PART else FRESH, (), made)
-    if not cls.role:
+        if cls.role == PART:
+            return Value(held, frame.locals[slot].sources, (), made)
+    elif not cls.role:
         _fill(frame, cls, fields, arguments, line)
     return Value(held, FRESH if arguments or made else (), (), made)
 

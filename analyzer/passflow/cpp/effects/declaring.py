@@ -70,7 +70,8 @@ def initialise(frame: Frame, code: ast.Initialise, arguments: Sequence[Value]) -
         if owner and owner.role == PART:
             frame.write(itself, built.sources, None, code.line)
         return
-    built = construct(frame, held, arguments, code.line)
+    is_bound = field.facts.type.endswith("&") and len(arguments) == 1
+    built = arguments[0] if is_bound else construct(frame, held, arguments, code.line)
     target = field_of(frame, Value(itself.type, (), itself.targets, itself.expr), field, code.line)
     if type(target.expr) is Var:
         expr, sources = symbolic.changing(built.expr), settled(built.sources)

@@ -34,10 +34,10 @@ from passflow.cpp.effects.symbolic import (
     Read,
     Within,
 )
-from passflow.cpp.effects.worlds import Setting, Worlds, as_json
+from passflow.cpp.effects.worlds import Default, Setting, Worlds, as_json
 
-Defaults = Callable[[str], tuple[str, str] | None]
-"""From the name under which code reads an option, its key and its default as JSON."""
+Defaults = Callable[[str], Default | None]
+"""By the name under which code reads an option."""
 
 # Joined strings matter as names of attributes and opcodes. A recursion could join for ever.
 _LONGEST_NAME, _MOST_NAMES = 60, 40
@@ -166,9 +166,9 @@ class Evaluator:
             return self._anything
         found = self._defaults(str(key.value))
         if found is None and type(fallback) is Const and fallback.kind in ("number", "text"):
-            found = str(key.value), as_json(fallback.value)
+            found = Default(str(key.value), as_json(fallback.value))
         elif found is None and fallback == symbolic.EMPTY:
-            found = str(key.value), "[]"
+            found = Default(str(key.value), "[]")
         return dict(self.worlds.values_of(*found).items()) if found else self._anything
 
     def truth(self, test: Expr | None, function: int) -> tuple[int, int]:

@@ -278,9 +278,24 @@ def item(frame: Frame, container: Value, key: Value, text: str, line: int) -> Va
 
 def pair_member(pair: Value, name: str) -> Value:
     held = pair.type
+    if name in ("first", "second"):
+        pair = _without_other(pair, name == "first")
     if name == "first":  # through an iterator it is a map's key, and constant
         return Value(held.parts[0], pair.sources, () if held.pointer else pair.targets)
     return Value(held.parts[1], pair.sources, pair.targets, second_of(pair.expr))
+
+
+def _without_other(pair: Value, is_first: bool) -> Value:
+    """Of two fields that a call has just returned together, only one is taken."""
+    fields = pair.expr.items if type(pair.expr) is symbolic.Listed and not pair.targets else ()
+    other = fields[is_first] if len(fields) == 2 and fields[0] != fields[1] else None
+    if type(other) is not Read:
+        return pair
+    dropped = [each for each in pair.sources if type(each) is Cell and each.state == other.state]
+    if len(dropped) != 1:
+        return pair
+    dropped[0].consumed = True
+    return Value(pair.type, tuple(s for s in pair.sources if s is not dropped[0]), (), pair.expr)
 
 
 def second_of(pair: Expr | None) -> Expr | None:

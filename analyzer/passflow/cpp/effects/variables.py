@@ -15,6 +15,10 @@ from passflow.cpp.types import CLASS, ENUM, MAP, OTHER, SEQUENCE, STRING, UNKNOW
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
+def switch_name(field: str) -> str:
+    return _WORD_START.sub("_", field).lower()
+
+
 def this(frame: Frame) -> Value:
     owner = frame.function.owner
     return Value(Type(CLASS, owner, (), True) if owner else UNKNOWN, (THIS,), (THIS,), THIS)
@@ -77,7 +81,7 @@ def _own_variable(frame: Frame, variable: Variable, held: Type, line: int) -> Va
     elif held.named and held.named.name == conventions.arch_enum:
         expr = symbolic.ARCH
     elif variable.owner and variable.owner.name == conventions.switches_class:
-        expr = symbolic.option(Const("text", _WORD_START.sub("_", variable.name).lower()), None)
+        expr = symbolic.option(Const("text", switch_name(variable.name)), None)
     elif held.kind in (ENUM, STRING) or itself.name in frame.program.registries:
         expr = symbolic.either(((None, itself), (None, None)))  # others may store in it too
     filled = held.kind == MAP and type(initial) is Table  # its functions ran where it was named

@@ -27,6 +27,14 @@ class Setting(NamedTuple):
     length: bool = False
 
 
+class Default(NamedTuple):
+    option: str
+    value: str
+    """As JSON."""
+    may_be_overruled: bool = False
+    """Code sets it under other options, so none of its own values is ever necessary."""
+
+
 class Worlds:
     def __init__(
         self, arches: Sequence[str], candidates: Mapping[str, Sequence[str]] | None = None
@@ -52,14 +60,14 @@ class Worlds:
         self._defaults: dict[str, str] = {}
         self._conditions = {self.all: ALWAYS}
 
-    def values_of(self, option: str, default: str) -> dict[Setting, int]:
+    def values_of(self, option: str, default: str, may_be_overruled: bool) -> dict[Setting, int]:
         self._defaults[option] = default
         blocks = self._blocks.get(option, {})
         own = {Setting(option, value): alone | pinned for value, (alone, pinned) in blocks.items()}
         others = ~sum(own.values())
         usual = Setting(option, default)
         own[usual] = own.get(usual, 0) | self._usual & others
-        return own | {Setting(option, FREE): self._free & others}
+        return own | {Setting(option, FREE): self._free & (-1 if may_be_overruled else others)}
 
     def compare(self, relation: str, setting: Setting, constant: Const) -> bool | None:
         """None if it cannot be told."""

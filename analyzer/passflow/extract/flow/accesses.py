@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec import structs
 
 from passflow.cpp.effects.summary import Guard, Origin
-from passflow.cpp.effects.symbolic import OPCODE, STATIC, Const
+from passflow.cpp.effects.symbolic import OPCODE, STATIC, Const, Var
 from passflow.cpp.effects.terms import Terms, shown, unnamed
 from passflow.extract.flow.reach import AccessKey, Hit, Reach
-from passflow.model import Access, Effect, Site
+from passflow.model import Access, Call, Effect, Site
 
 _WEAKER: dict[Effect, tuple[Effect, ...]] = {"test": ("use",), "copy": ("use", "originate")}
 _WRITES_WITH_TERMS = 6
@@ -49,6 +49,7 @@ def _access(reach: Reach, terms: Terms, part: CodePart, hits: list[Hit]) -> Acce
             hit.created,
             -chips,
             is_remote,
+            hit.key[3] == "originate" and not _overwrites(reach, hit),
             hit.part is not None and hit.part.by_default,
             len(hit.event.trail) > 2,
         )
@@ -63,8 +64,7 @@ def _access(reach: Reach, terms: Terms, part: CodePart, hits: list[Hit]) -> Acce
         return None
     best = hits[0]
     kind, state, mode, effect = best.key
-    ways = reach.ways_to_hit(best, part.entries, part.incidental) or ()
-    chain = (*map(reach.call, ways), *reach.trail(best.function, best.event.trail))
+    chain = _chain(reach, part, best)
     is_direct = not part.incidental and not part.in_check
     site, *others = _sites(reach, terms, part, hits if is_direct else hits[:1])
     access = Access(
@@ -87,12 +87,28 @@ def _access(reach: Reach, terms: Terms, part: CodePart, hits: list[Hit]) -> Acce
     )
 
 
+def _filled_in(hit: Hit) -> int:
+    """The function of a pass that fills in the part which this stores, or 0."""
+    return 0 if hit.part is None or hit.part.by_default else hit.part.function
+
+
+def _chain(reach: Reach, part: CodePart, hit: Hit) -> tuple[Call, ...]:
+    if filler := _filled_in(hit):
+        return tuple(map(reach.call, reach.ways_to(filler, hit.worlds, part.entries, True) or ()))
+    ways = reach.ways_to_hit(hit, part.entries, part.incidental) or ()
+    return (*map(reach.call, ways), *reach.trail(hit.function, hit.event.trail))
+
+
 def _sites(reach: Reach, terms: Terms, part: CodePart, hits: Sequence[Hit]) -> Iterator[Site]:
     kind, _, mode, _ = hits[0].key
     for at, ((function, line, worlds), same) in enumerate(_by_place(reach, part, hits).items()):
         hit = same[0]
         has_terms = not at or (mode == "write" and kind != "opcode" and at < _WRITES_WITH_TERMS)
-        if has_terms and not part.incidental:
+        if has_terms and not part.incidental and _filled_in(hit) not in (0, hit.function):
+            # The tests on the way to where the part is stored are not passed here.
+            when = terms.condition(function, (), worlds)
+            when = structs.replace(when, more=when.more + 1)
+        elif has_terms and not part.incidental:
             paths = [(each.function, _necessary(reach, each)) for each in same]
             when = terms.condition(*paths[0], worlds, hit.event.holder, others=paths[1:])
         else:
@@ -113,7 +129,7 @@ def _by_place(
     alike: Counter[int] = Counter()
     for hit in hits:
         function, line = hit.function, hit.event.line
-        if hit.part is not None and hit.part.function and not hit.part.by_default:
+        if hit.part and _filled_in(hit):
             function, line = hit.part.function, hit.part.line
         elif not reach.is_client(function):
             ways = reach.ways_to_hit(hit, part.entries, part.incidental) or ()
@@ -166,6 +182,8 @@ def _overwrites(reach: Reach, hit: Hit) -> bool:
     run, event = reach.run, hit.event
     if not event.whole or hit.created or hit.rows is not run.summaries[hit.function].guards:
         return False
+    if _filled_in(hit) not in (0, hit.function) or type(event.holder) is Var:
+        return False  # which objects these are is decided elsewhere
     is_rewrite = hit.key[0] == "opcode" or event.state in reach.program.ir.deleted_flags
     if is_rewrite or Origin(event.state, event.key) in run.traced(hit.function, event.sources):
         return False

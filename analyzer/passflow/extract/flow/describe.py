@@ -7,7 +7,7 @@ from itertools import filterfalse
 from msgspec import structs
 
 from passflow.cpp.effects.evaluation import Defaults
-from passflow.cpp.effects.propagation import Boundary, Propagation, propagate
+from passflow.cpp.effects.propagation import Boundary, Propagation, Way, propagate
 from passflow.cpp.effects.symbolic import Const, Key
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.accesses import CodePart, accesses_of, strongest
@@ -142,6 +142,7 @@ def _of_routines(
     reach: Reach, entry: Sequence[int], below: Sequence[Below]
 ) -> dict[AccessKey, Access]:
     found: dict[AccessKey, Access] = {}
+    starts: dict[int, list[Way] | None] = {}
     run = reach.run
     for start, chain, routine in below:
         new = [
@@ -149,8 +150,9 @@ def _of_routines(
             for key, access in routine.accesses.items()
             if key not in found or found[key].created > access.created
         ]
-        worlds = _worlds(run, start) if new else 0
-        if new and (ways := reach.ways_to(start, worlds, entry, True)) is not None:
+        if new and start not in starts:
+            starts[start] = reach.ways_to_boundary(start, entry)
+        if new and (ways := starts[start]):
             to_start = (*map(reach.call, ways), *chain)
             for key in new:
                 calls, function, line, created = routine.accesses[key]
@@ -160,7 +162,7 @@ def _of_routines(
                 ]
                 source = reach.place(function, line) if reach.is_client(function) else in_passes[-1]
                 kind, state, mode, effect = key
-                when = structs.replace(run.worlds.condition(worlds), more=1)
+                when = structs.replace(run.worlds.condition(_worlds(run, start)), more=1)
                 access = Access(
                     state, kind, mode, effect, source, whole, incidental=True, when=when
                 )

@@ -79,9 +79,8 @@ def _opcodes_named(survey: Survey) -> dict[str, Place]:
     prefix = f"{flow.OPCODE_ENUM}::"
     for id in survey.back_end:
         function = survey.program.functions[id]
-        for name in (
-            ast.names_in(body_of(function)) if prefix.encode() in function.facts.body else ()
-        ):
+        body = body_of(function) if prefix.encode() in function.facts.body else None
+        for name in ast.outermost(ast.Name, body):
             if name.name.startswith(prefix):
                 found.setdefault(name.name, survey.place(id, name.line))
     return found

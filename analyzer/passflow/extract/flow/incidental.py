@@ -94,11 +94,10 @@ class GeneralRoutines:
         reach, routine = Reach(survey, run), GeneralRoutine({}, {}, [], [])
         usual = reach.tree(entries, worlds.default, general=True, usual=True)
         for function in reach.tree(entries, worlds.all, general=True):
+            if ways := reach.ways_to_boundary(function, entries):
+                chain = tuple(map(reach.call, ways))
+                routine.others[entry_into(run, function)] = chain, function in usual
             if function not in run.reach:
-                ways = reach.ways_to(function, worlds.all, entries, True)
-                if ways is not None:
-                    chain = tuple(map(reach.call, ways))
-                    routine.others[entry_into(run, function)] = chain, function in usual
                 continue
             routine.functions.append(function)
             routine.gaps.extend(gaps_of(reach, function))

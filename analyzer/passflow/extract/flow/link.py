@@ -17,7 +17,7 @@ from passflow.extract.flow.describe import describe
 from passflow.extract.flow.embeddings import embeddings
 from passflow.extract.flow.gaps import unparsed
 from passflow.extract.flow.incidental import GeneralRoutines
-from passflow.extract.flow.roots import option_values
+from passflow.extract.flow.roots import option_values, overruled_switches
 from passflow.extract.flow.states import describe_states
 from passflow.extract.flow.stored import Inferred, StoredModel, unpacked
 from passflow.extract.flow.survey import Survey
@@ -48,7 +48,10 @@ def link(
     progress: Progress,
 ) -> StoredModel:
     model = survey.model
-    values = option_values(model, options, overrides)
+    values_for = partial(
+        option_values, model, options, overrides, overruled_switches(survey.program)
+    )
+    values = values_for()
     general, common = (
         GeneralRoutines(survey, values.get),
         (foundation(survey.program), model.arches),
@@ -61,7 +64,7 @@ def link(
 
     tasks = []
     for name, root in survey.roots.items():
-        own = option_values(model, options, overrides, name)
+        own = values_for(name)
         entries = [entry.function for entry in root.entries()]
         work = partial(describe, survey, root, own.get, general)
         tasks.append(

@@ -148,6 +148,24 @@ class Reach:
         needed = precondition(hit.rows, hit.event.guard, chosen)
         return self.ways_to(hit.function, hit.worlds, entries, general, needed)
 
+    def ways_to_boundary(self, function: int, entries: Sequence[int]) -> list[Way] | None:
+        """The shortest chain whose last call does not enter a general routine: the others pass it
+        constants. By default if it can, and then through code for any kind of object.
+        """
+        run = self.run
+        usual = self.tree(entries, run.worlds.all, general=True, usual=True)
+        whole = self.tree(entries, run.worlds.all, general=True)
+        ranked = []
+        for last in run.ways.get(function, ()):
+            if last.caller in whole and run.stops(last.caller, last.edge):
+                needed = precondition(run.summaries[last.caller].guards, last.edge.guard)
+                ways = self.ways_to(last.caller, last.worlds, entries, True, needed)
+                if ways is not None:
+                    chips = (last.worlds & run.worlds.default).bit_count()
+                    is_rare = last.caller not in usual or self.is_special(last)
+                    ranked.append(((-chips, is_rare, len(ways)), [*ways, last]))
+        return min(ranked, key=lambda each: each[0])[1] if ranked else None
+
     def _shortest(
         self, function: int, worlds: int, entries: Sequence[int], general: bool
     ) -> list[Way]:
@@ -280,7 +298,8 @@ class Reach:
         if any(Origin(event.state) not in self.run.traced(function, (each,)) for each in given):
             sources = {*sources, "constant"} if "null" not in sources else sources
         for effect in _effects(event, sources, Origin(event.state) in sources):
-            yield hit._replace(key=(kind, event.state, "write", effect))
+            if not (hit.created and effect == "remove" != event.effect):  # it starts as null
+                yield hit._replace(key=(kind, event.state, "write", effect))
         for part in sorted((s for s in sources if type(s) is PartWrite), key=_earliest):
             kind = "config" if part.state in ir.options else "field"
             yield hit._replace(key=(kind, part.state, "write", part.effect), part=part)

@@ -1,14 +1,16 @@
 """Where the code of each pass starts, and that of the front end and the back end."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
+from passflow.cpp import ast
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.conventions import Conventions
-from passflow.cpp.effects.program import Program
+from passflow.cpp.effects.program import Program, body_of
 from passflow.cpp.effects.propagation import EntryPoint
-from passflow.cpp.effects.worlds import as_json
+from passflow.cpp.effects.variables import switch_name
+from passflow.cpp.effects.worlds import Default, as_json
 from passflow.cpp.symbols import Function, Named
 from passflow.knowledge import declared, flow, layout
 from passflow.model import Model, Option
@@ -98,9 +100,20 @@ def is_printer(function: Function) -> bool:
     return bool(_PRINTER.match(function.name)) and not in_back_end(function.file)
 
 
+def overruled_switches(program: Program) -> set[str]:
+    """The switches that the pass manager sets itself, as it does in a debug mode."""
+    manager = (f for f in program.functions.values() if f.file == layout.PASS_MANAGER)
+    targets = (each.target for f in manager for each in ast.outermost(ast.Assign, body_of(f)))
+    return {switch_name(target.name) for target in targets if type(target) is ast.Member}
+
+
 def option_values(
-    model: Model, options: Mapping[str, Option], overrides: Mapping[str, str], name: str = ""
-) -> dict[str, tuple[str, str]]:
+    model: Model,
+    options: Mapping[str, Option],
+    overrides: Mapping[str, str],
+    overruled: Set[str],
+    name: str = "",
+) -> dict[str, Default]:
     """For each name under which code reads an option, its key and its value for the pass `name`."""
     own = {
         switch: as_json(value)
@@ -108,11 +121,12 @@ def option_values(
         if (override.strategy, override.identifier) == (model.default_strategy, name)
         for switch, value in override.settings.items()
     }
-    values: dict[str, tuple[str, str]] = {}
+    values: dict[str, Default] = {}
     for key, option in options.items():
         short = key.rpartition(".")[2]
         usual = own.get(short, option.default) if short in model.pass_defaults else option.default
         member = [f"{flow.OPTIONS_CLASS}::{option.member}"] if option.member else []
+        is_overruled = short in model.pass_defaults and short in overruled
         for state in (*member, short):
-            values.setdefault(state, (key, overrides.get(key, usual)))
+            values.setdefault(state, Default(key, overrides.get(key, usual), is_overruled))
     return values
