@@ -278,3 +278,9 @@ def test_a_step_writes_only_what_its_own_arguments_allow():
         ("Node::isDeleted_", "Node::colour_"),
         ("Node::isDeleted_",),
     )
+
+
+def test_which_of_old_and_new_operations_an_index_picks_is_unknown():
+    body = """std::vector<Node*> log; if (IsPeek(a)) log.push_back(&a);
+        log.push_back(&g.Add(Opcode::OP_ADD)); log[Last()]->Kill();"""
+    assert rewrites(body, HELPERS) == {"creates ADD"}

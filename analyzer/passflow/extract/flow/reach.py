@@ -17,7 +17,7 @@ from passflow.cpp.effects.possible import (
 )
 from passflow.cpp.effects.propagation import Propagation, Way
 from passflow.cpp.effects.summary import Event, Guard, Origin, PartWrite, Source, Trail, only_erases
-from passflow.cpp.effects.symbolic import Const
+from passflow.cpp.effects.symbolic import Const, Expr
 from passflow.extract.flow.survey import Survey
 from passflow.knowledge import flow
 from passflow.model import Call, Effect, Mode, Place, StateKind
@@ -271,7 +271,7 @@ class Reach:
         objects.pop(symbolic.NULL, None)
         hit = hit._replace(created=are_created(objects))
         if type(event.holder) in (symbolic.Item, symbolic.Lookup) and event.holder not in known:
-            objects = _selected(objects)
+            objects = _selected(objects, event.holder)
         if event.about == "opcode" and event.effect == "remove":
             yield from _removals(hit, objects)
             return
@@ -330,10 +330,15 @@ def _matched(objects: Possible, worlds: int) -> dict[str, int]:
     }
 
 
-def _selected(objects: Possible) -> Possible:
-    """A list of all operations, old and new, is not selected by the tests that sort them."""
+def _selected(objects: Possible, element: Expr | None) -> Possible:
+    """A list of all operations, old and new, is not selected by the tests that sort them.
+
+    Nor is it known which of them an index picks out.
+    """
     if CREATED not in objects:
         return objects
+    if type(element) is symbolic.Item and not element.index.startswith("#"):
+        return {}
     failed = {opcode for atom in objects if type(atom) is Thing for opcode in atom.skipped}
     return {
         a: where for a, where in objects.items() if type(a) is not Thing or a.opcode not in failed
