@@ -76,3 +76,15 @@ def test_operations_that_are_added_after_outlining_must_go_into_the_leaves(reads
     }
     found = placement(flow_model(touches, {"New": rewrites("New", "creates OP_X")}), "New")
     assert (found.fits[0].before, found.verdict) == (last, "risky" if last else "safe")
+
+
+@pytest.mark.parametrize(("reads", "last"), [("", "Outline"), ("<Function::programs_", "Leaf")])
+def test_outlining_ends_the_stage_for_a_pass_of_the_whole_graph(reads, last):
+    touches = {
+        "New": f"+shape {reads}",
+        "Outline": "+Operation::function_ +Function::programs_",
+        "Leaf": "",
+    }
+    stages = {"New": "tile_graph", "Outline": "tile_graph", "Leaf": "block_graph"}
+    found = placement(flow_model(touches, {p: {"stage": s} for p, s in stages.items()}), "New")
+    assert (found.fits[-1].before, found.allowed[-1].before) == (last, last)

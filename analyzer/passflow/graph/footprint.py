@@ -24,6 +24,21 @@ class Footprint(NamedTuple):
     is_idle: bool
     """It has work to do, but only with other options or on another architecture."""
 
+    @property
+    def outlines(self) -> bool:
+        """Whether it splits the graph into leaf functions."""
+        return ordering.OWNER in self.writes and ordering.LEAVES in self.writes
+
+    @property
+    def works_on_leaves(self) -> bool:
+        return ordering.LEAVES in self.reads
+
+    @property
+    def wires_tensors_in(self) -> bool:
+        """A new tensor has to be wired in. Without that, new operations hang on existing ones."""
+        operands = (self.writes.get(state) for state in ordering.OPERANDS)
+        return any(write and write.effect != "remove" for write in operands)
+
 
 def footprint(model: Model, name: str, arch: str) -> Footprint:
     found = model.passes[name]

@@ -147,10 +147,8 @@ class Pipeline:
 def _adds(does: Footprint, kind: str) -> bool:
     """Whether a pass that creates operations adds nodes of this class to the graph as a whole."""
     if kind == ordering.OPERATION:
-        return ordering.LEAVES not in does.reads
-    # A new tensor has to be wired in. Without that, the operation hangs on tensors that exist.
-    operands = (does.writes.get(state) for state in ordering.OPERANDS)
-    return any(write and write.effect != "remove" for write in operands)
+        return not does.works_on_leaves
+    return does.wires_tensors_in
 
 
 def _is_total(rewrite: Rewrite) -> bool:

@@ -8,7 +8,7 @@ from passflow.graph.edits import entry_named, strategies_with
 from passflow.graph.evidence import VERDICTS, Evidence, Verdict
 from passflow.graph.faults import Fault
 from passflow.graph.order import kept_entries, with_entries
-from passflow.graph.pipeline import arch_classes
+from passflow.graph.pipeline import Pipeline, arch_classes
 from passflow.graph.reasons import Reasons
 from passflow.graph.schedule import schedule
 from passflow.graph.walk import walk
@@ -79,7 +79,8 @@ def _summary(
     name, names = entry.name, [each.name for each in others]
     unbroken = [at for at, reasons in enumerate(found) if not _breaks(reasons)]
     # Past its own stage nothing may be left to refuse the pass's work, and nothing uses it.
-    in_stage = [at for at in range(len(found)) if _is_in_stage(model, name, names, at)]
+    last = min(_last_place(judge.passes, name, names) for judge in judges)
+    in_stage = [at for at in range(last + 1) if _is_in_stage(model, name, names, at)]
     allowed = [at for at in unbroken if at in in_stage] or unbroken
     against_stage = min((_breaks(found[at]) for at in in_stage), key=len, default=())
     # A doubt that every such place has cannot be avoided, and bounds nothing.
@@ -118,6 +119,16 @@ def _is_in_stage(model: Model, name: str, others: list[str], at: int) -> bool:
     earliest = STAGES.index(before[-1]) if before and before[-1] else 0
     latest = STAGES.index(after[0]) if after and after[0] else len(STAGES)
     return own is None or min(earliest, latest) <= STAGES.index(own) <= max(earliest, latest)
+
+
+def _last_place(passes: Pipeline, name: str, others: list[str]) -> int:
+    """Outlining ends its stage for a pass that works on the whole graph, and not on the leaves."""
+    stage = passes.model.passes[name].stage
+    if stage and not passes.footprint(name).works_on_leaves:
+        for at, other in enumerate(others):
+            if passes.model.passes[other].stage == stage and passes.footprint(other).outlines:
+                return at
+    return len(others)
 
 
 def _reasons(judge: Reasons, name: str, orders: list[Model]) -> Iterator[list[Evidence]]:

@@ -63,11 +63,11 @@ class _Graph:
         for state in self.removed.keys() & step.decides:
             del self.removed[state]
         deletion = does.writes.get(ordering.DELETED) or does.rebuilds
-        if self.outlined and ordering.LEAVES not in does.reads:
+        if self.outlined and not does.works_on_leaves:
             if deletion and not self.orphaned:
                 self.orphaned = PassLine(name, deletion)
             self.stranded += list(step.creates.values())[:1]
-        if ordering.OWNER in does.writes and ordering.LEAVES in does.writes:
+        if does.outlines:
             self.outlined = self.outlined or PassLine(name, does.writes[ordering.OWNER])
 
     def check(self, run: Occurrence, does: Footprint) -> Iterator[Fault]:
@@ -89,7 +89,7 @@ class _Graph:
                 yield Fault("unset", run, read, read.state, provider, certain=False)
             elif remover := self.removed.get(read.state):
                 yield Fault("removed", run, read, read.state, provider, remover)
-        if ordering.LEAVES in does.reads:
+        if does.works_on_leaves:
             yield from self._check_leaves(run, does)
 
     def _check_leaves(self, run: Occurrence, does: Footprint) -> Iterator[Fault]:
