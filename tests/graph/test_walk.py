@@ -205,3 +205,19 @@ def test_deleting_an_operation_joins_neighbours_of_any_opcode(deletes, verdict):
     how = {f"A+Operation::{field}": {"opcodes": ("OP_A",)} for field in ("oOperand", "isDeleted_")}
     model = flow_model(touches, front_end=["Operation::oOperand"], how=how)
     assert first_reason(model, "B A")[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("field", "is_chosen", "wires", "verdict"),
+    [
+        ("LogicalTensor::x", True, "", "safe"),
+        ("LogicalTensor::x", False, "", "risky"),
+        ("LogicalTensor::x", True, "+Operation::iOperand", "risky"),
+        ("Operation::x", True, "", "risky"),
+    ],
+)
+def test_a_write_meets_new_operations_only_if_it_can_reach_them(field, is_chosen, wires, verdict):
+    when = Condition(terms=(Term("code", HERE, "IsOutput(tensor)"),) * is_chosen)
+    passes, how = {"A": rewrites("A", "creates OP_X")}, {f"B+{field}": {"when": when}}
+    model = flow_model({"A": wires, "B": f"+{field}"}, passes, how=how)
+    assert first_reason(model, "B A")[0] == verdict

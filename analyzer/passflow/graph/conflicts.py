@@ -17,7 +17,7 @@ class Conflict(NamedTuple):
     """`writer` changes `state`, a field, attribute or opcode, and `other` reads or changes it.
 
     rewrite: both rewrite that kind of operation. flow: the writer ran first. anti: the reader did.
-    output: both write it. coverage: the writer sets it in all operations, and the other adds some.
+    output: both write it. coverage: the writer sets it in nodes, and the other adds some.
     """
 
     kind: ConflictKind
@@ -93,8 +93,20 @@ def _keeps_apart(does: Footprint, other: Footprint) -> bool:
 
 def _coverage(writer: str, does: Footprint, creator: str, other: Footprint) -> Iterator[Conflict]:
     creation = next((each for each in other.rewrites if each.action == "creates"), None)
-    for state, write in does.writes.items():
-        is_of_nodes = write.kind == "attribute" or state.partition("::")[0] in ordering.NODES
-        if creation and is_of_nodes and not write.opcodes and state not in ordering.WIRING:
-            yield Conflict("coverage", state, PassLine(writer, write), PassLine(creator, creation))
+    for write in does.writes.values():
+        if creation and _reaches_what_is_added(write, other):
+            lines = PassLine(writer, write), PassLine(creator, creation)
+            yield Conflict("coverage", write.state, *lines)
             return
+
+
+def _reaches_what_is_added(write: Access, creator: Footprint) -> bool:
+    """Whether a write can fall on the nodes that another pass adds, or go by way of them."""
+    if write.opcodes or write.state in ordering.WIRING:
+        return False
+    owner = write.state.partition("::")[0]
+    if write.kind == "attribute" or owner == ordering.OPERATION:
+        return True
+    # Where no tensor is added, only a write to the operands of every operation meets the new ones.
+    is_blanket = not write.when.more and all(term.kind == "opcode" for term in write.when.terms)
+    return owner == ordering.TENSOR and (creator.wires_tensors_in or is_blanket)
