@@ -56,7 +56,7 @@ def command(
     The command's exit status decides: 0 is right, 125 is "cannot judge", anything else is wrong.
     The status is 0 if passes were found, 1 if none, and 2 if there was nothing to search for.
     """
-    from passflow.render.runs.phrases import in_both_languages
+    from passflow.render.document import in_both_languages
     from passflow.render.runs.recording import bisection_text, trial_line
     from passflow.runs.driver.bisection import Bisector
     from passflow.runs.driver.recorder import new_folder

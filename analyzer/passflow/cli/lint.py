@@ -14,7 +14,7 @@ from passflow.cli.output import emit, emit_json, emit_raw_json, language, notice
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.lint import Base, LintResult, is_unreadable, read_and_lint
-from passflow.model import Lang, Text, message
+from passflow.model import Lang, message
 from passflow.settings import Config, named_config
 from passflow.wording import word
 from passflow.workspace import Workspace
@@ -151,15 +151,17 @@ def _print(
     output: options.Output,
 ) -> None:
     if output_format is FindingFormat.json:
-        notices = [Text(word(said, "en"), word(said, "zh")) for said in result.notices]
+        from passflow.render.document import in_both_languages
+
+        notices = in_both_languages(result.notices)
         document = msgspec.structs.asdict(result) | {"notices": notices}
         emit_json(workspace.origin() | document, output)
     elif output_format is FindingFormat.text:
         from passflow.render.findings.text import Terminal, render_text
 
         if output is None:
-            look = Terminal(_wants_colour(), sys.stdout.encoding or "utf-8")
-            sys.stdout.write(render_text(result, lang, show_all, look))
+            terminal = Terminal(_wants_colour(), sys.stdout.encoding or "utf-8")
+            sys.stdout.write(render_text(result, lang, show_all, terminal))
         else:
             emit(render_text(result, lang, show_all, Terminal()), output)
     else:

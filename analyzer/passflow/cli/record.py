@@ -51,7 +51,7 @@ def command(
     The script needs no edit. Everything goes into a new folder, which `verify --run` and `trace`
     read. The status is 1 if the command fails or runs another order than the tree's.
     """
-    from passflow.render.runs.phrases import in_both_languages
+    from passflow.render.document import in_both_languages
     from passflow.render.runs.recording import recording_text
     from passflow.render.runs.summary import failure_text, run_text
     from passflow.render.runs.trace import traces_text
@@ -87,7 +87,7 @@ def command(
     elif run:
         blocks.append(run_text(run, tree, language(), offer, can_draw_bars()))
     if traces:
-        blocks.append(traces_text(traces, language(), most=1))
+        blocks.append(traces_text(traces, language(), only_one=True))
     emit("\n\n".join(blocks))
     raise typer.Exit(status)
 

@@ -43,7 +43,7 @@ def command(
     Which pass made it, changed which field, replaced or deleted it, each with a line that can do
     so. The status is 1 if no dump has it.
     """
-    from passflow.render.runs.phrases import in_both_languages
+    from passflow.render.document import in_both_languages
     from passflow.render.runs.trace import traces_text
     from passflow.runs.trace import parse_id, trace
 

@@ -25,7 +25,7 @@ def check_run(
     tree_words: Sequence[str],
 ) -> int:
     """Print what the compile did. The status is 1 if it failed or ran another order."""
-    from passflow.render.runs.phrases import in_both_languages
+    from passflow.render.document import in_both_languages
     from passflow.render.runs.summary import run_text
     from passflow.runs.observation import observe
 
@@ -71,8 +71,8 @@ def compare(
     as_json: bool,
 ) -> int:
     """Print where two runs part. As with `diff`, the status is 1 if they do."""
+    from passflow.render.document import in_both_languages
     from passflow.render.runs.comparison import comparison_text
-    from passflow.render.runs.phrases import in_both_languages
     from passflow.runs.comparison import compare_runs
 
     model = workspace.model(declared)

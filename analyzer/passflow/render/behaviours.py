@@ -1,51 +1,25 @@
 """What passes do, or do differently, as sentences. `impact` and `diff` share them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 from markupsafe import Markup
 
 from passflow.graph.behaviours import PassPlace
-from passflow.graph.diff_behaviours import BehaviourChange
 from passflow.model import Place
-from passflow.model.condition import Condition
 from passflow.render import escape
 from passflow.render.conditions import condition, settings
 from passflow.render.formatter import Formatter
+from passflow.report.behaviours import BehaviourGroup
 from passflow.report.conditions import essential, own_opcodes
-from passflow.report.ranked import Ranked
-
-T = TypeVar("T")
 
 _MOST_NAMED = 3
 _MOST_TERMS = 2
 _LONGEST_MESSAGE = 70
 
-Group = list[BehaviourChange]
 
-
-def grouped(changes: Iterable[BehaviourChange]) -> list[Group]:
-    """What one sentence can say: each of some passes does the same to each of some states."""
-    by_line: dict[object, Group] = {}
-    for change in changes:
-        alone = change.state if change.verb == "refuses" else ""
-        by_line.setdefault((_manner(change), change.name, change.source, alone), []).append(change)
-    groups: dict[object, Group] = {}
-    for group in by_line.values():
-        key = _manner(group[0]), frozenset(change.state for change in group)
-        groups.setdefault(key, []).extend(group)
-    return list(groups.values())
-
-
-def _manner(change: BehaviourChange) -> object:
-    whens = (change.when, change.was or Condition())
-    tests = [term.code for when in whens for term in when.terms] if change.change == "tests" else []
-    chips = ((w.by_default, w.off_on, w.never_on, w.options, w.enabled_by) for w in whens)
-    how = change.change, change.verb, change.replaces, change.created, change.copies
-    return *how, *chips, *tests
-
-
-def sentence(group: Group, old: Formatter, fmt: Formatter, arches: Sequence[str] = ()) -> Markup:
+def sentence(
+    group: BehaviourGroup, old: Formatter, fmt: Formatter, arches: Sequence[str] = ()
+) -> Markup:
     """`old` cites the places of the earlier tree."""
     first = group[0]
 
@@ -67,7 +41,7 @@ def sentence(group: Group, old: Formatter, fmt: Formatter, arches: Sequence[str]
     return fmt.join([said, *clauses], "clause")
 
 
-def _deed(group: Group, n: int, fmt: Formatter) -> Markup:
+def _deed(group: BehaviourGroup, n: int, fmt: Formatter) -> Markup:
     first = group[0]
     if first.verb == "refuses":
         what = fmt.code(escape.clip(first.state, _LONGEST_MESSAGE))
@@ -85,10 +59,10 @@ def _deed(group: Group, n: int, fmt: Formatter) -> Markup:
 
 
 def _states(states: Iterable[str], fmt: Formatter) -> Markup:
-    return fmt.some(_cut(list(dict.fromkeys(states)), fmt), fmt.state)
+    return fmt.some(fmt.clipped(dict.fromkeys(states), _MOST_NAMED), fmt.state)
 
 
-def _conditions(group: Group, fmt: Formatter, arches: Sequence[str]) -> list[Markup]:
+def _conditions(group: BehaviourGroup, fmt: Formatter, arches: Sequence[str]) -> list[Markup]:
     first = group[0]
     if first.change == "tests" and first.was:
         now, was = (condition(when, fmt) for when in (first.when, first.was))
@@ -116,7 +90,7 @@ def _conditions(group: Group, fmt: Formatter, arches: Sequence[str]) -> list[Mar
     return [said and fmt.say("behaviour.when.if", condition=said)]
 
 
-def _others(group: Group, fmt: Formatter) -> Markup:
+def _others(group: BehaviourGroup, fmt: Formatter) -> Markup:
     """Who reads what is written, or writes what is read. Of several states, any one."""
     first = group[0]
     if first.verb == "refuses" or (first.verb in ("reads", "tests") and first.change != "gained"):
@@ -148,12 +122,8 @@ def _parties(
     first: dict[str, PassPlace] = {}
     for party in parties:
         first.setdefault(party.name, party)
-    shown = _cut(list(first.values()), fmt, most)
+    shown = fmt.clipped(first.values(), most)
     names = fmt.join(map(each, shown.items))
     if not shown.more:
         return names
     return fmt.say("behaviour.others.many", passes=names, n=shown.more)
-
-
-def _cut(items: Sequence[T], fmt: Formatter, most: int = _MOST_NAMED) -> Ranked[T]:
-    return Ranked.of(items, len(items) if fmt.everything else most)

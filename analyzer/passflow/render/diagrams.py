@@ -41,8 +41,8 @@ def flow_diagrams(steps: Sequence[FlowNode], fmt: Formatter) -> list[str]:
     tallest = min(max(len(steps) // 3, _SHORT_COLUMN), _TALLEST_COLUMN)
     columns = []
     for _, same in groupby(steps, key=lambda step: (step.strategy, step.stage)):
-        columns += _even_parts(list(same), tallest)
-    return ["\n".join(_flow(part, fmt)) for part in _even_parts(columns, _MOST_COLUMNS)]
+        columns += even_parts(list(same), tallest)
+    return ["\n".join(_flow(part, fmt)) for part in even_parts(columns, _MOST_COLUMNS)]
 
 
 def _flow(columns: Sequence[Sequence[FlowNode]], fmt: Formatter) -> Iterator[str]:
@@ -93,7 +93,7 @@ def rule_diagrams(
             )
         elif edge.kind == "sequence" or not _is_implied(pair, by_pair):
             arrows.append(_Arrow(*pair, line))
-    return ["\n".join(_graph(part, core, fmt)) for part in _even_parts(arrows, _MOST_EDGES)]
+    return ["\n".join(_graph(part, core, fmt)) for part in even_parts(arrows, _MOST_EDGES)]
 
 
 def dependency_diagrams(
@@ -106,7 +106,7 @@ def dependency_diagrams(
         return label(words.say(fmt.lang) if words else member_of(link.states[0]))
 
     arrows = [_Arrow(link.producer, link.consumer, f'-.->|"{carried(link)}"|') for link in links]
-    return ["\n".join(_graph(part, core, fmt)) for part in _even_parts(arrows, _MOST_EDGES)]
+    return ["\n".join(_graph(part, core, fmt)) for part in even_parts(arrows, _MOST_EDGES)]
 
 
 def _is_implied(pair: tuple[str, str], pairs: Collection[tuple[str, str]]) -> bool:
@@ -159,7 +159,7 @@ def label(text: str) -> str:
     return escape.mermaid(escape.clip(str(text), _LONGEST_LABEL))
 
 
-def _even_parts(items: Sequence[T], most: int) -> list[Sequence[T]]:
+def even_parts(items: Sequence[T], most: int) -> list[Sequence[T]]:
     count = -(-len(items) // most)
     size = -(-len(items) // count) if items else 1
     return [items[start : start + size] for start in range(0, len(items), size)]

@@ -1,4 +1,4 @@
-"""Facts as JSON values in one language."""
+"""Facts as JSON values, with their messages worded."""
 
 from typing import Any
 
@@ -19,6 +19,17 @@ def document(data: object, lang: Lang) -> dict[str, Any]:
 def worded(data: object, lang: Lang) -> Any:
     """Each message becomes a string. A statement in both languages keeps both."""
     return _said(msgspec.to_builtins(data), lang, texts=False)
+
+
+def in_both_languages(value: Any) -> Any:
+    """Each message becomes an object with `en` and `zh`, and every field is kept."""
+    if isinstance(value, Message):
+        return {"en": word(value, "en"), "zh": word(value, "zh")}
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.asdict(value)
+    if isinstance(value, dict):
+        return {key: in_both_languages(item) for key, item in value.items()}
+    return [in_both_languages(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _said(value: Any, lang: Lang, texts: bool) -> Any:

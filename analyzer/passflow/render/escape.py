@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 # Control characters, lone surrogates, and the marks that reorder what a reader sees.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # GitHub and Python-Markdown share a backslash for few characters; the rest need an entity.
 _BACKSLASHED = re.compile(r"[\\`*\[\]{}]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|(?<=^!)!|#$")
@@ -16,9 +16,14 @@ _SPECIAL_IN_MERMAID = re.compile(r"[^\w ,.+/()…→×%=、，（）-]|%(?!\d)|^
 _SPECIAL_IN_URL = re.compile(r"[^\w/:#?&=%@.,+~-]")
 
 
+def inert(text: str) -> str:
+    """It can neither steer a terminal nor turn a line round."""
+    return _UNSAFE.sub("?", text)
+
+
 def line(text: str) -> str:
-    """One line that cannot steer a terminal. Every other escape starts from it."""
-    return _UNSAFE.sub("?", " ".join(text.split()))
+    """One inert line. Every other escape starts from it."""
+    return inert(" ".join(text.split()))
 
 
 def markdown(text: str) -> str:
@@ -52,7 +57,8 @@ def width(text: str) -> int:
     """The columns that a terminal gives to `text`."""
     if text.isascii():
         return len(text)
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
+    spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in spacing)
 
 
 def clip(text: str, columns: int) -> str:

@@ -1,27 +1,24 @@
 """`impact` on one screen, for a terminal and as Markdown."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from posixpath import basename
-from typing import TypeVar
 
 from markupsafe import Markup
 from msgspec import structs
 
 from passflow.graph.test_choice import gtest_filter
-from passflow.impact.facts import FIRST_TESTS, Impact, NewOpcode, RunningPass, Target
+from passflow.impact.facts import Impact, NewOpcode, RunningPass, Target
 from passflow.model import Lang
 from passflow.model.unit_test import ChosenTest
-from passflow.render.behaviours import grouped, sentence
+from passflow.render.behaviours import sentence
 from passflow.render.conditions import alternatives, settings
 from passflow.render.formatter import Formatter, Links
+from passflow.report.impact import shown_impact
 from passflow.report.ranked import Ranked
+from passflow.report.vocabulary import member_of
 
-T = TypeVar("T")
-
-_MOST_TARGETS = 6
-_MOST_CHANGES = 7
-_MOST_OPCODES = 3
+_MOST_FUNCTIONS = 2
 _MOST_NAMED = 4
 _ANY_OPCODE = "OP_OLD"
 
@@ -44,11 +41,11 @@ def _lead(impact: Impact, fmt: Formatter) -> Markup:
     if impact.base:
         title = fmt.say("impact.title.change", base=fmt.code(impact.base[:9]))
     else:
-        named = Ranked.of((target.target for target in impact.targets), _MOST_NAMED - 1)
+        named = fmt.clipped((target.target for target in impact.targets), _MOST_NAMED - 1)
         title = fmt.say("impact.title.targets", targets=fmt.some(named, fmt.code))
     if impact.arch:
         title = fmt.say("impact.title.arch", title=title, arch=impact.arch)
-    gone = Ranked.of(map(basename, impact.deleted), None if fmt.everything else _MOST_NAMED)
+    gone = fmt.clipped(map(basename, impact.deleted), _MOST_NAMED)
     return fmt.paragraphs(
         [
             title,
@@ -71,45 +68,22 @@ def _diff(impact: Impact, fmt: Formatter) -> Markup:
 
 
 def _sections(impact: Impact, old: Formatter, fmt: Formatter) -> list[tuple[Markup, Markup]]:
-    changes = _list(
-        grouped(impact.changes),
-        _MOST_CHANGES,
-        lambda group: sentence(group, old, fmt, impact.arches),
-        fmt,
-    )
+    shown = shown_impact(impact, fmt.everything)
+    changes = fmt.listing(shown.changes, lambda group: sentence(group, old, fmt, impact.arches))
     if impact.base and _has_code(impact) and not changes:
         changes = fmt.say("impact.phrase.no_change")
     bodies = {
-        "runs": _runs(impact, fmt),
+        "runs": fmt.listing(shown.targets, lambda alike: _runs(alike, impact.arches, fmt)),
         "changes" if impact.base else "does": changes,
-        "opcodes": _list(impact.opcodes, _MOST_OPCODES, lambda new: _opcode(new, impact, fmt), fmt),
-        "tests": _tests(impact, fmt),
+        "opcodes": fmt.listing(shown.opcodes, lambda new: _opcode(new, impact, fmt)),
+        "tests": _tests(shown.tests, impact, fmt),
     }
     return [(fmt.say(f"impact.heading.{key}"), body) for key, body in bodies.items() if body]
 
 
-def _list(items: Sequence[T], most: int, each: Callable[[T], object], fmt: Formatter) -> Markup:
-    is_whole = fmt.everything or len(items) == most + 1
-    return fmt.listing(Ranked.of(items, None if is_whole else most), each)
-
-
-def _runs(impact: Impact, fmt: Formatter) -> Markup:
-    """Of a change, the functions that the same passes run alike share a line."""
-    rows: dict[object, tuple[Markup, list[Target]]] = {}
-    for target in impact.targets:
-        said = _runners(target.passes, impact.arches, fmt)
-        key = (said, *(r.name for r in target.passes)) if impact.base else target.target
-        rows.setdefault(key, (said, []))[1].append(target)
-
-    def row(each: tuple[Markup, list[Target]]) -> Markup:
-        said, targets = each
-        named = Ranked.of(dict.fromkeys(targets), None if fmt.everything else 2)
-        label = fmt.some(named, lambda target: _target(target, fmt))
-        return fmt.say("report.join.label", label=label, text=said)
-
-    if not impact.base:  # what was asked for by name is never left out
-        return fmt.bullets(map(row, rows.values()))
-    return _list(list(rows.values()), _MOST_TARGETS, row, fmt)
+def _runs(alike: Sequence[Target], arches: Sequence[str], fmt: Formatter) -> Markup:
+    label = fmt.some(fmt.clipped(alike, _MOST_FUNCTIONS), lambda target: _target(target, fmt))
+    return fmt.say("report.join.label", label=label, text=_runners(alike[0].passes, arches, fmt))
 
 
 def _target(target: Target, fmt: Formatter) -> Markup:
@@ -143,8 +117,8 @@ def _when(runner: RunningPass, arches: Sequence[str], fmt: Formatter) -> Markup:
 def _opcode(new: NewOpcode, impact: Impact, fmt: Formatter) -> Markup:
     key = "emitted" if new.emitted_by else "added"
     said = fmt.say(f"impact.opcode.{key}", opcode=fmt.state(new.opcode), name=new.emitted_by)
-    words = ["passflow explain", _bare(new.opcode)]
-    words += [f"--like {_bare(old)}" for old in new.like or [_ANY_OPCODE]]
+    words = ["passflow explain", member_of(new.opcode)]
+    words += [f"--like {member_of(old)}" for old in new.like or [_ANY_OPCODE]]
     words += [f"--rev {impact.revision[:9]}"] if impact.revision else []
     offer = fmt.say(
         f"impact.opcode.{'gaps' if new.unhandled else 'handled' if new.like else 'offer'}",
@@ -155,17 +129,12 @@ def _opcode(new: NewOpcode, impact: Impact, fmt: Formatter) -> Markup:
     return fmt.join([fmt.cited(said, new.source), offer], "clause")
 
 
-def _bare(opcode: str) -> str:
-    return opcode.rpartition("::")[2]
-
-
-def _tests(impact: Impact, fmt: Formatter) -> Markup:
-    if not impact.tests:
+def _tests(shown: Ranked[ChosenTest], impact: Impact, fmt: Formatter) -> Markup:
+    if not shown:
         return fmt.say("impact.phrase.no_tests") if impact.targets else fmt.markup()
 
     def row(test: ChosenTest) -> Markup:
         return fmt.say("report.join.label", label=fmt.place(test.source), text=test.reason)
 
-    shown = Ranked.of(impact.tests, None if fmt.everything else FIRST_TESTS)
     flag = shlex.quote(gtest_filter(shown.items))
     return fmt.paragraphs([fmt.listing(shown, row), fmt.code(f"--gtest_filter={flag}")])

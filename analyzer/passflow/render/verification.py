@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, get_args
+from typing import Any
 
-import msgspec
-
-from passflow.model import Lang, Message, Text, joined, listed, message
+from passflow.model import Lang, Message, joined, listed, message
 from passflow.reference import (
     NOTICE,
     WORDS,
@@ -18,9 +16,10 @@ from passflow.reference import (
     Verification,
     results,
 )
-from passflow.reference.results import Drift, ExperimentOutcome, Picture
-from passflow.render.document import document
+from passflow.reference.results import Drift
+from passflow.render.document import document, in_both_languages
 from passflow.render.terminal import padding, wrap
+from passflow.report.verification import experiments_by_outcome, verdict_of
 from passflow.wording import word
 
 _COLUMNS = ("operations", "subgraphs", "ddr_bytes", "peak_bytes")
@@ -31,15 +30,7 @@ def verification_document(
     labelled: Sequence[tuple[str, Verification]], listings: Sequence[Listing]
 ) -> dict[str, Any]:
     """Each reason is given in both languages."""
-
-    def bilingual(value: Any) -> Any:
-        if isinstance(value, Message):
-            return Text(word(value, "en"), word(value, "zh"))
-        if isinstance(value, msgspec.Struct) and not isinstance(value, Picture):
-            return {key: bilingual(item) for key, item in msgspec.structs.asdict(value).items()}
-        return [bilingual(item) for item in value] if isinstance(value, tuple) else value
-
-    found = [{"label": label, **bilingual(each)} for label, each in labelled]
+    found = [{"label": label, **in_both_languages(each)} for label, each in labelled]
     return {"results": found, **document({"ir": listings}, "en")}
 
 
@@ -50,12 +41,8 @@ def verification_text(
     about: list[str | Message] = [tree or _text("sample"), change]
     about += [_text("stage", stage=stage)] * (stage > 0)
     title = _text("title", tree=joined(filter(None, about)))
-    groups = {
-        outcome: group
-        for outcome in get_args(ExperimentOutcome)
-        if (group := [each for each in found.experiments if each.outcome == outcome])
-    }
-    verdict = _verdict(found)
+    groups = experiments_by_outcome(found)
+    verdict = verdict_of(found)
     if verdict == WORDS["ok"] and found.not_modelled:
         verdict = _text("except", verdict=verdict, n=len(found.not_modelled))
     lines = [word(_label(title, verdict), lang)]
@@ -82,7 +69,7 @@ def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str
     """Many orders, a line for each."""
     lines = []
     for label, found in labelled:
-        line = word(_label(label, _verdict(found)), lang)
+        line = word(_label(label, verdict_of(found)), lang)
         if (run := found.trouble) and run.why:
             line += f" [{_where(run.kernel, run.arches, lang)}] {word(run.why, lang)}"
         elif run := next((run for run in found.runs if run.dearer), None):
@@ -91,7 +78,7 @@ def orders_text(labelled: Sequence[tuple[str, Verification]], lang: Lang) -> str
         elif found.blind:
             line += f" ({word(_text('blind'), lang)})"
         lines.append(line)
-    counts = Counter(word(_verdict(found), lang) for _, found in labelled)
+    counts = Counter(word(verdict_of(found), lang) for _, found in labelled)
     lines += ["", word(joined(f"{verdict} {n}" for verdict, n in counts.most_common()), lang)]
     skipped = _skipped([found for _, found in labelled], lang)
     return "\n".join([*lines, *_wrap(NOTICE, lang), *skipped])
@@ -107,14 +94,6 @@ def listings_text(listings: Sequence[Listing], lang: Lang) -> str:
             lines.append(_text("listing_unmodelled", name=each.after))
         lines += (each.text, "")
     return "\n".join(word(line, lang) for line in lines[:-1])
-
-
-def _verdict(found: Verification) -> Message:
-    """A bare "ok" would hide a cost, or pass off a change that the model cannot see as tested."""
-    if found.outcome == "ok" and found.blind:
-        return message("reference.outcome.unverified")
-    dearer = found.outcome == "ok" and any(run.dearer for run in found.runs)
-    return WORDS["costlier" if dearer else found.outcome]
 
 
 def _table(runs: list[Run], lang: Lang) -> Iterator[str]:

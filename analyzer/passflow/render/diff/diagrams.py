@@ -15,7 +15,6 @@ _MOST_COLUMNS = 5
 _MOST_DIAGRAMS = 4
 _MOST_EDGES = 16
 
-_COMPACT = '%%{init: {"flowchart": {"nodeSpacing": 20, "rankSpacing": 26, "padding": 8}}}%%'
 _GREEN, _RED, _AMBER = "#22a55a", "#e5484d", "#e8930c"
 _STYLES = {
     "kept": "fill:#8881,stroke:#888",
@@ -35,7 +34,7 @@ class _Box(NamedTuple):
 class _Column(NamedTuple):
     strategy: str
     stage: Stage | None
-    boxes: list[_Box]
+    boxes: Sequence[_Box]
 
 
 def order_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
@@ -50,9 +49,8 @@ def order_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
         for stage, same in groupby(steps, key=lambda step: step.stage):
             boxes = list(_boxes(list(same), notes, fmt))
             if any(box.style not in ("kept", "gap") for box in boxes):
-                size = -(-len(boxes) // -(-len(boxes) // _TALLEST_COLUMN))
-                starts = range(0, len(boxes), size)
-                columns += [_Column(strategy, stage, boxes[at : at + size]) for at in starts]
+                parts = diagrams.even_parts(boxes, _TALLEST_COLUMN)
+                columns += [_Column(strategy, stage, part) for part in parts]
     starts = range(0, len(columns), _MOST_COLUMNS)[:_MOST_DIAGRAMS]
     return ["\n".join(_columns(columns[at : at + _MOST_COLUMNS], fmt)) for at in starts]
 
@@ -76,7 +74,7 @@ def _boxes(steps: Sequence[DiffRow], notes: dict[str, str], fmt: Formatter) -> I
 
 
 def _columns(columns: Sequence[_Column], fmt: Formatter) -> Iterator[str]:
-    yield from (_COMPACT, "flowchart LR")
+    yield from (diagrams.COMPACT, "flowchart LR")
     for at, (strategy, stage, boxes) in enumerate(columns):
         title = f"{strategy} / " + str(fmt.say(f"report.stage.{stage or 'unknown'}"))
         yield from (f'  subgraph s{at}["{diagrams.label(title)}"]', "    direction TB")
@@ -96,7 +94,7 @@ def edge_diagrams(diff: Diff, fmt: Formatter) -> list[str]:
     if not edges:
         return []
     ids = {name: f"p{at}" for at, name in enumerate(dict.fromkeys(n for e in edges for n in e[:2]))}
-    lines = [_COMPACT, "flowchart LR"]
+    lines = [diagrams.COMPACT, "flowchart LR"]
     lines += [f'  {node}["{diagrams.label(name)}"]:::kept' for name, node in ids.items()]
     for at, (before, after, arrow, label, is_new) in enumerate(edges):
         signed = diagrams.label(f"({'+' if is_new else '−'}) {label}")

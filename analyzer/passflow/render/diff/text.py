@@ -25,7 +25,7 @@ def diff_text(
     diff: Diff, old: Revision, new: Revision, lang: Lang, everything: bool = False
 ) -> str:
     # Told of no files, a formatter writes whole paths, which a terminal can open.
-    fmt = Phrases(lang, plain=True)
+    fmt = Phrases(lang, plain=True, everything=everything)
     lines = [_title(old, new, fmt), *_summary(diff, fmt)]
     for section in sections(diff, fmt, fmt, everything):
         lines += [Markup(), section.title, *(Markup(f"  {line}") for line in section.lines)]
@@ -37,7 +37,7 @@ def diff_markdown(
 ) -> str:
     from passflow.render.markdown import render
 
-    old_fmt, fmt = (Phrases(lang, diff, side.links) for side in (old, new))
+    old_fmt, fmt = (Phrases(lang, diff, side.links, everything=everything) for side in (old, new))
     order = order_diagrams(diff, fmt)
     return render(
         "diff.md.j2",

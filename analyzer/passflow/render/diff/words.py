@@ -8,28 +8,18 @@ from markupsafe import Markup
 from rapidfuzz.distance import Postfix, Prefix
 
 from passflow.graph.diff import Diff, PipelineChange, Size
+from passflow.model import Finding
 from passflow.render import behaviours, escape
 from passflow.render.phrases import Phrases
+from passflow.report.diff import changed_behaviours, changes_by_heading
+from passflow.report.ranked import Ranked
 
 T = TypeVar("T")
 
 _MOST_NAMED = 4
 _MOST_STATES = 2
-_MOST_BEHAVIOURS = 10
 _LONGEST_VALUE = 50
 
-# Each heading, the kinds of change under it, and how many of them are shown.
-_HEADINGS = {
-    "order": (
-        "renamed added removed moved registered unregistered stage "
-        "strategy-added strategy-removed default-strategy stage-stop",
-        60,
-    ),
-    "rules": ("requires sequence", 30),
-    "switches": ("platforms arches disabled enabled", 30),
-    "options": ("option-default option-added option-removed", 12),
-    "flow": ("flow-reversed flow-gained flow-lost", 8),
-}
 _VALUES_ARE_PASSES = ("added", "moved", "renamed", "requires", "strategy-added", "strategy-removed")
 
 
@@ -49,40 +39,28 @@ def sections(diff: Diff, old: Phrases, new: Phrases, everything: bool = False) -
             return new.aside(said, new.say("diff.phrase.old", place=old.place(change.source)))
         return new.cited(said, change.source)
 
-    said = {
-        "gained": [new.finding(found) for found in diff.violations_gained],
-        "mended": [
-            new.aside(f.message, new.say("diff.phrase.old", place=old.place(f.source)))
-            for f in diff.violations_mended
-        ],
-    }
-    found = [
-        DiffSection(k, new.say(f"diff.heading.{k}"), lines, len(lines)) for k, lines in said.items()
-    ]
+    def mended(found: Finding) -> Markup:
+        return new.aside(found.message, new.say("diff.phrase.old", place=old.place(found.source)))
 
-    def section(
-        key: str, items: Sequence[T], most: int, each: Callable[[T], Markup]
-    ) -> DiffSection:
-        lines = [each(item) for item in (items if everything else items[:most])]
-        if rest := len(items) - len(lines):
-            lines.append(
-                new.say("diff.phrase.more", n=rest, command=new.code("passflow diff … --all"))
-            )
-        return DiffSection(key, new.say(f"diff.heading.{key}"), lines, len(items))
+    def section(key: str, shown: Ranked[T], each: Callable[[T], Markup]) -> DiffSection:
+        lines = list(map(each, shown.items))
+        if shown.more:
+            command = new.code("passflow diff … --all")
+            lines.append(new.say("diff.phrase.more", n=shown.more, command=command))
+        return DiffSection(key, new.say(f"diff.heading.{key}"), lines, shown.total)
 
-    for key, (kinds, most) in _HEADINGS.items():
-        found.append(
-            section(key, [c for c in diff.changes if c.kind in kinds.split()], most, placed)
-        )
-    groups = behaviours.grouped(diff.behaviours)
     done = partial(behaviours.sentence, old=old, fmt=new)
     if new.is_plain:  # a sentence with four whole paths would not fit a terminal
         short = Phrases(new.lang, diff.behaviours, plain=True, everything=everything)
         done = partial(behaviours.sentence, old=short, fmt=short)
-    found.append(section("behaviours", groups, _MOST_BEHAVIOURS, done))
-    gaps = [new.unresolved(gap) for gap in diff.unresolved]
-    found.append(DiffSection("unresolved", new.say("diff.heading.unresolved"), gaps, len(gaps)))
-    return [section for section in found if section.total]
+    found = [
+        section("gained", Ranked(diff.violations_gained), new.finding),
+        section("mended", Ranked(diff.violations_mended), mended),
+        *(section(key, each, placed) for key, each in changes_by_heading(diff, everything).items()),
+        section("behaviours", changed_behaviours(diff, everything), done),
+        section("unresolved", Ranked(diff.unresolved), new.unresolved),
+    ]
+    return [each for each in found if each.total]
 
 
 def sentence(change: PipelineChange, fmt: Phrases) -> Markup:
@@ -94,8 +72,8 @@ def sentence(change: PipelineChange, fmt: Phrases) -> Markup:
 
     def listed(values: Sequence[str]) -> Markup:
         most = _MOST_STATES if is_flow else _MOST_NAMED
-        kept = values if len(values) <= most + 1 else values[:most]
-        return fmt.join(map(fmt.state if is_flow else value, kept), more=len(values) - len(kept))
+        kept = fmt.clipped(values, most + (len(values) == most + 1))
+        return fmt.join(map(fmt.state if is_flow else value, kept.items), more=kept.more)
 
     if is_option or kind.startswith(("strategy", "stage-")):
         subject = fmt.code(change.subject)

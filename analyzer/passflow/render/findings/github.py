@@ -3,18 +3,17 @@
 from passflow.lint import LintResult
 from passflow.model import Lang
 from passflow.render.findings.common import details, summary
+from passflow.report.findings import worth_annotating
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
 def render_github(result: LintResult, lang: Lang, show_all: bool, folder: str = "") -> str:
-    """GitHub shows few annotations of each level, so old notes are left to the closing line."""
     lines = [
         f"::{_COMMANDS[found.severity]} file={_property(folder + found.source.file)},"
         f"line={found.source.line},title={_property(f'passflow {found.rule}')}::"
         + _data("\n".join(details(found, lang)))
-        for found in result.findings
-        if show_all or result.base or found.severity != "note"
+        for found in worth_annotating(result, show_all)
     ]
     return "\n".join((*lines, summary(result, lang)))
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from passflow.model import Lang
-from passflow.render.runs.phrases import change_lines, cut, say
+from passflow.render.runs.phrases import change_lines, counted, in_a_row, say
 from passflow.render.terminal import wrap
+from passflow.report.real_run import first_divergences, first_fields, first_problems
 from passflow.runs.comparison import Comparison, Divergence, FieldDifference
 from passflow.wording import word
 
 _SIDES = ("A", "B")
-_MOST_FUNCTIONS = 3
-_MOST_FIELDS = 8
 
 
 def comparison_text(found: Comparison, paths: tuple[str, str], lang: Lang) -> str:
@@ -20,15 +19,16 @@ def comparison_text(found: Comparison, paths: tuple[str, str], lang: Lang) -> st
         verdict = "against.same" if found.same else "against.open"
     head = [say(verdict, lang, name=found.first, n=found.functions), ""]
     for side, path, names in zip(_SIDES, paths, found.disabled, strict=True):
-        only = say("against.disabled_only", lang, names=say("join.list", lang).join(names))
+        only = say("against.disabled_only", lang, names=in_a_row(names, lang))
         head.append(f"  {side}  {path}{only if names else ''}")
-    blocks = [head, *(list(_divergence(d, lang)) for d in found.divergences[:_MOST_FUNCTIONS])]
+    shown = first_divergences(found)
+    blocks = [head, *(list(_divergence(each, lang)) for each in shown.items)]
     if found.same and (idle := [name for names in found.disabled for name in names]):
-        blocks.append([say("against.no_effect", lang, names=say("join.list", lang).join(idle))])
-    if rest := found.divergences[_MOST_FUNCTIONS:]:
-        blocks.append([say("join.rest", lang, n=len(rest))])
+        blocks.append([say("against.no_effect", lang, names=in_a_row(idle, lang))])
+    if shown.more:
+        blocks.append([say("join.rest", lang, n=shown.more)])
     if found.gaps:
-        gaps = cut([word(gap, lang) for gap in found.gaps], _MOST_FIELDS, lang)
+        gaps = counted(first_problems(found.gaps), lambda gap: word(gap, lang), lang)
         blocks.append([say("against.gaps", lang), *(f"  {gap}" for gap in gaps)])
     return "\n\n".join(map("\n".join, blocks))
 
@@ -44,11 +44,11 @@ def _divergence(found: Divergence, lang: Lang) -> Iterator[str]:
             yield from change_lines(changes, lang, "    ", places=True)
     if found.opcodes:
         counts = (f"{opcode} {a}/{b}" for opcode, (a, b) in found.opcodes.items())
-        yield from wrap(say("join.list", lang).join(counts), f"  {say('against.operations', lang)}")
+        yield from wrap(in_a_row(counts, lang), f"  {say('against.operations', lang)}")
     elif found.fields:
         yield f"  {say('against.fields', lang)}"
-        fields = [_field(field, lang) for field in found.fields]
-        yield from (f"    {line}" for line in cut(fields, _MOST_FIELDS, lang))
+        fields = counted(first_fields(found), lambda field: _field(field, lang), lang)
+        yield from (f"    {line}" for line in fields)
     elif found.aspect != "outcome":
         yield f"  {say(f'against.{found.aspect}', lang)}"
 

@@ -1,39 +1,34 @@
-"""What the outputs about real compiles share: their phrases, and their form in JSON."""
+"""What the outputs about real compiles share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from posixpath import basename
-from typing import Any
+from typing import Any, TypeVar
 
-import msgspec
-
-from passflow.model import Lang, Message
+from passflow.model import Lang, joined, message
 from passflow.render.terminal import padding, wrap
+from passflow.report.ranked import Ranked
 from passflow.runs.diff_facts import DumpNode, FieldChange, NodeEdit
 from passflow.runs.facts import DumpChange, NamedId
-from passflow.wording import phrase, word
+from passflow.wording import word
+
+T = TypeVar("T")
 
 _LABEL_COLUMNS = 11
 _MOST_LINES = 12
 
 
-def say(key: str, lang: Lang, **values: object) -> str:
-    """A phrase of the `runs` catalogue."""
-    return phrase(f"runs.{key}", lang, one=values.get("n") == 1).format_map(values)
+def say(key: str, lang: Lang, **values: Any) -> str:
+    """A message of the `runs` catalogue, worded."""
+    return word(message(f"runs.{key}", **values), lang)
 
 
-def in_both_languages(value: Any) -> Any:
-    """Facts as JSON values, each message as an object with `en` and `zh`."""
-    if isinstance(value, Message):
-        return {"en": word(value, "en"), "zh": word(value, "zh")}
-    if isinstance(value, msgspec.Struct):
-        value = msgspec.structs.asdict(value)
-    if isinstance(value, dict):
-        return {key: in_both_languages(item) for key, item in value.items()}
-    return [in_both_languages(item) for item in value] if isinstance(value, list | tuple) else value
+def in_a_row(items: Iterable[str], lang: Lang, by: str = "comma") -> str:
+    return word(joined(items, by), lang)
 
 
-def cut(lines: list[str], most: int, lang: Lang, rest: str = "join.rest") -> list[str]:
-    return lines[:most] + [say(rest, lang, n=len(lines) - most)] * (len(lines) > most)
+def counted(shown: Ranked[T], each: Callable[[T], str], lang: Lang) -> list[str]:
+    """A line for each, and one that counts the rest."""
+    return [*map(each, shown.items), *[say("join.rest", lang, n=shown.more)] * bool(shown.more)]
 
 
 def node_name(node: DumpNode | NamedId, lang: Lang) -> str:
@@ -56,7 +51,7 @@ def code_line(change: DumpChange | NodeEdit | FieldChange, lang: Lang) -> str:
         for file, lines in by_file.items()
     )
     more = [say("join.more", lang, n=len(places) - _MOST_LINES)] * (len(places) > _MOST_LINES)
-    listed = say("join.clause", lang).join([*files, *more])
+    listed = in_a_row([*files, *more], lang, "clause")
     return say(f"trace.lines_{change.match}", lang, places=listed)
 
 
@@ -79,6 +74,6 @@ def change_lines(
     for (kind, line), items in groups.items():
         label = say(f"change.{kind}", lang)
         start = f"{indent}{label}{padding(label, _LABEL_COLUMNS)}"
-        yield from wrap(say("join.list", lang).join(items), start)
+        yield from wrap(in_a_row(items, lang), start)
         if line:
             yield f"{indent}{' ' * _LABEL_COLUMNS}  {line}"

@@ -5,7 +5,7 @@ from pathlib import Path
 from shlex import join
 
 from passflow.model import Lang, Message, joined, message
-from passflow.render.runs.phrases import change_lines, say
+from passflow.render.runs.phrases import change_lines, in_a_row, say
 from passflow.render.terminal import wrap
 from passflow.runs.driver.bisection import Bisection, Trial
 from passflow.runs.driver.recorder import CONSOLE, Recording
@@ -40,7 +40,7 @@ def trial_line(number: int, trial: Trial) -> Message:
 
 def bisection_text(found: Bisection, folder: str, options: Sequence[str], lang: Lang) -> str:
     """`options` name the tree, for the commands that are offered."""
-    names = say("join.list", lang).join(found.passes)
+    names = in_a_row(found.passes, lang)
     verdict = say(f"bisect.{found.verdict}", lang, names=names, n=len(found.passes))
     blocks = [[verdict, say("bisect.compiles", lang, n=len(found.trials), folder=folder)]]
     if found.verdict == "not-repeatable":
@@ -63,6 +63,6 @@ def bisection_text(found: Bisection, folder: str, options: Sequence[str], lang: 
 
 def _left_on(found: Bisection, lang: Lang) -> Iterator[str]:
     for key, names in (("kept", found.kept), ("indispensable", found.indispensable)):
-        yield from wrap(say("join.list", lang).join(names), say(f"bisect.{key}", lang))
+        yield from wrap(in_a_row(names, lang), say(f"bisect.{key}", lang))
     if found.verdict == "not-found" and found.kept:
         yield say("bisect.also", lang)

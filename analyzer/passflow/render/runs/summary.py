@@ -9,17 +9,16 @@ from passflow.model import Lang, Place, message
 from passflow.model.condition import Condition
 from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
-from passflow.render.runs.phrases import change_lines, cut, node_name, say
-from passflow.render.terminal import padding, wrap
-from passflow.report.run_orders import telling_orders
-from passflow.runs import Failure, Order, RealRun
+from passflow.render.runs.phrases import change_lines, counted, in_a_row, node_name, say
+from passflow.render.terminal import indented, padding, wrap
+from passflow.report.real_run import first_problems, telling_orders, unpredicted, worth_tracing
+from passflow.runs import DumpChange, Failure, Order, RealRun
 from passflow.wording import word
 
 _BAR_CELLS = 40
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-_MOST_LISTED = 10
-_MOST_UNPREDICTED = 25
-_MOST_IDS = 3
+_MOST_FUNCTIONS = 3
+_LABEL_COLUMNS = 14
 _TERMS_SHOWN = 2
 _CONTEXT = 2
 _ABOUT_TIMES = message("runs.note.times_with_dumps")
@@ -62,26 +61,25 @@ def _sections(*sections: Iterable[str]) -> str:
 
 def _caveats(run: RealRun, lang: Lang) -> Iterator[list[str]]:
     yield _titled(say("run.notes", lang), [word(note, lang) for note in run.notes])
-    unreadable = cut([word(text, lang) for text in run.unreadable], _MOST_LISTED, lang)
+    unreadable = counted(first_problems(run.unreadable), lambda text: word(text, lang), lang)
     yield _titled(say("run.unreadable", lang), unreadable)
 
 
 def _head(run: RealRun, tree: str, lang: Lang) -> Iterator[str]:
-    comma = say("join.list", lang)
     counts = {"run.logs": len(run.logs), "run.dumps": run.dumps}
-    read = comma.join(say(key, lang, n=n) for key, n in counts.items() if n)
+    read = in_a_row((say(key, lang, n=n) for key, n in counts.items() if n), lang)
     rows = {
         "run.tree": tree,
         "run.read": read or say("run.names_only", lang),
-        "run.arch": say("join.or", lang).join(run.arches),
+        "run.arch": in_a_row(run.arches, lang, "or"),
         "run.stage": run.stage,
-        "run.skipped": comma.join(run.skipped) or say("run.none", lang),
+        "run.skipped": in_a_row(run.skipped, lang) or say("run.none", lang),
     }
     yield from (word(run.summary, lang), "")
     for key, value in rows.items():
         if value:
             label = say(key, lang)
-            yield f"  {label}{padding(label, 14)}{value}"
+            yield f"  {label}{padding(label, _LABEL_COLUMNS)}{value}"
 
 
 def _failure(failure: Failure, lang: Lang, offer: Sequence[str], dumped: bool) -> Iterator[str]:
@@ -99,7 +97,7 @@ def _failure(failure: Failure, lang: Lang, offer: Sequence[str], dumped: bool) -
         yield from (f"      {place}" for place in cause.places)
     if failure.function and not failure.causes:
         yield f"  {say('run.unexplained', lang)}"
-    for named in failure.ids[:_MOST_IDS]:
+    for named in worth_tracing(failure):
         key = "run.follow" if named.written is None else "run.follow_alias"
         yield f"  {say(key, lang, node=node_name(named, lang), written=named.written)}"
         wanted = [f"{named.kind}:{named.id}", "--function", failure.function]
@@ -126,9 +124,9 @@ def _order(order: Order, lang: Lang) -> Iterator[str]:
         ran=len(order.passes),
         expected=len(order.expected),
     )
-    functions = order.functions[:3]
+    functions = order.functions[:_MOST_FUNCTIONS]
     more = say("order.in_all", lang, n=order.count) if order.count > len(functions) else ""
-    yield f"  {say('order.on', lang, functions=say('join.list', lang).join(functions))}{more}"
+    yield f"  {say('order.on', lang, functions=in_a_row(functions, lang))}{more}"
     if difference := order.difference:
         yield f"  {word(difference.text, lang)}"
         yield f"    {difference.source}"
@@ -161,27 +159,27 @@ def _times(run: RealRun, lang: Lang, blocks: bool) -> Iterator[str]:
 def _changes(run: RealRun, lang: Lang) -> Iterator[str]:
     if not run.changes:
         return
-    judged, comma = run.prediction is not None, say("join.list", lang)
+    judged = run.prediction is not None
     yield say("change.title", lang) + say("change.legend", lang) * judged
     for name, changes in run.changes.items():
         if changes:
             yield f"  {name}"
         yield from change_lines(changes, lang, "    ", marked=judged)
     idle = (name for name, changes in run.changes.items() if not changes)
-    yield from wrap(comma.join(idle), f"  {say('change.idle', lang)}")
+    yield from wrap(in_a_row(idle, lang), f"  {say('change.idle', lang)}")
 
 
 def _unpredicted(run: RealRun, lang: Lang) -> Iterator[str]:
     if run.prediction is None:
         return
     yield word(run.prediction, lang)
-    missed = [
-        say("change.missed", lang, name=name, subject=c.subject, kind=say(f"change.{c.kind}", lang))
-        for name, changes in run.changes.items()
-        for c in changes
-        if c.match == "none"
-    ]
-    yield from (f"  {line}" for line in cut(missed, _MOST_UNPREDICTED, lang))
+
+    def line(missed: tuple[str, DumpChange]) -> str:
+        name, change = missed
+        kind = say(f"change.{change.kind}", lang)
+        return say("change.missed", lang, name=name, subject=change.subject, kind=kind)
+
+    yield from indented(counted(unpredicted(run), line, lang))
 
 
 def _titled(title: str, lines: list[str]) -> list[str]:

@@ -6,21 +6,22 @@ from itertools import groupby
 from passflow.model import Lang
 from passflow.render.conditions import condition
 from passflow.render.formatter import Formatter
-from passflow.render.runs.phrases import code_line, cut, node_name, say
+from passflow.render.runs.phrases import code_line, in_a_row, node_name, say
 from passflow.report.conditions import essential
+from passflow.report.real_run import first_traces
 from passflow.runs.diff_facts import DumpNode, FieldChange, NodeEdit
 from passflow.runs.trace import Trace, Traces, TraceStep
 from passflow.wording import word
 
-MOST_TRACES = 3
 _MOST_NODES = 4
 
 
-def traces_text(found: Traces, lang: Lang, most: int = MOST_TRACES) -> str:
+def traces_text(found: Traces, lang: Lang, only_one: bool = False) -> str:
+    shown = first_traces(found, only_one)
     blocks = ["\n".join(word(note, lang) for note in found.notes)]
-    blocks += ("\n".join(_trace(each, lang)) for each in found.traces[:most])
-    if len(found.traces) > most:
-        blocks.append(say("trace.more", lang, n=len(found.traces) - most))
+    blocks += ("\n".join(_trace(each, lang)) for each in shown.items)
+    if shown.more:
+        blocks.append(say("trace.more", lang, n=shown.more))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -74,5 +75,6 @@ def _line(edit: NodeEdit, lang: Lang) -> Iterator[str]:
 
 
 def _nodes(nodes: Sequence[DumpNode], lang: Lang) -> str:
-    names = cut([node_name(node, lang) for node in nodes], _MOST_NODES, lang, "join.more")
-    return say("join.list", lang).join(names) or say("run.none", lang)
+    names = [node_name(node, lang) for node in nodes[:_MOST_NODES]]
+    names += [say("join.more", lang, n=len(nodes) - len(names))] * (len(nodes) > len(names))
+    return in_a_row(names, lang) or say("run.none", lang)
