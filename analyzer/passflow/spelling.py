@@ -3,6 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 _SAME_SOUND = 22
+_COMMIT_DIGITS = 9
+
+
+def short_commit(commit: str | None) -> str:
+    return (commit or "")[:_COMMIT_DIGITS]
 
 
 def fold(name: str) -> str:

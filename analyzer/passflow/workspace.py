@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from passflow.model.prose import Prose
     from passflow.model.unit_test import UnitTestFile
     from passflow.settings import Settings
+    from passflow.source.forge import Forge, Linker
 
 T = TypeVar("T")
 
@@ -162,6 +163,18 @@ class Workspace:
         from passflow.source.log import head_of
 
         return head_of(self.tree)
+
+    @cached_property
+    def forge(self) -> "Forge | None":
+        from passflow.source.forge import find_forge
+
+        return find_forge(self.tree, self.settings.forge)
+
+    def linker(self, other: "Workspace | None" = None) -> "Linker":
+        """From a place in this tree, or in an `other` revision of it, to its page on the forge."""
+        from passflow.source.forge import linker
+
+        return linker((other or self).tree, self.forge)
 
     def origin(self) -> dict[str, object]:
         """What a JSON document says of the tree that it describes."""

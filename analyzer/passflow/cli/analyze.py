@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passflow.cli import options
-from passflow.cli.output import emit, emit_json, notice, progress_bar, use_language
+from passflow.cli.output import emit, emit_json, language, notice, progress_bar, use_language
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.model import Lang, joined, message
@@ -23,6 +23,7 @@ EXAMPLES = (
     "passflow analyze 'VF fusion on A5' --brief --set enable_vf=false",
     "passflow analyze 'memory reuse' --run path/to/output --format html -o report.html",
 )
+_LONGEST_ECHO = 80
 
 
 class ReportFormat(StrEnum):
@@ -43,22 +44,16 @@ Docs = Annotated[
     list[Path] | None,
     typer.Option("--docs", metavar="DIR", help="Also search this folder of Markdown. Repeatable."),
 ]
-NoVerify = Annotated[bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")]
 RunPath = Annotated[
     Path | None,
     typer.Option("--run", metavar="PATH", help="Add what a real compile's log or dumps show."),
 ]
-Everything = Annotated[bool, typer.Option("--all", help="Cut no list short.")]
 Brief = Annotated[
     bool, typer.Option("--brief", help="Only the answer: about 40 lines, or short JSON.")
 ]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Assume this value of an option. Repeatable."),
-]
-Mermaid = Annotated[
-    Path | None,
-    typer.Option("--mermaid", metavar="FILE", help="The mermaid script to put into an HTML page."),
 ]
 
 
@@ -67,13 +62,13 @@ def command(
     lang: options.LangOption = None,
     output_format: Format = ReportFormat.markdown,
     output: options.Output = None,
-    everything: Everything = False,
+    everything: options.Everything = False,
     brief: Brief = False,
     settings: Settings = None,
     docs: Docs = None,
-    no_verify: NoVerify = False,
+    no_verify: options.NoVerify = False,
     run: RunPath = None,
-    mermaid: Mermaid = None,
+    mermaid: options.Mermaid = None,
     arch: options.Arch = None,
     repo: options.Repo = None,
     sample: options.Sample = False,
@@ -100,12 +95,12 @@ def command(
         raise PassflowError(message("report.error.set_declared"))
     if brief and (everything or output_format is ReportFormat.html):
         raise PassflowError(message("report.error.brief"))
-    language: Lang = language_of(question) if lang is None else "zh" if lang == "zh" else "en"
-    use_language(language)
+    if lang is None:
+        use_language(language_of(question))
     workspace = open_workspace(repo, sample, rev, no_cache)
     model = workspace.model(declared, ahead=lambda spare: spare.prose(docs or ()))
     if settings:
-        from passflow.cli.overrides import overrides
+        from passflow.lookup.assignments import overrides
 
         workspace = workspace.with_options(overrides(settings, model.options))
         model = workspace.model()
@@ -119,7 +114,7 @@ def command(
         read=workspace.tree.text,
     )
     if not selection.core:
-        _no_match(selection, workspace, language, output_format is ReportFormat.json, output)
+        _no_match(selection, workspace, language(), output_format is ReportFormat.json, output)
         raise typer.Exit(1)
 
     verification = observed = dumped = None
@@ -140,7 +135,7 @@ def command(
         view,
         selection,
         workspace,
-        lang=language,
+        lang=language(),
         docs=docs or (),
         verification=verification,
         run=observed,
@@ -186,12 +181,8 @@ def _write(
 
     from passflow.render.formatter import Links
     from passflow.render.site.page import self_contained
-    from passflow.source.forge import find_forge, linker
 
-    tree = workspace.tree
-    text = render_report(
-        report, Links(linker(tree, find_forge(tree, workspace.settings.forge))), unfolds=True
-    )
+    text = render_report(report, Links(workspace.linker()), unfolds=True)
     emit(self_contained(text, report_title(report), report.lang, mermaid), output, utf8=True)
 
 
@@ -204,7 +195,7 @@ def _no_match(
     if as_json:
         emit_json(workspace.origin() | document(selection, lang) | {"lang": lang}, output)
     key = "report.none.sample" if workspace.tree.is_sample else "report.none.tree"
-    for line in (message(key, question=clip(selection.question, 80)), *selection.notes):
+    for line in (message(key, question=clip(selection.question, _LONGEST_ECHO)), *selection.notes):
         notice(line)
     if selection.suggestions:
         notice(message("report.none.suggestions", questions=joined(selection.suggestions)))

@@ -1,6 +1,5 @@
 """`passflow diff`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -22,12 +21,6 @@ EXAMPLES = (
 )
 
 
-class DiffFormat(StrEnum):
-    text = "text"
-    markdown = "markdown"
-    json = "json"
-
-
 OldRevision = Annotated[
     str,
     typer.Argument(
@@ -46,11 +39,9 @@ def command(
     repo: options.Repo = None,
     arch: options.Arch = None,
     declared: options.Declared = False,
-    show_all: Annotated[bool, typer.Option("--all", help="Cut no list short.")] = False,
+    everything: options.Everything = False,
     lang: options.LangOption = None,
-    output_format: Annotated[
-        DiffFormat, typer.Option("--format", help="How to print the result.")
-    ] = DiffFormat.text,
+    output_format: options.FormatOrMarkdown = options.TextMarkdownOrJson.text,
     output: options.Output = None,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -70,27 +61,25 @@ def command(
     before = after.at(old)
     moved = line_mover(before.tree, after.tree)
     diff = compare(before.model(declared), after.model(declared), arch, option_readers, moved)
-    if output_format is DiffFormat.json:
+    if output_format is options.TextMarkdownOrJson.json:
         revisions = {"old": before.tree.commit, "new": after.tree.commit}
         emit_json(revisions | msgspec.structs.asdict(diff), output)
         return
 
     from passflow.render.diff.text import Revision, diff_markdown, diff_text
 
-    if output_format is DiffFormat.text:
+    if output_format is options.TextMarkdownOrJson.text:
         sides = Revision(old, before.tree.commit), Revision(new, after.tree.commit)
-        emit(diff_text(diff, *sides, language(), show_all), output)
+        emit(diff_text(diff, *sides, language(), everything), output)
         return
 
     from passflow.render.formatter import Links
-    from passflow.source.forge import find_forge, linker
 
-    forge = find_forge(after.tree, after.settings.forge)
     sides = (
-        Revision(old, before.tree.commit, Links(linker(before.tree, forge))),
-        Revision(new, after.tree.commit, Links(linker(after.tree, forge))),
+        Revision(old, before.tree.commit, Links(after.linker(before))),
+        Revision(new, after.tree.commit, Links(after.linker())),
     )
-    emit(diff_markdown(diff, *sides, language(), show_all), output, utf8=True)
+    emit(diff_markdown(diff, *sides, language(), everything), output, utf8=True)
 
 
 def _split_range(old: str, new: str | None) -> tuple[str, str | None, bool]:

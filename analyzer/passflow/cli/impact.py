@@ -1,6 +1,5 @@
 """`passflow impact`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import msgspec
@@ -20,12 +19,6 @@ EXAMPLES = (
 )
 
 
-class ImpactFormat(StrEnum):
-    text = "text"
-    markdown = "markdown"
-    json = "json"
-
-
 Targets = Annotated[
     list[str] | None,
     typer.Argument(metavar="[TARGET]...", help="Files, FILE:LINE, functions or passes."),
@@ -43,11 +36,9 @@ def command(
     sample: options.Sample = False,
     rev: options.Rev = None,
     arch: options.Arch = None,
-    show_all: Annotated[bool, typer.Option("--all", help="Cut no list short.")] = False,
+    everything: options.Everything = False,
     lang: options.LangOption = None,
-    output_format: Annotated[
-        ImpactFormat, typer.Option("--format", help="How to print the result.")
-    ] = ImpactFormat.text,
+    output_format: options.FormatOrMarkdown = options.TextMarkdownOrJson.text,
     output: options.Output = None,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -69,19 +60,16 @@ def command(
         impact = impact_of_change(earlier, workspace, arch)
     for said in impact.notices:
         notice(said, "note")
-    if output_format is ImpactFormat.json:
+    if output_format is options.TextMarkdownOrJson.json:
         emit_json(workspace.origin() | msgspec.structs.asdict(impact), output)
         return
 
     from passflow.render.formatter import Links
     from passflow.render.impact import impact_markdown, impact_text
 
-    if output_format is ImpactFormat.text:
-        emit(impact_text(impact, language(), show_all), output)
+    if output_format is options.TextMarkdownOrJson.text:
+        emit(impact_text(impact, language(), everything), output)
         return
 
-    from passflow.source.forge import find_forge, linker
-
-    forge = find_forge(workspace.tree, workspace.settings.forge)
-    old, new = (Links(linker(side.tree, forge)) for side in (earlier or workspace, workspace))
-    emit(impact_markdown(impact, language(), old, new, show_all), output, utf8=True)
+    old, new = Links(workspace.linker(earlier)), Links(workspace.linker())
+    emit(impact_markdown(impact, language(), old, new, everything), output, utf8=True)

@@ -14,6 +14,12 @@ class TextOrJson(StrEnum):
     json = "json"
 
 
+class TextMarkdownOrJson(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+
+
 class Language(StrEnum):
     en = "en"
     zh = "zh"
@@ -49,6 +55,18 @@ Declared = Annotated[
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 Format = Annotated[TextOrJson, typer.Option("--format", help="How to print the result.")]
+FormatOrMarkdown = Annotated[
+    TextMarkdownOrJson, typer.Option("--format", help="How to print the result.")
+]
+Everything = Annotated[bool, typer.Option("--all", help="Cut no list short.")]
+NoVerify = Annotated[bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")]
+CompileStage = Annotated[
+    int, typer.Option("--stage", metavar="N", help="Stop where this compile_stage does; 0 is all.")
+]
+Mermaid = Annotated[
+    Path | None,
+    typer.Option("--mermaid", metavar="FILE", help="Another copy of mermaid.min.js, for HTML."),
+]
 LangOption = Annotated[
     Language | None, typer.Option("--lang", help="English or Chinese.", callback=_choose_language)
 ]

@@ -24,14 +24,11 @@ StrategyOption = Annotated[
         "--strategy", metavar="NAME", help="One strategy. Default: those of a whole compile."
     ),
 ]
-StageOption = Annotated[
-    int, typer.Option("--stage", metavar="N", help="Stop where this compile_stage does; 0 is all.")
-]
 
 
 def command(
     strategy: StrategyOption = None,
-    stage: StageOption = 0,
+    stage: options.CompileStage = 0,
     arch: options.Arch = None,
     repo: options.Repo = None,
     sample: options.Sample = False,

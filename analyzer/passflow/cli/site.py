@@ -33,11 +33,7 @@ Port = Annotated[
 OnlyMarkdown = Annotated[
     bool, typer.Option("--markdown", help="Write the Markdown and mkdocs.yml, and build no HTML.")
 ]
-Mermaid = Annotated[
-    Path | None, typer.Option("--mermaid", metavar="FILE", help="Another copy of mermaid.min.js.")
-]
 NoHistory = Annotated[bool, typer.Option("--no-history", help="Do not read the git history.")]
-NoVerify = Annotated[bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")]
 
 
 def command(
@@ -46,9 +42,9 @@ def command(
     serve: Serve = False,
     port: Port = 8000,
     only_markdown: OnlyMarkdown = False,
-    mermaid: Mermaid = None,
+    mermaid: options.Mermaid = None,
     no_history: NoHistory = False,
-    no_verify: NoVerify = False,
+    no_verify: options.NoVerify = False,
     arch: options.Arch = None,
     repo: options.Repo = None,
     sample: options.Sample = False,
@@ -64,7 +60,6 @@ def command(
     from passflow.render.site.pages import site_pages
     from passflow.report.site import build_site
     from passflow.report.view import PipelineView
-    from passflow.source.forge import find_forge, linker
 
     if serve and only_markdown:
         raise PassflowError(message("site.error.nothing_to_serve"))
@@ -75,7 +70,7 @@ def command(
         listener = stack.enter_context(server.listen(output, port)) if serve else None
         workspace = open_workspace(repo, sample, rev, no_cache)
         tree, settings = workspace.tree, workspace.settings
-        forge = find_forge(tree, settings.forge)
+        forge = workspace.forge
         view = PipelineView(workspace.model(declared), arch, unfolds=True, read=tree.text)
 
         with progress_bar() as progress:
@@ -87,7 +82,7 @@ def command(
                 history=not no_history,
                 progress=progress,
             )
-            pages = site_pages(site, forge, linker(tree, forge), progress)
+            pages = site_pages(site, forge, workspace.linker(), progress)
             with builder.scratch_folder() as scratch:
                 project, html = scratch / "project", scratch / "html"
                 builder.write_project(project, pages, files)

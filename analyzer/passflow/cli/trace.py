@@ -8,7 +8,7 @@ import typer
 from passflow.cli import options
 from passflow.cli.output import emit, emit_json, language, notice, progress_bar
 from passflow.cli.workspace import open_workspace
-from passflow.graph.order import chosen_arches
+from passflow.graph.order import named_arch
 from passflow.model import message
 
 EXAMPLES = (
@@ -50,7 +50,7 @@ def command(
     wanted = parse_id(id)
     workspace = open_workspace(repo, sample, rev, no_cache)
     model = workspace.model()
-    arch = chosen_arches(model, arch)[0] if arch else None
+    arch = named_arch(model, arch)
     with progress_bar() as progress:
         found = trace(model, run, wanted, function, arch, progress)
     if output_format is options.TextOrJson.json:

@@ -8,12 +8,12 @@ import typer
 
 from passflow import reference
 from passflow.cli import changes, options
-from passflow.cli.output import emit, emit_json, warn_unresolved
+from passflow.cli.output import emit, emit_json, language, warn_unresolved
 from passflow.cli.workspace import open_workspace
 from passflow.errors import PassflowError
 from passflow.graph.edits import Candidate, pass_named
 from passflow.graph.unresolved import unresolved_declarations
-from passflow.model import Lang, message
+from passflow.model import message
 from passflow.render.verification import (
     listings_text,
     orders_text,
@@ -51,9 +51,6 @@ Kernels = Annotated[
 PrintAfter = Annotated[
     str | None, typer.Option("--print-after", metavar="PASS", help="Print the IR after this pass.")
 ]
-Stage = Annotated[
-    int, typer.Option("--stage", metavar="N", help="Stop where this compile_stage does; 0 is all.")
-]
 RunPath = Annotated[
     Path | None,
     typer.Option("--run", metavar="PATH", help="Check a real compile's log or dumps instead."),
@@ -75,7 +72,7 @@ def command(
     after: changes.After = None,
     orders: changes.Orders = None,
     print_after: PrintAfter = None,
-    stage: Stage = 0,
+    stage: options.CompileStage = 0,
     run: RunPath = None,
     against: Against = None,
     arch: options.Arch = None,
@@ -103,17 +100,16 @@ def command(
         raise PassflowError(message("reference.error.run_options"))
     if orders and print_after:
         raise PassflowError(message("reference.error.one_order"))
-    language: Lang = "zh" if lang is options.Language.zh else "en"
     workspace = open_workspace(repo, sample, rev, no_cache)
     if run is not None:
         from passflow.cli.verify_run import check_run, compare, tree_options, view_run
 
         if against:
-            raise typer.Exit(compare(workspace, (run, against), arch, declared, language, as_json))
+            raise typer.Exit(compare(workspace, (run, against), arch, declared, as_json))
         if as_html:
-            raise typer.Exit(view_run(workspace, run, arch, declared, language, output))
+            raise typer.Exit(view_run(workspace, run, arch, declared, output))
         tree_words = tree_options(repo, sample, rev)
-        raise typer.Exit(check_run(workspace, run, arch, declared, language, as_json, tree_words))
+        raise typer.Exit(check_run(workspace, run, arch, declared, as_json, tree_words))
 
     only_run, kernels = edited or print_after is not None, kernel or ()
     model = workspace.model(declared or only_run)
@@ -137,17 +133,17 @@ def command(
             candidates[0].model, shown, arch, kernels=kernels, stage=stage
         )
 
-    labels = (word(each.label, "en" if as_json else language) for each in candidates)
+    labels = (word(each.label, "en" if as_json else language()) for each in candidates)
     labelled = list(zip(labels, results, strict=True))
     if as_json:
         found = verification_document(labelled, listings)
         emit_json(workspace.origin() | found | {"unresolved": unresolved})
     elif orders:
-        emit(orders_text(labelled, language))
+        emit(orders_text(labelled, language()))
     else:
         tree = None if workspace.tree.is_sample else workspace.tree.describe()
-        change = word(candidates[0].label, language)
-        text = verification_text(results[0], tree, change, language, stage)
-        emit(f"{listings_text(listings, language)}\n\n{text}" if listings else text)
+        change = word(candidates[0].label, language())
+        text = verification_text(results[0], tree, change, language(), stage)
+        emit(f"{listings_text(listings, language())}\n\n{text}" if listings else text)
     if any(found.outcome != "ok" for found in results):
         raise typer.Exit(1)

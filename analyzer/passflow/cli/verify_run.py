@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from passflow.cli.output import emit, emit_json, progress_bar
-from passflow.graph.order import chosen_arches
-from passflow.model import Lang
+from passflow.cli.output import emit, emit_json, language, progress_bar
+from passflow.graph.order import named_arch
 from passflow.wording import word
 from passflow.workspace import Workspace
 
@@ -20,7 +19,6 @@ def check_run(
     path: Path,
     arch: str | None,
     declared: bool,
-    lang: Lang,
     as_json: bool,
     tree_words: Sequence[str],
 ) -> int:
@@ -35,8 +33,8 @@ def check_run(
     if as_json:
         emit_json({**workspace.origin(), **in_both_languages(run)})
     else:
-        tree, offer = word(workspace.tree.name, lang), (str(path), *tree_words)
-        emit(run_text(run, tree, lang, offer, can_draw_bars()))
+        tree, offer = word(workspace.tree.name, language()), (str(path), *tree_words)
+        emit(run_text(run, tree, language(), offer, can_draw_bars()))
     return run_status(run)
 
 
@@ -45,7 +43,6 @@ def view_run(
     path: Path,
     arch: str | None,
     declared: bool,
-    lang: Lang,
     output: Path | None,
 ) -> int:
     """Write the viewer. The status is that of `check_run`."""
@@ -57,7 +54,7 @@ def view_run(
     with progress_bar() as progress:
         run = observe(model, path, arch, progress)
         diffs = pass_diffs(model, path, progress=progress, arch=next(reversed(run.arches), None))
-        page = viewer_html(workspace, model, run, diffs, lang)
+        page = viewer_html(workspace, model, run, diffs, language())
     emit(page, output, utf8=True)
     return run_status(run)
 
@@ -67,7 +64,6 @@ def compare(
     paths: tuple[Path, Path],
     arch: str | None,
     declared: bool,
-    lang: Lang,
     as_json: bool,
 ) -> int:
     """Print where two runs part. As with `diff`, the status is 1 if they do."""
@@ -76,13 +72,13 @@ def compare(
     from passflow.runs.comparison import compare_runs
 
     model = workspace.model(declared)
-    arch = chosen_arches(model, arch)[0] if arch else None
+    arch = named_arch(model, arch)
     with progress_bar() as progress:
         found = compare_runs(model, *paths, arch, progress)
     if as_json:
         emit_json(workspace.origin() | in_both_languages(found))
     else:
-        emit(comparison_text(found, (str(paths[0]), str(paths[1])), lang))
+        emit(comparison_text(found, (str(paths[0]), str(paths[1])), language()))
     return 1 if found.divergences else 0 if found.same else 2
 
 

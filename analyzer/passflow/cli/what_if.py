@@ -42,9 +42,7 @@ def command(
         typer.Option("--place", metavar="PASS", help="Where it may stand, scheduled or not."),
     ] = None,
     whole: Annotated[bool, typer.Option("--all", help="Show all the evidence.")] = False,
-    no_verify: Annotated[
-        bool, typer.Option("--no-verify", help="Do not run the reference pipeline.")
-    ] = False,
+    no_verify: options.NoVerify = False,
     arch: options.Arch = None,
     repo: options.Repo = None,
     sample: options.Sample = False,

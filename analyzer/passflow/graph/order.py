@@ -51,6 +51,11 @@ def chosen_arches(model: Model, arch: str | None = None) -> tuple[str, ...]:
     return (by_number[0] if len(by_number) == 1 else choose("architecture", arch, arches),)
 
 
+def named_arch(model: Model, arch: str | None) -> str | None:
+    """The one that the user named, as the tree spells it; None if they named none."""
+    return chosen_arches(model, arch)[0] if arch else None
+
+
 def arch_groups(model: Model, arch: str | None = None) -> list[tuple[str, ...]]:
     """The chosen architectures, grouped by the passes that they run; most passes first."""
     scheduled = {e.name for strategy in model.strategies.values() for e in strategy.entries}

@@ -1,10 +1,21 @@
 """`--set KEY=VALUE`, checked against the keys of a configuration and their present values."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
 from passflow.errors import PassflowError, unknown
-from passflow.model import joined, message
+from passflow.model import Option, joined, message
+
+
+def overrides(typed: Sequence[str], options: Mapping[str, Option]) -> dict[str, str]:
+    """Each value as JSON, under its option's full key. A later one replaces an earlier."""
+    found = {}
+    for setting in typed:
+        name, text = split_assignment(setting)
+        key = key_named(name, options)
+        value = value_like(json.loads(options[key].default), text, key)
+        found[key] = json.dumps(value, ensure_ascii=False)
+    return found
 
 
 def split_assignment(typed: str) -> tuple[str, str]:

@@ -28,6 +28,9 @@ _MUCH_MORE = 1.6
 """A statement that is only similar needs so many times the letters of one that fits."""
 _SURE = 5
 """So many words of a statement are no coincidence, whatever else the line has."""
+_FEWEST_SHARED = 3
+_MOST_OF_IT = 0.7
+"""A reworded message keeps this share of its words, and more than the fewest."""
 
 
 class LogLine(NamedTuple):
@@ -202,13 +205,13 @@ def _similar(words: list[str], statement: LogStatement) -> LogMatch | None:
     from difflib import SequenceMatcher
 
     logged = [t for t in _tokens(statement.text) if t != VALUE and not t.isdigit()]
-    if len(set(words) & set(logged)) < 3:
+    if len(set(words) & set(logged)) < _FEWEST_SHARED:
         return None
     blocks = SequenceMatcher(None, words, logged, autojunk=False).get_matching_blocks()
     shared = [word for block in blocks for word in words[block.a : block.a + block.size]]
     in_a_row = max(block.size for block in blocks)
     latin = sum(word.isascii() for word in words)
-    is_most = len(shared) >= 0.7 * min(len(logged), latin) and len(shared) > 3
+    is_most = len(shared) >= _MOST_OF_IT * min(len(logged), latin) and len(shared) > _FEWEST_SHARED
     if in_a_row >= _SURE or (in_a_row > 1 and is_most) or in_a_row == latin > 2:
         return LogMatch(statement, "similar", sum(map(len, shared)))
     return None

@@ -17,6 +17,7 @@ from passflow.render.formatter import Formatter, Links
 from passflow.report.impact import shown_impact
 from passflow.report.ranked import Ranked
 from passflow.report.vocabulary import member_of
+from passflow.spelling import short_commit
 
 _MOST_FUNCTIONS = 2
 _MOST_NAMED = 4
@@ -39,7 +40,7 @@ def impact_markdown(
 
 def _lead(impact: Impact, fmt: Formatter) -> Markup:
     if impact.base:
-        title = fmt.say("impact.title.change", base=fmt.code(impact.base[:9]))
+        title = fmt.say("impact.title.change", base=fmt.code(short_commit(impact.base)))
     else:
         named = fmt.clipped((target.target for target in impact.targets), _MOST_NAMED - 1)
         title = fmt.say("impact.title.targets", targets=fmt.some(named, fmt.code))
@@ -63,7 +64,7 @@ def _has_code(impact: Impact) -> bool:
 
 def _diff(impact: Impact, fmt: Formatter) -> Markup:
     return fmt.code(
-        f"passflow diff {(impact.base or '')[:9]} {(impact.revision or '')[:9]}".strip()
+        f"passflow diff {short_commit(impact.base)} {short_commit(impact.revision)}".strip()
     )
 
 
@@ -119,7 +120,7 @@ def _opcode(new: NewOpcode, impact: Impact, fmt: Formatter) -> Markup:
     said = fmt.say(f"impact.opcode.{key}", opcode=fmt.state(new.opcode), name=new.emitted_by)
     words = ["passflow explain", member_of(new.opcode)]
     words += [f"--like {member_of(old)}" for old in new.like or [_ANY_OPCODE]]
-    words += [f"--rev {impact.revision[:9]}"] if impact.revision else []
+    words += [f"--rev {short_commit(impact.revision)}"] if impact.revision else []
     offer = fmt.say(
         f"impact.opcode.{'gaps' if new.unhandled else 'handled' if new.like else 'offer'}",
         n=len(new.unhandled),

@@ -30,6 +30,7 @@ from passflow.report.facts import (
 )
 from passflow.report.ordering import split_rules
 from passflow.report.vocabulary import best_known
+from passflow.spelling import short_commit
 from passflow.wording import word
 
 _ONE_LINE = 130
@@ -45,7 +46,7 @@ class Phrases(Formatter):
             return self.say("report.origin.sample")
         if commit := origin.revision or origin.head:
             key = "report.origin.revision" if origin.revision else "report.origin.checkout"
-            return self.say(key, commit=self.code(commit[:9]))
+            return self.say(key, commit=self.code(short_commit(commit)))
         return self.say("report.origin.folder")
 
     def aside(self, main: object, *asides: object) -> Markup:

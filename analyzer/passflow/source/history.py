@@ -7,6 +7,7 @@ from passflow.errors import PassflowError
 from passflow.model.message import joined, message
 from passflow.source import git
 from passflow.source.text import path_text
+from passflow.spelling import short_commit
 
 
 def merge_base(root: Path, base: str, head: str | None = None) -> str | None:
@@ -24,7 +25,9 @@ def merge_base(root: Path, base: str, head: str | None = None) -> str | None:
         return found
     if git.is_shallow(root):
         raise _shallow("no_merge_base", base)
-    raise PassflowError(message("load.revision.unrelated", base=repr(base), commit=ours[:9]))
+    raise PassflowError(
+        message("load.revision.unrelated", base=repr(base), commit=short_commit(ours))
+    )
 
 
 def project_files(root: Path) -> list[str] | None:

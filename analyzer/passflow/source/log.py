@@ -9,6 +9,7 @@ from passflow.model import Fact
 from passflow.source import git
 from passflow.source.text import decode
 from passflow.source.tree import Tree
+from passflow.spelling import short_commit
 
 # The user's git configuration must neither reshape the output nor start other programs.
 _PLAINLY = ("--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-follow", "--no-color")
@@ -25,7 +26,7 @@ class Commit(Fact, frozen=True):
 
     @property
     def short(self) -> str:
-        return self.id[:9]
+        return short_commit(self.id)
 
 
 def head_of(tree: Tree) -> str | None:

@@ -11,6 +11,7 @@ from passflow.model.message import message
 from passflow.progress import announce
 from passflow.source import git
 from passflow.source.workers import in_worker
+from passflow.spelling import short_commit
 
 # What git itself runs to fetch from a promisor remote.
 _FETCH = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
@@ -38,7 +39,11 @@ def fetch_missing(root: Path, commit: str) -> bool:
     missing = [row[1:] for row in listed.split(b"\n") if row.startswith(b"?")]
     if not missing:
         return False
-    about: dict[str, str | int] = {"commit": commit[:9], "remote": remote, "n": len(missing)}
+    about: dict[str, str | int] = {
+        "commit": short_commit(commit),
+        "remote": remote,
+        "n": len(missing),
+    }
     if os.environ.get("GIT_NO_LAZY_FETCH", "").lower() in ("1", "true", "yes", "on"):
         raise PassflowError(message("load.partial.forbidden", **about))
     announce(message("load.partial.fetching", **about))

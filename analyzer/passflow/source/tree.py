@@ -9,6 +9,7 @@ from passflow.errors import english
 from passflow.knowledge import layout
 from passflow.model.message import Message, message
 from passflow.source.text import decode
+from passflow.spelling import short_commit
 
 
 class Tree(ABC):
@@ -51,7 +52,9 @@ class Tree(ABC):
     def name(self) -> Message:
         """The tree as a sentence names it."""
         if self.commit:
-            return message("load.name.revision", root=str(self.root), commit=self.commit[:9])
+            return message(
+                "load.name.revision", root=str(self.root), commit=short_commit(self.commit)
+            )
         return message("load.name.disk" if self.on_disk else "load.name.index", root=str(self.root))
 
     def describe(self) -> str:

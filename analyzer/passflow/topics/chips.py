@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from passflow.graph.order import chosen_arches
+from passflow.graph.order import named_arch
 from passflow.knowledge.declared import CHIPS
 from passflow.model import Message, Model, message
 
@@ -19,7 +19,7 @@ def read_chips(question: str, model: Model, arch: str | None, *, is_log: bool) -
     """`arch` is the user's explicit choice, which wins. The numbers of a log line are no chips."""
     by_number = {name.rpartition("_")[2]: name for name in model.arches}
     known = by_number | {chip: by_number[n] for chip, n in CHIPS.items() if n in by_number}
-    chosen = chosen_arches(model, arch)[0] if arch else None
+    chosen = named_arch(model, arch)
     if is_log or not known:
         return Chips(chosen, [], question)
     # Not the value of an option, a line number, or a part of a longer name. 910B3 is a 910B.

@@ -33,6 +33,10 @@ _BODY_BONUS = 0.2
 """How much of it is added to a headline's worth."""
 _HALF_WAY = 3.0
 """The count that gives half of it, in a pass of average length."""
+_LENGTH_MATTERS = 0.6
+"""BM25's `b`: 0 would ignore a pass's length, and 1 would divide by it."""
+_MESSAGE_WEIGHT = 0.7
+"""Log messages repeat themselves, so one counts less than a name or a comment."""
 _CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]+")
 _OTHERS_WORK = re.compile(report.OTHERS_WORK, re.IGNORECASE)
 _MOST_OWNERS = 3
@@ -160,7 +164,10 @@ class Corpus:
             for name in source.passes:
                 sizes[name] += len(source.lines.words) / len(source.passes)
         average = sum(sizes.values()) / max(1, len(sizes)) or 1
-        return {name: _HALF_WAY * (0.4 + 0.6 * size / average) for name, size in sizes.items()}
+        return {
+            name: _HALF_WAY * (1 + _LENGTH_MATTERS * (size / average - 1))
+            for name, size in sizes.items()
+        }
 
     def _search(self, wanted: list[bytes]) -> dict[str, TermMatch]:
         headline: dict[str, TermMatch] = {}
@@ -220,7 +227,7 @@ class Corpus:
                 yield _one("file", Place(code.file, 1), unit(code.file).rpartition("/")[2], owners)
             yield Document("code", code.file, code.names, owners)
             yield Document("comment", code.file, code.comments, owners)
-            yield Document("message", code.file, code.messages, owners, 0.7)
+            yield Document("message", code.file, code.messages, owners, _MESSAGE_WEIGHT)
 
     def _docs(self) -> Iterator[Document]:
         for passage in self.prose.passages:

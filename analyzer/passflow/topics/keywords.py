@@ -11,6 +11,12 @@ from passflow.topics.glossary import Glossary, GlossaryEntry, stem, units
 _CLAUSE_END = re.compile(r"[,;、。+&]")
 _MOST_UNITS = 120
 _MOST_TERMS = 14
+_LONE_CHARACTER = 0.5
+"""Of a word: most Chinese words have two."""
+_ACRONYM_LETTERS = 3
+_LONGEST_CHINESE_TERM = 5
+_NO_TYPO = 3
+"""A word that the tree has so often is meant as it is spelt."""
 
 
 class Keyword(NamedTuple):
@@ -72,7 +78,7 @@ class QueryReader:
                         clauses[-1].append(Keyword(said, (said,), "other"))
                     else:
                         size = 1
-                        foreign += 0.5 if len(rest[0]) == 1 else 1
+                        foreign += _LONE_CHARACTER if len(rest[0]) == 1 else 1
                 elif entry.kind in ("jargon", "everyday"):
                     clauses[-1].append(
                         _term(_spell(rest[:size]), entry.forms, entry.kind == "jargon")
@@ -95,7 +101,7 @@ class QueryReader:
 
     def _spelt_out(self, said: str, meaning: str) -> list[Keyword]:
         # 切图 and CSE are jargon although the words that they stand for are not.
-        is_jargon = bool(HAN.match(said)) or len(said) == 3
+        is_jargon = bool(HAN.match(said)) or len(said) == _ACRONYM_LETTERS
         entries = (self._glossary.entries[(stem(word),)] for word in meaning.split())
         return [_term(said, entry.forms, is_jargon) for entry in entries]
 
@@ -104,10 +110,12 @@ class QueryReader:
         if _is_chinese(rest[:2]):
             if self._glossary.longest(rest[1:])[0] > 1:
                 return None
-            right = spelling.chinese("".join(rest[:5]), self._glossary.spellings)
+            right = spelling.chinese(
+                "".join(rest[:_LONGEST_CHINESE_TERM]), self._glossary.spellings
+            )
             if right and not self._occurrences("".join(rest[: len(right)])):
                 return len(right), right
-        elif entry is None and not HAN.match(rest[0]) and self._occurrences(rest[0]) < 3:
+        elif entry is None and not HAN.match(rest[0]) and self._occurrences(rest[0]) < _NO_TYPO:
             known = [
                 form for form in self._glossary.spellings if form.isascii() and " " not in form
             ]

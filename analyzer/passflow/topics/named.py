@@ -26,6 +26,8 @@ _MOST_TOKENS = 60
 _MOST_LOOKUPS = 6
 _LONGEST_NAME = 9
 _SHORTEST_PLAIN_STATE = 9
+_SHORTEST_TYPO = 8
+"""A shorter word that is nearly a name is as often an ordinary one."""
 
 
 @dataclass
@@ -64,7 +66,7 @@ class NameReader:
                 known = self._in_code(token, named)
             elif not known and len(token) >= _SHORTEST_PLAIN_STATE and token.isalpha():
                 known = self._is_coined(token) and self._state(token, named)
-            if known or (len(token) > 7 and self._misspelt(token, named)):
+            if known or (len(token) >= _SHORTEST_TYPO and self._misspelt(token, named)):
                 whole = rf"(?<!\w){re.escape(token)}(?!\w)(?: ?= ?[\w\"'-]+)?"
                 named.rest = re.sub(whole, " pass ", named.rest, flags=re.ASCII)
         return named

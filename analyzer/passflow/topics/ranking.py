@@ -11,6 +11,8 @@ from passflow.topics.selection import Chosen
 
 _STRONG = 0.7
 """A term in a pass's name or purpose is at least this strong."""
+_TELLING = 0.5
+"""One in its folder or file name is at least this strong."""
 _PRESENT = 0.2
 _RARE = 2
 """One mention is enough of a term that so few passes have."""
@@ -21,6 +23,18 @@ _WITH_PHRASE = 0.6
 _MOST = 8
 _OWN_TOPIC = 0.66
 """The score at which a part of a question counts as a topic of its own."""
+_EXPLAINED = 0.6
+"""A named pass with this share of the best score accounts for the words: they are no topic."""
+_WHOLE_NAME = 0.06
+"""Of two passes with the same words, the one whose name says nothing else wins by so much."""
+_LEAST_WEIGHT = 0.01
+_OUTSIDE_GLOSSARY = 0.6
+"""The weight of a word that only the tree knows, beside a term of the glossary."""
+
+# Whether a question is on topic is counted in words: one that nothing knows counts 1 against it.
+_JARGON_FOR = 2.0
+_HINT_FOR = 0.5
+_UNFITTING_WORD_AGAINST, _UNFITTING_TERM_AGAINST = 0.5, 0.25
 
 
 class ScoredPass(NamedTuple):
@@ -42,12 +56,8 @@ def rank(terms: list[Keyword], corpus: Corpus) -> list[ScoredPass]:
             in_name = sum(
                 m.needle.strip().count(b" ") + 1 for _, m in matches if m.source.field == "name"
             )
-            # Of two passes with the same words, the one whose name says nothing else comes first.
-            ranked.append(
-                ScoredPass(
-                    mean * (0.94 + 0.06 * min(1, in_name / len(words(name) or "?"))), name, matches
-                )
-            )
+            rest_of_name = 1 - min(1, in_name / len(words(name) or "?"))
+            ranked.append(ScoredPass(mean * (1 - _WHOLE_NAME * rest_of_name), name, matches))
     return sorted(ranked, key=lambda entry: (-entry.score, entry.name))
 
 
@@ -67,7 +77,9 @@ def choose(query: Query, corpus: Corpus, named: list[str]) -> list[Chosen]:
         if terms is query.terms and not named:
             fits = _is_on_topic(query, ranked[0], corpus)
         else:
-            explained = any(e.name in named and e.score >= 0.6 * ranked[0].score for e in ranked)
+            explained = any(
+                e.name in named and e.score >= _EXPLAINED * ranked[0].score for e in ranked
+            )
             fits = _is_own_topic(terms, near, query) and not explained
         if fits:
             groups.append(near)
@@ -89,7 +101,7 @@ def _weight(term: Keyword, matches: dict[str, TermMatch], passes: int) -> float:
     rarity = math.log(1 + passes / (1 + spread))
     # A word that no pass makes much of is more likely an aside than the topic.
     peak = min(1.0, max((match.strength for match in matches.values()), default=0) / _STRONG)
-    return 0.01 + rarity * peak * (0.6 if term.kind == "other" else 1)
+    return _LEAST_WEIGHT + rarity * peak * (_OUTSIDE_GLOSSARY if term.kind == "other" else 1)
 
 
 def _is_on_topic(query: Query, best: ScoredPass, corpus: Corpus) -> bool:
@@ -105,17 +117,21 @@ def _is_on_topic(query: Query, best: ScoredPass, corpus: Corpus) -> bool:
     # Beside one everyday term, a word that the pass merely has somewhere proves nothing.
     fitting = present if len(known) != 1 else [*known, *strong]
     stray = query.foreign + sum(
-        0.5 if term.kind == "other" else 0.25 for term in query.terms if term not in fitting
+        _UNFITTING_WORD_AGAINST if term.kind == "other" else _UNFITTING_TERM_AGAINST
+        for term in query.terms
+        if term not in fitting
     )
-    support = 2.0 * jargon + max(0, len({term.said for term in known}) - 1) + query.in_setting
+    support = (
+        _JARGON_FOR * jargon + max(0, len({term.said for term in known}) - 1) + query.in_setting
+    )
     # An English term amid Chinese is a term of art.
-    support += 0.5 * (query.is_chinese and any(not HAN.match(term.said) for term in known))
+    support += _HINT_FOR * (query.is_chinese and any(not HAN.match(term.said) for term in known))
     if jargon or any(term in strong for term in known):
         return stray <= support
     # No word of the glossary fits: a new pass's own words, or a helper's.
-    telling = [m for _, m in best.matches if m.strength >= 0.5 or m.source.field == "docs"]
+    telling = [m for _, m in best.matches if m.strength >= _TELLING or m.source.field == "docs"]
     plain = len(present) == len(query.terms) and (telling or len(present) > 1 or query.in_setting)
-    return bool(strong or plain) and stray <= 0.5 * query.in_setting
+    return bool(strong or plain) and stray <= _HINT_FOR * query.in_setting
 
 
 def _is_own_topic(terms: list[Keyword], near: list[ScoredPass], query: Query) -> bool:

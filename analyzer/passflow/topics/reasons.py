@@ -9,12 +9,14 @@ from passflow.topics.keywords import Keyword
 from passflow.topics.selection import Chosen, core
 
 _MOST_TERMS = 4
+_WEAKEST = 0.3
+"""A term with less of the best one's strength did not decide, and is no reason."""
 
 
 def ranked_reason(name: str, matches: list[tuple[Keyword, TermMatch]], model: Model) -> Chosen:
     """Says where the strongest terms show, and cites the best place other than the name."""
     best = sorted(matches, key=lambda pair: -pair[1].strength)[:_MOST_TERMS]
-    best = [pair for pair in best if pair[1].strength >= 0.3 * best[0][1].strength]
+    best = [pair for pair in best if pair[1].strength >= _WEAKEST * best[0][1].strength]
     shown = [pair for pair in matches if pair in best]  # in the question's order
 
     by_place: dict[tuple[Field, str], list[Message]] = {}

@@ -22,6 +22,9 @@ from passflow.topics.selection import MOST_CORE, Selection, core, distinct
 from passflow.workspace import Workspace
 
 _LONGEST_QUESTION = 4000
+_MOST_SUGGESTED = 3
+_WORTH_SUGGESTING = 0.4
+"""A lower score rests on a few mentions, and the suggestion would seem random."""
 
 
 def select_passes(
@@ -83,7 +86,8 @@ def language_of(question: str) -> Lang:
 def _suggestions(query: Query, lang: Lang, reader: QueryReader, corpus: Corpus) -> tuple[str, ...]:
     """The passes nearest to the words, then a question of each kind that this tree can answer."""
     model = corpus.model
-    near = [entry.name for entry in ranking.rank(query.terms, corpus)[:3] if entry.score >= 0.4]
+    best = ranking.rank(query.terms, corpus)[:_MOST_SUGGESTED]
+    near = [entry.name for entry in best if entry.score >= _WORTH_SUGGESTING]
     needed = [
         name for found in model.passes.values() for name in (*found.requires, *found.sequence)
     ]

@@ -16,6 +16,8 @@ _MOST_USERS = 8
 _MOST_WRITERS = 5
 _MOST_READERS = 3
 _MOST_MENTIONS = 4
+_IN_PASSING = 0.25
+"""A pass with less of the main user's mentions of an identifier is not about it."""
 
 
 def of_option(key: str, corpus: Corpus) -> list[Chosen]:
@@ -161,7 +163,7 @@ def of_identifier(name: str, workspace: Workspace, corpus: Corpus) -> list[Chose
     chosen = []
     for owner in sorted(files, key=lambda owner: -totals[owner])[:_MOST_MENTIONS]:
         places = (_live_use(whole, workspace, file) for _, file in sorted(files[owner]))
-        if 4 * totals[owner] >= max(totals.values()) and (
+        if totals[owner] >= _IN_PASSING * max(totals.values()) and (
             place := next(filter(None, places), None)
         ):
             chosen.append(core(owner, message("topics.named.identifier", name=name), place))

@@ -16,6 +16,8 @@ _GOAL = re.compile(rf"(?:[\d.]+ ?)?(?:{prose.GOAL_LABEL})", re.IGNORECASE)
 _LOGGED = re.compile(r"\b(?:ERROR|WARN|failed)\b")
 _MOST_SUBJECTS = 2
 """A passage that names more passes than this is a list of them, and about none."""
+_NAME_IN_TITLE = 0.75
+"""A name that makes up less of a title is only a part of some other class's."""
 
 
 class _Subject(NamedTuple):
@@ -96,7 +98,7 @@ def _described_pass(title: str, passes: Collection[str]) -> str:
     """The pass that a note is on: its title is the name, or the name with a short affix."""
     if title in passes:
         return title
-    close = [name for name in passes if name in title and len(name) >= 0.75 * len(title)]
+    close = [name for name in passes if name in title and len(name) >= _NAME_IN_TITLE * len(title)]
     return close[0] if len(close) == 1 else ""
 
 

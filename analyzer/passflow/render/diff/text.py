@@ -10,6 +10,7 @@ from passflow.render.diff.diagrams import edge_diagrams, order_diagrams
 from passflow.render.diff.words import sections, size_sentence
 from passflow.render.formatter import Links
 from passflow.render.phrases import Phrases
+from passflow.spelling import short_commit
 
 
 class Revision(NamedTuple):
@@ -54,7 +55,7 @@ def _title(old: Revision, new: Revision, fmt: Phrases) -> Markup:
     def named(side: Revision) -> Markup:
         if side.revision is None or side.commit is None:
             return fmt.say("diff.phrase.disk")
-        short = fmt.code(side.commit[:9])
+        short = fmt.code(short_commit(side.commit))
         if side.commit.startswith(side.revision):
             return short
         return fmt.aside(fmt.code(side.revision), short)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from passflow.lint import LintResult
 from passflow.model import Finding, Lang, Message, joined, message
 from passflow.model.finding import SEVERITIES, Repair
+from passflow.spelling import short_commit
 from passflow.wording import word
 
 
@@ -29,7 +30,7 @@ def summary(result: LintResult, lang: Lang) -> str:
 
 
 def _found(result: LintResult) -> Message:
-    tally, base = Counter(found.severity for found in result.findings), (result.base or "")[:9]
+    tally, base = Counter(found.severity for found in result.findings), short_commit(result.base)
     found = _some(**{severity: tally[severity] for severity in SEVERITIES})
     if found is None:
         found = message(f"findings.summary.{'none_since' if base else 'none'}", base=base)

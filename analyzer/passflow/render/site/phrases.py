@@ -22,6 +22,7 @@ from passflow.report.site_passes import Neighbour
 from passflow.report.site_pipeline import SlotRow
 from passflow.source.forge import Forge
 from passflow.source.log import Commit
+from passflow.spelling import short_commit
 
 _LONGEST_SUBJECT = 140
 
@@ -48,7 +49,7 @@ class SitePhrases(Phrases):
 
     def revision(self, commit: str) -> Markup:
         return self._linked(
-            self.code(commit[:9]), self._forge.commit(commit) if self._forge else None
+            self.code(short_commit(commit)), self._forge.commit(commit) if self._forge else None
         )
 
     def commit(self, commit: Commit) -> Markup:

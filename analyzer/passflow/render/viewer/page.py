@@ -21,7 +21,7 @@ from passflow.render.viewer.graphs import graphs
 from passflow.report.viewer import ChangeRow, Explainer, ShownPass, SourceLine, shown_passes
 from passflow.runs.diff_facts import Hunk, PassDiff
 from passflow.runs.facts import Failure, RealRun
-from passflow.source.forge import find_forge, linker
+from passflow.spelling import short_commit
 from passflow.wording import word
 from passflow.workspace import Workspace
 
@@ -67,14 +67,14 @@ def _tree(workspace: Workspace) -> Message:
         return message("viewer.tree.sample")
     if head := workspace.head:
         id = "viewer.tree.revision" if workspace.tree.commit else "viewer.tree.checkout"
-        return message(id, commit=head[:9])
+        return message(id, commit=short_commit(head))
     return message("viewer.tree.folder")
 
 
 class _Writer:
     def __init__(self, workspace: Workspace, lang: Lang) -> None:
         self._fmt, self._explainer = Formatter(lang, plain=True), Explainer(workspace)
-        self._link = linker(workspace.tree, find_forge(workspace.tree, workspace.settings.forge))
+        self._link = workspace.linker()
 
     def entry(self, shown: ShownPass) -> _Json:
         diff = shown.diff

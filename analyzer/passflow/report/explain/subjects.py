@@ -20,6 +20,7 @@ _LINE = re.compile(r"(:\d+)+$")
 _SENTENCE = re.compile(r"[\n\[]|\A(?=.*\s)[^/]*(?:::|->|\.(?!(?:cpp|h)\b))[^/]*\Z|[.:!;] ")
 _LONGEST_NAME = 1000
 _MOST_LISTED = 8
+_MOST_GUESSES = 3
 
 
 class Subject(Fact, frozen=True):
@@ -110,7 +111,8 @@ class SubjectFinder:
         guess = closest(last, known)
         containing = [full for short, full in known.items() if fold(last) in fold(short)]
         guesses = [known[guess]] if guess else []
-        guesses += sorted(containing, key=lambda n: n not in model.passes)[:3] if last[2:] else []
+        containing.sort(key=lambda name: name not in model.passes)
+        guesses += containing[:_MOST_GUESSES] if last[2:] else []
         said = [message("explain.error.unknown", name=repr(name))]
         if guesses:
             names = joined(map(repr, dict.fromkeys(guesses)), "or")

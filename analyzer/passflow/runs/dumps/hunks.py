@@ -16,6 +16,7 @@ _MOST_EDITS = 10
 _MOST_OPERANDS = 6
 _MOST_NODES = 30
 _MOST_SEARCHED = 200
+_MOST_NEIGHBOURS = 3
 _FAN_OUT = 8
 """Edits that share nothing but a tensor with more users than this are not related."""
 
@@ -140,7 +141,7 @@ class _Side:
                 return found
         for script in filter(None, map(other.script, shown)):
             if alike := self._by_script.get(script):
-                return [alike[0], *self.function.neighbours(alike[0])[:3]]
+                return [alike[0], *self.function.neighbours(alike[0])[:_MOST_NEIGHBOURS]]
         first = next((magic for kind, magic in shown if kind == "op"), -1)
         opcode = other.function.operations.get(first, Row()).get(known.OPCODE)
         for _ in range(_MOST_NODES):
@@ -155,7 +156,7 @@ class _Side:
         if len(group) > 1 or group[0][0] != "op" or self.function.row(group[0]) is None:
             return []
         if tensors := self.function.neighbours(group[0]):
-            users = (self.function.neighbours(tensor)[:3] for tensor in tensors[:2])
+            users = (self.function.neighbours(tensor)[:_MOST_NEIGHBOURS] for tensor in tensors[:2])
             return [op for some in users for op in some]
         found: list[NodeId] = []
         for step in (self._previous, self._next):

@@ -290,9 +290,8 @@ def read_logs(
     def advance(size: int) -> None:
         nonlocal done
         done += size
-        progress(
-            message("runs.progress.log"), done, max(total, done)
-        )  # a pipe or an archive has more
+        # A pipe or an archive holds more than its size.
+        progress(message("runs.progress.log"), done, max(total, done))
 
     for process in files.logs:
         for path in process:

@@ -1,7 +1,7 @@
 import pytest
 
-from passflow.cli.overrides import overrides
 from passflow.errors import PassflowError
+from passflow.lookup.assignments import overrides
 from passflow.model import Option, Place
 
 DEFAULTS = {"pass.mode": '"Iso"', "pass.fast": "false", "pass.size": "4", "host.size": "1"}
