@@ -10,6 +10,7 @@ import pytest
 
 import passflow
 from passflow.cli.app import COMMANDS
+from passflow.topics import select_passes
 from passflow.workspace import Workspace
 from tests.report.digests import unchecked
 
@@ -101,3 +102,20 @@ def test_bisect_finds_the_pass_at_fault(cli, stand_in):
 
 def test_every_note_holds_on_the_revision_that_it_was_written_for():
     assert list(unchecked(Workspace(passflow.open_tree(REPO, "883e7dfb0")))) == []
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese"),
+    [
+        ("graph partitioning", "子图划分"),
+        ("graph partition and merging", "切图合图"),
+        ("redundant operations", "冗余操作"),
+        ("dynamic shapes", "动态 shape"),
+        ("VF fusion", "VF 融合"),
+        ("memory reuse", "内存复用"),
+    ],
+)
+def test_a_scenario_has_the_same_core_in_both_languages(english, chinese):
+    workspace = Workspace(passflow.open_tree(REPO))
+    one, other = (select_passes(q, workspace, workspace.model()).core for q in (english, chinese))
+    assert one and set(one) == set(other)

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import markdown
 import pytest
@@ -246,3 +247,17 @@ def test_set_says_the_value_that_it_assumes_and_shows_no_picture_of_the_model(re
 def test_the_state_that_a_question_names_is_traced_alone(report):
     found = sections(report("--no-verify", question="who sets totalSubGraphCount_"))[6]
     assert re.findall(r"^\*\*.*?`(\S+)`", found, re.MULTILINE) == ["Function::totalSubGraphCount_"]
+
+
+def test_every_experiment_of_the_tally_is_listed(report):
+    text = sections(report("--all"))[11]
+    tally = {word: int(n) for n, word in re.findall(r"(\d+) × “(.+?)”", text)}
+    assert "hidden by a pass in between" in tally
+    assert tally == Counter(re.findall(r"^- .*?\*\*(.+?)\*\*", text, re.MULTILINE))
+
+
+def test_passes_of_several_strategies_are_set_apart(report):
+    found = sections(report("--no-verify", question="InferParamIndex DynAttrToStatic"))
+    assert re.search(r"`PVC2_OOO`\S* for InferParamIndex and `ExecuteGraph`\S* for Dyn", found[1])
+    assert re.search(r"^\| ExecuteGraph +\| 0 .*DynAttrToStatic", found[2], re.MULTILINE)
+    assert "Strategy" not in sections(report("--no-verify"))[2]

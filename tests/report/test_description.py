@@ -50,7 +50,7 @@ def test_a_write_shows_its_statement_and_a_step_its_comment():
     assert (
         "ColorOperations: “A subgraph ends where" in found["Main calls, in the order of the code"]
     )
-    assert "Later readers of the subgraph id: NBufferMerge" in found["After"]
+    assert "Later readers of the subgraph id include NBufferMerge" in found["After"]
 
 
 @pytest.mark.parametrize("name", ["RemoveRedundantOp", "OoOSchedule"])

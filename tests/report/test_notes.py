@@ -11,7 +11,7 @@ from passflow.render.formatter import Formatter
 from passflow.render.pictures import picture
 from passflow.report import pictures
 from passflow.report.facts import Note
-from passflow.report.notes import code_behind
+from passflow.report.notes import code_behind, notes
 from passflow.report.view import PipelineView
 from passflow.workspace import Workspace
 from tests.helpers import edit
@@ -73,11 +73,32 @@ def test_comments_and_layout_do_not(report_with, sample_copy):
         ({"follows": ["NoSuchPass"]}, False),
         ({"options": ["pass.no_such_option"]}, False),
         ({"code": ["NoSuchFunction"]}, False),
+        ({"path": "ColorOperations"}, True),
+        ({"path": "NoSuchFunction"}, False),
     ],
 )
 def test_a_note_needs_its_order_its_options_and_its_definitions(report_with, more, shown):
     text = report_with(more)
     assert ("It counts." in text, "Notes left out" in text) == (shown, False)
+
+
+def test_a_note_on_one_path_goes_where_another_is_taken(monkeypatch, sample_copy):
+    leave = "    if (function.paramConfigs_.sgPgLowerBound == 0) return SUCCESS;\n"
+    edit(sample_copy, FILE, LINE, leave + LINE)
+    usual = Workspace(passflow.open_tree(sample_copy))
+    views = [
+        PipelineView(each.model(), read=each.tree.text)
+        for each in (usual, usual.with_options({"pass.pg_lower_bound": "0"}))
+    ]
+    written = {"kind": "how", "code": [f"{NAME}::RunOnFunction"], "en": "x", "zh": "x"}
+    written |= {"path": "ColorOperations", "digest": code_behind(views[0], NAME, written)[1]}
+    monkeypatch.setattr(prose, "table", lambda name: {NAME: [written]})
+    assert [len(notes(view, NAME, "how")) for view in views] == [1, 0]
+
+
+def test_the_terms_of_a_note_are_explained(report_with):
+    assert "*raw tensor*" not in report_with({})
+    assert "*raw tensor*" in section(report_with({"en": "It counts raw tensors."}), 1)
 
 
 def test_a_note_on_an_option_replaces_the_schema(report_with):

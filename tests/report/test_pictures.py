@@ -117,3 +117,19 @@ def test_a_subgraph_is_a_frame_and_no_change_of_its_operations():
 def test_a_move_names_the_memories_of_the_tensors_that_are_not_drawn():
     assert [box.notes for box in partitioned().after.boxes] == [("DDR→UB",), ("loop=2",)]
     assert [box.notes for box in partitioned("DDR").before.boxes] == [(), ()]
+
+
+def test_an_arrow_between_subgraphs_is_thick_and_explained():
+    text = picture(partitioned(), Formatter("en"))
+    assert "b0 --> b1" in text and "a0 ==> a1" in text and "crosses a boundary" in text
+    assert "boundary" not in picture(dumped(), Formatter("en"))
+
+
+def test_a_deleted_operation_shows_the_shapes_that_it_stood_between():
+    tensors = (model.Node("tensor", 1, "x FP32 [8,4]"), model.Node("tensor", 2, "%2 FP32 [32]"))
+    kept = model.Node("op", 2, "SUM", "same", inputs=(1,), outputs=(2,))
+    gone = model.Node("op", 1, "RESHAPE", "deleted", inputs=(1,), outputs=(2,))
+    found = pictures.of_model(
+        model.Picture("add", ("X",), (gone, kept, *tensors), (kept, *tensors))
+    )
+    assert [box.notes for box in found.before.boxes] == [("8×4→32",), ()]

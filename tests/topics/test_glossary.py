@@ -40,7 +40,7 @@ def test_the_glossary_names_no_pass():
 def test_shorthand_stands_for_known_terms():
     glossary = Glossary()
     for meaning in prose.table("glossary")["means"].values():
-        for word in meaning.split():
+        for word in meaning.replace(",", "").split():
             assert glossary.longest([word])[1].forms, word
 
 

@@ -71,6 +71,3 @@ MILESTONES = {
 
 # The value of an id or an index that stands for none.
 NO_ID = r"-1|INVALID_\w+"
-
-# The status of a pass that lets the compile go on.
-SUCCESS = "SUCCESS"

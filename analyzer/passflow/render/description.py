@@ -133,7 +133,8 @@ class _Writer:
             does = self.say("pass.path.other")
         if path.code:
             does = self.say("report.join.label", label=does, text=self.code(path.code))
-        when = when or self.say("pass.path.on", arches=fmt.join(self.found.arches))
+        key = "default_on" if path.default and self.found.other_paths else "on"
+        when = when or self.say(f"pass.path.{key}", arches=fmt.join(self.found.arches))
         return [when, fmt.cited(does, path.source)]
 
     def code(self, statement: str) -> Markup:
@@ -146,10 +147,15 @@ class _Writer:
         state = fmt.join(
             [*(self.milestone("reached", m) for m in found.reached), *coming], "clause"
         )
-        inputs = fmt.some(found.before, self.input, "clause")
+        # "and 2 more" behind the last producer would seem to count producers.
+        is_cut = found.before.more and not found.before.rest
+        inputs = fmt.some(
+            Ranked(found.before.items) if is_cut else found.before, self.input, "clause"
+        )
         lines = [
             state and self.say("pass.before.so_far", state=state),
-            inputs and self.say("pass.before.reads", inputs=inputs),
+            inputs
+            and self.say(f"pass.before.{'reads_more' if is_cut else 'reads'}", inputs=inputs),
             self.check("requires", found.requires),
         ]
         return fmt.bullets(lines)
@@ -176,9 +182,11 @@ class _Writer:
             *(self.say("pass.after.now", state=state) for state in own),
             *map(self.output, found.after.items),
         ]
-        if found.after.more:
+        if found.after.rest:
             rest = Ranked((), found.after.more, found.after.rest)
             lines[-1] = fmt.join([lines[-1], fmt.some(rest, self.output, "sentence")], "sentence")
+        elif found.after.more:
+            lines.append(self.say("pass.after.more", n=found.after.more))
         return fmt.bullets([*lines, self.check("ensures", found.ensures)])
 
     def output(self, item: Output) -> Markup:

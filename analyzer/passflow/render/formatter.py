@@ -162,16 +162,22 @@ class Formatter:
         gap = self.say(f"common.separator.{separator}") if shown else ""
         return self.markup(f'{shown}<span class="rest" data-n="{ranked.more}">{gap}{rest}</span>')
 
-    def block(self, ranked: Ranked[T], whole: Callable[[Sequence[T]], object]) -> Markup:
-        """A cut list as a block of Markdown, which `whole` lays out, and its rest."""
+    def block(
+        self, ranked: Ranked[T], whole: Callable[[Sequence[T]], object], of: str = "folded"
+    ) -> Markup:
+        """A cut list as a block of Markdown, which `whole` lays out, and its rest.
+
+        `of` is the key of `report.cut` that counts the rest, where "more" alone would be unclear.
+        """
+        count = self.say(f"report.cut.{of}", n=ranked.more)
         shown = self.text(whole(ranked.items)) if ranked.items else ""
         if ranked.rest:
             with self._out_of_sight():
                 body = whole(ranked.rest)
-            rest = self.details(self.say("report.cut.folded", n=ranked.more), body)
+            rest = self.details(count, body)
         else:
             key = "all_plain" if self.is_plain else "all"
-            rest = self.say(f"report.cut.{key}", n=ranked.more) if ranked.more else self.markup()
+            rest = self.say(f"report.cut.{key}", count=count) if ranked.more else self.markup()
         return self.paragraphs([shown, rest])
 
     @contextmanager

@@ -8,7 +8,7 @@ from passflow.render import description
 from passflow.render.phrases import Phrases
 from passflow.report.contents import Report
 from passflow.report.description import Description
-from passflow.report.facts import Member, ModelCheck
+from passflow.report.facts import Member, ModelCheck, Profile
 from passflow.report.vocabulary import chips_of
 
 SECTIONS = (
@@ -69,8 +69,17 @@ def schedule(report: Report, fmt: Phrases) -> Markup:
     """Which strategy runs the core passes, and on which architectures."""
     profiles = [member.profile for member in report.core]
     entries = {p.strategy: p.source for each in profiles[::-1] for p in each.positions[:1]}
+
+    def strategy(name: str) -> Markup:
+        own = fmt.names(p.name for p in profiles if _strategy(p) == name)
+        said = fmt.cited(fmt.code(name), entries[name])
+        several = len(entries) > 1
+        return (
+            fmt.say("report.overview.strategy_of", strategy=said, passes=own) if several else said
+        )
+
     strategies = fmt.join(
-        fmt.cited(fmt.code(name), at) for name, at in sorted(entries.items(), key=lambda e: e[1])
+        map(strategy, dict.fromkeys(filter(None, map(_strategy, profiles)))), "and"
     )
     arches = [arch for group in report.arch_groups for arch in group]
     by_arches: dict[tuple[str, ...], list[Markup]] = {}
@@ -88,6 +97,10 @@ def schedule(report: Report, fmt: Phrases) -> Markup:
     if off := [each.name for each in profiles if any(p.disabled for p in each.positions[:1])]:
         said.append(fmt.say("report.overview.disabled", passes=fmt.names(off)))
     return fmt.say("report.overview.trigger", text=fmt.join(said, "clause"))
+
+
+def _strategy(profile: Profile) -> str:
+    return next((position.strategy for position in profile.positions), "")
 
 
 def terms(report: Report, fmt: Phrases) -> Markup:
@@ -139,32 +152,27 @@ def _trouble(trial: ModelCheck, fmt: Phrases) -> Markup:
 def pass_table(report: Report, fmt: Phrases) -> Markup:
     """A core pass has its purpose in the overview, so here it has the reason for choosing it."""
     groups = report.arch_groups
+    several = len({_strategy(member.profile) for member in report.passes} - {""}) > 1
 
     def row(member: Member) -> list[Markup]:
         name, core = fmt.name(member.name), member.role == "core"
         why = fmt.cited(member.why, member.why_source)
         about = why if core or not member.profile.purposes else fmt.headline(member.profile)
         indices = (fmt.index(member.profile, group[0]) for group in groups)
-        return [*indices, fmt.bold(name) if core else name, fmt.stage(member.profile.stage), about]
+        strategy = fmt.text(_strategy(member.profile) if several else "")  # an empty column goes
+        stage = fmt.stage(member.profile.stage)
+        return [strategy, *indices, fmt.bold(name) if core else name, stage, about]
 
-    columns = [*(fmt.arch_column(group, groups) for group in groups), fmt.say("report.pass.head")]
+    arches = (fmt.arch_column(group, groups) for group in groups)
+    columns = [fmt.say("report.pass.head_strategy"), *arches, fmt.say("report.pass.head")]
     table = fmt.table(fmt.markup("|").join(columns), map(row, report.passes))
-    return fmt.paragraphs([table, _legend(report.passes, groups, fmt)])
+    return fmt.paragraphs([table, _legend(groups, several, fmt)])
 
 
-def _legend(members: Sequence[Member], groups: Sequence[Sequence[str]], fmt: Phrases) -> Markup:
+def _legend(groups: Sequence[Sequence[str]], several_strategies: bool, fmt: Phrases) -> Markup:
     said = [fmt.say("report.pass.roles"), fmt.say("report.pass.indices")]
+    said += [fmt.say("report.pass.strategies")] * several_strategies
     for group in groups:
         if groups[1:] and (column := fmt.arch_column(group, groups)) != fmt.join(group):
             said.append(fmt.say("report.pass.group", column=column, arches=fmt.join(group)))
-    by_strategy: dict[str, list[str]] = {}
-    for member in members:
-        for position in member.profile.positions[:1]:
-            by_strategy.setdefault(position.strategy, []).append(member.name)
-    usual = max(by_strategy, key=lambda name: len(by_strategy[name]), default=None)
-    said += [
-        fmt.say("report.pass.strategy", passes=fmt.names(names), strategy=fmt.code(strategy))
-        for strategy, names in by_strategy.items()
-        if strategy != usual
-    ]
     return fmt.join(said, "sentence")

@@ -25,6 +25,8 @@ def picture(found: GraphPicture, fmt: Formatter) -> Markup:
         fmt.say(f"pass.picture.{found.origin}", of=fmt.code(found.of), arch=found.arch),
         found.note and fmt.cited(fmt.prose(found.note.text), found.note.source),
         found.ordered and fmt.say("pass.picture.ordered"),
+        found.ordered and found.origin == "model" and fmt.say("pass.picture.listed"),
+        (found.before.crossings or found.after.crossings) and fmt.say("pass.picture.crossing"),
     ]
     return fmt.paragraphs([fmt.join(caption, "sentence"), fenced([picture_diagram(found, fmt)])])
 
@@ -50,7 +52,8 @@ def _side(name: str, side: PictureSide, fmt: Formatter) -> Iterator[str]:
         frame, title = f"{name}{subgraph}", label(fmt.say("pass.picture.subgraph", n=subgraph))
         yield from (f'    subgraph {frame}["{title}"]', "    direction TB", *boxes, "    end")
         yield f"    style {frame} {_FRAME}"
-    yield from (f"    {ids[start]} --> {ids[end]}" for start, end in side.arrows)
+    for start, end in side.arrows:
+        yield f"    {ids[start]} {'==>' if (start, end) in side.crossings else '-->'} {ids[end]}"
     yield from ("  end", f"  style {name} fill:none,stroke:#8888")
 
 

@@ -72,11 +72,11 @@ def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
         found.readers and fmt.pass_accesses(found.readers),
         state.back_end and fmt.cited(fmt.say("report.def_use.back_end"), state.back_end),
     ]
-    used = fmt.join(users, "clause") or fmt.say("report.flow.no_reader")
+    used = fmt.join(users, "clause")
     return fmt.paragraphs(
         [
             fmt.say("report.def_use.title", state=title, initial=fmt.initial(found)),
-            fmt.block(found.writers, table) or fmt.say("report.def_use.no_writer"),
-            fmt.say("report.def_use.used_by", passes=used),
+            fmt.block(found.writers, table, "writers") or fmt.say("report.def_use.no_writer"),
+            fmt.say(f"report.def_use.{'read_by' if used else 'no_reader'}", passes=used),
         ]
     )

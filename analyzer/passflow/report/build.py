@@ -11,7 +11,7 @@ from passflow.graph.order import compile_order
 from passflow.graph.unresolved import unresolved_declarations
 from passflow.knowledge import layout
 from passflow.knowledge import report as known
-from passflow.model import Lang, Option, Place
+from passflow.model import Lang, Option, Place, Text
 from passflow.model.prose import Disagreement, Prose, Statement
 from passflow.reference.results import Verification
 from passflow.report import dataflow, def_use, executed, ordering, pictures, state_flows
@@ -126,7 +126,7 @@ def build_report(
             structs.replace(model.options[key], default=value)
             for key, value in workspace.options.items()
         ),
-        terms=terms_in(p.text.en for name in core for p in model.passes[name].purposes),
+        terms=terms_in(text.en for text in _own_words(view, core, descriptions.values())),
         reasons=reasons,
         order_notes=tuple(note for name in descriptions for note in notes(view, name, "order")),
         outdated=tuple(name for name in descriptions if is_outdated(view, name)),
@@ -137,6 +137,16 @@ def build_report(
             view, descriptions, dumped or {}, None if workspace.options else verification
         ),
     )
+
+
+def _own_words(
+    view: PipelineView, core: Sequence[str], descriptions: Iterable[Description]
+) -> Iterator[Text]:
+    """What a newcomer must understand: the purposes of the core passes, and the notes on them."""
+    yield from (purpose.text for name in core for purpose in view.model.passes[name].purposes)
+    for each in descriptions:
+        told = (*each.occasions, *each.notes, *notes(view, each.name, "order"))
+        yield from (note.text for note in told)
 
 
 def _steers(use: OptionUse, core: Sequence[str]) -> bool:

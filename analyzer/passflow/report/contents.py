@@ -65,7 +65,7 @@ class Report(Fact, frozen=True):
     settings: tuple[Option, ...]
     """The options that the user set. Their `default` is the value that was given."""
     terms: dict[str, Text]
-    """The terms of art in the core passes' purposes, in passflow's own words."""
+    """The terms of art in the core passes' purposes and notes, in passflow's own words."""
     reasons: Ranked[OrderReason]
     order_notes: tuple[Note, ...]
     outdated: tuple[str, ...]

@@ -9,7 +9,7 @@ from passflow.report.ranked import in_turn
 from passflow.report.view import PipelineView
 from passflow.runs.facts import RealRun
 
-_TELLING_FIRST = ("wrong-result", "fails", "costlier", "no-effect", "not-modelled")
+_TELLING_FIRST = ("wrong-result", "fails", "costlier", "no-effect", "indirect", "not-modelled")
 _MOST_EXPERIMENTS = 4
 _MOST_CHANGES = 4
 
@@ -31,15 +31,17 @@ def trial(
 
     counts = Counter(t.outcome for t in found.experiments)
     run = sorted((tried for tried in found.experiments if tried.change), key=rank)
-    *harmful, harmless, _ = ([t for t in run if t.outcome == word] for word in _TELLING_FIRST)
+    *harmful, harmless, hidden, _ = (
+        [t for t in run if t.outcome == word] for word in _TELLING_FIRST
+    )
     # Six failures of one kind say less than a few of each kind.
-    best = view.cut([*in_turn(harmful), *harmless], _MOST_EXPERIMENTS)
+    best = view.cut([*in_turn(harmful), *harmless, *hidden], _MOST_EXPERIMENTS)
     return ModelCheck(
         notice=found.notice,
         outcome=found.outcome,
         kernels=tuple(dict.fromkeys(each.kernel for each in found.runs)),
         trouble=found.trouble,
-        counts={word: counts[word] for word in (*_TELLING_FIRST, "indirect") if counts[word]},
+        counts={word: counts[word] for word in _TELLING_FIRST if counts[word]},
         confirmed=sum(not tried.indirect for same in harmful for tried in same),
         experiments=best.sorted(lambda tried: _TELLING_FIRST.index(tried.outcome)),
         effects={effect.name: effect for effect in found.effects},

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
+from posixpath import normpath
 from typing import Any, Literal
 
 from msgspec import structs
@@ -52,7 +53,7 @@ def is_outdated(view: PipelineView, name: str) -> bool:
 
 def code_behind(view: PipelineView, name: str, written: Written) -> tuple[Place, str] | None:
     """The place of its first definition, and a digest of them all. None if one is missing."""
-    files = [f"{layout.SOURCES}/{file}" for file in written.get("files", ())]
+    files = [normpath(f"{layout.SOURCES}/{file}") for file in written.get("files", ())]
     for each in (name, *written.get("follows", ()), *written.get("precedes", ())):
         own = (file for file in view.model.passes[each].files if file.startswith(layout.PASSES))
         files += sorted(own, key=lambda file: (view.distance(each, file), file))
@@ -66,11 +67,20 @@ def code_behind(view: PipelineView, name: str, written: Written) -> tuple[Place,
 
 
 def _applicable(view: PipelineView, name: str) -> Iterator[Written]:
-    """Those whose passes stand in the order that they speak of, and whose options exist."""
+    """Those whose passes stand in the order that they speak of, and whose options exist.
+
+    A note on one path through its pass needs the chosen chips and options to take that path.
+    """
     for written in prose.table("notes").get(name, ()) if name in view.model.passes else ():
         if (
             all(view.precedes(other, name) for other in written.get("follows", ()))
             and all(view.precedes(name, other) for other in written.get("precedes", ()))
             and all(key in view.model.options for key in written.get("options", ()))
+            and ("path" not in written or _calls(view, name, written["path"]))
         ):
             yield written
+
+
+def _calls(view: PipelineView, name: str, function: str) -> bool:
+    steps = (s for s in view.model.passes[name].steps if s.function.rpartition(":")[2] == function)
+    return any(view.runs_by_default(name, step.when) for step in steps)

@@ -27,6 +27,7 @@ _MOST_FIELDS = 2
 _SUBGRAPH = re.compile(r"subgraph(?:id)? ?= ?(-?\d+)")
 _FIELDS = re.compile(r"\S+=\S+|[^=]+$")
 _MEMORY = re.compile(r"\] (\w+)$")
+_SHAPE = re.compile(r"\[([\d,]+)\]")
 _MARKS: dict[str, BoxMark] = {"same": "same", "created": "added", "deleted": "removed"}
 
 
@@ -43,6 +44,12 @@ class Box(Fact, frozen=True):
 class PictureSide(Fact, frozen=True):
     boxes: tuple[Box, ...]
     arrows: tuple[tuple[str, str], ...]
+
+    @property
+    def crossings(self) -> set[tuple[str, str]]:
+        """The arrows from one subgraph into another."""
+        of = {box.id: box.subgraph for box in self.boxes if box.subgraph is not None}
+        return {(a, b) for a, b in self.arrows if a in of and b in of and of[a] != of[b]}
 
 
 class GraphPicture(Fact, frozen=True):
@@ -64,7 +71,7 @@ def best(
     dumped: GraphPicture | None,
     modelled: reference.PassEffect | None,
 ) -> GraphPicture | None:
-    """A note has a picture only where the model's would mislead, so it comes first."""
+    """A note has a picture only where the model's would serve badly, so it comes first."""
     found = dumped or next((of_note(*each) for each in checked(view, name, "picture")), None)
     drawn = modelled.picture if modelled else None
     if not found and drawn and is_borne_out(drawn, view.model.passes[name], rules):
@@ -196,18 +203,24 @@ def _without_tensors(side: PictureSide) -> PictureSide:
     tensors = {box.id for box in side.boxes if box.tensor}
     arrows = [pair for pair in side.arrows if tensors.isdisjoint(pair)]
     arrows += [(a, b) for a, t in side.arrows if t in tensors for u, b in side.arrows if u == t]
-    memories = {box.id: found[1] for box in side.boxes if (found := _MEMORY.search(box.label))}
 
-    def with_move(box: Box) -> Box:
-        """Which memories a view or a copy joins would be lost with the tensors."""
-        sources = [memories.get(start) for start, end in side.arrows if end == box.id]
-        targets = [memories.get(end) for start, end in side.arrows if start == box.id]
-        ends = [*sources, *targets]
-        moves = len(ends) == len({*ends} - {None}) == 2 and len(sources) == 1
-        return structs.replace(box, notes=("{}→{}".format(*ends), *box.notes)) if moves else box
+    def explained(box: Box) -> Box:
+        """What would be lost with the tensors: a move's memories, and why a deleted box can go."""
+        said = _change(side, box, _MEMORY)
+        said = said or (_change(side, box, _SHAPE).replace(",", "×") * (box.mark == "removed"))
+        return structs.replace(box, notes=(said, *box.notes)) if said else box
 
-    boxes = tuple(with_move(box) for box in side.boxes if not box.tensor)
+    boxes = tuple(explained(box) for box in side.boxes if not box.tensor)
     return PictureSide(boxes, tuple(dict.fromkeys(arrows)))
+
+
+def _change(side: PictureSide, box: Box, part: re.Pattern[str]) -> str:
+    """How this part of a label differs between an operation's one input and its one output."""
+    parts = {each.id: found[1] for each in side.boxes if (found := part.search(each.label))}
+    sources = [parts.get(start) for start, end in side.arrows if end == box.id]
+    ends = [*sources, *(parts.get(end) for start, end in side.arrows if start == box.id)]
+    differs = len(ends) == len({*ends} - {None}) == 2 and len(sources) == 1
+    return "{}→{}".format(*ends) if differs else ""
 
 
 def _excerpt(hunk: "Hunk") -> set[BoxKey]:

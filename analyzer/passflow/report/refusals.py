@@ -31,9 +31,6 @@ def refusals(view: PipelineView, name: str, check: str = "") -> list[Refusal]:
             not refusal.when.by_default,
         )
 
-    # The model knows a status that is dropped, but not one that is tested and turned into success.
-    entry = view.model.passes[name].entry_point
-    swallows = not check and entry and view.excerpts.returned(entry) == {report.SUCCESS}
     runs = view.can_run if check else view.runs_by_default
     first: dict[str, Refusal] = {}
     for refusal in sorted(view.model.passes[name].refusals, key=rank):
@@ -47,8 +44,7 @@ def refusals(view: PipelineView, name: str, check: str = "") -> list[Refusal]:
         ):
             when = _violation(refusal)
             when = structs.replace(when, never_on=(), off_on=()) if not check else when
-            how = "logs" if swallows and refusal.how == "fails" else refusal.how
-            first.setdefault(text, structs.replace(refusal, how=how, message=text, when=when))
+            first.setdefault(text, structs.replace(refusal, message=text, when=when))
     return list(first.values())
 
 

@@ -15,7 +15,7 @@ from passflow.model.condition import Condition
 from passflow.model.flow import Rewrite, Site
 from passflow.report.conditions import common, essential, own_opcodes, without_locals
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import field_of, is_bookkeeping, meaning
+from passflow.report.vocabulary import field_of, is_bookkeeping, meaning, member_of
 
 TransformKind = Literal["converts", "creates", "deletes", "rewires", "reorders", "sets", "clears"]
 
@@ -216,6 +216,7 @@ def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
     """Where a write happens by default, to objects that the pass has found."""
     every = every_site(access)
     is_dispatch = access.sites > _SITES_BEHIND_A_LINE * len(every)
+    is_nested = access.state in view.model.states and view.model.states[access.state].nested
 
     def outer(when: Condition) -> Condition:
         """A line stands for all the writes in its callees, but has the tests of only one."""
@@ -229,6 +230,7 @@ def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
         if not site.created and view.runs_by_default(name, site.when)
         # A local variable's initial value is no work on the graph.
         if not _DECLARATION.fullmatch(view.excerpts.statement(site.source))
+        if not (is_nested and view.excerpts.resets(site.source, member_of(access.state)))
     ]
 
 

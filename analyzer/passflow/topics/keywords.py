@@ -84,8 +84,9 @@ class QueryReader:
                         _term(_spell(rest[:size]), entry.forms, entry.kind == "jargon")
                     )
                 elif entry.kind == "shorthand":
-                    shorthand.append(self._spelt_out(_spell(rest[:size]), entry.forms[0]))
-                    clauses[-1] += shorthand[-1]
+                    for topic in entry.forms[0].split(", "):
+                        shorthand.append(self._spelt_out(_spell(rest[:size]), topic))
+                        clauses[-1] += shorthand[-1]
                 elif entry.kind == "joiner":
                     clauses.append([])
                 kinds.add(entry.kind if entry else "")
