@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct, msgpack, structs
 
 
 class Syntax(Struct, frozen=True, array_like=True, gc=False, tag_field="tag"):
@@ -275,6 +275,7 @@ Code = (
 
 
 T = TypeVar("T", bound=Syntax)
+decode_body = msgpack.Decoder(Body).decode
 
 
 def outermost(kind: type[T], code: object) -> Iterator[T]:

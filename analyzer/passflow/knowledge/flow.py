@@ -17,6 +17,7 @@ SUCCESS, FAILURE = "SUCCESS", "FAILED"
 OPCODE_ENUM = "Opcode"
 # The name of OP_ADD is ADD, and in a tile graph TILE_ADD.
 OPCODE_PREFIXES = ("OP_", "TILE_")
+OPCODE_REGISTRAR = "RegisterInfo"
 # It stands for "none yet", and no operation is given it.
 NO_OPCODE = f"{OPCODE_ENUM}::OP_UNKNOWN"
 # An operation with this field set is about to be erased.

@@ -243,3 +243,10 @@ def test_to_build_a_singleton_is_not_the_callers_doing():
 def test_null_in_a_new_object_removes_nothing():
     ir = IR.replace("Graph* top;", "Graph(Graph* above) : top(above) {} Graph* top;")
     assert effects(work("std::make_shared<Graph>(nullptr);", ir=ir), "top") == set()
+
+
+def test_to_ask_for_an_attributes_type_is_not_to_use_it():
+    get = """void Get(const std::string& key, int& value) const { auto it = extras_.find(key);
+        if (it->second.type() == Wanted()) value = std::any_cast<int>(it->second); } void Kill()"""
+    body = "int v = 0; a.Get(Keys::hot, v); b.Put(Keys::hot, v);"
+    assert effects(work(body, ir=IR.replace("void Kill()", get)), "hot") == {TEST, COPIED, COPY}

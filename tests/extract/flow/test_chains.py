@@ -97,3 +97,54 @@ def test_a_write_to_objects_that_were_collected_elsewhere_overwrites_nothing():
     body = """std::vector<Job> jobs; if (g.parts) Add(jobs, Job{&a});
         for (auto& job : Sorted(jobs)) { Job& one = job; one.node->Paint(1); }"""
     assert not access(work(body, helpers), "colour_").overwrites
+
+
+def test_a_chain_passes_the_opcode_or_the_name_that_is_created():
+    helpers = """void Make(Graph& g, const std::string& size) { g.Add(Named(size + "_ALLOC")); }
+        void Fast(Graph& g) { Make(g, "FAST"); } void Slow(Graph& g) { Make(g, "SLOW"); }"""
+    ir = IR + "Opcode Named(const std::string& name) { return ALL.at(name); }"
+    found = work("Fast(g); Slow(g);", helpers, ir=ir)
+    assert {r.opcode[11:]: r.chain[0].function for r in found.rewrites} == {
+        "FAST_ALLOC": "Fast",
+        "SLOW_ALLOC": "Slow",
+    }
+
+
+def test_a_chain_passes_an_operation_with_the_opcode_that_is_deleted():
+    helpers = """void Erase(Node& n) { n.Kill(); }
+        void Loads(Node& n) { if (n.GetOpcode() == Opcode::OP_LOAD) Erase(n); }
+        void Peeks(Node& n) { if (n.GetOpcode() == Opcode::OP_PEEK) Erase(n); }"""
+    found = work("Loads(a); Peeks(a);", helpers)
+    assert {r.opcode[11:]: r.chain[0].function for r in found.rewrites} == {
+        "LOAD": "Loads",
+        "PEEK": "Peeks",
+    }
+
+
+def test_a_mode_that_one_general_routine_hands_to_the_next_selects_there_too():
+    sort = """void Order(Mode mode = Mode::FULL) { parts = 1; top = this; Add(Opcode::OP_ADD);
+        Arrange(mode); }
+        void Arrange(Mode mode) { sorted_ = true; parts = 1; top = this; Add(Opcode::OP_ADD);
+        if (mode == Mode::LIGHT) nodes_[0]->Paint(1); }"""
+    ir = "enum class Mode { FULL, LIGHT };" + IR.replace("Graph* top;", f"Graph* top; {sort}")
+    bodies = {f"P{n}": "g.Order();" for n in range(5)} | {"Light": "g.Order(Mode::LIGHT);"}
+    passes = linked(bodies, ir=ir).passes
+    assert [bool(effects(passes[name], "colour_")) for name in ("P0", "Light")] == [False, True]
+
+
+def test_a_recursive_call_passes_its_default_arguments():
+    helpers = "void Walk(Node& n, bool mark = false) { if (mark) n.Paint(1); if (x) Walk(n); }"
+    assert effects(work("Walk(a);", helpers), "colour_") == set()
+
+
+@pytest.mark.parametrize("test", ["seen.count(a.Colour())", "seen.find(a.Colour()) != seen.end()"])
+def test_the_values_of_a_map_are_not_its_keys(test):
+    body = f"std::map<int, bool> seen; seen[g.parts] = true; if ({test}) a.Kill();"
+    assert [term.kind for term in access(work(body), "isDeleted_").when.terms] == ["code"]
+
+
+def test_the_librarys_tests_before_one_of_its_reads_are_not_those_of_the_call():
+    ir = IR + "int Weigh(Node& n, Graph& g) { Log(n); if (n.Colour()) return Use(g.parts); }"
+    many = "g.top; n.results; n.GetNotes(); n.Has(Keys::hot); n.Kill(); n.Paint(1); g.Sort();"
+    found = work("if (x) Weigh(a, g);", ir=ir.replace("Log(n);", many))
+    assert [term.code for term in access(found, "parts", "read").when.terms] == ["x"]

@@ -284,3 +284,24 @@ def test_which_of_old_and_new_operations_an_index_picks_is_unknown():
     body = """std::vector<Node*> log; if (IsPeek(a)) log.push_back(&a);
         log.push_back(&g.Add(Opcode::OP_ADD)); log[Last()]->Kill();"""
     assert rewrites(body, HELPERS) == {"creates ADD"}
+
+
+def test_the_second_of_a_pair_is_not_the_first():
+    body = """std::vector<std::pair<Node*, Node*>> both;
+        if (IsPeek(a) && b.GetOpcode() == Opcode::OP_ADD) both.push_back(std::make_pair(&a, &b));
+        for (auto& pair : both) pair.second->Kill();"""
+    assert rewrites(body, HELPERS) == {"deletes ADD"}
+
+
+def test_a_long_predicate_still_tells_the_opcode():
+    tests = "".join(f"if (n.results[{at}]->span.begin == {at}) return false;" for at in range(12))
+    helpers = f"""bool Fits(Node& n) {{ if (n.GetOpcode() != Opcode::OP_PEEK) return false;
+        {tests} return n.Colour() > 0; }}"""
+    assert rewrites("if (Fits(a)) a.Kill();", helpers) == {"deletes PEEK"}
+
+
+def test_an_opcodes_name_is_the_one_that_it_is_registered_with():
+    ir = f"""{IR} struct Names {{ void RegisterInfo(Opcode code, int core, std::string name);
+        Names() {{ RegisterInfo(Opcode::OP_PEEK, 0, "SLOW_LOAD"); }} }};"""
+    body = 'if (a.GetOpcodeName().find("LOAD") != npos) a.Kill();'
+    assert rewrites(body, ir=ir) == {"deletes LOAD", "deletes PEEK"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from passflow.cpp.effects import symbolic
-from passflow.cpp.effects.binding import Binding, with_template
+from passflow.cpp.effects.binding import Binding, default_argument, with_template
 from passflow.cpp.effects.frame import Frame
 from passflow.cpp.effects.ir import ENTITY, PART
 from passflow.cpp.effects.program import variable_name
@@ -150,9 +150,10 @@ def _call_unbound(
     needs: str = "",
 ) -> None:
     """Call a function without its summary: an override, or one on a cycle with the caller."""
+    left_out = (default_argument(frame, callee, at) for at in range(len(arguments), callee.arity))
     given = tuple(
         Argument(at, value.expr, settled(value.sources) or ("constant",))
-        for at, value in enumerate((receiver, *arguments), -1)
+        for at, value in enumerate((receiver, *arguments, *left_out), -1)
     )
     frame.edges.append(Edge(callee.id, frame.guards.now, line, given, False, needs))
     frame.works = True

@@ -39,7 +39,7 @@ def foundation(program: Program) -> int:
         name: [(key, f.id, more) for key, f, more in rows]
         for name, rows in program.registries.items()
     }
-    return zlib.crc32(msgspec.msgpack.encode((roles, fields, ir.opcodes, tables)))
+    return zlib.crc32(msgspec.msgpack.encode((roles, fields, ir.names, tables)))
 
 
 def resume(

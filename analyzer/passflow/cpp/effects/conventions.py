@@ -23,5 +23,7 @@ class Conventions(NamedTuple):
     success: str
     failure: str
     """The constants that a function returns as its status."""
+    opcode_registrar: str
+    """This method takes an opcode, and as its first string that opcode's name."""
     name_prefixes: tuple[str, ...]
-    """An opcode's name is its enumerator without the first of these, or with another instead."""
+    """Else a name is the enumerator without the first of these. Another may stand before a name."""

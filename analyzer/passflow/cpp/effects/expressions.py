@@ -245,7 +245,11 @@ def _compare(frame: Frame, code: ast.Compare) -> Value:
     frame.read(left.sources + right.sources, "test" if asks_presence else "use")
     enum = frame.ir.opcode_enum
     if is_end:
-        found = left.expr if left.type.kind == NUMBER else library.is_found(left.expr)
+        found = (
+            left.expr
+            if left.type.kind == NUMBER
+            else library.is_found(left.expr, left.type.kind == TUPLE)
+        )
         return truth(
             found if operator == "!=" else symbolic.negation(found) if operator == "==" else None
         )

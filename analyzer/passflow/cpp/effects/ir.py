@@ -7,6 +7,7 @@ their own local ones too, so an access counts only where the part lies in an ent
 
 from collections.abc import Iterable, Iterator
 
+from passflow.cpp import ast
 from passflow.cpp.effects.conventions import Conventions
 from passflow.cpp.symbols import Named, Symbols, Variable
 from passflow.cpp.types import ANY, CLASS, ENUM, MAP, STRING, Type, Types
@@ -25,6 +26,13 @@ class Ir:
         )
         members = self.opcode_enum.facts.members if self.opcode_enum else ()
         self.opcodes = {name: f"{conventions.opcode_enum}::{name}" for name, _ in members}
+        registered = _registered_names(symbols, conventions.opcode_registrar)
+        own = conventions.name_prefixes[0]
+        self.names = {
+            state: registered.get(state, name.removeprefix(own))
+            for name, state in self.opcodes.items()
+        }
+        """Each opcode as a string."""
         self.fields: dict[str, Variable] = {}
         """Every field of the IR, under its state's name."""
         self.attribute_maps: set[str] = set()
@@ -86,11 +94,25 @@ class Ir:
 
     def opcodes_named(self, text: str, whole: bool) -> list[str]:
         """The opcodes whose name is this text, or holds it."""
-        own, *others = self._conventions.name_prefixes
         if not whole:
-            return [state for name, state in self.opcodes.items() if text and text in name]
+            return [state for state, name in self.names.items() if text and text in name]
+        others = self._conventions.name_prefixes[1:]
         bare = next((text.removeprefix(p) for p in others if text.startswith(p)), text)
-        return [self.opcodes[own + bare]] if own + bare in self.opcodes else []
+        return [state for state, name in self.names.items() if name == bare]
+
+
+def _registered_names(symbols: Symbols, registrar: str) -> dict[str, str]:
+    """The first string of each call that registers an opcode."""
+    names: dict[str, str] = {}
+    owners = (cls for cls in symbols.classes() if registrar in cls.methods)
+    for methods in (each for cls in owners for each in cls.methods.values()):
+        body = methods[0].facts.body
+        for call in ast.outermost(ast.Call, registrar.encode() in body and ast.decode_body(body)):
+            opcode, *rest = call.arguments or [None]
+            texts = [a.value for a in rest if type(a) is ast.Literal and type(a.value) is str]
+            if call.name == registrar and type(opcode) is ast.Name and texts:
+                names[opcode.name] = texts[0]
+    return names
 
 
 def _in_entity(field: Variable) -> bool:

@@ -67,6 +67,9 @@ def call_method(
     held = receiver.type
     if held.named and name not in _ITERATORS and (overloads := held.named.overloads(name)):
         return call(frame, overloads, receiver, arguments, line)
+    if name == "type" and held.kind == ANY:
+        frame.read(receiver.sources, "test")
+        return OPAQUE
     if name in _STANDARD:
         return _container_method(frame, receiver, name, arguments, line)
     frame.read(receiver.sources)
@@ -200,15 +203,17 @@ def _search(frame: Frame, container: Value, name: str, key: Value, line: int) ->
     expr = found.expr if is_attribute else symbolic.lookup(container.expr, key.expr)
     if name in ("count", "contains"):
         frame.read(found.sources, "test")
-        return truth(is_found(expr))
+        return truth(is_found(expr, container.type.kind == MAP))
     held = element(container.type).pointed_to()
     return Value(held, found.sources, found.targets, expr if name == "find" else None)
 
 
-def is_found(iterator: Expr | None) -> Expr | None:
+def is_found(iterator: Expr | None, in_map: bool = False) -> Expr | None:
     """Whether what a search gave is not the end."""
     if type(iterator) is Lookup:
-        return symbolic.within(iterator.key, iterator.container)
+        # Of a map that code fills, the values are tracked and the keys are not.
+        is_filled = in_map and type(iterator.container) not in (Table, symbolic.Param)
+        return symbolic.within(None if is_filled else iterator.key, iterator.container)
     if type(iterator) is Read and iterator.key is not None:
         return symbolic.compare("!=", iterator, symbolic.NULL)
     return None
@@ -342,7 +347,8 @@ def function(frame: Frame, name: str, generic: str, arguments: Sequence[Value], 
         held = Type(TUPLE, None, tuple(argument.type for argument in arguments))
         if short == "tie":  # each variable gets an element, not the whole
             return Value(held, every, targets, symbolic.item(None, "#tie"))
-        return Value(held, every, (), symbolic.listed([argument.expr for argument in arguments]))
+        tracked = arguments[1:] if short == "make_pair" else arguments  # as in `pair_member`
+        return Value(held, every, (), symbolic.listed([argument.expr for argument in tracked]))
     if short == "swap" and len(arguments) == 2:
         for one, other in (arguments, arguments[::-1]):
             frame.write(one, every, other.expr, line)

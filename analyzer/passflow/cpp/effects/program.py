@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-import msgspec
-
 from passflow.cpp import ast
 from passflow.cpp.declarators import split_arguments
 from passflow.cpp.effects import symbolic
@@ -15,8 +13,6 @@ from passflow.cpp.effects.symbolic import Const
 from passflow.cpp.facts import FileFacts
 from passflow.cpp.symbols import Function, Named, Symbols, Variable, visible
 from passflow.cpp.types import Type, Types
-
-_decode_body = msgspec.msgpack.Decoder(ast.Body).decode
 
 
 class Registered(NamedTuple):
@@ -145,7 +141,7 @@ def variable_name(variable: Variable) -> str:
 
 
 def body_of(function: Function) -> ast.Body:
-    return _decode_body(function.facts.body)
+    return ast.decode_body(function.facts.body)
 
 
 def _inherits_from(cls: Named, name: str) -> bool:

@@ -29,6 +29,8 @@ class EntryPoint(NamedTuple):
     """What must hold for it to be called."""
     on_new: bool = False
     """It is a method of an object that has just been created."""
+    modes: tuple[tuple[int, Const], ...] = ()
+    """The parameters that are known to have one enumerator."""
 
 
 class Way(Struct, frozen=True, gc=False):
@@ -75,9 +77,10 @@ class Propagation(Evaluator):
         """For each function, the worlds under those of its guards that have been asked for."""
         self._certain: dict[int, int] = {}
         self._sources: dict[tuple[int, int] | str, frozenset[Source]] = {}
-        self._on_new: set[int] = set()
-        for function, test, on_new in entries:
-            self._on_new |= {function} if on_new else set()
+        self._at_entry: dict[tuple[int, int], Possible] = {}
+        for function, test, on_new, modes in entries:
+            self._at_entry |= {(function, -1): {CREATED: worlds.all}} if on_new else {}
+            self._at_entry |= {(function, index): {mode: worlds.all} for index, mode in modes}
             self.entries[function] = self.reach[function] = self.truth(test, function)[0]
             self._queue(function)
         self._stuck: set[int] | None = set()
@@ -95,8 +98,7 @@ class Propagation(Evaluator):
 
     def parameter(self, function: int, index: int) -> Possible:
         if function in self.entries:
-            is_new = index < 0 and function in self._on_new
-            return {CREATED: self._all} if is_new else self._anything
+            return self._at_entry.get((function, index), self._anything)
         return self._parameters.get((function, index)) or {}
 
     def variable(self, function: int, name: str) -> Possible:
@@ -186,12 +188,6 @@ class Propagation(Evaluator):
             for argument in edge.arguments:
                 slot = self._parameters.setdefault((callee, argument.index), {})
                 grown |= _grows(slot, self.values(argument.expr, caller, known), worlds)
-        if not edge.bound:  # those that the call leaves to their defaults
-            count = self.summaries.program.functions[callee].arity
-            for index in range(len(edge.arguments) - 1, count):
-                grown |= _grows(
-                    self._parameters.setdefault((callee, index), {}), self._anything, worlds
-                )
         if grown:
             self._queue(callee)
 
@@ -269,6 +265,10 @@ class Propagation(Evaluator):
 
     def calls_of(self, function: int) -> Sequence[Way]:
         return self._calls.get(function, ())
+
+    def stopped_calls(self, function: int) -> list[Way]:
+        """The calls of a function that are not followed."""
+        return [way for way in self.ways.get(function, ()) if self.stops(way.caller, way.edge)]
 
     def traced(self, function: int, sources: Sequence[Source]) -> Set[Source]:
         """Sources, with what is passed and stored in the place of parameters and variables."""

@@ -295,12 +295,33 @@ def either(choices: Iterable[Choice]) -> Expr | None:
         return None
     flags, size = _measure(part for choice in kept for part in choice)
     if size > _LARGEST:
-        if any(test for test, _ in kept):  # give up the largest test
-            largest = max((test for test, _ in kept if test), key=lambda test: test.size)
-            few = len(kept) <= _FEW_CHOICES
-            return either([(t if few and t is not largest else None, v) for t, v in kept])
+        if any(test for test, _ in kept):
+            return either(_weakened(kept))
         return Either(0, 1, tuple(kept)) if all(type(v) is Const for _, v in kept) else None
     return Either(flags, size, tuple(kept))
+
+
+def _weakened(choices: list[Choice]) -> list[Choice]:
+    """With one test less. Last to go is what a predicate asks of an opcode in order to hold."""
+    if len(choices) > _FEW_CHOICES:
+        return [(None, value) for _, value in choices]
+
+    def rank(choice: Choice) -> tuple[bool, bool, int]:
+        test, value = choice
+        is_spare = test is not None and (value == FALSE or _on_opcodes(test) != test)
+        return test is not None, is_spare, test.size if test else 0
+
+    worst = max(choices, key=rank)
+    less = worst[0] and _on_opcodes(worst[0])
+    return [(None if less == c[0] else less, c[1]) if c is worst else c for c in choices]
+
+
+def _on_opcodes(test: Expr) -> Expr | None:
+    """What a test says of opcodes."""
+    if type(test) is not All:
+        return test if test.flags & OPCODE else None
+    kept = [each for each in test.tests if each.flags & OPCODE]
+    return test if len(kept) == len(test.tests) else conjunction([*kept, None])
 
 
 def changing(container: Expr | None) -> Expr | None:
@@ -447,7 +468,11 @@ def parts(value: Expr) -> tuple[Expr | None, ...]:
 
 def tests_arguments(test: Expr) -> bool:
     """Whether a caller's constants may decide it."""
-    return bool(test.flags & STATIC and test.flags >> _FIRST_PARAMETER)
+    return bool(test.flags & STATIC) and holds_parameter(test)
+
+
+def holds_parameter(value: Expr) -> bool:
+    return bool(value.flags >> _FIRST_PARAMETER)
 
 
 def parameters_in(flags: int, count: int) -> tuple[int, ...]:

@@ -223,11 +223,6 @@ def _is_plain(test: Expr | None) -> bool:
     return test is not None
 
 
-def unnamed(guard: Guard) -> Guard:
-    """A test that counts among the further ones, and is not listed."""
-    return structs.replace(guard, test=None, text="")
-
-
 def shown(value: Const) -> str:
     if value.kind == "null":
         return "nullptr"

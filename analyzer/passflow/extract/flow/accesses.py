@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from passflow.cpp.effects.summary import Guard, Origin
-from passflow.cpp.effects.symbolic import OPCODE, STATIC, Const, Var
-from passflow.cpp.effects.terms import Terms, shown, unnamed
+from passflow.cpp.effects.summary import Origin
+from passflow.cpp.effects.symbolic import Const, Var
+from passflow.cpp.effects.terms import Terms, shown
 from passflow.extract.flow.reach import AccessKey, Hit, Reach
-from passflow.model import Access, Call, Effect, Site
+from passflow.model import Access, Call, Condition, Effect, Site
 
 _WEAKER: dict[Effect, tuple[Effect, ...]] = {"test": ("use",), "copy": ("use", "originate")}
 _WRITES_WITH_TERMS = 6
@@ -109,8 +109,9 @@ def _sites(reach: Reach, terms: Terms, part: CodePart, hits: Sequence[Hit]) -> I
             when = terms.condition(function, (), worlds)
             when = structs.replace(when, more=when.more + 1)
         elif has_terms and not part.incidental:
-            paths = [(each.function, _necessary(reach, each)) for each in same]
+            paths = [(each.function, each.guards()) for each in same]
             when = terms.condition(*paths[0], worlds, hit.event.holder, others=paths[1:])
+            when = _necessary(reach, hit, when)
         else:
             when = reach.run.worlds.condition(worlds)
             when = structs.replace(when, more=1) if part.incidental else when
@@ -142,17 +143,15 @@ def _by_place(
     return places
 
 
-def _necessary(reach: Reach, hit: Hit) -> list[Guard]:
-    """A summary keeps one read of a state for all that differ only in other tests than these.
+def _necessary(reach: Reach, hit: Hit, when: Condition) -> Condition:
+    """All of the library's reads of a state stand at one call, and only some of them are kept.
 
-    In the library those all stand at one place, so the other tests need not hold there.
+    So the library's tests before this one need not hold there.
     """
     if hit.event.mode == "write" or reach.is_client(hit.function):
-        return hit.guards()
-    return [
-        guard if guard.test and guard.test.flags & (STATIC | OPCODE) else unnamed(guard)
-        for guard in hit.guards()
-    ]
+        return when
+    own = tuple(term for term in when.terms if reach.program.is_client(term.source.file))
+    return structs.replace(when, terms=own, more=when.more + len(when.terms) - len(own))
 
 
 def _opcodes(terms: Terms, hits: Sequence[Hit]) -> tuple[str, ...]:

@@ -7,12 +7,18 @@ from itertools import filterfalse
 from msgspec import structs
 
 from passflow.cpp.effects.evaluation import Defaults
-from passflow.cpp.effects.propagation import Boundary, Propagation, Way, propagate
+from passflow.cpp.effects.propagation import Boundary, EntryPoint, Propagation, Way, propagate
 from passflow.cpp.effects.symbolic import Const, Key
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.accesses import CodePart, accesses_of, strongest
 from passflow.extract.flow.gaps import gaps_of
-from passflow.extract.flow.incidental import Below, GeneralRoutines, boundary, entry_into, is_usual
+from passflow.extract.flow.incidental import (
+    Below,
+    GeneralRoutines,
+    boundary,
+    entries_into,
+    is_usual,
+)
 from passflow.extract.flow.outline import Outline
 from passflow.extract.flow.reach import AccessKey, CallTree, Hit, Reach
 from passflow.extract.flow.refusals import refusals_of
@@ -127,14 +133,14 @@ def _below(
         id: _worlds(run, id) for id in whole if id in reach.survey.general and _worlds(run, id)
     }
     ranked = sorted(starts, key=lambda id: -(starts[id] & run.worlds.default).bit_count())
-    return general.below((entry_into(run, id), id in usual) for id in ranked)
+    return general.below((each, id in usual) for id in ranked for each in entries_into(run, id))
 
 
 def _worlds(run: Propagation, function: int) -> int:
     """Those in which it is called without being entered."""
     worlds = 0
-    for way in run.ways.get(function, ()):
-        worlds |= way.worlds if run.stops(way.caller, way.edge) else 0
+    for way in run.stopped_calls(function):
+        worlds |= way.worlds
     return worlds
 
 
@@ -142,7 +148,7 @@ def _of_routines(
     reach: Reach, entry: Sequence[int], below: Sequence[Below]
 ) -> dict[AccessKey, Access]:
     found: dict[AccessKey, Access] = {}
-    starts: dict[int, list[Way] | None] = {}
+    starts: dict[EntryPoint, list[Way] | None] = {}
     run = reach.run
     for start, chain, routine in below:
         new = [
@@ -162,7 +168,7 @@ def _of_routines(
                 ]
                 source = reach.place(function, line) if reach.is_client(function) else in_passes[-1]
                 kind, state, mode, effect = key
-                when = structs.replace(run.worlds.condition(_worlds(run, start)), more=1)
+                when = structs.replace(run.worlds.condition(_worlds(run, start.function)), more=1)
                 access = Access(
                     state, kind, mode, effect, source, whole, incidental=True, when=when
                 )

@@ -7,6 +7,7 @@ from passflow.cpp.effects.evaluation import Defaults
 from passflow.cpp.effects.possible import Possible, are_created
 from passflow.cpp.effects.propagation import Boundary, EntryPoint, Propagation, has_constant
 from passflow.cpp.effects.summary import Edge
+from passflow.cpp.effects.symbolic import Const, Param
 from passflow.cpp.effects.worlds import Worlds
 from passflow.extract.flow.gaps import gaps_of
 from passflow.extract.flow.reach import AccessKey, Hit, Reach
@@ -34,7 +35,7 @@ class GeneralRoutine(NamedTuple):
 
 
 class Below(NamedTuple):
-    start: int
+    start: EntryPoint
     chain: Chain
     """The calls from `start` to the routine."""
     routine: GeneralRoutine
@@ -57,14 +58,25 @@ def is_usual(reach: Reach, hit: Hit) -> bool:
     return not any(reach.is_of_one_class(id) for id, _ in hit.event.trail)
 
 
-def entry_into(run: Propagation, function: int) -> EntryPoint:
-    """How a general routine is called where it is not entered."""
-    receivers: Possible = {}
-    for way in run.ways.get(function, ()):
-        if run.stops(way.caller, way.edge):
-            receiver = next((each.expr for each in way.edge.arguments if each.index < 0), None)
-            receivers |= run.values(receiver, way.caller)
-    return EntryPoint(function, on_new=are_created(receivers))
+def entries_into(run: Propagation, function: int) -> list[EntryPoint]:
+    """How a general routine is called where it is not entered: once for each mode."""
+    given: dict[int, Possible] = {}
+    for way in run.stopped_calls(function):
+        for argument in way.edge.arguments:
+            if argument.index < 0 or type(argument.expr) is Param:
+                given.setdefault(argument.index, {}).update(run.values(argument.expr, way.caller))
+            else:
+                given.setdefault(argument.index, {})[None] = way.worlds
+    entry = EntryPoint(function, on_new=are_created(given.pop(-1, {})))
+    for index, values in given.items():
+        modes = [value for value in values if type(value) is Const and _is_mode(value)]
+        if modes and len(modes) == len(values):
+            return [entry._replace(modes=((index, mode),)) for mode in modes]
+    return [entry]
+
+
+def _is_mode(value: Const) -> bool:
+    return value.kind == "enumerator" and not str(value.value).startswith(flow.OPCODE_ENUM)
 
 
 class GeneralRoutines:
@@ -75,8 +87,8 @@ class GeneralRoutines:
     def below(self, starts: Iterable[tuple[EntryPoint, bool]]) -> Iterator[Below]:
         """These routines and all that they call. Each start says whether it is called as a rule."""
         seen: set[tuple[EntryPoint, bool]] = set()
-        queue: list[tuple[int, EntryPoint, Chain, bool]]
-        queue = [(entry.function, entry, (), usual) for entry, usual in starts]
+        queue: list[tuple[EntryPoint, EntryPoint, Chain, bool]]
+        queue = [(entry, entry, (), usual) for entry, usual in starts]
         for start, entry, chain, usual in queue:
             if (entry, True) not in seen and (entry, usual) not in seen:
                 seen.add((entry, usual))
@@ -94,9 +106,9 @@ class GeneralRoutines:
         reach, routine = Reach(survey, run), GeneralRoutine({}, {}, [], [])
         usual = reach.tree(entries, worlds.default, general=True, usual=True)
         for function in reach.tree(entries, worlds.all, general=True):
-            if ways := reach.ways_to_boundary(function, entries):
-                chain = tuple(map(reach.call, ways))
-                routine.others[entry_into(run, function)] = chain, function in usual
+            for other in entries_into(run, function) if run.stopped_calls(function) else ():
+                if ways := reach.ways_to_boundary(other, entries):
+                    routine.others[other] = tuple(map(reach.call, ways)), function in usual
             if function not in run.reach:
                 continue
             routine.functions.append(function)

@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec import structs
 
-from passflow.cpp.effects.feasibility import precondition
+from passflow.cpp.effects.feasibility import argument_tests
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import Way
 from passflow.cpp.effects.substitution import substitute
@@ -48,7 +48,7 @@ class Outline:
     def _is_off(self, hit: Hit, functions: Collection[int], first: Way | None) -> bool:
         """Whether a constant that these callers pass rules it out, though others pass another."""
         given = partial(self._given, functions, first, 0, hit.function)
-        tests = precondition(hit.rows, hit.event.guard)
+        tests = argument_tests(hit.rows, hit.event.guard)
         return any(substitute(test, given, 0) == FALSE for test in tests)
 
     def _given(

@@ -1,11 +1,12 @@
 """The code that some entry points can run: the calls to each function, and its effects."""
 
 from collections.abc import Iterator, Sequence, Set
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from passflow.cpp.effects import symbolic
-from passflow.cpp.effects.feasibility import Precondition, feasible_chain, is_feasible, precondition
+from passflow.cpp.effects.evaluation import Evaluator
+from passflow.cpp.effects.feasibility import Goal, argument_tests, feasible_chain, worlds_under
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.possible import (
     CREATED,
@@ -15,7 +16,7 @@ from passflow.cpp.effects.possible import (
     Thing,
     are_created,
 )
-from passflow.cpp.effects.propagation import Propagation, Way
+from passflow.cpp.effects.propagation import EntryPoint, Propagation, Way
 from passflow.cpp.effects.summary import Event, Guard, Origin, PartWrite, Source, Trail, only_erases
 from passflow.cpp.effects.symbolic import Const, Expr
 from passflow.extract.flow.survey import Survey
@@ -124,47 +125,75 @@ class Reach:
         worlds: int,
         entries: Sequence[int],
         general: bool,
-        needed: Precondition = (),
+        goal: Goal | None = None,
     ) -> list[Way] | None:
         """The shortest chain of calls in one of these worlds, by default if it can.
 
-        None if each chain passes a constant that rules the function, or what is `needed`, out.
+        None if each chain passes an argument that rules the function, or the `goal`, out.
         """
-        key = function, worlds, tuple(entries), general, needed
-        if key not in self._chains:
-            run, ways = self.run, self._shortest(function, worlds, entries, general)
+        key = function, worlds, tuple(entries), general
+        if goal is None and key in self._chains:
+            return self._chains[key]
+        run = self.run
+        shortest = partial(self._shortest, worlds=worlds, entries=entries, general=general)
+        callers = self.tree(entries, run.worlds.all, general)
+        ways = feasible_chain(run, function, goal, run.worlds.preferred(worlds), shortest, callers)
+        if goal is None:
             self._chains[key] = ways
-            if not is_feasible(run, ways, needed):
-                callers = self.tree(entries, run.worlds.all, general)
-                among = run.worlds.preferred(worlds)
-                self._chains[key] = feasible_chain(run, function, needed, entries, callers, among)
-        return self._chains[key]
+        return ways
 
     def ways_to_hit(self, hit: Hit, entries: Sequence[int], general: bool) -> list[Way] | None:
-        kind, state, mode, effect = hit.key
-        is_named = (kind, mode, effect) == ("opcode", "write", "originate")
-        opcode = Const("enumerator", state) if is_named else None
-        chosen = symbolic.compare("==", hit.event.key, opcode)
-        needed = precondition(hit.rows, hit.event.guard, chosen)
-        return self.ways_to(hit.function, hit.worlds, entries, general, needed)
+        event = hit.event
+        names = event.holder if hit.key[::3] == ("opcode", "remove") else event.key
+        is_named_by_caller = names is not None and symbolic.holds_parameter(names)
+        if not is_named_by_caller and not argument_tests(hit.rows, event.guard):
+            return self.ways_to(hit.function, hit.worlds, entries, general)
+        key = hit.function, hit.worlds, tuple(entries), general, hit.key, event.guard, names
+        if key not in self._chains:
+            goal = partial(self._worlds_of, hit, is_named_by_caller)
+            self._chains[key] = self.ways_to(hit.function, hit.worlds, entries, general, goal)
+        return self._chains[key]
 
-    def ways_to_boundary(self, function: int, entries: Sequence[int]) -> list[Way] | None:
-        """The shortest chain whose last call does not enter a general routine: the others pass it
-        constants. By default if it can, and then through code for any kind of object.
+    def _worlds_of(self, hit: Hit, is_named_by_caller: bool, values: Evaluator) -> int:
+        """Those in which a hit happens, if parameters have these values."""
+        function, event = hit.function, hit.event
+        worlds = worlds_under(values, function, hit.rows, event.guard)
+        if not worlds or not is_named_by_caller:
+            return worlds
+        known = self.run.known_at(hit.rows, event.guard) if event.mode == "write" else NOTHING_KNOWN
+        if hit.key[::3] == ("opcode", "remove"):
+            return _matched(values.values(event.holder, function, known), worlds).get(hit.key[1], 0)
+        return self._named(values.values(event.key, function, known), event, worlds).get(
+            hit.key[1], 0
+        )
+
+    def ways_to_boundary(self, entry: EntryPoint, entries: Sequence[int]) -> list[Way] | None:
+        """The shortest chain whose last call does not enter a general routine, and passes it the
+        entry's mode. By default if it can, and then through code for any kind of object.
         """
         run = self.run
         usual = self.tree(entries, run.worlds.all, general=True, usual=True)
         whole = self.tree(entries, run.worlds.all, general=True)
-        ranked = []
-        for last in run.ways.get(function, ()):
-            if last.caller in whole and run.stops(last.caller, last.edge):
-                needed = precondition(run.summaries[last.caller].guards, last.edge.guard)
-                ways = self.ways_to(last.caller, last.worlds, entries, True, needed)
-                if ways is not None:
-                    chips = (last.worlds & run.worlds.default).bit_count()
-                    is_rare = last.caller not in usual or self.is_special(last)
-                    ranked.append(((-chips, is_rare, len(ways)), [*ways, last]))
-        return min(ranked, key=lambda each: each[0])[1] if ranked else None
+
+        def rank(last: Way) -> tuple[int, bool, int]:
+            chips = (last.worlds & run.worlds.default).bit_count()
+            length = len(self._shortest(last.caller, last.worlds, entries, True))
+            return -chips, last.caller not in usual or self.is_special(last), length
+
+        def passes_mode(last: Way, values: Evaluator) -> int:
+            rows = run.summaries[last.caller].guards
+            worlds = worlds_under(values, last.caller, rows, last.edge.guard)
+            for index, mode in entry.modes:
+                given = next((a.expr for a in last.edge.arguments if a.index == index), None)
+                worlds &= values.values(given, last.caller).get(mode, 0)
+            return worlds
+
+        lasts = (way for way in run.stopped_calls(entry.function) if way.caller in whole)
+        for last in sorted(lasts, key=rank):
+            ways = self.ways_to(last.caller, last.worlds, entries, True, partial(passes_mode, last))
+            if ways is not None:
+                return [*ways, last]
+        return None
 
     def _shortest(
         self, function: int, worlds: int, entries: Sequence[int], general: bool
@@ -236,13 +265,13 @@ class Reach:
                 yield Hit((kind, event.state, "read", event.effect), function, event, worlds, rows)
         elif about != "opcode" or _is_an_operations(run.traced(function, event.sources)):
             kind = "config" if about == "option" else about
-            for state, where in self._named(function, event, worlds, NOTHING_KNOWN).items():
+            for state, where in self._named(run.values(event.key, function), event, worlds).items():
                 yield Hit((kind, state, "read", event.effect), function, event, where, rows)
 
-    def _named(self, function: int, event: Event, worlds: int, known: Known) -> dict[str, int]:
-        """The attributes, options or opcodes that an event's key can stand for."""
+    def _named(self, keys: Possible, event: Event, worlds: int) -> dict[str, int]:
+        """The attributes, options or opcodes that the values of an event's key stand for."""
         named: dict[str, int] = {}
-        for atom, where in self.run.values(event.key, function, known).items():
+        for atom, where in keys.items():
             if (
                 type(atom) is Const
                 and isinstance(atom.value, str)
@@ -275,8 +304,9 @@ class Reach:
         if event.about == "opcode" and event.effect == "remove":
             yield from _removals(hit, objects)
             return
+        keys = self.run.values(event.key, function, known)
         if event.about == "opcode":
-            for state, where in self._named(function, event, hit.worlds, known).items():
+            for state, where in self._named(keys, event, hit.worlds).items():
                 old = tuple(opcode for opcode in _matched(objects, where) if opcode != state)
                 yield hit._replace(
                     key=("opcode", state, "write", "originate"), worlds=where, replaces=old
@@ -285,7 +315,7 @@ class Reach:
         sources = self.run.traced(function, event.sources)
         if event.about == "attribute":
             copied = {self._key_of(source) for source in sources}
-            for state, where in self._named(function, event, hit.worlds, known).items():
+            for state, where in self._named(keys, event, hit.worlds).items():
                 for effect in _effects(
                     event, sources, state in copied or Origin("", event.key) in sources
                 ):

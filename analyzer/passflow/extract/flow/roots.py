@@ -27,6 +27,7 @@ CONVENTIONS = Conventions(
     switches_class=flow.SWITCHES_CLASS,
     success=flow.SUCCESS,
     failure=flow.FAILURE,
+    opcode_registrar=flow.OPCODE_REGISTRAR,
     name_prefixes=flow.OPCODE_PREFIXES,
 )
 _LOADER, _PRINTER = re.compile(flow.LOADER), re.compile(flow.PRINTER)
