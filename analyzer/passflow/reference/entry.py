@@ -8,7 +8,7 @@ import msgspec
 
 from passflow.model import Model
 from passflow.reference.drift import drift
-from passflow.reference.plan import Plan, RequiredOrder, dependencies_of, plan_for
+from passflow.reference.plan import ModelDependency, Plan, dependencies_of, plan_for
 from passflow.reference.results import Listing, Verification
 
 T = TypeVar("T")
@@ -79,7 +79,10 @@ def _with_drift(found: Verification, model: Model, passes: Sequence[str]) -> Ver
 
 
 def _verify(
-    plan: Plan, dependencies: Sequence[RequiredOrder], passes: Sequence[str], kernels: Sequence[str]
+    plan: Plan,
+    dependencies: Sequence[ModelDependency],
+    passes: Sequence[str],
+    kernels: Sequence[str],
 ) -> Verification:
     from passflow.reference.experiments import experiments
     from passflow.reference.runner import Runner

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from passflow.model import Message, message
 from passflow.reference import catalog
-from passflow.reference.plan import ArchGroup, PassSpec, Plan, RequiredOrder
+from passflow.reference.plan import ArchGroup, ModelDependency, PassSpec, Plan
 from passflow.reference.results import Change, Experiment, Reason, Run, costlier, listed
 from passflow.reference.runner import Runner
 
@@ -17,7 +17,7 @@ _NO_EFFECT = Reason.of(message("reference.experiment.no_effect"))
 
 
 def experiments(
-    runner: Runner, plan: Plan, dependencies: Sequence[RequiredOrder], passes: Sequence[str]
+    runner: Runner, plan: Plan, dependencies: Sequence[ModelDependency], passes: Sequence[str]
 ) -> Iterator[Experiment]:
     """One for each dependency of `passes` whose two passes both run, in pipeline order."""
     correct = list(runner.correct_runs(plan))
@@ -34,8 +34,8 @@ def experiments(
 def _experiment(
     runner: Runner,
     plan: Plan,
-    dependency: RequiredOrder,
-    dependencies: Sequence[RequiredOrder],
+    dependency: ModelDependency,
+    dependencies: Sequence[ModelDependency],
     runs: list[tuple[ArchGroup, Run]],
 ) -> Experiment:
     producer, consumer = dependency.producer, dependency.consumer
@@ -80,7 +80,7 @@ def _experiment(
 def _trial(
     runner: Runner,
     plan: Plan,
-    dependency: RequiredOrder,
+    dependency: ModelDependency,
     runs: list[tuple[ArchGroup, Run]],
     move: Callable[[Sequence[PassSpec]], tuple[PassSpec, ...]],
 ) -> Experiment:
@@ -110,13 +110,13 @@ def _without_numbers(why: Message) -> object:
     ]
 
 
-def _change(dependency: RequiredOrder, delay: bool) -> Reason:
+def _change(dependency: ModelDependency, delay: bool) -> Reason:
     key = "reference.experiment.after" if delay else "reference.experiment.before"
     return Reason.of(message(key, producer=dependency.producer, consumer=dependency.consumer))
 
 
 def _moved(
-    steps: Sequence[PassSpec], dependency: RequiredOrder, delay: bool, short: bool = False
+    steps: Sequence[PassSpec], dependency: ModelDependency, delay: bool, short: bool = False
 ) -> tuple[PassSpec, ...]:
     """With `delay` the producer goes just after the consumer; else that goes just before it.
 
@@ -132,7 +132,7 @@ def _moved(
     return tuple(moved)
 
 
-def _broken(steps: Sequence[PassSpec], dependencies: Sequence[RequiredOrder]) -> list[Pair]:
+def _broken(steps: Sequence[PassSpec], dependencies: Sequence[ModelDependency]) -> list[Pair]:
     """The dependencies between modelled passes that this order has the wrong way round."""
     first = {s.name: at for at, s in reversed(list(enumerate(steps))) if s.name in catalog.MODULES}
     pairs = ((dependency.producer, dependency.consumer) for dependency in dependencies)

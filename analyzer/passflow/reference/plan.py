@@ -28,7 +28,7 @@ class ArchGroup(Fact, frozen=True):
         return [step.name for step in self.steps]
 
 
-class RequiredOrder(Fact, frozen=True):
+class ModelDependency(Fact, frozen=True):
     """That `producer` must run before `consumer`."""
 
     producer: str
@@ -82,7 +82,7 @@ def plan_for(model: Model, arch: str | None = None, stage: int = 0) -> Plan:
     )
 
 
-def dependencies_of(model: Model) -> tuple[RequiredOrder, ...]:
+def dependencies_of(model: Model) -> tuple[ModelDependency, ...]:
     """The declared prerequisites and sequences; in a full model, the inferred orders too."""
     kinds: dict[tuple[str, str], dict[DependencyKind, None]] = {}
 
@@ -106,4 +106,4 @@ def dependencies_of(model: Model) -> tuple[RequiredOrder, ...]:
         for anti in anti_dependencies(model):
             if anti.particular:
                 add(anti.first, anti.second, "inferred")
-    return tuple(RequiredOrder(*pair, tuple(found)) for pair, found in kinds.items())
+    return tuple(ModelDependency(*pair, tuple(found)) for pair, found in kinds.items())
