@@ -260,6 +260,13 @@ def test_where_a_new_opcode_is_missing(answer):
     ]
 
 
+def test_a_missing_registration_comes_first(cli, sample_copy):
+    path = sample_copy / "framework/src/interface/operation/shapes.cpp"
+    path.write_text("REGISTER_SHAPE(Alloc, Opcode::OP_UB_ALLOC, AllocShape);\n")
+    text = cli("explain", "OP_L0_ALLOC", "--like", "OP_UB_ALLOC", "--repo", sample_copy).out
+    assert text.index("Registered at start-up\n    calls of REGISTER_SHAPE") < text.index("OoOSch")
+
+
 def test_an_opcode_that_is_not_written_yet(answer):
     found = answer("OP_L0_ALLOC", "--like", "OP_UB_ALLOC")
     assert not found["exists"]

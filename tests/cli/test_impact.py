@@ -3,6 +3,7 @@ import json
 import pytest
 
 from passflow.knowledge.layout import CONFIG, INTERFACE, PASSES
+from passflow.knowledge.unit_tests import FOLDER as TESTS
 from tests.helpers import commit, edit, write
 from tests.lint.trees import move
 
@@ -48,6 +49,19 @@ def test_each_kind_of_target_in_the_order_given(cli):
     ]
     assert list(runners(targets[0])) == ["RemoveRedundantOp", "IntraSubgraphAdapter", "InsertSync"]
     assert runners(targets[1]) == runners(targets[2]) == {"GenerateMoveOp": True}
+
+
+def test_a_class_stands_for_all_its_methods(cli):
+    whole, same, one = answer(cli, "--sample", "GraphUtils", "npu::GraphUtils::*", "FindProducer")[
+        "targets"
+    ]
+    assert whole["function"] == same["function"] == "GraphUtils::*"
+    assert runners(whole).keys() >= runners(one).keys() > set()
+
+
+@pytest.mark.parametrize("written", ["graph_utils.cpp#L7", f"b/{UTILS}#L7-L8", f"a/{UTILS}:7"])
+def test_a_place_as_a_forge_or_a_diff_writes_it(cli, written):
+    assert answer(cli, "--sample", written)["targets"][0]["source"] == {"file": UTILS, "line": 7}
 
 
 def test_a_header_stands_for_its_source_file_too(cli):
@@ -113,6 +127,9 @@ def test_a_line_in_no_function_stands_for_its_file(cli):
         (["generate_move_op.cpp:900"], "has lines 1 to 23"),
         (["generate_move_op.cpp:0"], "has lines 1 to 23"),
         (["RunOnFunction"], "is ambiguous. Write AddAlloc::RunOnFunction, "),
+        (["GraphUtil"], "Did you mean 'GraphUtils'?"),
+        (["generate_move_op"], "Did you mean 'generate_move_op.cpp'?"),
+        (["OP_VIEW"], "`passflow explain OP_VIEW` says"),
         (["passes.md"], "no file 'passes.md'"),
         ([PASSES], "is a folder"),
         (["../../etc/x.cpp"], "no file"),
@@ -134,6 +151,20 @@ def test_the_tests_and_their_filter(cli):
     assert found["gtest_filter"].startswith("GraphUtilsTest.*")
     assert "--gtest_filter='GraphUtilsTest.*" in cli("impact", "--sample", "FindProducer").out
     assert "No unit test names this code" in cli("impact", "--sample", "AddAlloc").out
+
+
+def test_the_tests_that_a_change_edits_come_first(cli, repo):
+    def tests():
+        found = answer(cli, "--repo", repo, "--base", "HEAD")["tests"]
+        return [(test["file"].rpartition("/")[2], test["reason"]) for test in found]
+
+    edit(repo, f"{TESTS}/passes/src/test_remove_redundant_op.cpp", "TEST", "int n;\nTEST")
+    edited = ("test_remove_redundant_op.cpp", "is part of the change")
+    assert tests() == [edited]
+    edit(repo, MOVES, "Opcode::OP_COPY_OUT", "Opcode::OP_COPY_IN")
+    assert tests()[0] == edited and tests()[1][0] == "test_generate_move_op.cpp"
+    edit(repo, f"{TESTS}/passes/src/test_generate_move_op.cpp", "TEST", "int n;\nTEST")
+    assert tests()[0][1].startswith("is part of the change, and ") and tests()[1] == edited
 
 
 def test_comments_layout_and_line_ends_are_no_change(cli, repo):
@@ -185,7 +216,7 @@ def test_a_changed_condition(cli, repo):
 
 def test_a_changed_value_is_not_called_no_change(cli, repo):
     edit(repo, f"{PASSES}/block_graph_pass/schedule_ooo/schedule_ooo.cpp", "top = 0", "top = 64")
-    assert "The values computed may have." in cli("impact", "--repo", repo, "--base", "HEAD").out
+    assert "The values computed may have" in cli("impact", "--repo", repo, "--base", "HEAD").out
 
 
 def test_a_changed_order_or_default_leads_to_diff(cli, repo):

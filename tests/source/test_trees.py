@@ -72,7 +72,12 @@ def test_the_root_is_found_from_inside(root):
 
 @pytest.mark.parametrize(
     ("rev", "message"),
-    [("mian", "Did you mean 'main'"), ("--all", "unknown revision"), ("", "unknown")],
+    [
+        ("mian", "Did you mean 'main'"),
+        ("--all", "unknown revision"),
+        ("", "unknown"),
+        ("main..HEAD", "is a range"),
+    ],
 )
 def test_an_unknown_revision_is_refused(root, rev, message):
     with pytest.raises(PassflowError, match=message):

@@ -40,11 +40,11 @@ def index_unit_tests(tree: Tree, cache: Cache) -> dict[str, str]:
 def read_unit_tests(
     tree: Tree, cache: Cache, index: Mapping[str, str], words: Set[str]
 ) -> dict[str, UnitTestFile]:
-    """The test files that have one of `words`. Few of the hundreds do."""
+    """The test files that have one of `words`, or whose path is one. Few of the hundreds do."""
     found = {
         path: _read(tree, cache, "test", path, UnitTestFile, read_test_file)
         for path, has in index.items()
-        if not words.isdisjoint(has.split("\n"))
+        if path in words or not words.isdisjoint(has.split("\n"))
     }
     return {path: facts for path, facts in found.items() if facts.suites}
 

@@ -10,9 +10,9 @@ from passflow.model import Fact, Model, Place
 from passflow.model.code_map import Reached, Routine
 from passflow.model.opcode_group import GroupKind, OpcodeGroup
 
-Area = Literal["passes", "shared", "back_end", "other", "earlier"]
-"""Who runs the code: a few passes; many; code generation; none of these; only passes that come
-before any that creates the new opcode."""
+Area = Literal["registry", "passes", "shared", "back_end", "other", "earlier"]
+"""Who runs the code: start-up, which fills tables for all; a few passes; many; code generation;
+none of these; only passes that come before any that creates the new opcode."""
 
 _FEW_PASSES = 3
 """Code that more passes run is a shared utility, and is listed once rather than by pass."""
@@ -102,7 +102,9 @@ def opcode_gaps(
         every = sorted(names, key=order.__getitem__)
         later = [name for name in every if order[name] >= since]
         area: Area = "earlier" if every else "other"
-        if later:
+        if group.kind == "registry":
+            area = "registry"
+        elif later:
             area = "passes" if len(later) <= _FEW_PASSES else "shared"
         elif any(map(_in_back_end, (place, *own))):
             area = "back_end"

@@ -69,6 +69,25 @@ def choose_tests(
     return [_chosen(path, tests[path], matches) for path in _best_first(matches)]
 
 
+def edited_first(
+    chosen: Sequence[ChosenTest], edited: Mapping[str, UnitTestFile]
+) -> tuple[ChosenTest, ...]:
+    """The test files that a change itself edits lead, each with all its suites."""
+    known = {test.file: test for test in chosen}
+
+    def whole(path: str) -> ChosenTest:
+        suites, said = edited[path].suites, message("tests.reason.edited")
+        names, patterns = zip(*((suite.name, suite.pattern) for suite in suites), strict=True)
+        source = Place(path, suites[0].line)
+        if path in known:
+            said = message("tests.reason.edited_and", reason=known[path].reason)
+            source = known[path].source
+        return ChosenTest(path, tuple(dict.fromkeys(names)), ":".join(patterns), said, source)
+
+    first = (path for path in dict.fromkeys((*known, *edited)) if path in edited)
+    return (*map(whole, first), *(test for test in chosen if test.file not in edited))
+
+
 def gtest_filter(chosen: Sequence[ChosenTest]) -> str:
     """The value of `--gtest_filter` that runs all these."""
     patterns = (pattern for test in chosen for pattern in test.gtest_filter.split(":"))

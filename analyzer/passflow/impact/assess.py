@@ -15,7 +15,7 @@ from passflow.graph.diff_behaviours import (
 )
 from passflow.graph.order import chosen_arches
 from passflow.graph.renames import renames
-from passflow.graph.test_choice import ReadTests, choose_tests, gtest_filter
+from passflow.graph.test_choice import ReadTests, choose_tests, edited_first, gtest_filter
 from passflow.impact.facts import FIRST_TESTS, Impact, Target
 from passflow.impact.opcodes import new_opcodes
 from passflow.impact.runners import target_of
@@ -61,7 +61,7 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
     read_tests = workspace.unit_tests()
     comparing = Job(lambda: changed_code(base.tree, workspace.tree), ChangedFiles)
     old, model = base.model(), workspace.model()
-    edited, deleted = comparing.result()
+    edited, deleted, own_tests = comparing.result()
     arches = chosen_arches(model, arch)
     arch = arch and arches[0]
     spots = changed_spots(base, workspace, edited)
@@ -69,7 +69,7 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
     targets = tuple(sorted(found, key=_rank))
     earlier = renamed(old, renames(old, model))
     changes = behaviour_changes(earlier, model, arch, line_mover(base.tree, workspace.tree))
-    tests = _tests(model, targets, read_tests)
+    tests = edited_first(_tests(model, targets, read_tests), read_tests({*own_tests}))
     return Impact(
         targets,
         tuple(changes),

@@ -31,7 +31,7 @@ class Target(Fact, frozen=True):
     target: str
     """As it was given; for a change, a changed file or the first changed line of a function."""
     function: str | None
-    """None where it stands for a file."""
+    """None where it stands for a file, and `Class::*` for a class."""
     source: Place
     passes: tuple[RunningPass, ...]
     """First those that run it by default, each group in the order of the compile."""

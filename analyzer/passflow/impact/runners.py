@@ -18,9 +18,8 @@ def target_of(model: Model, code: CodeMap, spot: TargetCode, arch: str | None) -
             by_pass.setdefault(reached.name, []).append(reached)
     order = dict.fromkeys((*timeline(model), *by_pass))
     runners = (_runner(model, by_pass[name], arch) for name in order if name in by_pass)
-    function = spot.routines[0].name if spot.routines else None
     ranked = sorted(runners, key=lambda runner: not runner.by_default)
-    return Target(spot.target, function, spot.source, tuple(ranked))
+    return Target(spot.target, spot.function, spot.source, tuple(ranked))
 
 
 def _runner(model: Model, lines: Sequence[Reached], arch: str | None) -> RunningPass:

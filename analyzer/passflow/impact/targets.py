@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from passflow.errors import PassflowError, unknown
-from passflow.knowledge import layout
+from passflow.knowledge import layout, unit_tests
 from passflow.model import Message, Model, Place, joined, listed, message
 from passflow.model.code_map import CodeMap, Routine
 from passflow.source.changes import changed_files, edited_lines
@@ -16,8 +16,11 @@ from passflow.spelling import closest
 from passflow.workspace import Workspace
 
 _CODE = (layout.SOURCES, layout.PUBLIC_HEADERS)
-# A column may follow, as in a compiler's messages.
-_WITH_LINES = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?")
+_TESTS = (unit_tests.FOLDER,)
+# A column may follow, as in a compiler's messages. `#L7-L9` is how a forge's links end.
+_WITH_LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?")
+_DIFF_SIDE = re.compile(r"^[ab]/")
+_ALL_METHODS = "::*"
 _SAYS_NOTHING = re.compile(r"\W*|\s*(#\s*(include|pragma)|namespace\b|using namespace\b).*")
 _MOST_LISTED = 6
 _NO_LINE = -1
@@ -34,27 +37,37 @@ class TargetCode(NamedTuple):
     lines: tuple[Place, ...]
     """What to ask the code map. A line in no function stands for its file."""
     notice: Message | None = None
+    is_class: bool = False
+
+    @property
+    def function(self) -> str | None:
+        name = self.routines[0].name if self.routines else None
+        return name.rpartition("::")[0] + _ALL_METHODS if name and self.is_class else name
 
 
 class ChangedFiles(NamedTuple):
     edited: list[str]
     deleted: tuple[str, ...]
+    tests: list[str]
 
 
 def named_spot(tree: Tree, model: Model, code: CodeMap, target: str) -> TargetCode:
-    """A file, `FILE:LINE`, `FILE:FIRST-LAST`, a function, or a pass for its entry point."""
+    """A file, `FILE:LINE`, `FILE:FIRST-LAST`, a function, a class, or a pass's entry point."""
     if at := _WITH_LINES.fullmatch(target):
         return _lines_spot(tree, code, target, int(at[2]), int(at[3] or at[2]), at[1])
     if re.search(r"[./\\]", target.partition("(")[0]):
         return _file_spot(tree, target, _file(tree, target))
-    routines = _routines(model, code, target)
-    return TargetCode(target, routines[0].source, routines, tuple(r.source for r in routines))
+    methods = () if target in model.passes else _methods(code, target)
+    routines = methods or _routines(tree, model, code, target)
+    lines = tuple(r.source for r in routines)
+    return TargetCode(target, lines[0], routines, lines, is_class=bool(methods))
 
 
 def changed_code(old: Tree, new: Tree) -> ChangedFiles:
     before = (file for folder in _CODE for file in old.files(folder, layout.CPP_SUFFIXES))
     deleted = tuple(file for file in before if not new.digest(file))
-    return ChangedFiles(changed_files(old, new, _CODE, layout.CPP_SUFFIXES), deleted)
+    edited, tests = (changed_files(old, new, at, layout.CPP_SUFFIXES) for at in (_CODE, _TESTS))
+    return ChangedFiles(edited, deleted, tests)
 
 
 def changed_spots(old: Workspace, new: Workspace, files: Sequence[str]) -> Iterator[TargetCode]:
@@ -119,13 +132,14 @@ def _file_spot(tree: Tree, target: str, file: str) -> TargetCode:
 def _file(tree: Tree, written: str) -> str:
     """A path from the root or from the current folder, or the end of just one source's path."""
     path = posixpath.normpath(written.replace("\\", "/"))
-    for each in (path, *_from_here(tree, written)):
+    for each in (path, *_from_here(tree, written), _DIFF_SIDE.sub("", path)):
         if tree.digest(each):
             return each
         if tree.files(each):
             raise PassflowError(message("impact.error.folder", folder=each))
-    sources = [file for folder in _CODE for file in tree.files(folder)]
-    found = [file for file in sources if file.endswith(f"/{path}")]
+    sources, tests = ([f for folder in at for f in tree.files(folder)] for at in (_CODE, _TESTS))
+    ending = f"/{path}"
+    found = [f for f in sources if f.endswith(ending)] or [f for f in tests if f.endswith(ending)]
     if len(found) > 1:
         raise _ambiguous(written, found)
     if found:
@@ -144,7 +158,14 @@ def _from_here(tree: Tree, written: str) -> list[str]:
         return []
 
 
-def _routines(model: Model, code: CodeMap, written: str) -> tuple[Routine, ...]:
+def _methods(code: CodeMap, written: str) -> tuple[Routine, ...]:
+    """If it names a class. `Name::Name` is the constructor alone."""
+    *outer, name = written.removesuffix(_ALL_METHODS).split("::")
+    found = (r for r in code.routines() if r.name.startswith(f"{name}::"))
+    return () if outer[-1:] == [name] else tuple(sorted(found, key=lambda r: r.source))
+
+
+def _routines(tree: Tree, model: Model, code: CodeMap, written: str) -> tuple[Routine, ...]:
     entry = model.passes[written].entry_point if written in model.passes else None
     if entry and (routine := code.routine_at(entry)):
         return (routine,)
@@ -161,8 +182,11 @@ def _routines(model: Model, code: CodeMap, written: str) -> tuple[Routine, ...]:
             raise _ambiguous(written, names)
         if found:
             return tuple(sorted(found, key=lambda r: r.source))
-    known = {r.name if len(parts) > 1 else r.name.rpartition("::")[2] for r in every}
-    raise unknown("function", written, sorted({*known, *model.passes}))
+    if any(written in (state, state.rpartition("::")[2]) for state in model.states):
+        raise PassflowError(message("impact.error.state", name=written))
+    known = {part for r in every for part in ([r.name] if len(parts) > 1 else r.name.split("::"))}
+    files = {posixpath.basename(file) for file in tree.files(layout.PASSES, (f"/{written}.cpp",))}
+    raise unknown("function", written, sorted(files or {*known, *model.passes}))
 
 
 def _ambiguous(written: str, choices: Sequence[str]) -> PassflowError:

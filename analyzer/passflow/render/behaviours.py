@@ -72,7 +72,7 @@ def _conditions(group: BehaviourGroup, fmt: Formatter, arches: Sequence[str]) ->
         ]
     if first.was:
         now, was = (
-            fmt.join(settings(when, fmt, arches)) or fmt.say("behaviour.when.always")
+            fmt.join(settings(when, fmt, arches), "clause") or fmt.say("behaviour.when.always")
             for when in (first.when, first.was)
         )
         return [fmt.say("behaviour.when.changed", now=now, was=was)]
@@ -86,7 +86,8 @@ def _conditions(group: BehaviourGroup, fmt: Formatter, arches: Sequence[str]) ->
     has_terms = has_terms and len({change.when.terms for change in group}) == 1
     when = own_opcodes(first.when)[1] if first.replaces or first.verb == "deletes" else first.when
     when = essential(when, most=_MOST_TERMS if has_terms else 0)
-    said = condition(when, fmt, arches) if when.terms else fmt.join(settings(when, fmt, arches))
+    said = fmt.join(settings(when, fmt, arches), "clause")
+    said = condition(when, fmt, arches) if when.terms else said
     return [said and fmt.say("behaviour.when.if", condition=said)]
 
 

@@ -109,7 +109,7 @@ def _when(runner: RunningPass, arches: Sequence[str], fmt: Formatter) -> Markup:
         return fmt.say("impact.runs.unscheduled")
     never = tuple(arch for arch in arches if arch not in runner.arches)
     when = structs.replace(runner.when, never_on=never)
-    needs = fmt.join(settings(when, fmt, arches))
+    needs = fmt.join(settings(when, fmt, arches), "clause")
     key = "default" if runner.by_default else "off"
     said = fmt.say(f"impact.runs.{key}{'_if' if needs else ''}", settings=needs)
     return fmt.say("impact.runs.check", when=said) if runner.in_check else said

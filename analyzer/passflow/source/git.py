@@ -79,7 +79,9 @@ def _unknown_revision(root: Path, rev: str) -> PassflowError:
     if complaint is not None:
         return PassflowError(message("load.revision.unreadable", reason=complaint, **about))
     refs = output.decode(errors="replace").split()
-    if is_shallow(root):
+    if ".." in rev:
+        hint = message("load.hint.range")
+    elif is_shallow(root):
         hint = message("load.hint.shallow")
     elif guess := next((r for r in refs if r.endswith(f"/{rev}")), None) or closest(rev, refs):
         hint = message("load.hint.guess", name=repr(guess))
