@@ -302,9 +302,10 @@ def either(choices: Iterable[Choice]) -> Expr | None:
 
 
 def _weakened(choices: list[Choice]) -> list[Choice]:
-    """With one test less. Last to go is what a predicate asks of an opcode in order to hold."""
+    """With less in their tests. Last to go is the opcode that a predicate needs to hold."""
     if len(choices) > _FEW_CHOICES:
-        return [(None, value) for _, value in choices]
+        few = [(_on_opcodes(t) if t and value != FALSE else None, value) for t, value in choices]
+        return few if few != choices else [(None, value) for _, value in choices]
 
     def rank(choice: Choice) -> tuple[bool, bool, int]:
         test, value = choice
