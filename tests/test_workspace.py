@@ -4,7 +4,7 @@ from passflow.cli.app import COMMANDS
 from passflow.errors import PassflowError
 from passflow.knowledge import layout
 from passflow.source import workers
-from passflow.source.locate import open_sample, open_tree
+from passflow.source.locate import open_sample, open_staged, open_tree
 from passflow.workspace import Workspace
 from tests.helpers import commit, edit, git
 
@@ -39,7 +39,7 @@ def test_the_other_states_of_a_checkout(sample_copy):
     base = workspace.base("target")
     assert (workspace.head, base.head) == (second, first)
     assert scheduled(base) - scheduled(workspace) == {"AutoCast", "ExpandFunction"}
-    assert scheduled(base) - scheduled(workspace.staged()) == {"AutoCast"}
+    assert scheduled(base) - scheduled(Workspace(open_staged(sample_copy))) == {"AutoCast"}
     assert scheduled(workspace.at("HEAD~")) == scheduled(base)
     with pytest.raises(PassflowError, match="the sample has no revisions"):
         Workspace(open_sample()).at("HEAD")

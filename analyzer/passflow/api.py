@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import structs
 
 from passflow.errors import english
-from passflow.extract import load
+from passflow.extract.load import Loader, Meanwhile
 from passflow.model import Model, Pass, Strategy
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
@@ -20,18 +20,14 @@ def load_model(
     declared: bool = False,
     cache: Cache | None = None,
     progress: Callable[[str, int, int], None] = lambda task, done, total: None,
-    meanwhile: load.Meanwhile | None = None,
+    meanwhile: Meanwhile | None = None,
 ) -> Model:
     """Read a tree. With `declared`, skip pass bodies, options and docs, which is much faster.
 
     Raises PassflowError if the tree cannot be analysed. Without a `cache` nothing is kept.
     """
-    model = load.load_model(
-        tree,
-        declared=declared,
-        cache=cache,
-        progress=lambda task, done, total: progress(english(task), done, total),
-        meanwhile=meanwhile,
+    model = Loader(tree, cache or Cache(), {}).model(
+        declared, lambda task, done, total: progress(english(task), done, total), meanwhile
     )
     return structs.replace(
         _gaps_in_english(model),

@@ -17,7 +17,7 @@ from passflow.model import Model
 from passflow.model.message import message
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache, analyses_version
-from passflow.source.locate import open_staged, open_tree
+from passflow.source.locate import open_tree
 from passflow.source.tree import Tree
 
 if TYPE_CHECKING:
@@ -191,10 +191,6 @@ class Workspace:
     def at(self, rev: str) -> "Workspace":
         """The same checkout at another revision."""
         return self._beside(open_tree(self._checkout(), rev))
-
-    def staged(self) -> "Workspace":
-        """What the next commit will hold."""
-        return self._beside(open_staged(self._checkout()))
 
     def base(self, rev: str) -> "Workspace | None":
         """The commit at which this tree left `rev`. None before the first commit."""

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from passflow.errors import PassflowError
-from passflow.extract.options import option_files, read_options
+from passflow.extract.options import OPTION_FILES, read_options
 from passflow.knowledge import layout
 from passflow.knowledge import options as known
 from passflow.model import Place, Text
@@ -167,7 +167,7 @@ def test_early_trees_keep_options_in_a_second_file(tmp_path):
 def test_missing_and_broken_files(tmp_path):
     tree = FolderTree(tmp_path)
     assert read_options(tree) == {}
-    assert set(FILES) <= set(option_files(tree))
+    assert set(FILES) <= set(OPTION_FILES)
     assert read(tmp_path, {layout.CONFIG_SCHEMA: "[1]"})["pass.width"].description is None
     with pytest.raises(PassflowError, match="not valid JSON"):
         read(tmp_path, {layout.CONFIG: "{"})

@@ -27,9 +27,9 @@ def test_each_rule_gives_edges_with_its_place():
     assert len(edges.rule_graph(MODEL).edges["B", "C"]["edges"]) == 2
 
 
-def test_the_closure():
-    graph = edges.rule_graph(MODEL)
-    assert ["".join(pair) for pair in edges.closure(graph)] == ["AB", "AC", "AD", "BC", "BD", "CD"]
+def test_predecessors_are_transitive():
+    ahead = edges.declared_predecessors(MODEL)
+    assert [sorted(ahead[name]) for name in "ABCD"] == [[], ["A"], ["A", "B"], ["A", "B", "C"]]
 
 
 def test_a_path_is_a_chain_of_rules():
@@ -38,6 +38,6 @@ def test_a_path_is_a_chain_of_rules():
     assert edges.rule_path(graph, "D", "A") == edges.rule_path(graph, "A", "Nobody") == []
 
 
-def test_a_cycle_shows_in_the_closure():
+def test_a_pass_on_a_cycle_precedes_itself():
     model = toy_model("A B", {"A": {"requires": ("B",)}, "B": {"requires": ("A",)}})
-    assert ("A", "A") in edges.closure(edges.rule_graph(model))
+    assert "A" in edges.declared_predecessors(model)["A"]

@@ -14,8 +14,8 @@ from passflow.model import Model, message
 from passflow.wording import word
 
 if TYPE_CHECKING:
-    from passflow.runs import RealRun
     from passflow.runs.driver.recorder import Recording
+    from passflow.runs.facts import RealRun
     from passflow.runs.trace import Traces
 
 EXAMPLES = (

@@ -10,7 +10,7 @@ from msgspec import structs
 from passflow.extract.declared import read_declared
 from passflow.model import Fact, Model, Option, Purpose
 from passflow.model.invariant import Invariant, Omission
-from passflow.progress import Progress, silent
+from passflow.progress import Progress
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
 
@@ -25,23 +25,6 @@ Meanwhile = Callable[[Model, Cache], object]
 class _Descriptions(Fact, frozen=True):
     options: dict[str, Option]
     purposes: dict[str, tuple[Purpose, ...]]
-
-
-def load_model(
-    tree: Tree,
-    *,
-    declared: bool = False,
-    cache: Cache | None = None,
-    progress: Progress = silent,
-    meanwhile: Meanwhile | None = None,
-    options: Mapping[str, str] | None = None,
-) -> Model:
-    """Read a tree. With `declared`, skip pass bodies, options and docs, which is much faster.
-
-    `options` holds values, as JSON, that stand in for the defaults of these dotted keys.
-    Raises PassflowError if the tree cannot be analysed. Without a `cache` nothing is kept.
-    """
-    return Loader(tree, cache or Cache(), options or {}).model(declared, progress, meanwhile)
 
 
 class Loader:
@@ -97,7 +80,7 @@ class Loader:
     def _with_state_flow(self, progress: Progress, meanwhile: Meanwhile | None) -> Model:
         from passflow.extract.flow.files import candidate_files
         from passflow.extract.flow.stored import StoredModel
-        from passflow.extract.options import option_files
+        from passflow.extract.options import OPTION_FILES
 
         tree, cache, model = self._tree, self._cache, self._declared
 
@@ -116,18 +99,18 @@ class Loader:
 
             return link(survey, self._described.options, self._overrides, cache, progress)
 
-        files = tree.fingerprint((*candidate_files(tree), *option_files(tree)))
+        files = tree.fingerprint((*candidate_files(tree), *OPTION_FILES))
         key = files + msgspec.json.encode((model, self._overrides)).decode()
         return cache.memo("flow", key, StoredModel, infer).model()
 
 
 def _descriptions(tree: Tree, model: Model, cache: Cache) -> _Descriptions:
-    from passflow.extract.options import option_files, read_options
+    from passflow.extract.options import OPTION_FILES, read_options
     from passflow.extract.prose.purposes import purpose_files, read_purposes
 
     options = cache.memo(
         "options",
-        tree.fingerprint(option_files(tree)),
+        tree.fingerprint(OPTION_FILES),
         dict[str, Option],
         lambda: read_options(tree),
     )

@@ -62,13 +62,6 @@ def rule_graph(model: Model) -> "nx.DiGraph[str]":
     return graph
 
 
-def closure(graph: "nx.DiGraph[str]") -> list[tuple[str, str]]:
-    """Every (before, after) that follows from the rules. A pass on a cycle precedes itself."""
-    import networkx as nx
-
-    return sorted(nx.transitive_closure(graph, reflexive=False).edges)
-
-
 def rule_path(graph: "nx.DiGraph[str]", before: str, after: str) -> list[DeclaredDependency]:
     """A shortest chain of rules that puts `before` ahead of `after`; empty if there is none."""
     import networkx as nx

@@ -39,12 +39,6 @@ def head_of(tree: Tree) -> str | None:
     return git.resolve(tree.root, "HEAD")
 
 
-def describe(root: Path, commit: str) -> Commit:
-    return _parse(git.run(root, "log", *_PLAINLY, "--encoding=UTF-8", _FORMAT, "-z", "-1", commit))[
-        0
-    ]
-
-
 def commits(root: Path, head: str, paths: Sequence[str], changing: str = "") -> list[Commit]:
     """The commits of the main line up to `head` that change `paths`, oldest first.
 

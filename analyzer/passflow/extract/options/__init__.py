@@ -13,18 +13,17 @@ from passflow.source.tree import Tree
 _Path = tuple[str, ...]
 
 
-def option_files(tree: Tree) -> list[str]:
-    """Every file that `read_options` looks at, whether or not the tree has it."""
-    return [
-        *known.FILES,
-        layout.CONFIG_SCHEMA,
-        *known.KEY_HEADERS,
-        known.LOADER,
-        *known.OPERATION_BUILDERS,
-        known.OPERATION_HEADER,
-        *known.PYTHON_MODULES,
-        known.GLOBAL_READER,
-    ]
+OPTION_FILES = (
+    *known.FILES,
+    layout.CONFIG_SCHEMA,
+    *known.KEY_HEADERS,
+    known.LOADER,
+    *known.OPERATION_BUILDERS,
+    known.OPERATION_HEADER,
+    *known.PYTHON_MODULES,
+    known.GLOBAL_READER,
+)
+"""Every file that `read_options` looks at, whether or not the tree has it."""
 
 
 def read_options(tree: Tree) -> dict[str, Option]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from passflow import limits
 from passflow.errors import PassflowError
 from passflow.knowledge import layout, prose
-from passflow.knowledge.options import FILES as OPTION_FILES
+from passflow.knowledge.options import FILES as CONFIG_FILES
 from passflow.model import Model, message
 from passflow.model.prose import CodeProse, DocFacts, Prose
 from passflow.source.cache import Cache
@@ -35,7 +35,7 @@ def read_prose(tree: Tree, model: Model, cache: Cache, docs: Sequence[Path] = ()
 
     def facts(source: Tree, paths: list[str], prefix: str) -> DocFacts:
         passes = sorted(model.passes)
-        key = repr((source.fingerprint(paths), tree.fingerprint(OPTION_FILES), prefix, passes))
+        key = repr((source.fingerprint(paths), tree.fingerprint(CONFIG_FILES), prefix, passes))
         read = partial(_read_docs, source, paths, prefix, passes, tree)
         return cache.memo("docs", key, DocFacts, read)
 

@@ -12,7 +12,7 @@ from passflow.render.formatter import Formatter
 from passflow.render.runs.phrases import change_lines, counted, in_a_row, node_name, say
 from passflow.render.terminal import indented, padding, wrap
 from passflow.report.real_run import first_problems, telling_orders, unpredicted, worth_tracing
-from passflow.runs import DumpChange, Failure, Order, RealRun
+from passflow.runs.facts import DumpChange, Failure, Order, RealRun
 from passflow.wording import word
 
 _BAR_CELLS = 40
