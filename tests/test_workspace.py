@@ -25,7 +25,7 @@ def test_what_was_read_ahead_is_not_read_again(monkeypatch):
     expected = Workspace(open_sample()).prose()
     workspace = Workspace(open_sample())
     workspace.model(ahead=Workspace.prose)
-    monkeypatch.delattr("passflow.extract.code_prose.read_code_prose")
+    monkeypatch.delattr("passflow.extract.prose.code.read_code_prose")
     assert workspace.prose() == expected
 
 
