@@ -41,10 +41,11 @@ def test_two_writes_at_one_place_have_only_their_common_tests():
     assert ([term.code for term in found.when.terms], found.value) == (["g.parts"], "")
 
 
-def test_a_part_that_is_left_at_its_defaults_is_written_where_it_is_stored():
-    ir = IR.replace("struct Span {", "struct Span { Span() : begin(Next()) {}")
-    found = access(work("Span fresh;\na.results[0]->span = fresh;", ir=ir), "begin")
-    assert found.source == access(work("\na.results[0]->id = 1;", ir=ir), "id").source
+def test_a_member_that_is_left_at_its_initial_value_is_not_originated():
+    ir = IR.replace("struct Span {", "struct Span { Span(int at = 0) : begin(at) {}")
+    found = work("Span fresh; fresh.end = 1; a.results[0]->span = fresh;", ir=ir)
+    written = {a.state for a in found.accesses if a.mode == "write"}
+    assert written == {"Value::span", "Span::end"}
 
 
 TIDY = """enum class Stage { EARLY, LATE }; Stage stage;

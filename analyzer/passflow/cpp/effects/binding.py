@@ -210,12 +210,10 @@ class Binding:
             elif type(source) is Origin and source.key is not None:
                 bound.append(Origin("", self.expr(source.key)))
             elif type(source) is PartWrite and not source.function and self.frame.is_client:
-                is_default = not self.callee.is_routine and not self.arguments
-                bound.append(
-                    PartWrite(
-                        source.state, source.effect, self.frame.function.id, self.line, is_default
-                    )
-                )
+                # What a constructor without arguments sets is only an initial value.
+                if self.callee.is_routine or self.arguments:
+                    where = self.frame.function.id, self.line
+                    bound.append(PartWrite(source.state, source.effect, *where))
             else:
                 bound.append(source)
         return tuple(bound) if len(bound) < 2 else tuple(dict.fromkeys(bound))

@@ -35,8 +35,6 @@ class PartWrite(Record, frozen=True, tag=21):
     function: int
     """Where a client does it; 0 as long as only the library is involved."""
     line: int
-    by_default: bool = False
-    """A constructor without arguments does it."""
 
 
 Source = Origin | PartWrite | Param | Var | Literal["computed", "null", "constant"]

@@ -50,7 +50,6 @@ def _access(reach: Reach, terms: Terms, part: CodePart, hits: list[Hit]) -> Acce
             -chips,
             is_remote,
             hit.key[3] == "originate" and not _overwrites(reach, hit),
-            hit.part is not None and hit.part.by_default,
             len(hit.event.trail) > 2,
         )
 
@@ -89,7 +88,7 @@ def _access(reach: Reach, terms: Terms, part: CodePart, hits: list[Hit]) -> Acce
 
 def _filled_in(hit: Hit) -> int:
     """The function of a pass that fills in the part which this stores, or 0."""
-    return 0 if hit.part is None or hit.part.by_default else hit.part.function
+    return hit.part.function if hit.part else 0
 
 
 def _chain(reach: Reach, part: CodePart, hit: Hit) -> tuple[Call, ...]:

@@ -386,4 +386,4 @@ def _effects(event: Event, sources: Set[Source], has_itself: bool) -> tuple[Effe
 
 
 def _earliest(part: PartWrite) -> tuple[object, ...]:
-    return part.by_default, not part.function, part.function, part.line, part.state, part.effect
+    return not part.function, part.function, part.line, part.state, part.effect
