@@ -120,7 +120,7 @@ def test_the_command_shows_both_values_and_ends_with_1(cli, tmp_path):
     status, out, _ = cli("verify", "--sample", "--run", tmp_path / "a", "--against", tmp_path / "b")
 
     assert (status, out.startswith("The graphs first differ after AutoCast.")) == (1, True)
-    assert "tensor.shape on 1, such as [2,2]" in out
+    assert "tensor.shape on 1 node: [2,2]" in out
     assert (
         cli("verify", "--sample", "--run", tmp_path / "a", "--against", tmp_path / "a").status == 0
     )
