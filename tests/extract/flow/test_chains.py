@@ -149,3 +149,16 @@ def test_the_librarys_tests_before_one_of_its_reads_are_not_those_of_the_call():
     many = "g.top; n.results; n.GetNotes(); n.Has(Keys::hot); n.Kill(); n.Paint(1); g.Sort();"
     found = work("if (x) Weigh(a, g);", ir=ir.replace("Log(n);", many))
     assert [term.code for term in access(found, "parts", "read").when.terms] == ["x"]
+
+
+def test_a_step_does_only_what_lies_behind_the_calls_that_its_flag_selects():
+    helpers = """void Hot(Node& n) { n.Put(Keys::hot, 1); }
+        void Cold(Node& n) { n.Put(Keys::cold, 1); }
+        void Either(Node& n, bool hot) { if (hot) Hot(n); else Cold(n); }
+        void Make(Graph& g, Opcode code) { g.Add(code); }
+        void First(Graph& g, Node& n) { Either(n, true); Make(g, Opcode::OP_ADD); }
+        void Again(Graph& g, Node& n) { Either(n, false); Make(g, Opcode::OP_LOAD); }"""
+    found = work("First(g, a);\nAgain(g, a);", helpers)
+    (step,) = (step for step in found.steps if step.function == "Again")
+    created = [found.rewrites[at].opcode for at in step.rewrites]
+    assert (step.writes, created) == (("Graph::nodes_", "Keys::cold"), ["Opcode::OP_LOAD"])

@@ -2,16 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import partial
 
 from msgspec import structs
 
-from passflow.cpp.effects.feasibility import argument_tests
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import Way
-from passflow.cpp.effects.substitution import substitute
 from passflow.cpp.effects.summary import NEVER, Span
-from passflow.cpp.effects.symbolic import FALSE, Const, Expr, Param
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.reach import CallTree, Hit, Reach
 from passflow.model import Branch, Rewrite, Step
@@ -27,7 +23,7 @@ class Outline:
         reach: Reach,
         entry: int,
         hits: Iterable[Hit],
-        rewrites: Sequence[tuple[int, Rewrite]],
+        rewrites: Sequence[tuple[list[Hit], Rewrite]],
     ) -> None:
         self._reach, self._entry, self._rewrites = reach, entry, rewrites
         self._writes: dict[int, list[Hit]] = {}
@@ -35,35 +31,15 @@ class Outline:
             if hit.key[2] == "write" and hit.key[0] != "opcode" and not hit.created:
                 self._writes.setdefault(hit.function, []).append(hit)
 
-    def _written(
-        self, functions: Collection[int], worlds: int, first: Way | None = None
-    ) -> tuple[str, ...]:
-        """What these functions write when they call only each other, after the call `first`."""
-        hits = (hit for function in functions for hit in self._writes.get(function, ()))
-        live = (
-            hit for hit in hits if hit.worlds & worlds and not self._is_off(hit, functions, first)
-        )
-        return tuple(dict.fromkeys(hit.key[1] for hit in live))
-
-    def _is_off(self, hit: Hit, functions: Collection[int], first: Way | None) -> bool:
-        """Whether a constant that these callers pass rules it out, though others pass another."""
-        given = partial(self._given, functions, first, 0, hit.function)
-        tests = argument_tests(hit.rows, hit.event.guard)
-        return any(substitute(test, given, 0) == FALSE for test in tests)
-
-    def _given(
-        self, callers: Collection[int], first: Way | None, depth: int, function: int, index: int
-    ) -> Expr | None:
-        """The one constant that they pass for a parameter."""
-        found: set[Expr | None] = set()
-        for way in self._reach.run.ways.get(function, ()) if depth < _DEEPEST_STEP else ():
-            if way == first or way.caller in callers:
-                value = next((a.expr for a in way.edge.arguments if a.index == index), None)
-                if type(value) is Param:
-                    value = self._given(callers, first, depth + 1, way.caller, value.index)
-                found.add(value)
-        value = found.pop() if len(found) == 1 else None
-        return value if type(value) is Const else None
+    def _written(self, calls: Iterable[Way], worlds: int) -> tuple[str, ...]:
+        """What these calls write, with the arguments that they pass."""
+        written: dict[str, None] = {}
+        for call in calls:
+            for function in self._reach.tree([call.edge.callee], worlds):
+                for hit in self._writes.get(function, ()):
+                    if hit.key[1] not in written and self._reach.leads_to(call, hit, worlds):
+                        written[hit.key[1]] = None
+        return tuple(written)
 
     def steps(self, terms: Terms) -> tuple[Step, ...]:
         """The calls that carry the work by default; if there are none, under any options."""
@@ -86,12 +62,11 @@ class Outline:
 
     def _step(self, terms: Terms, way: Way, depth: int, worlds: int) -> Step:
         reach, call = self._reach, self._reach.call(way)
-        below = reach.tree([way.edge.callee], way.worlds & worlds)
-        is_default = bool(worlds == reach.run.worlds.default)
+        worlds &= way.worlds
         rewrites = [
             at
-            for at, (function, rewrite) in enumerate(self._rewrites)
-            if function in below and rewrite.when.by_default >= is_default
+            for at, (hits, _) in enumerate(self._rewrites)
+            if any(reach.leads_to(way, hit, worlds) for hit in hits)
         ]
         guards = list(chain(reach.run.summaries[way.caller].guards, way.edge.guard))
         return Step(
@@ -100,7 +75,7 @@ class Outline:
             reach.place(way.edge.callee, 0),
             depth,
             terms.condition(way.caller, guards, way.worlds),
-            self._written(below, way.worlds & worlds, way),
+            self._written([way], worlds),
             tuple(rewrites),
         )
 
@@ -108,12 +83,12 @@ class Outline:
         """Those that change the graph, then the largest. A mere wrapper is opened up."""
         reach = self._reach
         weight: Counter[int] = Counter()
-        changing = {function for function, _ in self._rewrites}
+        changing = {hits[0].function for hits, _ in self._rewrites}
         for function, way in reversed(tree.items()):
             weight[function] += (1 + reach.run.summaries[function].calls) * reach.is_client(
                 function
             )
-            if self._written((function,), worlds):
+            if any(hit.worlds & worlds for hit in self._writes.get(function, ())):
                 changing.add(function)
             if way is not None:
                 weight[way.caller] += weight[function]
@@ -173,7 +148,7 @@ class Outline:
         )
         writes = (
             *(hit.key[1] for hit in here if hit.worlds & worlds),
-            *self._written(below, worlds),
+            *self._written(ways, worlds),
         )
         own = chain(reach.run.summaries[function].guards, span.guard, span.outer)
         truths = (reach.run.truth(guard.test, function) for guard in own if guard.kind != "loop")

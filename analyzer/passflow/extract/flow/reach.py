@@ -44,6 +44,15 @@ class Hit(NamedTuple):
     def guards(self) -> list[Guard]:
         return list(chain(self.rows, self.event.guard))
 
+    def is_removal(self) -> bool:
+        """Whether an operation is deleted, or loses its opcode."""
+        return self.key[0] == "opcode" and self.key[3] == "remove"
+
+    def passed_name(self) -> Expr | None:
+        """What says which state it is, if that depends on the caller."""
+        name = self.event.holder if self.is_removal() else self.event.key
+        return name if name is not None and symbolic.holds_parameter(name) else None
+
 
 class Reach:
     def __init__(self, survey: Survey, run: Propagation) -> None:
@@ -143,29 +152,36 @@ class Reach:
         return ways
 
     def ways_to_hit(self, hit: Hit, entries: Sequence[int], general: bool) -> list[Way] | None:
-        event = hit.event
-        names = event.holder if hit.key[::3] == ("opcode", "remove") else event.key
-        is_named_by_caller = names is not None and symbolic.holds_parameter(names)
-        if not is_named_by_caller and not argument_tests(hit.rows, event.guard):
+        name = hit.passed_name()
+        if name is None and not argument_tests(hit.rows, hit.event.guard):
             return self.ways_to(hit.function, hit.worlds, entries, general)
-        key = hit.function, hit.worlds, tuple(entries), general, hit.key, event.guard, names
+        key = hit.function, hit.worlds, tuple(entries), general, hit.key, hit.event.guard, name
         if key not in self._chains:
-            goal = partial(self._worlds_of, hit, is_named_by_caller)
+            goal = partial(self._worlds_of, hit)
             self._chains[key] = self.ways_to(hit.function, hit.worlds, entries, general, goal)
         return self._chains[key]
 
-    def _worlds_of(self, hit: Hit, is_named_by_caller: bool, values: Evaluator) -> int:
+    def leads_to(self, first: Way, hit: Hit, worlds: int) -> bool:
+        """Whether a call can get to a hit in one of these worlds, without general routines."""
+        below = self.tree([first.edge.callee], worlds)
+        if hit.function not in below or not hit.worlds & worlds:
+            return False
+        goal, worlds = partial(self._worlds_of, hit), hit.worlds & worlds
+        ways = feasible_chain(
+            self.run, hit.function, goal, worlds, lambda to: [first, *_path(below, to)], below
+        )
+        return ways is not None
+
+    def _worlds_of(self, hit: Hit, values: Evaluator) -> int:
         """Those in which a hit happens, if parameters have these values."""
         function, event = hit.function, hit.event
         worlds = worlds_under(values, function, hit.rows, event.guard)
-        if not worlds or not is_named_by_caller:
+        if not worlds or (name := hit.passed_name()) is None:
             return worlds
         known = self.run.known_at(hit.rows, event.guard) if event.mode == "write" else NOTHING_KNOWN
-        if hit.key[::3] == ("opcode", "remove"):
-            return _matched(values.values(event.holder, function, known), worlds).get(hit.key[1], 0)
-        return self._named(values.values(event.key, function, known), event, worlds).get(
-            hit.key[1], 0
-        )
+        given = values.values(name, function, known)
+        named = _matched(given, worlds) if hit.is_removal() else self._named(given, event, worlds)
+        return named.get(hit.key[1], 0)
 
     def ways_to_boundary(self, entry: EntryPoint, entries: Sequence[int]) -> list[Way] | None:
         """The shortest chain whose last call does not enter a general routine, and passes it the
@@ -202,11 +218,7 @@ class Reach:
         for among in (preferred & -preferred, worlds, self.run.worlds.all):
             tree = self.tree(entries, among, general)
             if function in tree:
-                ways = []
-                while (way := tree[function]) is not None:
-                    ways.append(way)
-                    function = way.caller
-                return ways[::-1]
+                return _path(tree, function)
         return []
 
     def place(self, function: int, line: int) -> Place:
@@ -340,6 +352,14 @@ class Reach:
     def _key_of(self, source: Source) -> str | None:
         key = symbolic.plain(source.key) if type(source) is Origin and source.key else None
         return self.survey.key_name(str(key.value)) if type(key) is Const else None
+
+
+def _path(tree: CallTree, function: int) -> list[Way]:
+    ways = []
+    while (way := tree[function]) is not None:
+        ways.append(way)
+        function = way.caller
+    return ways[::-1]
 
 
 def _is_an_operations(sources: Set[Source]) -> bool:

@@ -15,14 +15,14 @@ RewriteAction = Literal["creates", "converts", "deletes"]
 
 def rewrites_of(
     reach: Reach, terms: Terms, entries: Sequence[int], hits: Iterable[Hit]
-) -> list[tuple[int, Rewrite]]:
-    """Each with the function that has it. Those that run by default come first."""
+) -> list[tuple[list[Hit], Rewrite]]:
+    """Each with its hits. Those that run by default come first."""
     lines: dict[tuple[RewriteAction, str, int, int], list[Hit]] = {}
     for hit in hits:
         action = _action(reach, hit)
         if action and reach.ways_to_hit(hit, entries, False) is not None:
             lines.setdefault((action, hit.key[1], hit.function, hit.event.line), []).append(hit)
-    found = [(key[2], _rewrite(reach, terms, entries, key[0], same)) for key, same in lines.items()]
+    found = [(same, _rewrite(reach, terms, entries, key[0], same)) for key, same in lines.items()]
     return sorted(found, key=lambda each: (not each[1].when.by_default, each[1].source))
 
 
