@@ -81,6 +81,10 @@ def test_an_edit_summarises_only_what_depends_on_it(
     )
     load(sample_copy, cache)
     assert done == ["InsertSync::RunOnFunction"]
+    # Many names hold these letters, and none is this name.
+    path.write_text(path.read_text("utf-8") + "\nstatic int Opera() { return 0; }\n")
+    load(sample_copy, cache)
+    assert done == ["InsertSync::RunOnFunction"]
 
 
 CHIPS = ("OLD", "NEW", "LITE")

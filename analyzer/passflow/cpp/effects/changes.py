@@ -14,6 +14,8 @@ from passflow.cpp.facts import FileFacts, FunctionFacts, Record, VariableFacts
 from passflow.cpp.symbols import Function, function_id
 
 _WORD = re.compile(r"\w+")
+_WORD_START = re.compile(rb"(?<!\w)|(?<=\\\w)")
+"""In JSON, where a line break before a word is written with a letter."""
 _MOST_NAMES = 400
 """With more changed declarations than this, to search for their users costs more than it saves."""
 
@@ -79,10 +81,19 @@ def _edited(
     names |= _declared_with(program, types)
     if len(names) > _MOST_NAMES:
         return None
-    if names:
-        used = re.compile("|".join(map(re.escape, sorted(names))).encode())
-        edited |= {id for id, f in program.functions.items() if used.search(_text(f))}
-    return edited
+    return edited.union(_users(program, names) if names else ())
+
+
+def _users(program: Program, names: Set[str]) -> Iterator[int]:
+    """The functions that spell one of these. Only a decoded body shows where its words end."""
+    any_name = "|".join(map(re.escape, sorted(names))).encode()
+    part, word = re.compile(any_name), re.compile(rb"(?:%s)(?!\w)" % any_name)
+    for id, function in program.functions.items():
+        header, body = _header(function), function.facts.body
+        if part.search(body) or part.search(header):
+            text = b"%s %s" % (header, msgspec.json.encode(msgspec.msgpack.decode(body)))
+            if any(_WORD_START.match(text, found.start()) for found in word.finditer(text)):
+                yield id
 
 
 def _bodies(facts: FileFacts) -> set[tuple[int, bytes]]:
@@ -152,12 +163,10 @@ def _declared_with(program: Program, types: Set[str]) -> set[str]:
     return names
 
 
-def _text(function: Function) -> bytes:
+def _header(function: Function) -> bytes:
     facts = function.facts
-    header = " ".join(
-        (function.scope, facts.name, facts.returns, *(p.type for p in facts.parameters))
-    )
-    return header.encode() + facts.body
+    types = [parameter.type for parameter in facts.parameters]
+    return " ".join((function.scope, facts.name, facts.returns, *types)).encode()
 
 
 def _dependents(stored: Mapping[int, Stored], edited: Set[int]) -> set[int]:

@@ -48,6 +48,7 @@ class Summaries:
         self._doubtful = {id: earlier[id] for id in doubtful - edited if id in earlier}
         self._earlier = earlier
         self._decoded: dict[int, Summary] = {}
+        self._same: dict[int, bool] = {}
         # Cycles are found as Tarjan finds strongly connected components.
         self._open: dict[int, int] = {}
         self._lowest: list[int] = []
@@ -84,23 +85,30 @@ class Summaries:
         return found
 
     def _of_callee(self, callee: Function) -> Summary | None:
+        self._inputs[-1][callee.id] = None
+        return self[callee.id] if self._settle(callee) else None
+
+    def _settle(self, callee: Function) -> bool:
+        """Have its summary made. False if it lies on a cycle with its caller."""
         id = callee.id
-        self._inputs[-1][id] = None
         if id in self._cycle:
-            return None
+            return False
         if id not in self.valid and id not in self._open:
             self._visit(callee)
         if id in self._open:
             self._lowest[-1] = min(self._lowest[-1], self._open[id])
-            return None
-        return self[id]
+        return id not in self._open
 
     def _visit(self, function: Function) -> None:
         """Summarise a function. One on a cycle stays open until the whole cycle is known."""
         id, position = function.id, len(self._open)
         self._open[id] = position
         self._lowest.append(position)
-        summary, inputs = self._reused(id) or self._summarise(function)
+        if self._still_holds(id):
+            del self._open[id], self._lowest[-1]
+            self.valid[id] = self.made[id] = self._doubtful[id]
+            return
+        summary, inputs = self._summarise(function)
         lowest = self._lowest.pop()
         if lowest < position:
             self._lowest[-1] = min(self._lowest[-1], lowest)
@@ -121,24 +129,24 @@ class Summaries:
         summary = summarise(self.program, function, self._of_callee)
         return summary, tuple(self._inputs.pop())
 
-    def _reused(self, id: int) -> tuple[Summary, tuple[int, ...]] | None:
-        """An earlier summary, if all that its callees show of themselves is as it was."""
+    def _still_holds(self, id: int) -> bool:
+        """Whether it has an earlier summary, and all that its callees show is as it was."""
         earlier = self._doubtful.get(id)
         if earlier is None or earlier.on_cycle:
-            return None
-        self._inputs.append({})
-        try:
-            for callee in earlier.inputs:
-                function = self.program.functions.get(callee)
-                now = self._of_callee(function) if function else None
-                was = self._earlier[callee]
-                if now is None or (
-                    self.valid[callee] != was and _decode(was.summary).interface != now.interface
-                ):
-                    return None
-        finally:
-            self._inputs.pop()
-        return _decode(earlier.summary), earlier.inputs
+            return False
+        for callee in earlier.inputs:
+            function = self.program.functions.get(callee)
+            if function is None or not self._settle(function) or not self._looks_the_same(callee):
+                return False
+        return True
+
+    def _looks_the_same(self, id: int) -> bool:
+        if id not in self._same:
+            was = self._earlier[id]
+            self._same[id] = self.valid[id] == was or (
+                _decode(was.summary).interface == self[id].interface
+            )
+        return self._same[id]
 
     def _keep(self, id: int, summary: Summary, inputs: tuple[int, ...], on_cycle: bool) -> None:
         callees = tuple(dict.fromkeys((*inputs, *(edge.callee for edge in summary.edges))))
