@@ -10,7 +10,8 @@ from msgspec import structs
 from passflow.cpp.effects.summary import Origin
 from passflow.cpp.effects.symbolic import Const, Var
 from passflow.cpp.effects.terms import Terms, shown
-from passflow.extract.flow.reach import AccessKey, Hit, Reach
+from passflow.extract.flow.hits import AccessKey, Hit
+from passflow.extract.flow.reach import Reach
 from passflow.model import Access, Call, Condition, Effect, Site
 
 _WEAKER: dict[Effect, tuple[Effect, ...]] = {"test": ("use",), "copy": ("use", "originate")}

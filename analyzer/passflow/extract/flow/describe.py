@@ -12,6 +12,7 @@ from passflow.cpp.effects.symbolic import Const, Key
 from passflow.cpp.effects.terms import Terms
 from passflow.extract.flow.accesses import CodePart, accesses_of, strongest
 from passflow.extract.flow.gaps import gaps_of
+from passflow.extract.flow.hits import AccessKey, Hit
 from passflow.extract.flow.incidental import (
     Below,
     GeneralRoutines,
@@ -20,7 +21,7 @@ from passflow.extract.flow.incidental import (
     is_usual,
 )
 from passflow.extract.flow.outline import Outline
-from passflow.extract.flow.reach import AccessKey, CallTree, Hit, Reach
+from passflow.extract.flow.reach import CallTree, Reach
 from passflow.extract.flow.refusals import refusals_of
 from passflow.extract.flow.rewrites import rewrites_of
 from passflow.extract.flow.roots import PassRoot
@@ -40,7 +41,7 @@ def describe(
     run = run_pass(survey, root, defaults, boundary(survey))
     reach, terms = Reach(survey, run), Terms(run, survey.key_name)
     entry, every = [root.entry.id], run.worlds.all
-    hits = {id: list(reach.hits(id)) for id in run.reach}
+    hits = {id: list(reach.hits.of(id)) for id in run.reach}
     if any(
         hit.created and hit.key[0] == "opcode"
         for id in reach.tree(entry, every)

@@ -9,7 +9,8 @@ from passflow.cpp.effects.propagation import Boundary, EntryPoint, Unconditional
 from passflow.cpp.effects.summary import Edge
 from passflow.cpp.effects.terms import Terms
 from passflow.cpp.effects.worlds import Worlds
-from passflow.extract.flow.reach import Hit, Reach
+from passflow.extract.flow.hits import Hit
+from passflow.extract.flow.reach import Reach
 from passflow.extract.flow.refusals import refusals_of
 from passflow.extract.flow.roots import in_back_end, is_loader, is_printer
 from passflow.extract.flow.survey import Survey
@@ -36,7 +37,7 @@ def _hits(
     reach = _reach(survey, entries, defaults, stops)
     for id in reach.tree(entries, reach.run.worlds.all, general=True):
         owner = program.functions[id].owner
-        for hit in reach.hits(id, mode=mode) if id in reach.run.reach else ():
+        for hit in reach.hits.of(id, mode=mode) if id in reach.run.reach else ():
             part = hit.part
             yield (
                 hit,

@@ -10,7 +10,8 @@ from passflow.cpp.effects.summary import Edge
 from passflow.cpp.effects.symbolic import Const, Param
 from passflow.cpp.effects.worlds import Worlds
 from passflow.extract.flow.gaps import gaps_of
-from passflow.extract.flow.reach import AccessKey, Hit, Reach
+from passflow.extract.flow.hits import AccessKey, Hit
+from passflow.extract.flow.reach import Reach
 from passflow.extract.flow.survey import Survey
 from passflow.knowledge import flow
 from passflow.model import Call, Unresolved
@@ -114,7 +115,7 @@ class GeneralRoutines:
             routine.functions.append(function)
             routine.gaps.extend(gaps_of(reach, function))
             for hit in (
-                reach.hits(function, function != entry.function) if function in usual else ()
+                reach.hits.of(function, function != entry.function) if function in usual else ()
             ):
                 if hit.worlds & worlds.default and is_usual(reach, hit):
                     _note(reach, routine.accesses, hit)

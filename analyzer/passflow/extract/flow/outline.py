@@ -9,7 +9,8 @@ from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import Way
 from passflow.cpp.effects.summary import NEVER, Span
 from passflow.cpp.effects.terms import Terms
-from passflow.extract.flow.reach import CallTree, Hit, Reach
+from passflow.extract.flow.hits import Hit
+from passflow.extract.flow.reach import CallTree, Reach
 from passflow.model import Branch, Rewrite, Step
 
 _MOST_STEPS = 12

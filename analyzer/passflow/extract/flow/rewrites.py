@@ -7,7 +7,8 @@ from msgspec import structs
 
 from passflow.cpp.effects.symbolic import Read
 from passflow.cpp.effects.terms import Terms
-from passflow.extract.flow.reach import Hit, Reach
+from passflow.extract.flow.hits import Hit
+from passflow.extract.flow.reach import Reach
 from passflow.model import Rewrite
 
 RewriteAction = Literal["creates", "converts", "deletes"]
