@@ -46,6 +46,9 @@ class InvariantCheck:
             if not names.meanings(name):
                 raise names.refusal(name, False)
         for name in invariant.when:
+            # It would stand for the list that it adds the object to, which nobody means.
+            if built := names.built_by(name):
+                raise PassflowError(message("invariants.error.builder", name=name, built=built))
             if not (classes := self._classes(name)):
                 raise names.refusal(name, True)
             if not any(map(self._follower, classes)):

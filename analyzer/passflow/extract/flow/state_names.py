@@ -47,12 +47,18 @@ class StateNames:
         """Why a name stands for nothing."""
         entities = [cls.name for cls in self._classes if cls.role == ENTITY]
         if name.startswith(NEW) and may_be_class:
-            return unknown("class", name.removeprefix(NEW), entities)
+            short = name.removeprefix(NEW)
+            if short.rpartition("::")[2] not in self._ir.opcodes:
+                return unknown("class", short, [e for e in entities if short in e] or entities)
+        if name.removeprefix(NEW).rpartition("::")[2] in self._ir.opcodes:
+            return PassflowError(message("invariants.error.opcode", name=name.removeprefix(NEW)))
         if name.startswith(NEW) or name in entities:
             why = "class_without_new" if may_be_class else "class_in_also"
             return PassflowError(message(f"invariants.error.{why}", name=name))
         if self._methods(name):
             return PassflowError(message("invariants.error.writes_nothing", name=repr(name)))
+        if any(f"::{f.label}".endswith(f"::{name}") for f in self._program.functions.values()):
+            return PassflowError(message("invariants.error.helper", name=repr(name)))
         labels = [
             *self._ir.fields,
             *(c for names in self._survey.constants.values() for c in names),
@@ -60,6 +66,13 @@ class StateNames:
         labels += [f.label for cls in self._classes for f, *_ in cls.methods.values()]
         known = labels if "::" in name else [label.rpartition("::")[2] for label in labels]
         return unknown("state", name, dict.fromkeys((*sorted(self._used_keys), *known)))
+
+    def built_by(self, name: str) -> str | None:
+        """The class of the new object that a method of this name returns."""
+        summaries = self._survey.summaries
+        results = (summaries[method.id].interface.returns.expr for method in self._methods(name))
+        roots = (path.root for result in results for path in paths(result) if not path.fields)
+        return next((root.cls for root in roots if type(root) is symbolic.New), None)
 
     def _methods(self, name: str) -> list[Function]:
         qualifier, _, short = name.rpartition("::")
