@@ -21,7 +21,7 @@ from passflow.source.locate import open_tree
 from passflow.source.tree import Tree
 
 if TYPE_CHECKING:
-    from passflow.model.code_map import CodeMap
+    from passflow.model.code_map import CodeMap, Declared
     from passflow.model.diagnostics import Diagnostics
     from passflow.model.invariant import Invariant, Omission
     from passflow.model.mention import Mentions
@@ -150,6 +150,11 @@ class Workspace:
         from passflow.cpp.preprocess import without_comments
 
         return without_comments(self.tree.text(file) or "")
+
+    def declared_in(self, file: str) -> "list[Declared]":
+        from passflow.extract.flow.files import declared_in
+
+        return declared_in(self.tree, file, self._cache)
 
     @cached_property
     def settings(self) -> "Settings":

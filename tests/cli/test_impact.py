@@ -78,6 +78,39 @@ def test_a_file_that_holds_more_than_functions(cli, repo, declaration):
         assert runners(target) == {"GenerateMoveOp": True}
 
 
+HEADER = MOVES.replace(".cpp", ".h")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "has_the_file"),
+    [
+        ("", "int Width(int a,\n int b);\nprivate:\n int width_ = 2;", False),
+        ("int width_ = 2;", "", False),
+        ("int width_ = 2;", "int width_ = 3;", True),
+        ("int Width(int a = 1);", "int Width(int a = 2);", True),
+        ("", "int width_;\nDECLARE_MORE;\n#define WIDTH 2", True),
+    ],
+)
+def test_a_declaration_that_goes_with_changed_functions_is_no_target(
+    cli, repo, before, after, has_the_file
+):
+    text = (repo / HEADER).read_text("utf-8")
+    write(repo, {HEADER: text.replace("public:\n", f"public:\n{before}\n")})
+    commit(repo)
+    write(repo, {HEADER: text.replace("public:\n", f"public:\n{after}\n")})
+    assert [t["target"] for t in answer(cli, "--repo", repo, "--base=HEAD")["targets"]] == [HEADER]
+    edit(repo, MOVES, "Opcode::OP_COPY_OUT", "Opcode::OP_COPY_IN")
+    targets = answer(cli, "--repo", repo, "--base=HEAD")["targets"]
+    assert [t["target"] for t in targets] == [f"{MOVES}:11", *[HEADER] * has_the_file]
+
+
+def test_a_changed_signature_is_one_target(cli, repo):
+    for file in (MOVES, HEADER):
+        edit(repo, file, "WritesToDdr(const ", "WritesToDdr(")
+    targets = answer(cli, "--repo", repo, "--base=HEAD")["targets"]
+    assert [t["function"] for t in targets] == ["GenerateMoveOp::WritesToDdr"]
+
+
 def test_a_path_may_start_at_the_current_folder(cli, sample_copy, monkeypatch):
     monkeypatch.chdir(sample_copy / PASSES / "pass_mgr")
     [target] = answer(cli, "../pass_utils/graph_utils.cpp:7:12:")["targets"]

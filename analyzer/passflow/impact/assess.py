@@ -16,16 +16,11 @@ from passflow.graph.diff_behaviours import (
 from passflow.graph.order import chosen_arches
 from passflow.graph.renames import renames
 from passflow.graph.test_choice import ReadTests, choose_tests, edited_first, gtest_filter
+from passflow.impact.changed import ChangedFiles, changed_code, changed_spots
 from passflow.impact.facts import FIRST_TESTS, Impact, Target
 from passflow.impact.opcodes import new_opcodes
 from passflow.impact.runners import target_of
-from passflow.impact.targets import (
-    ChangedFiles,
-    TargetCode,
-    changed_code,
-    changed_spots,
-    named_spot,
-)
+from passflow.impact.targets import TargetCode, named_spot
 from passflow.model import Model, Place
 from passflow.model.unit_test import ChangedCode, ChosenTest
 from passflow.source.changes import line_mover

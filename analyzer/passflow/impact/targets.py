@@ -1,8 +1,8 @@
-"""From what a user names, or from a change, to functions and lines."""
+"""From what a user names to functions and lines."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,18 +10,15 @@ from passflow.errors import PassflowError, unknown
 from passflow.knowledge import layout, unit_tests
 from passflow.model import Message, Model, Place, joined, listed, message
 from passflow.model.code_map import CodeMap, Routine
-from passflow.source.changes import changed_files, edited_lines
 from passflow.source.tree import Tree
 from passflow.spelling import closest
-from passflow.workspace import Workspace
 
-_CODE = (layout.SOURCES, layout.PUBLIC_HEADERS)
-_TESTS = (unit_tests.FOLDER,)
+CODE = (layout.SOURCES, layout.PUBLIC_HEADERS)
+TESTS = (unit_tests.FOLDER,)
 # A column may follow, as in a compiler's messages. `#L7-L9` is how a forge's links end.
 _WITH_LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?:?")
 _DIFF_SIDE = re.compile(r"^[ab]/")
 _ALL_METHODS = "::*"
-_SAYS_NOTHING = re.compile(r"\W*|\s*(#\s*(include|pragma)|namespace\b|using namespace\b).*")
 _MOST_LISTED = 6
 _NO_LINE = -1
 """It lies in no function. Line 0 may: the initialiser of a variable spans lines 0 to 0."""
@@ -45,55 +42,16 @@ class TargetCode(NamedTuple):
         return name.rpartition("::")[0] + _ALL_METHODS if name and self.is_class else name
 
 
-class ChangedFiles(NamedTuple):
-    edited: list[str]
-    deleted: tuple[str, ...]
-    tests: list[str]
-
-
 def named_spot(tree: Tree, model: Model, code: CodeMap, target: str) -> TargetCode:
     """A file, `FILE:LINE`, `FILE:FIRST-LAST`, a function, a class, or a pass's entry point."""
     if at := _WITH_LINES.fullmatch(target):
         return _lines_spot(tree, code, target, int(at[2]), int(at[3] or at[2]), at[1])
     if re.search(r"[./\\]", target.partition("(")[0]):
-        return _file_spot(tree, target, _file(tree, target))
+        return file_spot(tree, target, _file(tree, target))
     methods = () if target in model.passes else _methods(code, target)
     routines = methods or _routines(tree, model, code, target)
     lines = tuple(r.source for r in routines)
     return TargetCode(target, lines[0], routines, lines, is_class=bool(methods))
-
-
-def changed_code(old: Tree, new: Tree) -> ChangedFiles:
-    before = (file for folder in _CODE for file in old.files(folder, layout.CPP_SUFFIXES))
-    deleted = tuple(file for file in before if not new.digest(file))
-    edited, tests = (changed_files(old, new, at, layout.CPP_SUFFIXES) for at in (_CODE, _TESTS))
-    return ChangedFiles(edited, deleted, tests)
-
-
-def changed_spots(old: Workspace, new: Workspace, files: Sequence[str]) -> Iterator[TargetCode]:
-    """One for each changed function, and one for a file's other changes. Comments do not count."""
-    for file in files:
-        text = new.code(file)
-        edited, lines = edited_lines(old.code(file), text), text.split("\n")
-        by_routine: dict[Routine | None, list[Place]] = {}
-        for number in edited.written:
-            place = Place(file, number)
-            if not _SAYS_NOTHING.fullmatch(lines[number - 1]):
-                by_routine.setdefault(new.code_map().routine_at(place), []).append(place)
-        asked = {routine: list(places) for routine, places in by_routine.items()}
-        # The condition of a line that is gone is not known, so its whole function stands for it.
-        for number in edited.cuts or ([] if by_routine else edited.written):
-            routine = new.code_map().routine_at(Place(file, number))
-            if routine and routine.first < number:
-                by_routine.setdefault(routine, []).append(Place(file, number))
-                asked.setdefault(routine, []).append(routine.source)
-            elif not by_routine:
-                by_routine[None] = [Place(file, min(number, len(lines)))]
-        for routine, places in sorted(by_routine.items(), key=lambda each: min(each[1])):
-            if routine is None:
-                yield _file_spot(new.tree, file, file)._replace(source=min(places))
-            else:
-                yield TargetCode(str(min(places)), min(places), (routine,), tuple(asked[routine]))
 
 
 def _lines_spot(
@@ -113,16 +71,16 @@ def _lines_spot(
         nearest = min(near, key=lambda r: min(abs(r.first - first), abs(r.last - first) + 0.5))
         hint = message("impact.notice.nearest", name=nearest.name, line=str(nearest.source.line))
         said = joined((said, hint), "sentence")
-    return _file_spot(tree, target, file)._replace(source=places[0], notice=said)
+    return file_spot(tree, target, file)._replace(source=places[0], notice=said)
 
 
-def _file_spot(tree: Tree, target: str, file: str) -> TargetCode:
+def file_spot(tree: Tree, target: str, file: str) -> TargetCode:
     """What a header declares is defined in the source file of the same name."""
     files = [file]
     if file.endswith(layout.CPP_HEADERS):
         stem = file.rpartition(".")[0]
         files += [stem + end for end in (".cpp", ".cc") if tree.digest(stem + end)]
-    is_code = file.endswith(layout.CPP_SUFFIXES) and file.startswith(_CODE)
+    is_code = file.endswith(layout.CPP_SUFFIXES) and file.startswith(CODE)
     notice = None if is_code else message("impact.notice.not_code", file=file)
     return TargetCode(
         target, Place(file, 1), (), tuple(Place(each, _NO_LINE) for each in files), notice
@@ -137,7 +95,7 @@ def _file(tree: Tree, written: str) -> str:
             return each
         if tree.files(each):
             raise PassflowError(message("impact.error.folder", folder=each))
-    sources, tests = ([f for folder in at for f in tree.files(folder)] for at in (_CODE, _TESTS))
+    sources, tests = ([f for folder in at for f in tree.files(folder)] for at in (CODE, TESTS))
     ending = f"/{path}"
     found = [f for f in sources if f.endswith(ending)] or [f for f in tests if f.endswith(ending)]
     if len(found) > 1:

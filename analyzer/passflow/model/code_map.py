@@ -19,6 +19,15 @@ class Routine(Fact, frozen=True):
     last: int
 
 
+class Declared(Fact, frozen=True):
+    """A type, an enumerator, a variable or a function's prototype."""
+
+    name: str
+    """With its class or its innermost namespace."""
+    line: int
+    is_function: bool = False
+
+
 class Reached(Fact, frozen=True):
     """A pass can run a line."""
 

@@ -4,11 +4,12 @@ import posixpath
 from functools import partial
 
 from passflow import limits
-from passflow.cpp.facts import FileFacts
+from passflow.cpp.facts import FileFacts, TypeFacts, VariableFacts
 from passflow.cpp.includes import find_header, written_includes
 from passflow.errors import PassflowError
 from passflow.knowledge import flow, layout
 from passflow.model import message
+from passflow.model.code_map import Declared
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
@@ -68,6 +69,21 @@ def _includes(tree: Tree, paths: list[str], cache: Cache) -> dict[str, list[str]
 
 def cached_facts(cache: Cache, digest: str) -> FileFacts | None:
     return cache.get(_KIND, digest, FileFacts)
+
+
+def declared_in(tree: Tree, path: str, cache: Cache) -> list[Declared]:
+    """In the order of the file. Empty if there is no such file."""
+    digest = tree.digest(path)
+    facts = read_facts(tree, {path: digest}, cache, silent)[path] if digest else FileFacts()
+
+    def one(scope: str, name: str, line: int, is_function: bool = False) -> Declared:
+        return Declared(f"{scope.rpartition('::')[2]}::{name}", line, is_function)
+
+    named: tuple[TypeFacts | VariableFacts, ...] = (*facts.types, *facts.variables)
+    found = [one(each.scope, each.name, each.line) for each in named]
+    found += [one(enum.name, *member) for enum in facts.types for member in enum.members]
+    found += [one(f.scope, f.name, f.line, True) for f in facts.functions if not f.body]
+    return sorted(found, key=lambda each: each.line)
 
 
 def read_facts(
