@@ -49,6 +49,8 @@ class Evaluator:
         self._all = worlds.all
         self._anything: Possible = {None: worlds.all}
         self._fixed_values: dict[Expr, Possible] = {}
+        self._rows: dict[tuple[object, ...], Possible] = {}
+        """What a constant table gives for some keys."""
         arches = worlds.of_arch.items()
         self._arch: Possible = {Const("enumerator", f"{arch_enum}::{a}"): m for a, m in arches}
 
@@ -131,6 +133,13 @@ class Evaluator:
         if type(table) is not symbolic.Table:
             return mapped(self.values(table, function, known), element_of)
         sought = self.values(expr.key, function, known)
+        if table.flags & symbolic.VARYING:
+            return self._in_table(table, sought, function)
+        if (key := (table, *sought.items())) not in self._rows:
+            self._rows[key] = self._in_table(table, sought, function)
+        return self._rows[key]
+
+    def _in_table(self, table: symbolic.Table, sought: Possible, function: int) -> Possible:
         found: Possible = {}
         for key, value in zip(table.keys, table.values, strict=True):
             worlds = self._compare("==", sought, self.values(key, function))[0]

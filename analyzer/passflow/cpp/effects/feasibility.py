@@ -34,27 +34,30 @@ def worlds_under(values: Evaluator, function: int, rows: Sequence[Guard], guard:
 
 
 class _OnChain(Evaluator):
-    """Values where each function on a chain has the arguments of its call there."""
+    """Values where the callee of `last` has that call's arguments, and so on back."""
 
-    def __init__(self, run: Propagation, ways: Sequence[Way]) -> None:
-        self.worlds, self._run, self._ways = run.worlds, run, ways
+    def __init__(self, run: Propagation, last: Way | None, before: "_OnChain | None") -> None:
+        self.worlds, self._run, self._last, self._before = run.worlds, run, last, before
         self._all, self._anything, self._arch = run._all, run._anything, run._arch
-        self._defaults, self._fixed_values = run._defaults, run._fixed_values
-        self._given: dict[tuple[int, int], Possible] = {}
+        self._defaults, self._fixed_values, self._rows = run._defaults, run._fixed_values, run._rows
+        self._given: dict[int, Possible] = {}
+        self.open = self._all
+        """The worlds in which all of its calls are made."""
+        if last and before:
+            self.open = before.open & last.worlds
+            rows = run.summaries[last.caller].guards
+            if self.open and rows[last.edge.guard].static:
+                self.open &= worlds_under(before, last.caller, rows, last.edge.guard)
 
     def parameter(self, function: int, index: int) -> Possible:
-        if (function, index) not in self._given:
-            self._given[function, index] = self._passed(function, index)
-        return self._given[function, index]
-
-    def _passed(self, function: int, index: int) -> Possible:
-        run = self._run
-        for way in self._ways:
-            if way.edge.callee == function:
-                given = next((a.expr for a in way.edge.arguments if a.index == index), None)
-                known = run.known_at(run.summaries[way.caller].guards, way.edge.guard)
-                return self.values(given, way.caller, known)
-        return run.parameter(function, index)
+        last, run = self._last, self._run
+        if last is None or self._before is None:
+            return run.parameter(function, index)
+        if index not in self._given:
+            given = next((a.expr for a in last.edge.arguments if a.index == index), None)
+            known = run.known_at(run.summaries[last.caller].guards, last.edge.guard)
+            self._given[index] = self._before.values(given, last.caller, known)
+        return self._given[index]
 
     def variable(self, function: int, name: str) -> Possible:
         return self._run.variable(function, name)
@@ -62,42 +65,50 @@ class _OnChain(Evaluator):
     def is_valueless_open(self, function: int) -> bool:
         return True
 
-    def meets(self, goal: Goal | None, worlds: int) -> bool:
-        worlds &= goal(self) if goal else worlds
-        for way in reversed(self._ways):
-            rows = self._run.summaries[way.caller].guards
-            worlds = worlds and worlds & way.worlds
-            if worlds and rows[way.edge.guard].static:
-                worlds &= worlds_under(self, way.caller, rows, way.edge.guard)
-        return bool(worlds)
 
+class Chains:
+    """Chains with the same start share what is known of it."""
 
-def feasible_chain(
-    run: Propagation,
-    function: int,
-    goal: Goal | None,
-    worlds: int,
-    shortest: Callable[[int], list[Way]],
-    callers: Collection[int],
-) -> list[Way] | None:
-    """The `shortest` chain to a function, or else another through `callers` that gets to the goal.
+    def __init__(self, run: Propagation) -> None:
+        self._run = run
+        self._known: dict[tuple[_OnChain, int], _OnChain] = {}
+        self._empty = _OnChain(run, None, None)
 
-    None if none does. If there are too many to try, the shortest stands.
-    """
-    ends: list[list[Way]] = [[]]
-    for end in ends:
-        first = end[0].caller if end else function
-        if len(ends) > _MOST_TRIED:
-            return shortest(function)
-        start = shortest(first)
-        on_chain = {function, *(way.caller for way in end)}
-        is_simple = on_chain.isdisjoint(way.caller for way in start)
-        if is_simple and _OnChain(run, start + end).meets(goal, worlds):
-            return start + end
-        if _OnChain(run, end).meets(goal, worlds):
-            ends += (
-                [way, *end]
-                for way in run.ways.get(first, ())
-                if way.caller in callers and way.caller not in on_chain and way.worlds & worlds
-            )
-    return None
+    def _meets(self, ways: Sequence[Way], goal: Goal | None, worlds: int) -> bool:
+        values = self._empty
+        for way in ways:
+            key = values, id(way)  # the propagation keeps every way alive
+            if key not in self._known:
+                self._known[key] = _OnChain(self._run, way, values)
+            values = self._known[key]
+        worlds &= values.open
+        return bool(worlds & goal(values) if worlds and goal else worlds)
+
+    def find(
+        self,
+        function: int,
+        goal: Goal | None,
+        worlds: int,
+        shortest: Callable[[int], list[Way]],
+        callers: Collection[int],
+    ) -> list[Way] | None:
+        """The `shortest` chain to a function, or another through `callers` that meets the goal.
+
+        None if none does. If there are too many to try, the shortest stands.
+        """
+        ends: list[list[Way]] = [[]]
+        for end in ends:
+            if len(ends) > _MOST_TRIED:
+                return shortest(function)
+            first = end[0].caller if end else function
+            start = shortest(first)
+            if self._meets(start + end, goal, worlds):
+                return start + end
+            if self._meets(end, goal, worlds):
+                on_chain = {function, *(way.caller for way in end)}
+                ends += (
+                    [way, *end]
+                    for way in self._run.ways.get(first, ())
+                    if way.caller in callers and way.caller not in on_chain and way.worlds & worlds
+                )
+        return None

@@ -19,7 +19,7 @@ from passflow.cpp.effects.symbolic import (
 from passflow.cpp.effects.worlds import Setting
 
 
-class Thing(NamedTuple):
+class IrObject(NamedTuple):
     """An object of the IR: one that was just created, or one that tests have told something of."""
 
     created: bool
@@ -27,14 +27,14 @@ class Thing(NamedTuple):
     skipped: frozenset[str] = frozenset()
 
 
-Atom = Const | Setting | Thing | None
+Atom = Const | Setting | IrObject | None
 """None is any value, or any object that was there."""
 Possible = dict[Atom, int]
 """Each thing that a value can be, and in which worlds."""
 Known = Mapping[Expr, tuple[Expr, ...]]
 """The tests that hold of each object's opcode."""
 
-CREATED = Thing(True)
+CREATED = IrObject(True)
 NOTHING_KNOWN: Known = {}
 
 
@@ -48,7 +48,7 @@ class Admitted(NamedTuple):
 
 
 def are_created(objects: Possible) -> bool:
-    return bool(objects) and all(type(atom) is Thing and atom.created for atom in objects)
+    return bool(objects) and all(type(atom) is IrObject and atom.created for atom in objects)
 
 
 def union(masks: list[int]) -> int:
@@ -80,19 +80,19 @@ def narrowed(things: Possible, admitted: Admitted) -> Possible:
             found[atom] = found.get(atom, 0) | worlds
 
     for atom, worlds in things.items():
-        if type(atom) is Thing and (atom.created or atom.opcode):
+        if type(atom) is IrObject and (atom.created or atom.opcode):
             add(
                 atom,
                 worlds & (worlds if atom.created else opcodes.get(atom.opcode, admitted.others)),
             )
-        elif atom is None or type(atom) is Thing:
+        elif atom is None or type(atom) is IrObject:
             skipped = atom.skipped if atom else frozenset[str]()
             for value, where in admitted.values.items():
                 if value.value not in skipped:
                     asked_for = where if value in admitted.named else where & ~admitted.others
-                    add(Thing(False, str(value.value)), worlds & asked_for)
+                    add(IrObject(False, str(value.value)), worlds & asked_for)
             skipped |= {opcode for opcode, where in opcodes.items() if not where & worlds}
-            add(Thing(False, "", skipped) if skipped else None, worlds & admitted.others)
+            add(IrObject(False, "", skipped) if skipped else None, worlds & admitted.others)
     return found
 
 
@@ -105,7 +105,7 @@ def mapped(possible: Possible, change: Callable[[Atom], Atom]) -> Possible:
 
 
 def opcode_of(thing: Atom) -> Atom:
-    return Const("enumerator", thing.opcode) if type(thing) is Thing and thing.opcode else None
+    return Const("enumerator", thing.opcode) if type(thing) is IrObject and thing.opcode else None
 
 
 def element_of(atom: Atom) -> Atom:

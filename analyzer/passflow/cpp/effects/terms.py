@@ -20,7 +20,7 @@ _NULL_TEST = re.compile(r"\w+ [!=]= nullptr")
 _OPPOSITE: dict[str, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
-class Passed(NamedTuple):
+class PassedTest(NamedTuple):
     """A term, and the variable that it is about as the function in hand knows it."""
 
     term: Term
@@ -39,8 +39,8 @@ class Terms:
     def __init__(self, run: Propagation, key_name: Callable[[str], str]) -> None:
         self._run, self._key_name = run, key_name
         self._functions = run.summaries.program.functions
-        self._inherited: dict[tuple[int, int], list[Passed]] = {}
-        self._own: dict[tuple[int, Guard, int], list[Passed]] = {}
+        self._inherited: dict[tuple[int, int], list[PassedTest]] = {}
+        self._own: dict[tuple[int, Guard, int, bool], list[PassedTest]] = {}
 
     def condition(
         self, function: int, guards: Sequence[Guard], worlds: int, holder: Expr | None = None,
@@ -68,17 +68,17 @@ class Terms:
         listed = tuple(term for term in named if term in ranked[:_MOST_TERMS])
         return structs.replace(when, terms=listed, more=len(terms) - len(listed)) if terms else when
 
-    def passed(self, function: int, guards: Sequence[Guard], worlds: int) -> list[Passed]:
+    def passed(self, function: int, guards: Sequence[Guard], worlds: int) -> list[PassedTest]:
         worlds = self._run.worlds.preferred(worlds)
         own = [each for guard in reversed(guards) for each in self._of(function, guard, worlds)]
         return self._at_entry(function, worlds) + own
 
-    def _at_entry(self, function: int, worlds: int) -> list[Passed]:
+    def _at_entry(self, function: int, worlds: int) -> list[PassedTest]:
         key = function, worlds
         if key not in self._inherited:
             self._inherited[key] = []  # nothing is claimed of a way round a cycle
             ways = [way for way in self._run.ways.get(function, ()) if way.worlds & worlds]
-            common: list[Passed] | None = [] if function in self._run.entries else None
+            common: list[PassedTest] | None = [] if function in self._run.entries else None
             for way in sorted(ways, key=lambda way: way.caller == function):
                 if common == []:
                     break
@@ -89,12 +89,12 @@ class Terms:
             self._inherited[key] = common or []
         return self._inherited[key]
 
-    def _through(self, way: Way, worlds: int) -> list[Passed]:
+    def _through(self, way: Way, worlds: int) -> list[PassedTest]:
         guards = list(chain(self._run.summaries[way.caller].guards, way.edge.guard))
         own = [each for guard in reversed(guards) for each in self._of(way.caller, guard, worlds)]
         given = {a.expr: Param(a.index) for a in way.edge.arguments if a.expr is not None}
         passed = _without_implied(self._at_entry(way.caller, worlds) + own)
-        return [Passed(term, root and given.get(root)) for term, root in passed]
+        return [PassedTest(term, root and given.get(root)) for term, root in passed]
 
     def rule_out(self, function: int, guards: Sequence[Guard], worlds: int) -> bool:
         """Whether the tests on the way leave no opcode for some operation."""
@@ -106,24 +106,29 @@ class Terms:
                 opcodes &= set(term.values) if term.relation == "in" else opcodes - {*term.values}
         return not all(left.values())
 
-    def _of(self, function: int, guard: Guard, worlds: int, always: bool = False) -> list[Passed]:
+    def _of(
+        self, function: int, guard: Guard, worlds: int, always: bool = False
+    ) -> list[PassedTest]:
         if guard.kind == "loop" or (guard.kind == "check" and not _tests_opcode(guard)):
             return []
-        if not always and _NULL_TEST.fullmatch(guard.text) and not (guard.test and guard.states):
-            return []
-        if not always and guard.test is not None and guard.test.flags & symbolic.STATIC:
-            may, may_not = self._run.truth(guard.test, function)
-            decided = may & ~may_not & worlds
-            if decided == worlds or (
-                decided and not subjects(guard.test) and _is_plain(guard.test)
-            ):
-                return []  # options or the architecture decide it
-        key = function, guard, worlds
-        if key not in self._own:
-            self._own[key] = list(self._read(function, guard, worlds))
-        return self._own[key]
+        key = function, guard, worlds, always
+        if (known := self._own.get(key)) is None:
+            is_told = always or self._is_telling(function, guard, worlds)
+            known = self._own[key] = list(self._read(function, guard, worlds)) if is_told else []
+        return known
 
-    def _read(self, function: int, guard: Guard, worlds: int) -> Iterator[Passed]:
+    def _is_telling(self, function: int, guard: Guard, worlds: int) -> bool:
+        """Not if it only tests a variable for null, or options or the architecture decide it."""
+        test = guard.test
+        if _NULL_TEST.fullmatch(guard.text) and not (test and guard.states):
+            return False
+        if test is None or not test.flags & symbolic.STATIC:
+            return True
+        may, may_not = self._run.truth(test, function)
+        decided = may & ~may_not & worlds
+        return not (decided == worlds or (decided and not subjects(test) and _is_plain(test)))
+
+    def _read(self, function: int, guard: Guard, worlds: int) -> Iterator[PassedTest]:
         at = self._functions[guard.function or function]
         code = Term("code", Place(at.file, at.facts.line + guard.line), guard.text, guard.holds)
         facts = [
@@ -139,13 +144,13 @@ class Terms:
             else False
         )
         if facts and not is_whole and guard.text.isidentifier():
-            yield Passed(code, None)  # a flag, which is set under further tests
+            yield PassedTest(code, None)  # a flag, which is set under further tests
         elif not facts or not (is_whole or all(fact.term.kind == "opcode" for fact in facts)):
-            yield Passed(code if not facts else structs.replace(code, code=""), None)
+            yield PassedTest(code if not facts else structs.replace(code, code=""), None)
 
     def _fact(
         self, function: int, guard: Guard, subject: Read, code: Term, worlds: int
-    ) -> Passed | None:
+    ) -> PassedTest | None:
         key = subject.key and symbolic.plain(subject.key)
         if key is not None and type(key) is not Const:
             return None
@@ -160,7 +165,7 @@ class Terms:
             code, kind="opcode" if subject.flags & OPCODE else "state", subject=text, path=path,
             state=state, relation=said[0], values=said[1],
         )  # fmt: skip
-        return Passed(term, root)
+        return PassedTest(term, root)
 
     def _relation(
         self, function: int, test: Expr | None, subject: Read, worlds: int
@@ -229,7 +234,7 @@ def shown(value: Const) -> str:
     return f'"{value.value}"' if value.kind == "text" else str(value.value)
 
 
-def _shared(one: list[Passed], other: list[Passed]) -> list[Passed]:
+def _shared(one: list[PassedTest], other: list[PassedTest]) -> list[PassedTest]:
     others = {each.identity(): each for each in other}
     common = []
     for each in one:
@@ -237,24 +242,24 @@ def _shared(one: list[Passed], other: list[Passed]) -> list[Passed]:
             values = tuple(dict.fromkeys(each.term.values + twin.term.values))
             same = values == each.term.values
             common.append(
-                each if same else Passed(structs.replace(each.term, values=values), each.root)
+                each if same else PassedTest(structs.replace(each.term, values=values), each.root)
             )
     # Each way has tests of its own: say that there are more, though none can be named.
     if len(common) < min(len(one), len(other)):
-        common.append(Passed(Term("code", one[-1].term.source, ""), None))
+        common.append(PassedTest(Term("code", one[-1].term.source, ""), None))
     return common
 
 
-def _without_implied(passed: list[Passed]) -> list[Passed]:
+def _without_implied(passed: list[PassedTest]) -> list[PassedTest]:
     """Of several tests of one state, a match list says it all, narrowed by the others."""
-    groups: dict[tuple[object, ...], list[Passed]] = {}
+    groups: dict[tuple[object, ...], list[PassedTest]] = {}
     for each in passed:
         term = each.term
         is_list = term.kind != "code" and term.relation in ("in", "not-in")
         groups.setdefault(
             (each.root, term.subject, term.state) if is_list else each.identity(), []
         ).append(each)
-    kept: list[Passed] = []
+    kept: list[PassedTest] = []
     for group in groups.values():
         matches = [
             each for each in group if each.term.kind != "code" and each.term.relation == "in"
@@ -265,7 +270,7 @@ def _without_implied(passed: list[Passed]) -> list[Passed]:
             kept.append(
                 group[-1]
                 if values == term.values
-                else Passed(structs.replace(term, values=values), root)
+                else PassedTest(structs.replace(term, values=values), root)
             )
             continue
         term, root = matches[-1]
@@ -274,5 +279,5 @@ def _without_implied(passed: list[Passed]) -> list[Passed]:
             for value in term.values
             if all((value in each.term.values) == (each.term.relation == "in") for each in group)
         )
-        kept.append(Passed(structs.replace(term, values=values or term.values), root))
+        kept.append(PassedTest(structs.replace(term, values=values or term.values), root))
     return kept

@@ -8,7 +8,10 @@ from passflow.extract.flow.stored import FirstCall
 from passflow.model import Call, Embedding, Place
 
 _EMBEDDED_SHARE = 0.8
+"""Of a pass's functions. The rest are its entry point and such, which a host does not call."""
 _SMALLEST_WORK = 3
+_COMMON_SHARE = 0.25
+"""A helper that more of the passes run, and more than a host and its guest, is nobody's work."""
 
 
 def embeddings(
@@ -21,8 +24,7 @@ def embeddings(
             users.setdefault(function, []).append(name)
     found: dict[str, list[Embedding]] = {name: [] for name in calls}
     for guest, own in calls.items():
-        # Helpers that many passes share are nobody's work.
-        work = {f for f, _, _ in own if len(users[f]) * 4 <= max(len(calls), 8)}
+        work = {f for f, _, _ in own if len(users[f]) <= max(len(calls) * _COMMON_SHARE, 2)}
         shared = Counter(host for function in work for host in users[function] if host != guest)
         for host in sorted(shared):
             if shared[host] >= max(_SMALLEST_WORK, _EMBEDDED_SHARE * len(work)):

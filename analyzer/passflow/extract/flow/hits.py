@@ -10,9 +10,9 @@ from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.possible import (
     CREATED,
     NOTHING_KNOWN,
+    IrObject,
     Known,
     Possible,
-    Thing,
     are_created,
 )
 from passflow.cpp.effects.propagation import Propagation
@@ -191,7 +191,7 @@ def _matched(objects: Possible, worlds: int) -> dict[str, int]:
     return {
         atom.opcode: where & worlds
         for atom, where in objects.items()
-        if type(atom) is Thing and atom.opcode and where & worlds
+        if type(atom) is IrObject and atom.opcode and where & worlds
     }
 
 
@@ -204,9 +204,11 @@ def _selected(objects: Possible, element: Expr | None) -> Possible:
         return objects
     if type(element) is symbolic.Item and not element.index.startswith("#"):
         return {}
-    failed = {opcode for atom in objects if type(atom) is Thing for opcode in atom.skipped}
+    failed = {opcode for atom in objects if type(atom) is IrObject for opcode in atom.skipped}
     return {
-        a: where for a, where in objects.items() if type(a) is not Thing or a.opcode not in failed
+        a: where
+        for a, where in objects.items()
+        if type(a) is not IrObject or a.opcode not in failed
     }
 
 

@@ -14,7 +14,8 @@ from passflow.extract.flow.reach import CallTree, Reach
 from passflow.model import Branch, Rewrite, Step
 
 _MOST_STEPS = 12
-_FEW_STEPS = 3
+_FEW_STEPS, _LARGE_STEP = 3, 1 / 3
+"""Once there are a few steps, only one with this share of the pass's calls is opened up."""
 _DEEPEST_STEP = 4
 
 
@@ -101,10 +102,8 @@ class Outline:
             level.sort(key=lambda function: (function not in changing, -weight[function]))
             level = level[: _MOST_STEPS - len(kept)]
             kept.update(level)
-            if (
-                len(kept) >= _FEW_STEPS
-            ):  # then only a step that is a large part of the pass is opened
-                level = [f for f in level if weight[f] * 3 > weight[self._entry]]
+            if len(kept) >= _FEW_STEPS:
+                level = [f for f in level if weight[f] > weight[self._entry] * _LARGE_STEP]
             level = [way.edge.callee for caller in level for way in self._calls(caller, tree)]
         return kept
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.evaluation import Evaluator
-from passflow.cpp.effects.feasibility import Goal, argument_tests, feasible_chain, worlds_under
+from passflow.cpp.effects.feasibility import Chains, Goal, argument_tests, worlds_under
 from passflow.cpp.effects.guards import chain
 from passflow.cpp.effects.propagation import EntryPoint, Propagation, Way
 from passflow.cpp.effects.summary import Guard, Trail
@@ -20,7 +20,7 @@ CallTree = dict[int, Way | None]
 class Reach:
     def __init__(self, survey: Survey, run: Propagation) -> None:
         self.survey, self.run = survey, run
-        self.hits = Hits(survey, run)
+        self.hits, self._feasible = Hits(survey, run), Chains(run)
         self.general: Set[int] = survey.general
         self.program, self.functions = survey.program, survey.program.functions
         self._trees: dict[tuple[tuple[int, ...], bool, bool, int], CallTree] = {}
@@ -110,7 +110,7 @@ class Reach:
         run = self.run
         shortest = partial(self._shortest, worlds=worlds, entries=entries, general=general)
         callers = self.tree(entries, run.worlds.all, general)
-        ways = feasible_chain(run, function, goal, run.worlds.preferred(worlds), shortest, callers)
+        ways = self._feasible.find(function, goal, run.worlds.preferred(worlds), shortest, callers)
         if goal is None:
             self._chains[key] = ways
         return ways
@@ -131,8 +131,8 @@ class Reach:
         if hit.function not in below or not hit.worlds & worlds:
             return False
         goal, worlds = partial(self.hits.worlds_of, hit), hit.worlds & worlds
-        ways = feasible_chain(
-            self.run, hit.function, goal, worlds, lambda to: [first, *_path(below, to)], below
+        ways = self._feasible.find(
+            hit.function, goal, worlds, lambda to: [first, *_path(below, to)], below
         )
         return ways is not None
 
