@@ -1,10 +1,15 @@
 """One test for each kind of unmet requirement."""
 
+from itertools import permutations
+
 import pytest
 from msgspec import structs
 
 from passflow.graph.edits import Candidate
 from passflow.graph.order import with_order
+from passflow.graph.pipeline import pipeline
+from passflow.graph.schedule import schedule
+from passflow.graph.walk import Baseline, walk
 from passflow.graph.what_if import Judge
 from passflow.model import Place, Unresolved
 from passflow.model.condition import Condition, Term
@@ -221,3 +226,15 @@ def test_a_write_meets_new_operations_only_if_it_can_reach_them(field, is_chosen
     passes, how = {"A": rewrites("A", "creates OP_X")}, {f"B+{field}": {"when": when}}
     model = flow_model({"A": wires, "B": f"+{field}"}, passes, how=how)
     assert first_reason(model, "B A")[0] == verdict
+
+
+def test_resuming_the_trees_own_walk_finds_what_a_whole_walk_does():
+    touches = {"A": "", "B": f"+{GROUP}", "C": "+x", "D": f"!{GROUP} <x", "E": "-x !y"}
+    model = flow_model(touches, {"A": rewrites("A", "creates OP_X")}, unset=[GROUP])
+    passes, arch = pipeline(model, "any"), "any"
+    baseline, found = Baseline(passes, schedule(model, arch)), 0
+    for names in (*permutations(touches), *permutations(touches, 4)):
+        order = schedule(with_order(model, "Main", names), arch)
+        assert list(baseline.new_faults(order)) == walk(passes, order)
+        found += bool(walk(passes, order))
+    assert found > 100

@@ -21,8 +21,11 @@ MIN_WEIGHT = 0.12
 
 # These rank the flows for a reader. None decides whether one is needed.
 _LATER_WRITER = 0.5
+"""It adjusts what another pass has decided."""
 _MERE_TEST = 0.4
+"""A reader that only asks whether the state is there can do without it."""
 _OFF_BY_DEFAULT = 0.25
+"""Most compiles never have such a flow, so it is the one to count least."""
 _NESTED = 0.5
 """The field that holds a structure speaks for it better than its members do."""
 

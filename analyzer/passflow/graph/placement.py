@@ -137,7 +137,7 @@ def _reasons(judge: Reasons, name: str, orders: list[Model]) -> Iterator[list[Ev
     walks = [[f for f in walk(judge.passes, each) if _involves(f, name)] for each in schedules]
     # What goes wrong at another pass's line in the tree's own order, whoever is blamed, or what
     # goes wrong at every place, says nothing about the place.
-    misread = {f.line for f in walk(judge.passes, judge.own) if not _involves(f, name)}
+    misread = {f.line for f in judge.baseline.faults if not _involves(f, name)}
     everywhere = set.intersection(*({f.key for f in faults} for faults in walks))
     for order, faults in zip(schedules, walks, strict=True):
         telling = [f for f in faults if f.key not in everywhere and f.line not in misread]

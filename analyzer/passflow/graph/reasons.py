@@ -1,6 +1,6 @@
 """The inferred reasons against another order, on one architecture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from passflow.graph import evidence
 from passflow.graph.conflicts import conflicts
@@ -10,7 +10,7 @@ from passflow.graph.faults import Fault
 from passflow.graph.flows import last_writers
 from passflow.graph.pipeline import pipeline
 from passflow.graph.schedule import Occurrence, Schedule, schedule
-from passflow.graph.walk import walk
+from passflow.graph.walk import Baseline
 from passflow.model import STAGES, Access, Message, Model, message
 
 
@@ -21,15 +21,14 @@ class Reasons:
         self.model, self.arch = model, arch
         self.own = schedule(model, arch)
         self.passes = pipeline(model, arch)
-        # The tree compiles, so what seems to go wrong in its own order was misread.
-        self._misread = {fault.line for fault in walk(self.passes, self.own)}
+        self.baseline = Baseline(self.passes, self.own)
         self._predecessors = declared_predecessors(model)
         self._of_pair: dict[tuple[str, str], Evidence | None] = {}
 
     def against(self, order: Schedule) -> Iterator[Evidence]:
         """Unmet requirements come first, in the order in which a compile would meet them."""
         told = set()
-        for found in self.of_faults(self._new_faults(order), order):
+        for found in self.of_faults(self.baseline.new_faults(order), order):
             told.add(found.passes[:2])
             yield found
         swapped = self.own.swapped_in(order)
@@ -50,12 +49,9 @@ class Reasons:
                 yield self._of_pass(name, "risky", message("what_if.reason.unread", name=name))
 
     def breaks(self, order: Schedule) -> bool:
-        return any(self._verdict(fault) == "breaks" for fault in self._new_faults(order))
+        return any(self._verdict(fault) == "breaks" for fault in self.baseline.new_faults(order))
 
-    def _new_faults(self, order: Schedule) -> list[Fault]:
-        return [fault for fault in walk(self.passes, order) if fault.line not in self._misread]
-
-    def of_faults(self, faults: list[Fault], order: Schedule) -> list[Evidence]:
+    def of_faults(self, faults: Iterable[Fault], order: Schedule) -> list[Evidence]:
         """One for each pass and each pair of passes that it blames; what breaks comes first."""
         found: dict[object, Evidence] = {}
         judged = [(self._verdict(fault), fault) for fault in faults]

@@ -5,6 +5,7 @@ stale because a later pass added operations that lack them.
 """
 
 from collections.abc import Iterator
+from copy import copy
 
 from passflow.graph.faults import Fault, FaultKind, PassLine
 from passflow.graph.footprint import Footprint
@@ -18,14 +19,38 @@ from passflow.model.flow import Rewrite
 def walk(passes: Pipeline, order: Schedule) -> list[Fault]:
     """The faults, in the order in which a compile would meet them."""
     graph = _Graph(passes)
-    found: list[Fault] = []
-    for run in order:
-        if run.name not in passes.early:
-            does = passes.footprint(run.name)
-            # What is wrong in every kernel comes before what only added operations show.
-            found += sorted(graph.check(run, does), key=lambda fault: fault.is_partial)
-            graph.apply(run.name, does)
-    return found
+    return [fault for run in order for fault in graph.run(run)]
+
+
+class Baseline:
+    """The walk of the tree's own order, kept at each position. Another order is then walked only
+    where it can differ.
+    """
+
+    def __init__(self, passes: Pipeline, own: Schedule) -> None:
+        self._runs = list(own)
+        self._graphs = [_Graph(passes)]
+        self.faults: list[Fault] = []
+        for run in own:
+            self._graphs.append(self._graphs[-1].copy())
+            self.faults += self._graphs[-1].run(run)
+        # The tree compiles, so what seems to go wrong in its own order was misread.
+        self._misread = {fault.line for fault in self.faults}
+
+    def new_faults(self, order: Schedule) -> Iterator[Fault]:
+        runs = list(order)
+        head, tail = _in_common(runs, self._runs), _in_common(runs[::-1], self._runs[::-1])
+        graph = self._graphs[head].copy()
+        for at in range(head, len(runs)):
+            if len(runs) - at == tail and vars(graph) == vars(self._graphs[-1 - tail]):
+                return
+            yield from (fault for fault in graph.run(runs[at]) if fault.line not in self._misread)
+
+
+def _in_common(ours: list[Occurrence], theirs: list[Occurrence]) -> int:
+    """How many both begin with."""
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(ours), len(theirs)))
 
 
 class _Graph:
@@ -36,37 +61,51 @@ class _Graph:
         """Each opcode that may be there, with the last pass to make it."""
         self.doubtful: set[str] = set()
         """Opcodes that a pass has looked for and may have deleted."""
-        self.lowered: dict[str, list[PassLine]] = {}
+        self.lowered: dict[str, tuple[PassLine, ...]] = {}
         """Opcodes that were converted, with the passes that have made more of them since."""
-        self.decided: dict[str, list[PassLine]] = {}
+        self.decided: dict[str, tuple[PassLine, ...]] = {}
         """States that are set, with the passes that have since added operations without them."""
         self.removed: dict[str, PassLine] = {}
         self.outlined: PassLine | None = None
         self.orphaned: PassLine | None = None
-        self.stranded: list[PassLine] = []
+        self.stranded: tuple[PassLine, ...] = ()
+
+    def copy(self) -> "_Graph":
+        twin = copy(self)
+        vars(twin).update({k: v.copy() for k, v in vars(self).items() if isinstance(v, dict | set)})
+        return twin
+
+    def run(self, run: Occurrence) -> list[Fault]:
+        if run.name in self.pipeline.early:
+            return []
+        does = self.pipeline.footprint(run.name)
+        # What is wrong in every kernel comes before what only added operations show.
+        found = sorted(self.check(run, does), key=lambda fault: fault.is_partial)
+        self.apply(run.name, does)
+        return found
 
     def apply(self, name: str, does: Footprint) -> None:
         step = self.pipeline.transfer(name)
         self.ran.add(name)
         self.present.update(step.adds)
         for opcode in step.creates.keys() & self.lowered.keys():
-            self.lowered[opcode].append(step.creates[opcode])
+            self.lowered[opcode] += (step.creates[opcode],)
         for opcode in step.deletes.keys() & self.present.keys():
             del self.present[opcode]
             self.removed[opcode] = step.deletes[opcode]
-        self.lowered |= {opcode: [] for opcode in step.lowers}
+        self.lowered |= dict.fromkeys(step.lowers, ())
         self.doubtful |= step.may_delete & self.present.keys()
         for state in step.invalidates.keys() & self.decided.keys():
-            self.decided[state].append(step.invalidates[state])
+            self.decided[state] += (step.invalidates[state],)
         self.removed |= {state: act for state, act in step.removes.items() if state in self.decided}
-        self.decided |= {state: [] for state in step.decides}
+        self.decided |= dict.fromkeys(step.decides, ())
         for state in self.removed.keys() & step.decides:
             del self.removed[state]
         deletion = does.writes.get(ordering.DELETED) or does.rebuilds
         if self.outlined and not does.works_on_leaves:
             if deletion and not self.orphaned:
                 self.orphaned = PassLine(name, deletion)
-            self.stranded += list(step.creates.values())[:1]
+            self.stranded += tuple(step.creates.values())[:1]
         if does.outlines:
             self.outlined = self.outlined or PassLine(name, does.writes[ordering.OWNER])
 
@@ -102,7 +141,7 @@ class _Graph:
             yield Fault("stranded", run, read, ordering.LEAVES, self.outlined, adder, certain=False)
 
     def _may_hold(self, opcodes: frozenset[str]) -> bool:
-        return bool((self.present.keys() & opcodes) - self.lowered.keys())
+        return any(each in self.present and each not in self.lowered for each in opcodes)
 
     def _check_state(self, run: Occurrence, need: Requirement) -> Iterator[Fault]:
         provider = self.pipeline.providers.get(need.state)
