@@ -240,6 +240,17 @@ def test_a_new_opcode_that_takes_the_place_of_another(cli, repo):
     assert "now converts OP_ASSEMBLE to OP_STORE" in cli("diff", "HEAD", "--repo", repo).out
 
 
+def test_a_pass_that_ceases_or_begins_to_call_a_helper(cli, repo):
+    edit(repo, f"{PASSES}/block_graph_pass/insert_sync.cpp", "GraphUtils::FindProducer", "Other")
+    edit(repo, MOVES, "    return SUCCESS;", "GraphUtils::FindProducer(function, {});\nreturn 0;")
+    assert answer(cli, "--repo", repo, "--base", "HEAD")["helpers"] == [
+        {"file": UTILS, "gained": False, "passes": ["InsertSync"]},
+        {"file": UTILS, "gained": True, "passes": ["GenerateMoveOp"]},
+    ]
+    text = cli("impact", "--repo", repo, "--base", "HEAD").out
+    assert "InsertSync no longer runs any code of graph_utils.cpp" in text
+
+
 def test_a_changed_condition(cli, repo):
     edit(repo, MOVES, "== MemoryType::MEM_DEVICE_DDR", "== MemoryType::MEM_L1")
     text = cli("impact", "--repo", repo, "--base", "HEAD").out

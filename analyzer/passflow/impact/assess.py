@@ -18,6 +18,7 @@ from passflow.graph.renames import renames
 from passflow.graph.test_choice import ReadTests, choose_tests, edited_first, gtest_filter
 from passflow.impact.changed import ChangedFiles, changed_code, changed_spots
 from passflow.impact.facts import FIRST_TESTS, Impact, Target
+from passflow.impact.helpers import helper_changes
 from passflow.impact.opcodes import new_opcodes
 from passflow.impact.runners import target_of
 from passflow.impact.targets import TargetCode, named_spot
@@ -77,6 +78,7 @@ def impact_of_change(base: Workspace, workspace: Workspace, arch: str | None) ->
         base.tree.commit,
         _pipeline_changed(old, model, arch),
         deleted=deleted,
+        helpers=helper_changes(earlier, model, arch),
     )
 
 

@@ -49,6 +49,14 @@ class NewOpcode(Fact, frozen=True):
     """The sets, tables, switches and conditions that name one of those, and not this one."""
 
 
+class HelperChange(Fact, frozen=True):
+    """These passes begin, or cease, to run any code of a source file that other passes run."""
+
+    file: str
+    gained: bool
+    passes: tuple[str, ...]
+
+
 class Impact(Fact, frozen=True):
     targets: tuple[Target, ...]
     changes: tuple[BehaviourChange, ...]
@@ -68,3 +76,4 @@ class Impact(Fact, frozen=True):
     notices: tuple[Message, ...] = ()
     deleted: tuple[str, ...] = ()
     """The C++ files that only the base has. They are no targets."""
+    helpers: tuple[HelperChange, ...] = ()

@@ -146,7 +146,7 @@ def labelled(touches: Iterable[NamedAccess], arch: str, label: str) -> list[Rela
 
 def readers_named(readers: Sequence[NamedAccess], to_the_end: bool) -> Message:
     names: list[str | Message] = [name for name, _ in readers]
-    return abridged([*names, *([message("lint.access.back_end")] if to_the_end else [])], 3)
+    return abridged([*names, *([message("lint.access.back_end")] if to_the_end else [])])
 
 
 def back_end_label(state: State) -> list[Related]:

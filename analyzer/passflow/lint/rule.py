@@ -24,6 +24,11 @@ from passflow.settings import Config, Settings, own_config
 from passflow.source.tree import Tree
 from passflow.workspace import Workspace
 
+_FEW = 3
+"""The names that a sentence has room for beside its own words."""
+SEVERAL = 4
+"""For a list that is what the sentence is about."""
+
 
 class Context:
     """One side of a comparison, or the only tree."""
@@ -135,7 +140,7 @@ class Rule(NamedTuple):
         )
 
 
-def abridged(names: Iterable[str | Message], most: int) -> Message:
+def abridged(names: Iterable[str | Message], most: int = _FEW) -> Message:
     """A list that may be cut, in a form that can stand in the middle of a sentence."""
     every = list(dict.fromkeys(names))
     if len(every) <= most:

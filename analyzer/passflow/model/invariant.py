@@ -31,6 +31,5 @@ class Omission(Fact, frozen=True):
     """Those that may call the function, whatever the conditions."""
     origin: Place
     """If the line leaves the creating or writing to a helper, the line there; else `source`."""
-    origin_function: str
     callers: tuple[str, ...] = ()
     """The functions that also have the object, and do not mend it either."""

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from msgspec import structs
 
 from passflow.graph.test_choice import gtest_filter
-from passflow.impact.facts import Impact, NewOpcode, RunningPass, Target
+from passflow.impact.facts import HelperChange, Impact, NewOpcode, RunningPass, Target
 from passflow.model import Lang
 from passflow.model.unit_test import ChosenTest
 from passflow.render.behaviours import sentence
@@ -76,6 +76,7 @@ def _sections(impact: Impact, old: Formatter, fmt: Formatter) -> list[tuple[Mark
     bodies = {
         "runs": fmt.listing(shown.targets, lambda alike: _runs(alike, impact.arches, fmt)),
         "changes" if impact.base else "does": changes,
+        "helpers": fmt.listing(shown.helpers, lambda helper: _helper(helper, fmt)),
         "opcodes": fmt.listing(shown.opcodes, lambda new: _opcode(new, impact, fmt)),
         "tests": _tests(shown.tests, impact, fmt),
     }
@@ -113,6 +114,15 @@ def _when(runner: RunningPass, arches: Sequence[str], fmt: Formatter) -> Markup:
     key = "default" if runner.by_default else "off"
     said = fmt.say(f"impact.runs.{key}{'_if' if needs else ''}", settings=needs)
     return fmt.say("impact.runs.check", when=said) if runner.in_check else said
+
+
+def _helper(helper: HelperChange, fmt: Formatter) -> Markup:
+    return fmt.say(
+        f"impact.helper.{'gained' if helper.gained else 'lost'}",
+        n=len(helper.passes),
+        passes=fmt.names(helper.passes, most=_MOST_NAMED),
+        file=fmt.file(helper.file),
+    )
 
 
 def _opcode(new: NewOpcode, impact: Impact, fmt: Formatter) -> Markup:

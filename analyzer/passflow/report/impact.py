@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from passflow.impact.facts import FIRST_TESTS, Impact, NewOpcode, RunningPass, Target
+from passflow.impact.facts import FIRST_TESTS, HelperChange, Impact, NewOpcode, RunningPass, Target
 from passflow.model.unit_test import ChosenTest
 from passflow.report.behaviours import BehaviourGroup, grouped
 from passflow.report.ranked import Ranked
@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 _MOST_TARGETS = 6
 _MOST_CHANGES = 7
+_MOST_HELPERS = 3
 _MOST_OPCODES = 3
 
 
@@ -19,6 +20,7 @@ class ShownImpact(NamedTuple):
     targets: Ranked[list[Target]]
     """The same passes run those of one list alike."""
     changes: Ranked[BehaviourGroup]
+    helpers: Ranked[HelperChange]
     opcodes: Ranked[NewOpcode]
     tests: Ranked[ChosenTest]
 
@@ -37,6 +39,7 @@ def shown_impact(impact: Impact, everything: bool) -> ShownImpact:
         # What was asked for by name is never left out.
         cut(targets, _MOST_TARGETS if impact.base else len(targets)),
         cut(grouped(impact.changes), _MOST_CHANGES),
+        cut(impact.helpers, _MOST_HELPERS),
         cut(impact.opcodes, _MOST_OPCODES),
         Ranked.of(impact.tests, None if everything else FIRST_TESTS),
     )

@@ -173,7 +173,7 @@ def test_a_shared_builder_is_reported_at_the_calls_of_the_named_passes():
     bodies = {"One": "Make(g);", "Two": "Make(g);"}
     (found,) = omissions(ZONE, bodies, f"{MAKE} }}", passes=("Two",))
     assert (found.function, found.passes) == ("Two::RunOnFunction", ("Two",))
-    assert (found.origin_function, found.origin.line) == ("Make", 2)
+    assert found.origin.line == 2
 
 
 def test_a_write_is_named_by_its_field():

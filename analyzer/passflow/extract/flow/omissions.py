@@ -107,7 +107,7 @@ class InvariantCheck:
 
         passes = tuple(sorted(self._checked_for(lack.site.function)))
         callers = tuple(dict.fromkeys(functions[caller].label for caller in lack.callers))
-        return Omission(*located(lack.site), trigger, subject, passes, *located(origin), callers)
+        return Omission(*located(lack.site), trigger, subject, passes, located(origin)[0], callers)
 
     def _passes(self, function: int) -> list[str]:
         return [name for name, functions in self._code.items() if function in functions]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from passflow.graph.order import chosen_arches, is_disabled, kept_entries, runs_on
 from passflow.knowledge import declared
 from passflow.lint.repairs import smallest
-from passflow.lint.rule import Context, Rule, abridged
+from passflow.lint.rule import SEVERAL, Context, Rule, abridged
 from passflow.model import (
     Entry,
     Finding,
@@ -50,7 +50,7 @@ def _inactive(model: Model, strategy: str, entry: Entry, before: list[Entry]) ->
             strategy=strategy,
         )
     elif lacking := [arch for arch in arches if not runs_on(model, needed, arch)]:
-        where, limited = abridged(lacking, 4), model.passes[needed]
+        where, limited = abridged(lacking, SEVERAL), model.passes[needed]
         yield RULE.finding(
             message("lint.inactive-prerequisite.filtered", name=name, needed=needed, arches=where),
             (name, needed),

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from passflow.graph.schedule import Occurrence, schedule
 from passflow.lint.repairs import is_harmless
-from passflow.lint.rule import Context, Rule, abridged
+from passflow.lint.rule import SEVERAL, Context, Rule, abridged
 from passflow.lint.sequences import out_of_place
 from passflow.model import Finding, Message, Model, joined, message
 from passflow.model.finding import Edit
@@ -76,14 +76,14 @@ def _finding(
     name, (other, strongest) = moved.name, next(iter(shared.items()))
     first, second = (other, name) if is_later else (name, other)
     side = "later" if is_later else "earlier"
-    moves = message(f"lint.order-flip.{side}", name=name, others=abridged(shared, 4))
+    moves = message(f"lint.order-flip.{side}", name=name, others=abridged(shared, SEVERAL))
     if strongest.verdict == "breaks":
         harm, advice = (
             strongest.message,
             message("lint.order-flip.keep", first=second, second=first),
         )
     else:
-        harm = message("lint.order-flip.shares", states=abridged(strongest.states, 3), other=other)
+        harm = message("lint.order-flip.shares", states=abridged(strongest.states), other=other)
         advice = _advice(context, first, second)
     return RULE.finding(
         joined((moves, harm), "clause"),

@@ -80,7 +80,7 @@ def _finding(
     context: Context, reader: str, maker: str, accesses: list[tuple[Access, Access]], runs: bool
 ) -> Finding:
     read, write = accesses[0]
-    states = abridged((access.state for access, _ in accesses), 3)
+    states = abridged((access.state for access, _ in accesses))
     said = message("lint.read-before-write.early", reader=reader, states=states, maker=maker)
     advice = message("lint.read-before-write.move", reader=reader, maker=maker)
     if not runs:

@@ -58,7 +58,7 @@ def _finding(model: Model, name: str, state: str, site: Site, aware: set[str]) -
         if deciders:
             deciders.sort(key=lambda touch: -touch[1].sites)
             names = [other for other, _ in deciders]
-            who, first = abridged(names, 3), min(names, key=order.first)
+            who, first = abridged(names), min(names, key=order.first)
             said = message(
                 "lint.stale-decision.changes", name=name, state=state, passes=who, n=len(names)
             )

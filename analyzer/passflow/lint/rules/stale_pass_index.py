@@ -26,7 +26,7 @@ def check(context: Context) -> Iterator[Finding]:
                 continue
             name, written = dump.text, f"Pass_{dump.number:02d}_{dump.text}"
             real = [
-                message("lint.stale-pass-index.on", index=f"{at:02d}", arches=abridged(arches, 3))
+                message("lint.stale-pass-index.on", index=f"{at:02d}", arches=abridged(arches))
                 for at, arches in indices[name].items()
             ]
             advice = message("lint.stale-pass-index.each", indices=joined(real, "clause"))

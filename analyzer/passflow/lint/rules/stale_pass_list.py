@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from passflow.lint.copies import ListDrift, nearest_order
-from passflow.lint.rule import Context, Rule, abridged
+from passflow.lint.rule import SEVERAL, Context, Rule, abridged
 from passflow.model import (
     Finding,
     Message,
@@ -33,7 +33,7 @@ def _finding(context: Context, file: str, items: tuple[Name, ...], drift: ListDr
         "misnumbered": [item.text for item, _ in drift.misnumbered],
     }
     how = [
-        message(f"lint.stale-pass-list.{kind}", names=abridged(names, 4))
+        message(f"lint.stale-pass-list.{kind}", names=abridged(names, SEVERAL))
         for kind, names in wrong.items()
         if names
     ]
@@ -80,7 +80,7 @@ def _advice(drift: ListDrift, items: tuple[Name, ...]) -> Message:
     said = joined(steps, "clause")
     if not drift.arches:
         return said
-    return message("lint.stale-pass-list.to_match", arches=abridged(drift.arches, 3), steps=said)
+    return message("lint.stale-pass-list.to_match", arches=abridged(drift.arches), steps=said)
 
 
 RULE = Rule("stale-pass-list", "warning", check, reads="text")

@@ -36,7 +36,7 @@ def check(context: Context) -> Iterator[Finding]:
         if maker in ahead or not _can_be_declared(model, reader, maker):
             continue
         uses.sort(key=lambda use: -use.weight)
-        states = abridged((use.state.name for use in uses), 3)
+        states = abridged(use.state.name for use in uses)
         yield RULE.finding(
             message("lint.undeclared-dependency.found", reader=reader, states=states, maker=maker),
             (reader, maker),

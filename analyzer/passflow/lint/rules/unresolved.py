@@ -8,7 +8,7 @@ from passflow.graph.unresolved import unresolved_declarations
 from passflow.lint.accepted import accepted_in, covers
 from passflow.lint.excerpts import with_excerpts
 from passflow.lint.gaps import is_essential, leaves_nothing, softens
-from passflow.lint.rule import Context, Rule, abridged
+from passflow.lint.rule import SEVERAL, Context, Rule, abridged
 from passflow.model import Finding, Message, Model, Unresolved, joined, message
 from passflow.model.finding import Repair
 from passflow.model.message import names_in
@@ -96,7 +96,7 @@ def _bodies(context: Context) -> Iterator[Finding]:
         } or every
         first = next(iter(gaps.values()))
         yield RULE.finding(
-            message("lint.unresolved.body", names=abridged(gaps, 4), gap=first.what),
+            message("lint.unresolved.body", names=abridged(gaps, SEVERAL), gap=first.what),
             gaps,
             first.source,
             faults=[f"{name} body" for name in gaps],
