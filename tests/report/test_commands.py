@@ -2,9 +2,11 @@
 
 from types import SimpleNamespace
 
+from msgspec.structs import replace
+
 from passflow.graph.diff_facts import PipelineChange
 from passflow.impact.facts import Impact, RunningPass, Target
-from passflow.model import Condition, Finding, Place, message
+from passflow.model import Condition, Finding, OptionTest, Place, message
 from passflow.render.diff.words import sentence
 from passflow.render.phrases import Phrases
 from passflow.report.diff import changes_by_heading
@@ -58,6 +60,17 @@ def test_changed_functions_that_run_alike_share_a_line():
 
     assert [target.target for target in shown.items[0]] == ["f0", "f2"]
     assert (len(shown.items), shown.more) == (6, 2)
+
+
+def test_a_switch_that_is_not_needed_parts_no_line():
+    impact = impact_on("AA", base="abc")
+    first, second = impact.targets
+    when = Condition(enabled_by=(OptionTest("pass.fast", ("true",)),))
+    second = replace(second, passes=(replace(second.passes[0], when=when),))
+
+    shown = shown_impact(replace(impact, targets=(first, second)), everything=False)
+
+    assert shown.targets.items == ([first, second],)
 
 
 def test_a_target_that_was_asked_for_is_never_left_out():

@@ -46,7 +46,11 @@ def shown_impact(impact: Impact, everything: bool) -> ShownImpact:
 
 
 def _manner(runner: RunningPass) -> object:
+    """What a line says of it. What would switch it on is said only where it is off."""
     if not runner.scheduled:
         return runner.name
-    off = [arch for arch in runner.when.off_on if arch in runner.arches]
-    return runner.name, runner.by_default, runner.arches, runner.options, runner.in_check, *off
+    when = runner.when
+    off = tuple(arch for arch in when.off_on if arch in runner.arches)
+    switches = when.enabled_by if off or not when.by_default else ()
+    how = runner.by_default, runner.in_check, runner.arches, when.options
+    return runner.name, *how, off, switches
