@@ -146,6 +146,7 @@ def test_everything_in_the_sample_can_be_explained(sample_model, lang):
         (["graph_partiton.cpp"], "Did you mean 'graph_partition.cpp'?"),
         (["Pass_04_GraphPartiton"], "Did you mean 'GraphPartition'?"),
         (["banana"], "use `passflow analyze`"),
+        (["partition"], "use `passflow analyze`"),
         (["subgraphID", "--declared"], "options and state are not read"),
         ([""], "name a pass"),
         (["AddAlloc", "add_alloc"], "both names mean AddAlloc"),

@@ -119,7 +119,7 @@ class SubjectFinder:
             said.append(message("explain.error.guess", names=names))
         if model.declared_only:
             said.append(message("explain.error.declared"))
-        elif not guesses:
+        elif not guesses or (name.isalpha() and name.islower()):  # a plain word may be a topic
             said.append(message("explain.error.question"))
         return PassflowError(joined(said, "sentence"))
 
