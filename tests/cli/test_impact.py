@@ -258,9 +258,19 @@ def test_a_changed_condition(cli, repo):
     assert text.index("MEM_L1") < text.index("gone: ") < text.index("MEM_DEVICE_DDR")
 
 
+def test_blanks_in_an_error_message_make_no_new_error(cli, repo):
+    log = 'APASS_LOG_ERROR_F(Elements::Function, "No ops.");'
+    refusal = f"if (function.Operations().size() < 1) {{\n{log}\nreturn FAILED;\n}}"
+    edit(repo, MOVES, "    return SUCCESS;", f"{refusal}\n    return SUCCESS;")
+    assert "now reports the error No ops." in cli("impact", "--repo", repo, "--base", "HEAD").out
+    commit(repo)
+    edit(repo, MOVES, "No ops.", "No  ops.")
+    assert answer(cli, "--repo", repo, "--base", "HEAD")["changes"] == []
+
+
 def test_a_changed_value_is_not_called_no_change(cli, repo):
     edit(repo, f"{PASSES}/block_graph_pass/schedule_ooo/schedule_ooo.cpp", "top = 0", "top = 64")
-    assert "The values computed may have" in cli("impact", "--repo", repo, "--base", "HEAD").out
+    assert "Computed values and conditions may" in cli("impact", "--repo", repo, "--base=HEAD").out
 
 
 def test_a_changed_order_or_default_leads_to_diff(cli, repo):

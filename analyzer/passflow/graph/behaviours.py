@@ -77,7 +77,7 @@ def _behaviours(found: Pass) -> Iterator[Behaviour]:
     for refusal in found.refusals:
         if refusal.message and not refusal.check:
             site = Site(refusal.source, refusal.when, function=refusal.function)
-            yield Behaviour("refuses", refusal.message, (site,))
+            yield Behaviour("refuses", " ".join(refusal.message.split()), (site,))
 
 
 def _verb(access: Access) -> Verb | None:
