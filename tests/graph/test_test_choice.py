@@ -31,6 +31,17 @@ def said(chosen):
     return [(test.file, word(test.reason, "en")) for test in chosen]
 
 
+def test_an_operation_of_the_front_end_needs_no_include_of_its_own():
+    test = read_test_file(case("auto y = Rotate(x);"))
+
+    def chosen(folder):
+        change = ChangedCode(Place(f"{folder}/rotate.cpp", 3), "Rotate", (), ())
+        return choose_tests(MODEL, [change], lambda w: {"a.cpp": test} if "Rotate" in w else {})
+
+    assert said(chosen(f"{layout.INTERFACE}/operation")) == [("a.cpp", "calls `Rotate`")]
+    assert chosen(layout.PASSES) == []
+
+
 def test_the_more_direct_evidence_comes_first():
     chosen = choose(
         [PUSH],

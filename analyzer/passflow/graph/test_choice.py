@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from passflow.knowledge import declared
+from passflow.knowledge import declared, flow
 from passflow.model import Message, Model, Place, message
 from passflow.model.unit_test import ChangedCode, ChosenTest, Suite, UnitTestFile, Use
 from passflow.model.words import words
@@ -114,7 +114,13 @@ def _words_sought(model: Model, changes: Sequence[ChangedCode]) -> set[str]:
         *(key for key, found in model.enumerators.items() if found.name in passes),
         *(_owner(f) for change in changes for f in (change.function, *change.callers)),
         *(_stem(posixpath.basename(change.source.file)) for change in changes),
+        *(change.function for change in changes if _is_of_the_api(change)),
     }
+
+
+def _is_of_the_api(change: ChangedCode) -> bool:
+    """Tests call the front end's free functions through one header that includes them all."""
+    return change.source.file.startswith(flow.FRONT_END_FOLDERS) and "::" not in change.function
 
 
 def _best_first(matches: list[dict[str, _Match]]) -> Iterator[str]:
@@ -206,7 +212,7 @@ def _evidence(
 ) -> Iterator[_Evidence]:
     """The best of each kind that a suite has for one changed function."""
     owner = _owner(change.function)
-    if use := _call(suite, change.function, is_included):
+    if use := _call(suite, change.function, is_included or _is_of_the_api(change)):
         yield _found(_CALLS_IT, use, message("tests.reason.calls", function=change.function))
     else:
         # A pass's entry point leads to all its code, which `runs` tells already.
