@@ -14,6 +14,8 @@ _SHORTEST_COMMENT = 6
 _LONGEST_FILLING = 6
 """In lines, between the declaration of a structure and its use."""
 _WHOLE_ASSIGNMENT = re.compile(r"\S+ = (\w+)")
+_BEFORE_NAME = re.compile(r"\s*(?!return|else)\w[\w:<>,*& ]*(?<=[ :*&])")
+_AFTER_NAME = re.compile(r" ?[(={]")
 _COMMENT = re.compile(r"\s*(?://+|/\*+|\*+(?!\w))[!<]?\s*(.*?)\s*(?:\*/)?\s*")
 _BLOCK_COMMENT = re.compile(r"/\*.*?\*/")
 _NUMBERING = re.compile(r"^(?:[\\@]brief|(?:step|case|步骤)?\s*\d+[.:：、)])\s*", re.IGNORECASE)
@@ -24,20 +26,26 @@ class Excerpts:
     """`read` gives the text of a file of the tree, or None."""
 
     def __init__(self, read: Callable[[str], str | None] = lambda file: None) -> None:
-        self._lines = cache(lambda file: (read(file) or "").split("\n"))
+        self._text = cache(lambda file: read(file) or "")
+        self._lines = cache(lambda file: self._text(file).split("\n"))
+        self._defined = cache(self._definition_in)
 
     def line(self, place: Place) -> str:
         return "".join(self._lines(place.file)[place.line - 1 : place.line])
 
     def definition(self, name: str, files: Sequence[str]) -> tuple[Place, str] | None:
         """The first function or constant of this name in these files, without its comments."""
-        head = re.compile(rf"\s*(?!return|else)\w[\w:<>,*& ]*(?<=[ :*&]){name}\b ?[(={{]")
-        for file in files:
-            for number, line in enumerate(self._lines(file), 1):
-                if name in line and head.match(line):
-                    code = self._through_its_end(Place(file, number))
-                    if "{" in code or "(" not in code:  # and not a mere declaration or call
-                        return Place(file, number), code
+        return next(filter(None, (self._defined(name, file) for file in files)), None)
+
+    def _definition_in(self, name: str, file: str) -> tuple[Place, str] | None:
+        text, at = self._text(file), -1
+        while (at := text.find(name, at + 1)) >= 0:
+            start = text.rfind("\n", 0, at) + 1
+            if _BEFORE_NAME.fullmatch(text, start, at) and _AFTER_NAME.match(text, at + len(name)):
+                place = Place(file, text.count("\n", 0, at) + 1)
+                code = self._through_its_end(place)
+                if "{" in code or "(" not in code:  # and not a mere declaration or call
+                    return place, code
         return None
 
     def _through_its_end(self, start: Place) -> str:
