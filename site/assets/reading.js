@@ -38,7 +38,8 @@
       chinese.replaceWith(span);
       span.append(chinese);
       const block = span.closest("p, li, td, th, summary, h2, h3");
-      if (block && !block.querySelector(":scope > .language")) {
+      // A quotation in the Markdown may say so itself.
+      if (block && !block.textContent.includes(say("chinese"))) {
         let start = span;
         while (start.parentElement !== block) start = start.parentElement;
         // A quotation may start with a Latin word: the label stands before all of its text.

@@ -118,7 +118,10 @@ def test_declared_says_what_it_skips(report):
 def test_a_broken_sequence_shows_with_both_places(report, sample_copy):
     edit(sample_copy, layout.PASS_MANAGER, "PassName::N_BUFFER_MERGE,", "")
     found = sections(cited(report("--no-verify", repo=sample_copy)))
-    assert "breaks a rule of GraphPartition ([section 10](#10-caveats))" in found[1]
+    assert (
+        "GraphPartition, for which PyPTO only logs a warning ([section 10](#10-caveats))"
+        in found[1]
+    )
     assert re.search(r"wants NBufferMerge.*<pass_manager.cpp:\d+><pass_dependency.cpp", found[10])
     assert '==>|"broken"|' in found[4]
     assert "sample" not in found[0]
@@ -261,3 +264,8 @@ def test_passes_of_several_strategies_are_set_apart(report):
     assert re.search(r"`PVC2_OOO`\S* for InferParamIndex and `ExecuteGraph`\S* for Dyn", found[1])
     assert re.search(r"^\| ExecuteGraph +\| 0 .*DynAttrToStatic", found[2], re.MULTILINE)
     assert "Strategy" not in sections(report("--no-verify"))[2]
+
+
+def test_every_footnote_is_referred_to(report):
+    marks = Counter(re.findall(r"\[\^\d+\]", report("--no-verify", question="memory reuse")))
+    assert marks and min(marks.values()) >= 2

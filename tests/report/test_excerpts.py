@@ -64,19 +64,3 @@ Set<int> COATS{1,
 
 def test_a_comment_of_a_word_is_not_quoted():
     assert Excerpts({"a.cpp": "// do it\nRun();"}.get).comment(Place("a.cpp", 2)) == ""
-
-
-@pytest.mark.parametrize(
-    ("before", "reset"),
-    [
-        ("Range range;\nrange.id = 1;", {"start"}),
-        ("Range range;\nrange.start = 1;\nrange.id = 1;", set()),
-        ("Range range;\nFill(range);", set()),
-        ("Range range = other;", set()),
-        ("int unrelated;", set()),
-    ],
-)
-def test_a_member_that_a_local_structure_leaves_unset_is_only_reset(before, reset):
-    code = f"{before}\ntensor->range = range;"
-    excerpts, place = Excerpts({"a.cpp": code}.get), Place("a.cpp", code.count("\n") + 1)
-    assert {member for member in ("start", "id") if excerpts.resets(place, member)} == reset

@@ -126,6 +126,14 @@ def test_an_example_is_labelled_and_marked_by_what_differs(report_with):
     assert text.index("```mermaid") < text.index("<details") < text.index("**What it does**")
 
 
+def test_a_reordered_example_marks_only_what_moves():
+    boxes = {"a": "A", "b": "B", "c": "C"}
+    sides = {"before": {"arrows": ["a b c"], "boxes": boxes}}
+    sides["after"] = {"arrows": ["b a c"], "boxes": boxes}
+    drawn = pictures.of_note({**sides, "moved": ["b"]}, Note(Text("x"), Place("a.cpp", 1), ()))
+    assert [box.mark for box in drawn.after.boxes] == ["same", "changed", "same"]
+
+
 def test_the_shipped_notes_are_whole():
     for written in SHIPPED:
         assert written["kind"] in ("when", "how", "order", "option", "picture")

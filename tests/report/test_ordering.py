@@ -29,7 +29,7 @@ def test_a_later_strategy_is_not_passed_off_as_a_rule():
     ]
     (found,) = ordering.reasons(view, links, ["GraphPartition"]).items
     text = reason(found, Phrases("en", plain=True))
-    assert "No rule guards this for AddAlloc. A later strategy runs InsertSync," in text
+    assert "no rule guards this for AddAlloc. A later strategy runs InsertSync," in text
 
 
 def test_an_order_that_the_rules_forbid_is_not_one_to_keep():

@@ -122,6 +122,7 @@ def test_a_move_names_the_memories_of_the_tensors_that_are_not_drawn():
 def test_an_arrow_between_subgraphs_is_thick_and_explained():
     text = picture(partitioned(), Formatter("en"))
     assert "b0 --> b1" in text and "a0 ==> a1" in text and "crosses a boundary" in text
+    assert text.count("direction TB") == 2  # in a frame, it would catch the arrow at the border
     assert "boundary" not in picture(dumped(), Formatter("en"))
 
 

@@ -1,8 +1,15 @@
-from passflow.model import Access, Call, Place, State
-from passflow.report import state_flows
+import pytest
+
+from passflow.knowledge import prose
+from passflow.model import Access, Call, Place, Purpose, State, Text
+from passflow.model.condition import Condition, OptionTest
+from passflow.model.flow import Rewrite
+from passflow.report import dataflow, state_flows
 from passflow.report.build import flow_nodes
 from passflow.report.explain.pairs import about_pair
 from passflow.report.profile import profile
+from passflow.report.purposes import headline
+from passflow.report.transforms import transforms
 from passflow.report.view import PipelineView
 from tests.helpers import toy_model
 
@@ -108,3 +115,41 @@ def test_logging_is_no_key_logic():
     steps = tuple(Call(name, Place("a.cpp", n)) for n, name in enumerate(called, 1))
     found = profile(view_of("A", {}, A={"steps": steps}), "A")
     assert [call.function for call in found.steps.items] == ["A::LogicalSplit", "A::Merge"]
+
+
+def test_a_common_state_is_handed_on_only_as_far_as_its_next_rewriter():
+    state = "LogicalTensor::dynValidShape_"
+    accesses = {
+        "InferDynValidShape": [writes(state, "infer.cpp")],
+        "Near": [reads(state, "near.cpp")],
+        "Reset": [writes(state, "reset.cpp"), reads(state, "reset.cpp")],
+        "Far": [reads(state, "far.cpp")],
+    }
+    view = view_of(" ".join(accesses), accesses)
+    view.dependencies = []
+    assert [flow.consumer for flow in dataflow.telling(view, ["InferDynValidShape"])] == ["Near"]
+
+
+@pytest.mark.parametrize(
+    ("value", "usual"), [("true", ["OP_OLD"]), ("false", ["OP_OLD", "OP_NEW"])]
+)
+def test_an_opcode_behind_a_switch_is_no_part_of_the_default_path(value, usual):
+    """`Make` chooses by the switch. `Merge` has no test of it, and carries either opcode along."""
+    switch = OptionTest("pass.new", (value,))
+    off = Condition(by_default=False, off_on=("OLD", "NEW"), enabled_by=(switch,))
+    made = tuple(
+        Rewrite("creates", opcode, Place("make.cpp", 1), when=when)
+        for opcode, when in (("OP_OLD", Condition()), ("OP_NEW", off))
+    )
+    carried = tuple(Rewrite("deletes", o, Place("merge.cpp", 1)) for o in ("OP_OLD", "OP_NEW"))
+    view = view_of("Make Merge", {}, Make={"rewrites": made}, Merge={"rewrites": carried})
+    (rule,), others = transforms(view, "Merge")
+    assert (list(rule.opcodes), others) == (usual, [])
+
+
+def test_a_line_of_the_maintainers_notes_is_no_headline():
+    ours = Purpose(Text("Merges things.", "合并。"), None)
+    text = Text("", "把相邻的若干个子图按照规则合并成一个更大的子图。")
+    comment, noted = (Purpose(text, Place(file, 1)) for file in ("a.h", f"{prose.NOTES}/a.md"))
+    view = view_of("A B", {}, A={"purposes": (comment, ours)}, B={"purposes": (noted, ours)})
+    assert [headline(profile(view, name), "zh") for name in "AB"] == [comment, ours]

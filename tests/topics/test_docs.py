@@ -81,7 +81,8 @@ def test_statements_are_quoted_for_the_pass_that_they_are_about(root, model):
         "CutGraph runs early. PlanStorage reduces the workspace. HoistInvariant is small.\n\n"
         "## Twins\n\n"
         "合并之后可以减少重复的搬运和启动开销。\n\n"
-        "`twin_limit` 适用于分支很多的计算图。示例如下，可以减少代码：\n"
+        "`twin_limit` 适用于分支很多的计算图。该方式可以减少一半以上的重复搬运开销。"
+        "示例如下，可以减少代码：\n"
     )
     config = "framework/src/interface/configs/tile_fwk_config.json"
     write(root, {"docs/tuning.md": page, config: '{"pass": {"twin_limit": 4}}'})

@@ -185,8 +185,6 @@ class _Writer:
         if found.after.rest:
             rest = Ranked((), found.after.more, found.after.rest)
             lines[-1] = fmt.join([lines[-1], fmt.some(rest, self.output, "sentence")], "sentence")
-        elif found.after.more:
-            lines.append(self.say("pass.after.more", n=found.after.more))
         return fmt.bullets([*lines, self.check("ensures", found.ensures)])
 
     def output(self, item: Output) -> Markup:

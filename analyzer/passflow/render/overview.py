@@ -156,8 +156,10 @@ def pass_table(report: Report, fmt: Phrases) -> Markup:
 
     def row(member: Member) -> list[Markup]:
         name, core = fmt.name(member.name), member.role == "core"
-        why = fmt.cited(member.why, member.why_source)
-        about = why if core or not member.profile.purposes else fmt.headline(member.profile)
+        if core or not member.profile.purposes:
+            about = fmt.cited(member.why, member.why_source)
+        else:
+            about = fmt.headline(member.profile)
         indices = (fmt.index(member.profile, group[0]) for group in groups)
         strategy = fmt.text(_strategy(member.profile) if several else "")  # an empty column goes
         stage = fmt.stage(member.profile.stage)

@@ -163,7 +163,8 @@ class Phrases(Formatter):
             said = self.say("report.option.setter", call=self.code(option.setter.call))
             return self.cited(said, option.setter.source)
         if option.read_from_file:
-            return self.cited(self.say("report.option.file"), option.read_from_file)
+            file = self.cited(self.say("report.option.the_file"), option.read_from_file)
+            return self.say("report.option.file", file=file)
         return self.markup()
 
     def option_use(self, use: OptionUse, passes: Sequence[str]) -> Markup:

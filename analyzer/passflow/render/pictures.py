@@ -50,7 +50,8 @@ def _side(name: str, side: PictureSide, fmt: Formatter) -> Iterator[str]:
             yield from boxes
             continue
         frame, title = f"{name}{subgraph}", label(fmt.say("pass.picture.subgraph", n=subgraph))
-        yield from (f'    subgraph {frame}["{title}"]', "    direction TB", *boxes, "    end")
+        # With a direction of its own, a frame would catch the arrows that lead to its boxes.
+        yield from (f'    subgraph {frame}["{title}"]', *boxes, "    end")
         yield f"    style {frame} {_FRAME}"
     for start, end in side.arrows:
         yield f"    {ids[start]} {'==>' if (start, end) in side.crossings else '-->'} {ids[end]}"

@@ -1,5 +1,6 @@
 """The flows of state that are worth a reader's time."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import structs
@@ -16,6 +17,8 @@ from passflow.report.vocabulary import field_of, is_opcode, meaning, member_of
 
 _MOST_READERS = 3
 _NEAREST_READERS = 2
+_NEEDED, _MILESTONE, _AFAR, _FILLED_IN = 3, 2, 0.5, 0.3
+"""The worth of a flow that is needed, is a milestone, is read in a helper, or fills new nodes."""
 _FEW_SITES = 4
 """A pass that sets a state at under a quarter of another's places only fills in a few values."""
 _FEW_OPCODES = 4
@@ -106,10 +109,10 @@ def _rewritten(view: PipelineView, name: str) -> set[str]:
 
 def worth(view: PipelineView, flow: Flow) -> float:
     """Most for what is needed, in the consumer's own code, and is the producer's main work."""
-    found = view.worth(flow) * (3 if flow.needed else 1)
-    found *= 0.5 ** view.distance(flow.consumer, flow.read.source.file)
-    found *= 2 if flow.state in MILESTONES.values() else 1
-    return found * (0.3 if flow.write.created and flow.write.kind != "opcode" else 1)
+    found = view.worth(flow) * (_NEEDED if flow.needed else 1)
+    found *= _AFAR ** view.distance(flow.consumer, flow.read.source.file)
+    found *= _MILESTONE if flow.state in MILESTONES.values() else 1
+    return found * (_FILLED_IN if flow.write.created and flow.write.kind != "opcode" else 1)
 
 
 def telling(view: PipelineView, names: Iterable[str]) -> list[Flow]:
@@ -143,10 +146,17 @@ def _of_common_state(view: PipelineView, name: str) -> Iterator[Flow]:
         # Every pass walks the list of operations, which does not show that their order matters.
         is_structure = field_of(state) in STRUCTURAL_WRITES
         if use and name in use.writers and view.is_about(name, state) and not is_structure:
-            later = later_readers(view, name, state)
-            for reader in [r for r in later if view.share_a_strategy(name, r.name)][
-                :_NEAREST_READERS
-            ]:
+            # From the next pass that rewrites it on, a reader may see that pass's value.
+            rewrites_at = (
+                view.time(other) for other in use.rewriters if view.precedes(name, other)
+            )
+            end = min(rewrites_at, default=math.inf)
+            later = [
+                reader
+                for reader in later_readers(view, name, state)
+                if view.share_a_strategy(name, reader.name) and view.time(reader.name) < end
+            ]
+            for reader in later[:_NEAREST_READERS]:
                 yield Flow(state, name, reader.name, use.writers[name], reader.access, False, 1)
 
 

@@ -11,9 +11,6 @@ _LONGEST_COMMENT = 2
 """In lines. A longer comment is an essay, whose start need not be a summary."""
 _SHORTEST_COMMENT = 6
 """In characters. A shorter one says no more than the name of the call."""
-_LONGEST_FILLING = 6
-"""In lines, between the declaration of a structure and its use."""
-_WHOLE_ASSIGNMENT = re.compile(r"\S+ = (\w+)")
 _BEFORE_NAME = re.compile(r"\s*(?!return|else)\w[\w:<>,*& ]*(?<=[ :*&])")
 _AFTER_NAME = re.compile(r" ?[(={]")
 _COMMENT = re.compile(r"\s*(?://+|/\*+|\*+(?!\w))[!<]?\s*(.*?)\s*(?:\*/)?\s*")
@@ -66,18 +63,6 @@ class Excerpts:
             if code.endswith(";") and code.count("(") == code.count(")"):
                 return "" if code.startswith(("if ", "for ", "}")) else code[:-1]
         return ""
-
-    def resets(self, place: Place, member: str) -> bool:
-        """Whether this line assigns a whole local structure in which `member` was never set."""
-        if not (whole := _WHOLE_ASSIGNMENT.fullmatch(self.statement(place))):
-            return False
-        start = max(place.line - 1 - _LONGEST_FILLING, 0)
-        for line in reversed(self._lines(place.file)[start : place.line - 1]):
-            if re.fullmatch(rf"\s*[\w:]+ {whole[1]};\s*", line):
-                return True
-            if re.search(rf"\b{whole[1]}\b(?!\.(?!{member}\b)\w+ =)", line):
-                return False
-        return False
 
     def comment(self, place: Place) -> str:
         """The short comment that stands directly above this line."""

@@ -16,6 +16,8 @@ from passflow.report.vocabulary import field_of, is_opcode, meaning
 _MOST_REASONS = 5
 _MOST_CONSUMERS = 4
 _MOST_HAZARDS = 2
+_WITHIN_CORE, _WITHIN_REPORT = 6, 2
+"""The worth of a link whose two passes the reader has met."""
 
 
 class OrderReason(Fact, frozen=True):
@@ -39,7 +41,8 @@ def links(view: PipelineView, core: Sequence[str], names: Sequence[str]) -> list
         by_pair.setdefault((flow.producer, flow.consumer), []).append(flow)
 
     def worth(pair: tuple[str, str]) -> float:
-        within = 6 if all(n in core for n in pair) else 2 if all(n in names for n in pair) else 1
+        both = set(pair).issubset
+        within = _WITHIN_CORE if both(core) else _WITHIN_REPORT if both(names) else 1
         return within * dataflow.worth(view, by_pair[pair][0])
 
     lists = []

@@ -128,7 +128,14 @@ def of_note(written: Written, note: Note) -> GraphPicture:
         arrows = tuple(pair for path in paths for pair in pairwise(path.split()))
         return PictureSide(tuple(box(*each) for each in drawn["boxes"].items()), arrows)
 
-    sides = _compared(side(written["before"]), side(written["after"]))
+    def moved(side: PictureSide) -> PictureSide:
+        boxes = (structs.replace(b, mark="changed") if b.id in ids else b for b in side.boxes)
+        return PictureSide(tuple(boxes), side.arrows)
+
+    before, after = side(written["before"]), side(written["after"])
+    # In a list that is reordered, every neighbour of a moved box has another arrow too.
+    ids = written.get("moved", ())
+    sides = (moved(before), moved(after)) if ids else _compared(before, after)
     return GraphPicture("note", *sides, ordered=written.get("ordered", False), note=note)
 
 
@@ -206,21 +213,23 @@ def _without_tensors(side: PictureSide) -> PictureSide:
 
     def explained(box: Box) -> Box:
         """What would be lost with the tensors: a move's memories, and why a deleted box can go."""
-        said = _change(side, box, _MEMORY)
-        said = said or (_change(side, box, _SHAPE).replace(",", "×") * (box.mark == "removed"))
+        ends = _ends(side, box, _MEMORY)
+        if len(set(ends)) < 2:
+            ends = _ends(side, box, _SHAPE) if box.mark == "removed" else []
+        said = "→".join(ends).replace(",", "×")
         return structs.replace(box, notes=(said, *box.notes)) if said else box
 
     boxes = tuple(explained(box) for box in side.boxes if not box.tensor)
     return PictureSide(boxes, tuple(dict.fromkeys(arrows)))
 
 
-def _change(side: PictureSide, box: Box, part: re.Pattern[str]) -> str:
-    """How this part of a label differs between an operation's one input and its one output."""
+def _ends(side: PictureSide, box: Box, part: re.Pattern[str]) -> list[str]:
+    """This part of the labels of an operation's one input and its one output."""
     parts = {each.id: found[1] for each in side.boxes if (found := part.search(each.label))}
-    sources = [parts.get(start) for start, end in side.arrows if end == box.id]
-    ends = [*sources, *(parts.get(end) for start, end in side.arrows if start == box.id)]
-    differs = len(ends) == len({*ends} - {None}) == 2 and len(sources) == 1
-    return "{}→{}".format(*ends) if differs else ""
+    sources = [parts.get(start, "") for start, end in side.arrows if end == box.id]
+    targets = [parts.get(end, "") for start, end in side.arrows if start == box.id]
+    ends = sources + targets
+    return ends if len(sources) == len(targets) == 1 and all(ends) else []
 
 
 def _excerpt(hunk: "Hunk") -> set[BoxKey]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from passflow.knowledge import prose
 from passflow.model import Lang, Purpose
 from passflow.report.facts import Profile
 
@@ -11,11 +12,15 @@ _ONE_LINE = 130
 
 
 def headline(profile: Profile, lang: Lang) -> Purpose | None:
-    """The tree's purpose if it is one telling line that the reader can read, else ours."""
+    """The tree's purpose if it is one telling line, else ours.
+
+    A line of the maintainers' notes loses to ours too: those are vaguer than the code's comments.
+    """
 
     def drawback(purpose: Purpose) -> tuple[bool, bool, bool, bool]:
         text = _readable(purpose, lang)
         poor = not _tells(text, profile.name) or _columns(text) > _ONE_LINE
+        poor = poor or bool(purpose.source and purpose.source.file.startswith(prose.NOTES))
         ours, foreign = purpose.source is None, lang == "zh" and not purpose.text.zh
         return not text, poor and not ours, ours, foreign
 

@@ -88,7 +88,7 @@ def _key_step(
     made = (found.rewrites[n] for n in step.rewrites if all(n not in s.rewrites for s in inner))
     rewrites: dict[str, dict[str, None]] = {}
     for rewrite in made:
-        if view.runs_by_default(name, rewrite.when):
+        if view.is_usual(name, rewrite):
             rewrites.setdefault(rewrite.action, {})[rewrite.opcode] = None
     own = [s for s in telling if s in step.writes and all(s not in each.writes for each in inner)]
     own = [] if rewrites else [s for s in own if not _is_off(view, name, step, s)]

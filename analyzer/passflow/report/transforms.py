@@ -15,7 +15,7 @@ from passflow.model.condition import Condition
 from passflow.model.flow import Rewrite, Site
 from passflow.report.conditions import common, essential, own_opcodes, without_locals
 from passflow.report.view import PipelineView
-from passflow.report.vocabulary import field_of, is_bookkeeping, meaning, member_of
+from passflow.report.vocabulary import field_of, is_bookkeeping, meaning
 
 TransformKind = Literal["converts", "creates", "deletes", "rewires", "reorders", "sets", "clears"]
 
@@ -26,6 +26,8 @@ _SITES_OF_A_STATE = 2
 _SITES_BEHIND_A_LINE = 8
 _DECLARATION = re.compile(r"[\w:<>]+ \w+")
 _LAST_OPERAND = re.compile(r"[(,=] ?([\w:-]+)\)?$")
+_AFAR, _SLIGHT, _UNKNOWN = 2, 4, 2
+"""Ranks lost for each step away from the pass's files, a side effect, and an unexplained state."""
 _NEAR_BEST = 3
 """Rules that rank further below the best one are details, or the work of shared helpers."""
 _SHARED_GUARD = 3
@@ -56,9 +58,10 @@ class Transform(Fact, frozen=True):
 def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Transform]]:
     """The rules of the default path, and the rewrites that other options turn on. Best first."""
     possible = [r for r in view.model.passes[name].rewrites if view.can_run(name, r.when)]
-    usual = [r for r in possible if view.runs_by_default(name, r.when)]
+    usual = [r for r in possible if view.is_usual(name, r)]
     made = {(r.action, r.opcode) for r in usual}
-    others = [r for r in possible if r not in usual and (r.action, r.opcode) not in made]
+    unusual = (r for r in possible if not view.runs_by_default(name, r.when))
+    others = [r for r in unusual if (r.action, r.opcode) not in made]
     written = _writes(view, name, {r.source for r in possible})
     rules = [*_with_callees(view, name, list(_rewrites(usual, by_default=True))), *written]
     found = view.model.passes[name]
@@ -74,7 +77,8 @@ def transforms(view: PipelineView, name: str) -> tuple[list[Transform], list[Tra
         if is_write and not slight and view.is_about(name, rule.results[0]):
             return int(removes), False
         unknown = is_write and meaning(rule.results[0]) is None
-        return 2 * distance + 4 * slight + 2 * unknown + aside, rule.source.file != home
+        penalty = _AFAR * distance + _SLIGHT * slight + _UNKNOWN * unknown + aside
+        return penalty, rule.source.file != home
 
     rules.sort(key=lambda rule: (rank(rule), rule.action != "reorders"))
     if rules and not view.everything:
@@ -113,9 +117,7 @@ def _with_callees(view: PipelineView, name: str, rules: list[Transform]) -> list
         step = next((s for s in found.steps if s.function == rule.function), None)
         if rule.action == "deletes" and step:
             within = (found.rewrites[n] for n in step.rewrites)
-            made = [
-                r for r in within if r.action == "creates" and view.runs_by_default(name, r.when)
-            ]
+            made = [r for r in within if r.action == "creates" and view.is_usual(name, r)]
             rules[at] = structs.replace(rule, results=_opcodes(made))
             helpers.update(r.function for r in made)
     return [rule for rule in rules if rule.action != "creates" or rule.function not in helpers]
@@ -216,7 +218,6 @@ def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
     """Where a write happens by default, to objects that the pass has found."""
     every = every_site(access)
     is_dispatch = access.sites > _SITES_BEHIND_A_LINE * len(every)
-    is_nested = access.state in view.model.states and view.model.states[access.state].nested
 
     def outer(when: Condition) -> Condition:
         """A line stands for all the writes in its callees, but has the tests of only one."""
@@ -230,7 +231,6 @@ def sites(view: PipelineView, name: str, access: Access) -> list[Site]:
         if not site.created and view.runs_by_default(name, site.when)
         # A local variable's initial value is no work on the graph.
         if not _DECLARATION.fullmatch(view.excerpts.statement(site.source))
-        if not (is_nested and view.excerpts.resets(site.source, member_of(access.state)))
     ]
 
 

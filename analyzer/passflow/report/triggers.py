@@ -129,12 +129,13 @@ def _path(view: PipelineView, name: str, branch: Branch, telling: Sequence[str])
         for site in every_site(access)
         if site.function == branch.function and site.source.line >= branch.first
     )
-    place = next(places, None)
+    place, start = next(places, None), Place(branch.source.file, branch.first)
+    outcome = _outcome(view, name, branch)
     return OptionPath(
         when,
         default,
-        _outcome(view, name, branch),
-        place or Place(branch.source.file, branch.first),
+        outcome,
+        calls[0].source if calls and outcome == "branches" else place or start,
         view.cut(calls, _MOST_CALLS),
         view.cut(written, _MOST_WRITES),
         view.excerpts.statement(place) if place else "",

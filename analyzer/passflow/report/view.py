@@ -24,8 +24,9 @@ from passflow.graph.order import (
     timeline,
 )
 from passflow.graph.states import StateUse, state_uses
-from passflow.model import Access, Finding, Model
+from passflow.model import Access, Finding, Model, Place
 from passflow.model.condition import Condition
+from passflow.model.flow import Rewrite
 from passflow.model.words import words
 from passflow.report.excerpts import Excerpts
 from passflow.report.facts import (
@@ -93,6 +94,31 @@ class PipelineView:
     def runs_by_default(self, name: str, when: Condition) -> bool:
         """Whether code of this pass runs on a chosen architecture with the present options."""
         return any(map(when.is_default, self.runs_on(name) or self.arches))
+
+    def is_usual(self, name: str, rewrite: Rewrite) -> bool:
+        """Whether it runs by default, on operations that a graph then holds."""
+        tests = (t for t in rewrite.when.terms if (t.kind, t.relation) == ("opcode", "in"))
+        needed = [(rewrite.opcode,), rewrite.replaces, *(test.values for test in tests)]
+        is_idle = any(opcodes and self._held_back.issuperset(opcodes) for opcodes in needed)
+        return not is_idle and self.runs_by_default(name, rewrite.when)
+
+    @cached_property
+    def _held_back(self) -> set[str]:
+        """The opcodes that a switch, now off, would have passes make in place of others.
+
+        Code that only carries them along tests no option, and so seems to run by default.
+        """
+        chosen: dict[Place, set[str]] = {}
+        switched: dict[Place, set[str]] = {}
+        for name in self.order:
+            for made in (r for r in self.model.passes[name].rewrites if r.action == "creates"):
+                if self.runs_by_default(name, made.when):
+                    chosen.setdefault(made.source, set()).add(made.opcode)
+                elif any(t.values == ("true",) and not t.negated for t in made.when.enabled_by):
+                    switched.setdefault(made.source, set()).add(made.opcode)
+        lines = chosen.keys() & switched.keys()
+        passed_over = Counter(opcode for at in lines for opcode in switched[at] - chosen[at])
+        return set(passed_over - Counter(opcode for at in lines for opcode in chosen[at]))
 
     def can_run(self, name: str, when: Condition) -> bool:
         """Whether it does with any options."""

@@ -12,7 +12,7 @@ from passflow.topics.corpus import Corpus
 _VALUE = re.compile(prose.VALUE_WORDS, re.IGNORECASE)
 _USE = re.compile(prose.USE_WORDS, re.IGNORECASE)
 # A sentence that points outside itself cannot be quoted alone.
-_NOT_QUOTABLE = re.compile(r"如下|下面|以下|[:：]$")
+_NOT_QUOTABLE = re.compile(r"^(?:该|此|这种)(?:方式|方法)|如下|下面|以下|[:：]$")
 _CELL_LABEL = re.compile(r"^.{2,4}：")
 _SENTENCE_LENGTHS = range(12, 260)
 _MOST_STATEMENTS = 3

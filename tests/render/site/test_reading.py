@@ -154,6 +154,13 @@ def test_chinese_on_an_english_page_is_marked(browser, tmp_path, lang, labels):
             assert page.locator("li [lang=zh]").all_inner_texts() == ["上的", "复用。"]
 
 
+def test_a_quotation_that_says_it_is_chinese_gets_no_second_mark(browser, tmp_path):
+    file = tmp_path / "page.html"
+    file.write_text(self_contained("- “复用” (in Chinese)", "", "en"), "utf-8")
+    with opened(browser, file) as page:
+        assert page.locator("li").first.inner_text().count("in Chinese") == 1
+
+
 def test_on_a_phone_a_diagram_is_uncovered_and_back_only_closes_it(browser, sample_site):
     with opened(browser, sample_site, "index.html", viewport=PHONE) as page:
         drawn(page, address := (sample_site / SCENARIO).as_uri())
