@@ -104,6 +104,6 @@ def test_the_samples_tests():
 
 
 def test_a_class_that_nearly_all_tests_use_is_no_evidence():
-    users = {f"user{n}": case("Heap h;") for n in range(51)}
+    users = {f"user{n}": case("Heap h;") for n in range(26)}
     chosen = choose([PUSH], caller=case("Heap h; h.Push(1);"), **users)
     assert said(chosen) == [("caller.cpp", "calls `Heap::Push`")]

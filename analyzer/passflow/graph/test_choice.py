@@ -21,8 +21,8 @@ _INCLUDES_IT = 0.15
 _NAMED_AFTER_IT = 0.6
 _COVERED = 0.6
 """What a changed file still counts for, once its best test has been chosen."""
-_MOST_USERS = 50
-"""Test files. A pass's class has up to a dozen, and the IR's have hundreds."""
+_MOST_USERS = 25
+"""Test files. A pass's class has up to a dozen, and the IR's have fifty or more."""
 _ALWAYS_KEPT = 5
 _CUTOFF = 0.1
 """Past the first few for a changed file, a test needs this share of the best one's score."""
