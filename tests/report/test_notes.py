@@ -26,14 +26,14 @@ SHIPPED = [each for every in prose.table("notes").values() for each in every]
 def report_with(monkeypatch, cli, sample_copy):
     """The report on a copy of the sample, with notes that were checked against the sample."""
 
-    def report(*notes):
+    def report(*notes, flags=("--no-verify",)):
         workspace = Workspace(passflow.open_sample())
         view = PipelineView(workspace.model(), read=workspace.tree.text)
         base = {"kind": "how", "code": [f"{NAME}::RunOnFunction"], "en": "It counts.", "zh": "数。"}
         _, digest = code_behind(view, NAME, base)
         written = {NAME: [{**base, "digest": digest, **note} for note in notes]}
         monkeypatch.setattr(prose, "table", lambda n: written if n == "notes" else table(n))
-        result = cli("analyze", NAME, "--repo", sample_copy, "--no-verify", "--lang", "en")
+        result = cli("analyze", NAME, "--repo", sample_copy, *flags, "--lang", "en")
         assert result.status == 0, result.err
         return result.out
 
@@ -50,6 +50,13 @@ def test_each_kind_has_its_section(report_with, kind, number):
     text = report_with({"kind": kind})
     assert "It counts. †[^" in section(text, number)
     assert text.count("It counts.") == 1 and "Notes left out" not in text
+
+
+def test_the_brief_answer_has_the_notes_and_says_whose_they_are(report_with):
+    text = report_with({}, {"kind": "order", "en": "It is early."}, flags=("--brief",))
+    assert "  note: It counts. † (graph_partition.cpp:" in text and "- It is early. †" in text
+    assert "† marks passflow's own" in text and "when see the code" not in text
+    assert "†" not in report_with(flags=("--brief",))
 
 
 def test_an_edit_of_the_code_drops_the_note_and_says_so(report_with, sample_copy):

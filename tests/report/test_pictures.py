@@ -1,3 +1,5 @@
+from msgspec import structs
+
 import passflow
 from passflow.model import Place
 from passflow.model.condition import ALWAYS
@@ -134,3 +136,13 @@ def test_a_deleted_operation_shows_the_shapes_that_it_stood_between():
         model.Picture("add", ("X",), (gone, kept, *tensors), (kept, *tensors))
     )
     assert [box.notes for box in found.before.boxes] == [("8×4→32",), ()]
+
+
+def test_the_model_does_not_partition_for_a_pass_that_sets_one_constant_id():
+    nodes = tuple(model.Node("op", n, "EXP", "changed", f"subgraph={n}") for n in range(2))
+    drawn = model.Picture("add", ("X",), nodes, nodes)
+    effect = model.PassEffect("P", "add", ("X",), (), ("add",), picture=drawn)
+    computed = Transform("sets", (), ("Operation::subgraphID_",), ALWAYS, Place("a.cpp", 1), "")
+    constant = structs.replace(computed, value="0")
+    assert best([constant], None, effect) is None
+    assert best([constant, computed], None, effect).origin == "model"

@@ -80,9 +80,10 @@ def _folders(each: BriefPass, fmt: Phrases) -> list[Markup]:
 
 def _details(each: BriefPass, fmt: Phrases) -> dict[str, list[Markup]]:
     if (found := each.description) is None:
-        return {"when": [], "rules": [], "refuses": []}
+        return {"when": [], "notes": [], "rules": [], "refuses": []}
     return {
         "when": [description.path_line(path, found, fmt) for path in each.paths],
+        "notes": [fmt.note(note) for note in each.notes],
         "rules": [description.rule_line(rule, found, fmt) for rule in each.rules.items],
         "refuses": [description.refusal_line(refusal, found, fmt) for refusal in each.refusals],
     }
@@ -100,9 +101,10 @@ def _lines(each: BriefPass, fmt: Phrases) -> Iterator[Markup]:
 
 
 def _order(found: Brief, fmt: Phrases) -> list[Markup]:
-    more = found.declared.more + found.reasons.more + found.hazards.more
+    more = found.declared.more + found.order_notes.more + found.reasons.more + found.hazards.more
     lines = [
         *(fmt.say("report.brief.declared", text=fmt.rule(rule)) for rule in found.declared.items),
+        *map(fmt.note, found.order_notes.items),
         *(sections.reason(reason, fmt) for reason in found.reasons.items),
         *map(fmt.hazard, found.hazards.items),
     ]
@@ -120,5 +122,7 @@ def _caveats(found: Brief, fmt: Phrases) -> Iterator[Markup]:
         yield fmt.say("report.brief.run", summary=report.run.summary)
     if caveats.unresolved_entries:
         yield fmt.say("report.brief.entries", n=len(caveats.unresolved_entries))
+    if found.order_notes or any(each.notes for each in found.passes):
+        yield fmt.say("report.pass.ours_legend")
     key = "report.brief.declared_only" if report.declared_only else "report.brief.inferred"
     yield fmt.say(key, n=caveats.unresolved_calls.total)

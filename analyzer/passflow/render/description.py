@@ -215,6 +215,8 @@ class _Writer:
         said = fmt.join([self.subject(rule), self.outcome(rule)], "arrow")
         said = self.say("pass.rule.where", rule=said, where=self.where(rule))
         when = conditions.condition(rule.when, fmt, self.found.arches)
+        if rule.when.more and not rule.when.terms:  # "when see the code" is no sentence
+            return self.say("pass.rule.conditional", rule=said, when=when)
         return self.say("pass.rule.line", rule=said, when=when) if when else said
 
     def where(self, rule: Transform) -> Markup:

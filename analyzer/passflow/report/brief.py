@@ -5,7 +5,7 @@ from passflow.model import Fact, Finding
 from passflow.model.flow import Refusal
 from passflow.report.contents import Report
 from passflow.report.description import Description
-from passflow.report.facts import DependencyRule, Member
+from passflow.report.facts import DependencyRule, Member, Note
 from passflow.report.ordering import OrderReason
 from passflow.report.ranked import Ranked, in_turn
 from passflow.report.transforms import Transform
@@ -13,10 +13,12 @@ from passflow.report.triggers import OptionPath
 
 _DETAIL_LINES = 24
 """What the core passes share, beyond the two lines that each has for its name and purpose."""
+_RULES_BESIDE_NOTES = 2
 _MOST_REASONS = 5
+_MOST_ORDER_NOTES = 3
 _MOST_DECLARED = 2
 
-Detail = OptionPath | Transform | Refusal
+Detail = OptionPath | Transform | Refusal | Note
 
 
 class BriefPass(Fact, frozen=True):
@@ -25,6 +27,7 @@ class BriefPass(Fact, frozen=True):
     paths: tuple[OptionPath, ...]
     rules: Ranked[Transform]
     refusals: tuple[Refusal, ...]
+    notes: tuple[Note, ...] = ()
 
 
 class Brief(Fact, frozen=True):
@@ -32,6 +35,7 @@ class Brief(Fact, frozen=True):
     passes: tuple[BriefPass, ...]
     declared: Ranked[DependencyRule]
     """The prerequisites of core passes."""
+    order_notes: Ranked[Note]
     reasons: Ranked[OrderReason]
     hazards: Ranked[AntiDependency]
     violations: Ranked[Finding]
@@ -42,11 +46,13 @@ def brief(report: Report) -> Brief:
     passes = (_pass(m, report.descriptions.get(m.name), lines) for m in report.core)
     core = [member.name for member in report.core]
     declared = (r for r in report.rules if r.kind == "prerequisite" and r.owner in core)
+    order_notes = Ranked.of(report.order_notes, _MOST_ORDER_NOTES)
     return Brief(
         report,
         tuple(passes),
         Ranked.of(declared, _MOST_DECLARED),
-        report.reasons.first(_MOST_REASONS),
+        order_notes,
+        report.reasons.first(_MOST_REASONS - len(order_notes.items)),
         report.hazards.first(1),
         Ranked.of(report.caveats.violations, _MOST_DECLARED),
     )
@@ -59,7 +65,9 @@ def _pass(member: Member, found: Description | None, lines: int) -> BriefPass:
     paths = sorted(
         (*found.paths.items, *found.other_paths.items), key=lambda path: path.outcome != "idle"
     )
-    details: list[list[Detail]] = [[*found.rules.items], [*paths], [*found.refuses.items[:1]]]
+    notes = (*found.occasions[:1], *found.notes) if not found.idle else ()
+    best_rules = found.rules.items[: _RULES_BESIDE_NOTES if notes else None]
+    details: list[list[Detail]] = [[*notes], [*best_rules], [*paths], [*found.refuses.items[:1]]]
     kept = in_turn(details)[:lines]
     rules = tuple(rule for rule in found.rules.items if rule in kept)
     return BriefPass(
@@ -68,4 +76,5 @@ def _pass(member: Member, found: Description | None, lines: int) -> BriefPass:
         tuple(path for path in paths if path in kept),
         Ranked(rules, found.rules.total - len(rules)),
         tuple(refusal for refusal in found.refuses.items if refusal in kept),
+        tuple(note for note in notes if note in kept),
     )

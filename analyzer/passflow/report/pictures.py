@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import structs
 
 from passflow.knowledge.prose import OPCODE_PREFIX
+from passflow.knowledge.report import MILESTONES
 from passflow.model import Fact, Pass
 from passflow.reference import results as reference
 from passflow.report.facts import Note
@@ -144,6 +145,10 @@ def is_borne_out(drawn: reference.Picture, of: Pass, rules: Sequence[Transform])
     actions = {rule.action for rule in rules}
     if drawn.ordered:
         return bool(of.rewrites) or not actions.isdisjoint(("reorders", "deletes"))
+    ids = {match[1] for node in drawn.after if (match := _SUBGRAPH.search(node.note))}
+    numbering = [rule for rule in rules if MILESTONES["partitioned"] in rule.results]
+    if len(ids) > 1 and numbering and all(rule.value for rule in numbering):
+        return False  # on these chips it gives every operation the same id
     deleted = {node.label for node in drawn.before if (node.kind, node.state) == ("op", "deleted")}
     named = {opcode for rewrite in of.rewrites for opcode in (rewrite.opcode, *rewrite.replaces)}
     named |= {v for rule in rules for term in rule.when.terms for v in term.values}
