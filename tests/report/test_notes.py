@@ -52,6 +52,12 @@ def test_each_kind_has_its_section(report_with, kind, number):
     assert text.count("It counts.") == 1 and "Notes left out" not in text
 
 
+def test_a_note_can_cite_further_definitions(report_with):
+    text = report_with({"cites": [f"{NAME}::ColorOperations"]})
+    second = re.search(r"It counts\. †\[\^\d+\](\[\^\d+\])", text)[1]
+    assert f"{second}: `{FILE}:14`" in text
+
+
 def test_the_brief_answer_has_the_notes_and_says_whose_they_are(report_with):
     text = report_with({}, {"kind": "order", "en": "It is early."}, flags=("--brief",))
     assert "  note: It counts. † (graph_partition.cpp:" in text and "- It is early. †" in text
@@ -145,6 +151,7 @@ def test_the_shipped_notes_are_whole():
     for written in SHIPPED:
         assert written["kind"] in ("when", "how", "order", "option", "picture")
         assert re.fullmatch("[0-9a-f]{10}", written["digest"]), written["en"]
+        assert set(written.get("cites", ())) <= set(written["code"][1:]), written["en"]
         code = [set(re.findall("`[^`]+`", written[lang])) for lang in ("en", "zh")]
         assert code[0] == code[1], written["en"]
         if written["kind"] == "picture":

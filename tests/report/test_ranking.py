@@ -83,6 +83,7 @@ def test_gaps_count_only_passes_of_the_chosen_architecture():
     for arch, gap in ((None, 2), ("OLD", 1)):
         view = view_of("A B C D", {}, arch, B={"arches": ("NEW",)})
         assert [step.gap for step in flow_nodes(view, "AD")] == [0, gap]
+        assert flow_nodes(view, "AD")[1].gap_varies == (arch is None)
 
 
 def test_only_the_links_of_a_sequence_that_fail_are_broken():

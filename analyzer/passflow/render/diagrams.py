@@ -71,7 +71,8 @@ def _flow(columns: Sequence[Sequence[FlowNode]], fmt: Formatter) -> Iterator[str
 
 
 def _onward(step: FlowNode, fmt: Formatter) -> str:
-    return f'-->|"{label(fmt.say("report.diagram.gap", n=step.gap))}"|' if step.gap else "-->"
+    key = "gap_most" if step.gap_varies else "gap"
+    return f'-->|"{label(fmt.say(f"report.diagram.{key}", n=step.gap))}"|' if step.gap else "-->"
 
 
 def rule_diagrams(

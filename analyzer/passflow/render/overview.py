@@ -168,11 +168,12 @@ def pass_table(report: Report, fmt: Phrases) -> Markup:
     arches = (fmt.arch_column(group, groups) for group in groups)
     columns = [fmt.say("report.pass.head_strategy"), *arches, fmt.say("report.pass.head")]
     table = fmt.table(fmt.markup("|").join(columns), map(row, report.passes))
-    return fmt.paragraphs([table, _legend(groups, several, fmt)])
+    roles = report.context and fmt.say("report.pass.roles")
+    return fmt.paragraphs([table, fmt.join([roles, _legend(groups, several, fmt)], "sentence")])
 
 
 def _legend(groups: Sequence[Sequence[str]], several_strategies: bool, fmt: Phrases) -> Markup:
-    said = [fmt.say("report.pass.roles"), fmt.say("report.pass.indices")]
+    said = [fmt.say("report.pass.indices")]
     said += [fmt.say("report.pass.strategies")] * several_strategies
     for group in groups:
         if groups[1:] and (column := fmt.arch_column(group, groups)) != fmt.join(group):

@@ -77,7 +77,7 @@ class Phrases(Formatter):
         said = self.say("report.pass.ours", text=self.prose(note.text))
         values = self.join(self.cited(self.default(o), o.source) for o in note.options)
         defaults = values and self.say("report.option.defaults", options=values)
-        return self.join([self.cited(said, note.source), defaults], "sentence")
+        return self.join([self.cited(said, note.source, *note.related), defaults], "sentence")
 
     def notes(self, notes: Iterable[Note]) -> Markup:
         return self.bullets(map(self.note, notes))

@@ -23,7 +23,8 @@ def picture(found: GraphPicture, fmt: Formatter) -> Markup:
     """Its caption, which says where it comes from, and the diagram."""
     caption = [
         fmt.say(f"pass.picture.{found.origin}", of=fmt.code(found.of), arch=found.arch),
-        found.note and fmt.cited(fmt.prose(found.note.text), found.note.source),
+        found.note
+        and fmt.cited(fmt.prose(found.note.text), found.note.source, *found.note.related),
         found.ordered and fmt.say("pass.picture.ordered"),
         found.ordered and found.origin == "model" and fmt.say("pass.picture.listed"),
         (found.before.crossings or found.after.crossings) and fmt.say("pass.picture.crossing"),

@@ -59,7 +59,7 @@ def chain(found: DefUse, fmt: Phrases, arches: Sequence[str]) -> Markup:
         does = fmt.say("report.def_use.on", verb=verb, target=target) if target else verb
         said = conditions.condition(when, fmt, arches)
         if when.more and not when.terms and each.access.sites > 1:
-            varied = fmt.say("report.def_use.varied", n=each.access.sites)
+            varied = fmt.say("report.def_use.varied")
             said = fmt.join([*conditions.settings(when, fmt, arches), varied], "clause")
         return [fmt.name(each.name), fmt.cited(does, each.access.source), said]
 

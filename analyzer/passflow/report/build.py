@@ -210,15 +210,17 @@ def flow_nodes(
         if name in wanted:
             arches = tuple(arch for arch in view.arches if arch in view.runs_on(name))
             first = view.positions.get(name, ())[:1]
+            between = view.order[last + 1 : at] if steps else []
             steps.append(
                 FlowNode(
                     name,
                     view.model.passes[name].stage,
                     name in marked,
-                    gap=at - last - 1 if steps else 0,
+                    gap=len(between),
                     only=arches if arches != view.arches else (),
                     disabled=any(p.disabled for p in first),
                     strategy=first[0].strategy if first else "",
+                    gap_varies=any(view.runs_on(n) != set(view.arches) for n in between),
                 )
             )
             last = at

@@ -107,6 +107,7 @@ class Note(Fact, frozen=True):
     text: Text
     source: Place
     options: tuple[Option, ...]
+    related: tuple[Place, ...] = ()
 
 
 class OptionUse(Fact, frozen=True):
@@ -191,6 +192,8 @@ class FlowNode(Fact, frozen=True):
     """The architectures that run it, if not all do."""
     disabled: bool = False
     strategy: str = ""
+    gap_varies: bool = False
+    """Some architecture leaves out a pass of the gap."""
 
 
 class Quote(Fact, frozen=True):

@@ -29,7 +29,10 @@ def checked(view: PipelineView, name: str, kind: NoteKind) -> Iterator[tuple[Wri
             source, digest = code
             if digest == written["digest"]:
                 options = tuple(view.model.options[key] for key in written.get("options", ()))
-                yield written, Note(Text(written["en"], written["zh"]), source, options)
+                files = _files(view, name, written)
+                cited = (view.excerpts.definition(each, files) for each in written.get("cites", ()))
+                related = tuple(place for place, _ in filter(None, cited))
+                yield written, Note(Text(written["en"], written["zh"]), source, options, related)
 
 
 def describer(option: str) -> str | None:
@@ -53,10 +56,7 @@ def is_outdated(view: PipelineView, name: str) -> bool:
 
 def code_behind(view: PipelineView, name: str, written: Written) -> tuple[Place, str] | None:
     """The place of its first definition, and a digest of them all. None if one is missing."""
-    files = [normpath(f"{layout.SOURCES}/{file}") for file in written.get("files", ())]
-    for each in (name, *written.get("follows", ()), *written.get("precedes", ())):
-        own = (file for file in view.model.passes[each].files if file.startswith(layout.PASSES))
-        files += sorted(own, key=lambda file: (view.distance(each, file), file))
+    files = _files(view, name, written)
     found = []
     for symbol in written["code"]:
         if (definition := view.excerpts.definition(symbol, files)) is None:
@@ -64,6 +64,14 @@ def code_behind(view: PipelineView, name: str, written: Written) -> tuple[Place,
         found.append(definition)
     code = "".join("".join(text for _, text in found).split())
     return found[0][0], sha256(code.encode()).hexdigest()[:_DIGITS]
+
+
+def _files(view: PipelineView, name: str, written: Written) -> list[str]:
+    files = [normpath(f"{layout.SOURCES}/{file}") for file in written.get("files", ())]
+    for each in (name, *written.get("follows", ()), *written.get("precedes", ())):
+        own = (file for file in view.model.passes[each].files if file.startswith(layout.PASSES))
+        files += sorted(own, key=lambda file: (view.distance(each, file), file))
+    return files
 
 
 def _applicable(view: PipelineView, name: str) -> Iterator[Written]:
