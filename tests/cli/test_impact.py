@@ -268,6 +268,17 @@ def test_blanks_in_an_error_message_make_no_new_error(cli, repo):
     assert answer(cli, "--repo", repo, "--base", "HEAD")["changes"] == []
 
 
+def test_a_long_test_that_is_spaced_anew_is_the_same_condition(cli, repo):
+    test = " || ".join(f"IsOfTheKindNumbered{n}(op)" for n in range(6))
+    convert = "op->SetOpCode(Opcode::OP_COPY_IN);"
+    edit(repo, MOVES, convert, f"if ({test}) {convert}")
+    commit(repo)
+    edit(repo, MOVES, "Numbered0(op)", "Numbered0( op )")
+    assert answer(cli, "--repo", repo, "--base", "HEAD")["changes"] == []
+    edit(repo, MOVES, "Numbered1", "Named")
+    assert answer(cli, "--repo", repo, "--base", "HEAD")["changes"][0]["change"] == "tests"
+
+
 def test_a_changed_value_is_not_called_no_change(cli, repo):
     edit(repo, f"{PASSES}/block_graph_pass/schedule_ooo/schedule_ooo.cpp", "top = 0", "top = 64")
     assert "Computed values and conditions may" in cli("impact", "--repo", repo, "--base=HEAD").out

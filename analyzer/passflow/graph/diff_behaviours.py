@@ -27,6 +27,7 @@ present: no change, but what a piece of code does."""
 
 _COUNTED: tuple[Verb, ...] = ("creates", "converts", "deletes", "removes", "writes", "tests")
 """The model lists every place of these."""
+_CUT = "..."
 
 
 class BehaviourChange(Fact, frozen=True):
@@ -225,10 +226,22 @@ def _retested(name: str, now: Behaviour, old: Condition, site: Site) -> Behaviou
 
 def _lacking(terms: Sequence[Term], others: Sequence[Term]) -> tuple[Term, ...]:
     known = set(map(_meaning, others))
-    return tuple(term for term in terms if _meaning(term) not in known)
+    left = (term for term in terms if _meaning(term) not in known)
+    return tuple(term for term in left if not any(_start_alike(term, other) for other in others))
+
+
+def _start_alike(one: Term, other: Term) -> bool:
+    """Long code is cut short, at a place that moves with its layout."""
+    shorter, longer = sorted((_squeezed(one), _squeezed(other)), key=len)
+    is_cut = shorter.endswith(_CUT) and longer.startswith(shorter.removesuffix(_CUT))
+    return is_cut and (one.kind, other.kind, one.holds) == ("code", "code", other.holds)
+
+
+def _squeezed(term: Term) -> str:
+    return "".join(term.code.replace("->", ".").split())
 
 
 def _meaning(term: Term) -> tuple[object, ...]:
     if term.kind == "code":
-        return "".join(term.code.replace("->", ".").split()), term.holds
+        return _squeezed(term), term.holds
     return term.state, term.path, term.relation, frozenset(term.values)

@@ -64,6 +64,22 @@ def test_an_incremental_model_equals_a_cold_one(sample_copy, tmp_path, seed):
         assert load(sample_copy, cache) == load(sample_copy)
 
 
+def test_a_new_constant_renames_an_attribute_in_passes_that_spell_it_out(
+    sample_copy, sample_model, tmp_path
+):
+    def begin(name, code, before=""):
+        path = sample_copy / sample_model.passes[name].entry_point.file
+        text = re.sub(r"(::RunOnFunction\(.*\)\s*\{)", rf"\1 {code}", path.read_text("utf-8"))
+        path.write_text(before + text, "utf-8")
+
+    cache, each = Cache(tmp_path / "cache"), "for (auto& op : function.Operations())"
+    begin("AutoCast", f'{each} op->SetAttribute("tag", 1);')
+    assert "tag" in load(sample_copy, cache).states
+    begin("InsertSync", f"{each} op->SetAttribute(TAG, 1);", 'const std::string TAG = "tag";\n')
+    model = load(sample_copy, cache)
+    assert model == load(sample_copy) and model.states.keys() & {"tag", "TAG"} == {"TAG"}
+
+
 def test_an_edit_summarises_only_what_depends_on_it(
     sample_copy, sample_model, tmp_path, monkeypatch
 ):

@@ -1,7 +1,6 @@
 """The declared model, with what its passes do. Each part is cached under all that it depends on."""
 
 import hashlib
-import struct
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -31,7 +30,13 @@ from passflow.source.workers import Job, spare_cores
 _WORTH_A_WORKER = 3000
 """Functions still to evaluate, counted once for each pass."""
 _encode = msgspec.msgpack.encode
-_mark = struct.Struct("<QII").pack
+
+
+class _Result(NamedTuple):
+    packed: bytes
+    key_names: dict[str, str]
+    """What the attributes' keys were called. Which keys matter is known only afterwards, and a
+    constant anywhere in the tree can give one another name."""
 
 
 class _Task(NamedTuple):
@@ -72,15 +77,16 @@ def link(
         )
     shared = survey.summaries.reachable(id for id in survey.users if id in survey.shared)
     named = [zlib.crc32(survey.program.functions[id].facts.body) for id in survey.back_end]
+    of_passes_too = sorted(survey.users.keys() & survey.front_end_functions)
     for end, functions, entries in (
-        (ends.front_end_origins, survey.front_end_functions, survey.front_end),
+        (ends.front_end_origins, survey.front_end_functions, [*survey.front_end, *of_passes_too]),
         (ends.back_end_reads, survey.back_end_functions, survey.back_end),
         (ends.general_refusals, shared, []),
     ):
         tasks.append(
             task(partial(end, survey, values.get), functions, end.__name__, entries, named)
         )
-    *described, front_end, back_end, refused = _results(tasks, cache, progress)
+    *described, front_end, back_end, refused = _results(survey, tasks, cache, progress)
     bulk = dict(zip(survey.roots, described, strict=True))
     inferred: dict[str, Inferred] = {name: unpacked(data) for name, data in bulk.items()}
     accesses = (access for each in inferred.values() for access in each.accesses)
@@ -97,13 +103,15 @@ def _digester(survey: Survey) -> Callable[[Iterable[int], object], str]:
     """Digests functions' summaries, where they stand, and what the whole tree decides of them."""
     stored, defined = survey.summaries.valid, survey.program.functions
     every = {*survey.users, *survey.front_end_functions, *survey.back_end_functions}
-    marks = {id: _mark(id, stored[id].digest, defined[id].facts.line) for id in every}
+    marks = {
+        id: _encode(
+            (id, stored[id].digest, (f := defined[id].facts).line, f.parameters, f.template)
+        )
+        for id in every
+    }
     for role, ids in enumerate((survey.general, survey.dispatchers, survey.shared)):
         for id in ids:
             marks[id] += _encode(role)
-    for id in every:
-        if keys := stored[id].keys:
-            marks[id] += _encode([survey.key_name(key.value) for key in keys])
 
     def digest(functions: Iterable[int], more: object) -> str:
         return hashlib.sha256(_encode(([*map(marks.__getitem__, functions)], more))).hexdigest()
@@ -112,10 +120,15 @@ def _digester(survey: Survey) -> Callable[[Iterable[int], object], str]:
 
 
 @on_a_deep_stack
-def _results(tasks: list[_Task], cache: Cache, progress: Progress) -> list[bytes]:
+def _results(survey: Survey, tasks: list[_Task], cache: Cache, progress: Progress) -> list[bytes]:
     """Packed: from the cache, or worked out on all cores."""
-    found = {task.key: cache.get("inferred", task.key, bytes) or b"" for task in tasks}
-    missing = sorted((task for task in tasks if not found[task.key]), key=lambda task: -task.size)
+    found = {
+        task.key: known.packed
+        for task in tasks
+        if (known := cache.get("inferred", task.key, _Result))
+        and all(survey.key_name(text) == name for text, name in known.key_names.items())
+    }
+    missing = sorted((task for task in tasks if task.key not in found), key=lambda task: -task.size)
 
     def work(share: list[_Task], watched: bool) -> dict[str, bytes]:
         done: dict[str, bytes] = {}
@@ -123,7 +136,7 @@ def _results(tasks: list[_Task], cache: Cache, progress: Progress) -> list[bytes
             if watched:
                 progress(message("flow.progress.evaluating"), len(done), len(share))
             done[task.key] = pack(task.work())
-            cache.put("inferred", task.key, done[task.key])
+            cache.put("inferred", task.key, _Result(done[task.key], survey.key_names))
         return done
 
     shares = min(spare_cores(), sum(task.size for task in missing) // _WORTH_A_WORKER) + 1

@@ -30,6 +30,8 @@ class Survey:
     def __init__(self, model: Model, summaries: Summaries, progress: Progress) -> None:
         self.model, self.summaries, self.program = model, summaries, summaries.program
         self.place, self.call = cache(self._place), cache(self._call)  # facts share them
+        self.key_names: dict[str, str] = {}
+        """All that `key_name` has answered."""
         is_client = self.program.is_client
         self.client = {id for id, f in self.program.functions.items() if is_client(f.file)}
         """The functions under the passes folder."""
@@ -122,7 +124,9 @@ class Survey:
 
     def key_name(self, text: str) -> str:
         """The state that an attribute's key stands for. Its aliases are one state."""
-        return self.constants.get(text, (text,))[0]
+        if text not in self.key_names:
+            self.key_names[text] = self.constants.get(text, (text,))[0]
+        return self.key_names[text]
 
 
 @on_a_deep_stack
