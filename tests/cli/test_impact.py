@@ -208,6 +208,17 @@ def test_comments_layout_and_line_ends_are_no_change(cli, repo):
     assert "No C++ code" in cli("impact", "--repo", repo, "--base", "HEAD").out
 
 
+def test_a_function_that_is_only_wrapped_anew_is_no_change(cli, repo):
+    edit(repo, MOVES, "Opcode::OP_CONVERT", "Opcode::OP_VIEW")
+    commit(repo)
+    edit(repo, MOVES, " || ", " ||\n")
+    found = answer(cli, "--repo", repo, "--base", "HEAD")
+    assert (found["targets"], found["changes"]) == ([], [])
+    edit(repo, MOVES, "MEM_DEVICE_DDR", "MEM_L1")
+    targets = answer(cli, "--repo", repo, "--base", "HEAD")["targets"]
+    assert [target["function"] for target in targets] == ["GenerateMoveOp::WritesToDdr"]
+
+
 def test_a_deleted_file_is_a_change(cli, repo):
     (repo / UTILS).unlink()
     assert answer(cli, "--repo", repo, "--base", "HEAD")["deleted"] == [UTILS]

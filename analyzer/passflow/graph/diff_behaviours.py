@@ -194,14 +194,23 @@ def _altered(name: str, was: Behaviour, now: Behaviour, moved: Moved) -> Behavio
     # A pass that originates a state has its mere copies of it left out of the model.
     if now.verb not in _COUNTED or was.copies != now.copies:
         return None
-    kept, gone, come = paired(was.sites, now.sites, moved)
+    before, after = (
+        _apart(each.sites) if now.verb == "tests" else each.sites for each in (was, now)
+    )
+    kept, gone, come = paired(before, after, moved)
     if come:
         return change_at(name, "more", now, come[0])
     # Two places that become one, in a helper or a ternary, are no loss.
-    if gone and len(kept) == len({site.source for site in now.sites}):
+    if gone and len(kept) == len({site.source for site in after}):
         return change_at(name, "fewer", was, gone[0])
     changes = (_retested(name, now, old.when, site) for old, site in kept if now.verb != "tests")
     return next(filter(None, changes), None)
+
+
+def _apart(sites: Sequence[Site]) -> list[Site]:
+    """A condition that tests twice for one opcode is one place, however it is wrapped."""
+    lines = {site.source for site in sites}
+    return [s for s in sites if Place(s.source.file, s.source.line - 1) not in lines]
 
 
 def _defaults(when: Condition) -> tuple[object, ...]:

@@ -54,7 +54,11 @@ def changed_spots(old: Workspace, new: Workspace, files: Sequence[str]) -> list[
 
 def _changes_in(old: Workspace, new: Workspace, file: str) -> Iterator[TargetCode | _Outside]:
     text = new.code(file)
-    edited, lines = edited_lines(old.code(file), text), text.split("\n")
+    earlier = old.code(file)
+    was, now = _squeezed(earlier), _squeezed(text)
+    if was == now:
+        return
+    edited, lines = edited_lines(earlier, text), text.split("\n")
     by_routine: dict[Routine | None, list[Place]] = {}
     for number in edited.written:
         place = Place(file, number)
@@ -72,8 +76,14 @@ def _changes_in(old: Workspace, new: Workspace, file: str) -> Iterator[TargetCod
     for routine, places in by_routine.items():
         if routine is None:
             yield _Outside(file, [place.line for place in asked.get(None, ())], min(places).line)
-        else:
+            continue
+        whole = _squeezed("".join(lines[routine.first - 1 : routine.last]))
+        if was.count(whole) < now.count(whole):  # or it was only wrapped anew, or moved
             yield TargetCode(str(min(places)), min(places), (routine,), tuple(asked[routine]))
+
+
+def _squeezed(code: str) -> str:
+    return "".join(code.split())
 
 
 def _goes_with(functions: Set[str], change: _Outside, old: Workspace, new: Workspace) -> bool:
