@@ -64,6 +64,7 @@ def test_an_option_that_turns_a_pass_off_is_a_path_and_set_takes_it(sample_copy)
     early = "    if (function.paramConfigs_.sgPgLowerBound == 7) {\n        return SUCCESS;\n    }"
     workspace = partition_with(sample_copy, early)
     when = told("GraphPartition", workspace)["When it acts"]
+    assert when.startswith("Besides any work that it always does:")
     usual, _, others = when.partition("With one option changed")
     assert "by default (pass.pg_lower_bound is not 7): does its work" in usual
     assert "pass.pg_lower_bound is 7: nothing" in others

@@ -82,6 +82,9 @@ def triggers(found: Sequence[Description], fmt: Phrases) -> Markup:
     usual, others = table([d.paths for d in found]), table([d.other_paths for d in found])
     if usual and others:
         others = fmt.details(fmt.say("pass.path.others"), others)
+    if usual and any(each.paths.items and not each.idle for each in found):
+        # Without this, one architecture's branch would read as "only there".
+        usual = fmt.paragraphs([fmt.say("pass.path.branches"), usual])
     occasions = fmt.notes(note for each in found if not each.idle for note in each.occasions)
     return fmt.paragraphs([usual, others, occasions])
 
