@@ -17,7 +17,8 @@ def unchecked(workspace: Workspace) -> Iterator[str]:
     view = PipelineView(workspace.model(), read=workspace.tree.text)
     for name, every in prose.table("notes").items():
         for number, written in enumerate(every, 1):
-            code = code_behind(view, name, written)
+            passes = {name, *written.get("follows", ()), *written.get("precedes", ())}
+            code = code_behind(view, name, written) if passes <= set(view.model.passes) else None
             if code is None or code[1] != written["digest"]:
                 now = f"{code[0]} now gives {code[1]}" if code else "a definition is missing"
                 yield f"{name} {number} ({written['kind']}): {now}"

@@ -15,6 +15,7 @@ from passflow.report.notes import code_behind, notes
 from passflow.report.view import PipelineView
 from passflow.workspace import Workspace
 from tests.helpers import edit
+from tests.report.digests import unchecked
 
 NAME = "GraphPartition"
 FILE = f"{layout.PASSES}/tile_graph_pass/graph_partition/graph_partition.cpp"
@@ -145,6 +146,11 @@ def test_a_reordered_example_marks_only_what_moves():
     sides["after"] = {"arrows": ["b a c"], "boxes": boxes}
     drawn = pictures.of_note({**sides, "moved": ["b"]}, Note(Text("x"), Place("a.cpp", 1), ()))
     assert [box.mark for box in drawn.after.boxes] == ["same", "changed", "same"]
+
+
+def test_the_notes_on_passes_that_a_tree_lacks_are_listed_as_unchecked():
+    listed = list(unchecked(Workspace(passflow.open_sample())))
+    assert "LoopaxesProc 1 (when): a definition is missing" in listed
 
 
 def test_the_shipped_notes_are_whole():
