@@ -88,7 +88,7 @@ class Workspace:
             if not declared and self.tree.left_out(layout.INTERFACE, layout.CPP_HEADERS):
                 raise self._without_ir("load.sparse.no_ir")
             with self._watch() as progress:
-                model = self._loader.model(declared, progress, fill)
+                model = self._loader.model(declared, progress, fill if ahead else None)
             if _lacks_the_ir(model):
                 raise self._without_ir("load.tree.no_ir")
             self._models[declared] = model

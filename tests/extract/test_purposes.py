@@ -1,6 +1,6 @@
 import pytest
 
-from passflow.extract.prose.purposes import purpose_files, read_purposes
+from passflow.extract.prose.purposes import purpose_files, purposes_key, read_purposes
 from passflow.model import Place, Text
 from passflow.source.folder import FolderTree
 from tests.helpers import toy_model, write
@@ -16,6 +16,18 @@ def read(tmp_path, above, name="FoldTwins", more=None):
     tree = FolderTree(write(tmp_path, files))
     assert set(files) <= set(purpose_files(tree, model))
     return read_purposes(tree, model)[name]
+
+
+def test_the_key_changes_with_a_sources_head_and_not_with_its_body(tmp_path):
+    model = toy_model("Fold", {"Fold": {"class_name": "Fold", "source": Place(HEADER, 1)}})
+
+    def key(brief, body, header=""):
+        source = f"/// \\brief {brief}\n\n#include <map>\n{body}"
+        files = {HEADER: f"class Fold {{}};{header}", HEADER.replace(".h", ".cpp"): source}
+        return purposes_key(FolderTree(write(tmp_path, files)), model)
+
+    assert key("Folds", "int a;") == key("Folds", "int b;")
+    assert len({key("Folds", ""), key("Joins", ""), key("Folds", "", "\n")}) == 3
 
 
 @pytest.mark.parametrize(

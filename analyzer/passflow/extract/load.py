@@ -79,7 +79,7 @@ class Loader:
 
     def _with_state_flow(self, progress: Progress, meanwhile: Meanwhile | None) -> Model:
         from passflow.extract.flow.files import candidate_files
-        from passflow.extract.flow.stored import StoredModel
+        from passflow.extract.flow.stored import SUMMARIES, StoredModel
         from passflow.extract.options import OPTION_FILES
 
         tree, cache, model = self._tree, self._cache, self._declared
@@ -92,7 +92,9 @@ class Loader:
         def infer() -> StoredModel:
             from passflow.source.workers import ahead
 
-            wait = ahead(cache, the_rest)
+            # After an edit the rest is mostly cached, and a worker would cost more than it saves.
+            is_cold = not cache.has(SUMMARIES, str(tree.root))
+            wait = ahead(cache, the_rest) if is_cold or meanwhile else lambda: None
             survey = self._surveyed(progress)
             wait()
             from passflow.extract.flow.link import link
@@ -106,7 +108,7 @@ class Loader:
 
 def _descriptions(tree: Tree, model: Model, cache: Cache) -> _Descriptions:
     from passflow.extract.options import OPTION_FILES, read_options
-    from passflow.extract.prose.purposes import purpose_files, read_purposes
+    from passflow.extract.prose.purposes import purpose_files, purposes_key, read_purposes
 
     options = cache.memo(
         "options",
@@ -114,8 +116,11 @@ def _descriptions(tree: Tree, model: Model, cache: Cache) -> _Descriptions:
         dict[str, Option],
         lambda: read_options(tree),
     )
-    key = tree.fingerprint(purpose_files(tree, model)) + " ".join(model.passes)
-    shape = dict[str, tuple[Purpose, ...]]
-    return _Descriptions(
-        options, cache.memo("purposes", key, shape, lambda: read_purposes(tree, model))
-    )
+    names, shape = " ".join(model.passes), dict[str, tuple[Purpose, ...]]
+
+    def after_an_edit() -> dict[str, tuple[Purpose, ...]]:
+        key = purposes_key(tree, model) + names
+        return cache.memo("purposes", key, shape, lambda: read_purposes(tree, model))
+
+    exact = tree.fingerprint(purpose_files(tree, model)) + names  # it reads no file of a revision
+    return _Descriptions(options, cache.memo("purposes", exact, shape, after_an_edit))

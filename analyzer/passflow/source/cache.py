@@ -65,6 +65,10 @@ class Cache:
         except (msgspec.DecodeError, RecursionError):
             return None
 
+    def has(self, kind: str, key: str) -> bool:
+        """A hint that costs no reading: the entry may yet be damaged."""
+        return self._entries is not None and os.path.exists(self._entries / _entry_name(kind, key))
+
     def put(self, kind: str, key: str, value: Any) -> None:
         if self._entries is None and not self._holding:
             return

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from passflow.cpp.effects.changes import Snapshot
 from passflow.cpp.facts import Record
+from passflow.extract.flow.stored import SUMMARIES
 from passflow.source.cache import Cache
 
 _MOST_PATCHED = 0.1
@@ -28,7 +29,7 @@ class _Patch(Record, frozen=True):
 class SnapshotStore:
     def __init__(self, cache: Cache, checkout: str) -> None:
         self._cache, self._key = cache, checkout
-        self._whole = cache.get("summaries", checkout, _Whole)
+        self._whole = cache.get(SUMMARIES, checkout, _Whole)
         self.last = self._whole.snapshot if self._whole else None
         patch = cache.get("summaries-since", checkout, _Patch)
         if self._whole and patch and patch.whole == self._whole.name:
@@ -43,7 +44,7 @@ class SnapshotStore:
         if patch := self._patch(snapshot):
             self._cache.put("summaries-since", self._key, patch)
         else:
-            self._cache.put("summaries", self._key, _Whole(os.urandom(16), snapshot))
+            self._cache.put(SUMMARIES, self._key, _Whole(os.urandom(16), snapshot))
 
     def _patch(self, snapshot: Snapshot) -> _Patch | None:
         if self._whole is None:

@@ -9,6 +9,9 @@ from passflow import model as facts
 from passflow.model import Access, Branch, Call, Fact, Model, Refusal, Rewrite, Step, Unresolved
 from passflow.source.packing import unpack
 
+SUMMARIES = "summaries"
+"""The kind of the cache's entry that a checkout has once it has been read."""
+
 FirstCall = tuple[int, int, int]
 """A function of the passes' own code, and the function and line that first call it."""
 

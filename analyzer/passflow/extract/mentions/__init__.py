@@ -13,18 +13,19 @@ from passflow.source.history import project_files
 from passflow.source.tree import Tree, without_sites
 
 _BUCKETS = 32
-"""Files share cache entries: one each is slow to read back, one for all is slow to renew."""
+"""Files share cache entries: one each is slow to read back, one for all is slow to renew.
+Code, which is edited most and scanned fastest, has buckets of its own."""
 
 
 def read_mentions(tree: Tree, names: Collection[str], cache: Cache) -> Mentions:
     """What the tree's text says of these passes, and of words that stand where a pass should."""
-    buckets: dict[int, list[str]] = {}
+    buckets: dict[tuple[bool, int], list[str]] = {}
     skipped = []
     for path in _searched_files(tree):
         try:
             if tree.digest(path):
                 bucket = zlib.crc32(path.encode(errors="surrogateescape")) % _BUCKETS
-                buckets.setdefault(bucket, []).append(path)
+                buckets.setdefault((path.endswith(layout.CPP_SUFFIXES), bucket), []).append(path)
         except PassflowError:
             skipped.append(path)
 

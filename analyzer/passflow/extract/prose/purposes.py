@@ -24,6 +24,14 @@ def purpose_files(tree: Tree, model: Model) -> list[str]:
     return [*sorted(own), *doc_files(tree)]
 
 
+def purposes_key(tree: Tree, model: Model) -> str:
+    """Like a fingerprint of `purpose_files`, but it outlasts an edit to the body of a source."""
+    own = [_own_files(found) for found in model.passes.values()]
+    heads = [_head(tree, file) for files in own for file in files[1:]]
+    whole = (*(file for files in own for file in files[:1]), *doc_files(tree))
+    return repr((tree.fingerprint(whole), heads))
+
+
 def read_purposes(tree: Tree, model: Model) -> dict[str, tuple[Purpose, ...]]:
     """The purposes of each pass, best first: class comment, docs, file comment, and ours."""
     from passflow.extract.prose.docs import stated_goals  # not on a cache hit
@@ -77,10 +85,16 @@ def _class_comment(tree: Tree, found: Pass) -> Iterator[tuple[Place, str]]:
 
 def _briefs(tree: Tree, found: Pass) -> Iterator[tuple[Place, str]]:
     for file in _own_files(found):
-        text = tree.text(file) or ""
-        head_end = _HEAD_END.search(text)
-        if brief := _BRIEF.search(text, 0, head_end.start() if head_end else 0):
-            yield from _opening(file, brief[0], text.count("\n", 0, brief.start()) + 1)
+        head = _head(tree, file)
+        if brief := _BRIEF.search(head):
+            yield from _opening(file, brief[0], head.count("\n", 0, brief.start()) + 1)
+
+
+def _head(tree: Tree, file: str) -> str:
+    """What stands before a file's code."""
+    text = tree.text(file) or ""
+    end = _HEAD_END.search(text)
+    return text[: end.start()] if end else ""
 
 
 def _opening(file: str, comment: str, line: int) -> Iterator[tuple[Place, str]]:
