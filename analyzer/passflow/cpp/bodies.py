@@ -235,7 +235,8 @@ READERS |= {
 
 
 def _is_built_by_a_lambda(declarator: Node) -> bool:
-    """`name = [] { ... }()`."""
+    """`name = [] { ... }()`, which takes nothing from its caller."""
     value = declarator.child_by_field_name("value")
     called = value.child_by_field_name("function") if value else None
-    return called is not None and called.type == "lambda_expression"
+    captures = called.child_by_field_name("captures") if called else None
+    return captures is not None and captures.child_count == 2  # the brackets alone

@@ -18,6 +18,7 @@ OPCODE_ENUM = "Opcode"
 # The name of OP_ADD is ADD, and in a tile graph TILE_ADD.
 OPCODE_PREFIXES = ("OP_", "TILE_")
 OPCODE_REGISTRAR = "RegisterInfo"
+CASTS = ("AnyCast", "AnyCastRef")
 # It stands for "none yet", and no operation is given it.
 NO_OPCODE = f"{OPCODE_ENUM}::OP_UNKNOWN"
 # An operation with this field set is about to be erased.
@@ -31,6 +32,7 @@ OPTIONS_CLASS = "ParamConfigs"
 SWITCHES_CLASS = "PassConfigs"
 # The functions in this folder that take a `key` read an option.
 CONFIG_FOLDER = f"{INTERFACE}/configs"
+OPTION_GETTER, KEY_PARAMETER, FALLBACK_WORD = "Get", "key", "default"
 
 # Code that builds the graph before any pass runs.
 FRONT_END_FOLDERS = (f"{INTERFACE}/operation", f"{INTERFACE}/tensor", f"{INTERFACE}/program")

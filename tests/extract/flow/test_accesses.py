@@ -234,10 +234,14 @@ def test_a_copy_through_an_empty_object_is_a_copy():
 
 
 def test_to_build_a_singleton_is_not_the_callers_doing():
-    helpers = (
-        "Node& Spare(Graph& g) { static auto n = [&]() { return &g.Add(Opcode::OP_ADD); }(); }"
-    )
-    assert effects(work("Spare(g);", helpers), "OP_ADD") == set()
+    helpers = "Node& Spare() { static auto n = []() { return new Node(Opcode::OP_ADD); }(); }"
+    assert effects(work("Spare();", helpers), "OP_ADD") == set()
+    assert effects(work("static auto n = [&] { return g.parts; }();"), "parts") == {USE}
+
+
+def test_a_virtual_method_that_nothing_overrides_is_an_accessor_like_any():
+    ir = IR.replace("void Paint", "virtual void Paint")
+    assert effects(work("a.Paint(1);", ir=ir), "colour_") == {MAKE}
 
 
 def test_null_in_a_new_object_removes_nothing():

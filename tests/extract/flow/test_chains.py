@@ -162,3 +162,28 @@ def test_a_step_does_only_what_lies_behind_the_calls_that_its_flag_selects():
     (step,) = (step for step in found.steps if step.function == "Again")
     created = [found.rewrites[at].opcode for at in step.rewrites]
     assert (step.writes, created) == (("Graph::nodes_", "Keys::cold"), ["Opcode::OP_LOAD"])
+
+
+@pytest.mark.parametrize("deeper", ["depth + 1", "1"])
+def test_what_only_a_deeper_round_of_a_recursion_does(deeper):
+    helpers = f"void Walk(Node& n, int depth) {{ if (depth > 0) n.Paint(1); Walk(n, {deeper}); }}"
+    found = access(work("Walk(a, 0);", helpers), "colour_")
+    assert [call.function for call in found.chain] == ["Walk", "Walk", "Node::Paint"]
+
+
+def test_what_a_shared_helper_does_only_for_a_check():
+    helpers = "struct Pass {}; void Look(Node& n, bool deep) { if (deep) Use(n.Colour()); }"
+    check = "int DefaultEnabledPreCheck(Graph& g) { Node& n = Any(); Look(n, true); }"
+    assert access(work("Look(a, false);", helpers, members=check), "colour_", "read").in_check
+
+
+def test_an_override_gets_the_default_arguments_of_the_type_that_is_called():
+    helpers = """struct Base { virtual void Do(Node& n, bool mark = true) {} };
+        struct Own : Base {
+        void Do(Node& n, bool mark = false) override { if (mark) n.Paint(1); } };"""
+    assert effects(work("Own own; Base& base = own; base.Do(a);", helpers), "colour_")
+
+
+def test_a_recursion_that_hands_its_flag_on_changes_nothing():
+    helpers = "void Walk(Node& n, bool p, bool q) { if (p && q) n.Paint(1); Walk(n, p, q); }"
+    assert not effects(work("Walk(a, true, false); Walk(a, false, true);", helpers), "colour_")

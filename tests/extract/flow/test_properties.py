@@ -162,3 +162,33 @@ def test_generated_code_has_its_known_effects(seed):
         assert {(r.action, r.opcode, r.replaces) for r in found.rewrites} <= {expected}
         said = [any(r.when.is_default(chip) for r in found.rewrites) for chip in CHIPS]
         assert said == [all(holds(chip, on) for holds in tests) for chip in CHIPS]
+
+
+VISITS = """
+struct Visitor { virtual void operator()(Function& f) {} virtual void Apply(Function& f) {} };
+struct Printer { virtual void Print(Function& f) {} };
+void Drive(Visitor& visit, Function& f) { visit(f); }
+void Ask(Visitor& visit, Function& f) { visit.Apply(f); }
+"""
+MARK = "(Function& f) { f.SetTotalSubGraphCount(3); }"
+CHAIN = "int Long(int n) { if (n == K) {} " + "else if (n) {} " * 350 + "}"
+
+
+@pytest.mark.parametrize(
+    "revisions",
+    [
+        (f"struct Own : Visitor {{ void operator(){MARK} }};", ""),
+        (f"struct Own : Visitor {{ void operator(){MARK} }};", "struct Own : Visitor {};"),
+        tuple(f"struct Own : {base} {{ void Apply{MARK} }};" for base in ("Visitor", "Printer")),
+        tuple(f"const {kind} K = 1; {CHAIN}" for kind in ("int", "long")),
+    ],
+)
+def test_changes_that_callers_do_not_spell(sample_copy, sample_model, tmp_path, revisions):
+    path = sample_copy / sample_model.passes["InsertSync"].entry_point.file
+    calls = "Own own; Drive(own, function); Ask(own, function); Long(1);"
+    text = re.sub(r"(::RunOnFunction\(.*\)\s*\{)", rf"\1 {calls}", path.read_text("utf-8"))
+    path.write_text(VISITS + text, "utf-8")
+    cache = Cache(tmp_path / "cache")
+    for header in (*revisions, revisions[0]):
+        path.with_name("own.h").write_text(header, "utf-8")
+        assert load(sample_copy, cache) == load(sample_copy)

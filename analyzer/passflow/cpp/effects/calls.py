@@ -44,6 +44,7 @@ def call(
     if not (callee.is_virtual and dynamic and (cls := receiver.type.named or callee.owner)):
         return apply(frame, callee, receiver, arguments, line)
     overridden = False
+    arguments = _with_defaults(frame, callee, arguments)  # the static type's hold for overrides
     for derived in cls.descendants():
         if overriding := derived.methods.get(callee.name):
             override, overridden = _best(frame, overriding, arguments), True
@@ -53,6 +54,11 @@ def call(
                 _call_unbound(frame, override, receiver, arguments, line, derived.qualified)
     result = apply(frame, callee, receiver, arguments, line)
     return Value(result.type, result.sources, result.targets) if overridden else result
+
+
+def _with_defaults(frame: Frame, callee: Function, arguments: Sequence[Value]) -> list[Value]:
+    left_out = range(len(arguments), callee.arity)
+    return [*arguments, *(default_argument(frame, callee, at) for at in left_out)]
 
 
 def _note_template_types(frame: Frame, callee: Function, arguments: Sequence[Value]) -> None:
@@ -109,11 +115,12 @@ def apply(
 ) -> Value:
     program = frame.program
     returns = program.types.of(callee.facts.returns, callee)
-    if callee.file.startswith(program.conventions.config_folder) and callee.name.startswith("Get"):
+    known = program.conventions
+    if callee.file.startswith(known.config_folder) and callee.name.startswith(known.getter):
         given = {p.name: value.expr for p, value in zip(callee.parameters, arguments, strict=False)}
-        if "key" in given:
+        if known.key_parameter in given:
             return Value(returns, FRESH, (), _option(frame, given, line))
-    if callee.name == program.conventions.bypass and arguments:
+    if callee.name == known.bypass and arguments:
         frame.emit(
             Event("opcode", "", "write", "remove", frame.guards.now, line, holder=arguments[0].expr)
         )
@@ -134,11 +141,13 @@ def apply(
 
 
 def _option(frame: Frame, given: dict[str, Expr | None], line: int) -> Expr | None:
-    key = given.pop("key")
+    known = frame.program.conventions
+    key = given.pop(known.key_parameter)
     if key is None:
         return None
     frame.emit(Event("option", "", "read", "use", frame.guards.now, line, (), key))
-    return symbolic.option(key, next((v for name, v in given.items() if "default" in name), None))
+    fallbacks = (value for name, value in given.items() if known.fallback_word in name)
+    return symbolic.option(key, next(fallbacks, None))
 
 
 def _call_unbound(
@@ -150,10 +159,9 @@ def _call_unbound(
     needs: str = "",
 ) -> None:
     """Call a function without its summary: an override, or one on a cycle with the caller."""
-    left_out = (default_argument(frame, callee, at) for at in range(len(arguments), callee.arity))
     given = tuple(
         Argument(at, value.expr, settled(value.sources) or ("constant",))
-        for at, value in enumerate((receiver, *arguments, *left_out), -1)
+        for at, value in enumerate((receiver, *_with_defaults(frame, callee, arguments)), -1)
     )
     frame.edges.append(Edge(callee.id, frame.guards.now, line, given, False, needs))
     frame.works = True

@@ -10,8 +10,9 @@ from msgspec import structs
 
 from passflow.cpp.effects.program import Program
 from passflow.cpp.effects.summaries import Stored, Summaries
-from passflow.cpp.facts import FileFacts, FunctionFacts, Record, VariableFacts
-from passflow.cpp.symbols import Function, function_id
+from passflow.cpp.facts import FileFacts, FunctionFacts, Record, TypeFacts, VariableFacts
+from passflow.cpp.nesting import on_a_deep_stack
+from passflow.cpp.symbols import Function, Named, function_id
 
 _WORD = re.compile(r"\w+")
 _WORD_START = re.compile(rb"(?<!\w)|(?<=\\\w)")
@@ -44,6 +45,7 @@ def foundation(program: Program) -> int:
     return zlib.crc32(msgspec.msgpack.encode((roles, fields, ir.names, tables)))
 
 
+@on_a_deep_stack
 def resume(
     program: Program,
     digests: Mapping[str, str],
@@ -56,6 +58,10 @@ def resume(
         edited = _edited(program, digests, earlier, facts_of)
     if earlier is None or edited is None:
         return Summaries(program, {}, frozenset(), frozenset())
+    if gone := earlier.summaries.keys() - program.functions.keys():
+        edited |= {
+            id for id, each in earlier.summaries.items() if not gone.isdisjoint(each.callees)
+        }
     return Summaries(program, earlier.summaries, edited, _dependents(earlier.summaries, edited))
 
 
@@ -69,6 +75,7 @@ def _edited(
     edited: set[int] = set()
     names: set[str] = set()
     types: set[str] = set()
+    declared: list[TypeFacts] = []
     for path in digests.keys() | earlier.files.keys():
         if digests.get(path) != earlier.files.get(path):
             old = facts_of(earlier.files[path]) if path in earlier.files else FileFacts()
@@ -78,10 +85,25 @@ def _edited(
             edited |= {function_id(path, key) for key, _ in _bodies(old) ^ _bodies(new)}
             for name, is_type, _ in set(_declarations(old)) ^ set(_declarations(new)):
                 (types if is_type else names).add(name)
+            declared += old.types
+    # A base's virtual calls reach the overrides of the classes that derive from it, or did so.
+    written = (base for each in declared if each.name in types for base in each.bases)
+    for base in _lineages(program, types, {word for b in written for word in _WORD.findall(b)}):
+        virtual = {name for name, methods in base.methods.items() if methods[0].is_virtual}
+        names |= virtual
+        if any(name.startswith("operator") for name in virtual):  # no caller spells that
+            types.add(base.name)
     names |= _declared_with(program, types)
     if len(names) > _MOST_NAMES:
         return None
     return edited.union(_users(program, names) if names else ())
+
+
+def _lineages(program: Program, derived: Set[str], bases: Set[str]) -> list[Named]:
+    """The bases of the `derived` classes, and the `bases` with theirs."""
+    named = program.symbols.types
+    found = [base for name in derived for cls in named.get(name, ()) for base in cls.lineage[1:]]
+    return found + [base for name in bases for cls in named.get(name, ()) for base in cls.lineage]
 
 
 def _users(program: Program, names: Set[str]) -> Iterator[int]:
@@ -142,17 +164,7 @@ def _declared_with(program: Program, types: Set[str]) -> set[str]:
         ]
         pending += [name for name in dict.fromkeys(related) if name not in names]
         names.update(related)
-    # A base's virtual calls reach the overrides of the classes that derive from it.
-    bases = [
-        base
-        for name in types
-        for named in symbols.types.get(name, ())
-        for base in named.lineage[1:]
-    ]
     typed = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
-    names.update(
-        name for base in bases for name, methods in base.methods.items() if methods[0].is_virtual
-    )
     for facts in program.files.values():
         names.update(v.name for v in facts.variables if typed.search(v.type))
         names.update(

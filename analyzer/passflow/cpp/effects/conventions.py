@@ -7,7 +7,13 @@ class Conventions(NamedTuple):
     client_folder: str
     """Code under this folder uses the IR. All other code is its library."""
     config_folder: str
-    """The functions in this folder that take a `key` read an option."""
+    getter: str
+    key_parameter: str
+    fallback_word: str
+    """A function in that folder reads an option if its name starts so and it has this parameter.
+    The one whose name holds the word is its fallback."""
+    casts: tuple[str, ...]
+    """How the names of the functions end that cast as `std::any_cast` does."""
     opcode_enum: str
     arch_enum: str
     deleted_flag: str

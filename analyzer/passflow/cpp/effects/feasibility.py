@@ -18,6 +18,8 @@ Goal = Callable[[Evaluator], int]
 """The worlds in which what is wanted happens at the end of a chain."""
 
 _MOST_TRIED = 300
+_MOST_ROUNDS = 2
+"""Of a recursion. A computed argument may be anything after one, so more seldom tell more."""
 
 
 def argument_tests(rows: Sequence[Guard], guard: int) -> list[Expr]:
@@ -104,11 +106,8 @@ class Chains:
             start = shortest(first)
             if self._meets(start + end, goal, worlds):
                 return start + end
-            if self._meets(end, goal, worlds):
-                on_chain = {function, *(way.caller for way in end)}
-                ends += (
-                    [way, *end]
-                    for way in self._run.ways.get(first, ())
-                    if way.caller in callers and way.caller not in on_chain and way.worlds & worlds
-                )
+            for way in self._run.ways.get(first, ()) if self._meets(end, goal, worlds) else ():
+                rounds = sum(way is each for each in end)
+                if rounds < _MOST_ROUNDS and way.caller in callers and way.worlds & worlds:
+                    ends.append([way, *end])
         return None

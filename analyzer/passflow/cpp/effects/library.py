@@ -49,7 +49,6 @@ _STANDARD = (_ITERATORS | _ELEMENTS | _SEARCHES | _UNWRAPPING | ADDING | _REMOVI
     "resize",
 }
 
-_CASTS = ("_cast", "AnyCast", "AnyCastRef")
 _PASSING = frozenset({"move", "forward", "ref", "cref", "as_const", "next", "prev", "begin", "end"})
 _SEARCHING = frozenset({"find_if", "find_if_not", "min_element", "max_element"})
 _REORDERING = frozenset(
@@ -322,7 +321,7 @@ def function(frame: Frame, name: str, generic: str, arguments: Sequence[Value], 
     """A call of a function that the code base does not define."""
     short = name.rpartition("::")[2]
     first = arguments[0] if arguments else NOTHING
-    if short.endswith(_CASTS):
+    if short.endswith(("_cast", *frame.program.conventions.casts)):
         found = cast(frame, generic, first)
         if short.startswith("dynamic") and type(found.expr) is Read:
             return Value(

@@ -7,6 +7,7 @@ from itertools import filterfalse
 from msgspec import structs
 
 from passflow.cpp.effects.evaluation import Defaults
+from passflow.cpp.effects.feasibility import argument_tests
 from passflow.cpp.effects.propagation import Boundary, EntryPoint, Propagation, Way, propagate
 from passflow.cpp.effects.symbolic import Const, Key
 from passflow.cpp.effects.terms import Terms
@@ -67,7 +68,14 @@ def describe(
                 incidental.append(hit)
     direct = _with_carried_over(direct)
     found = accesses_of(reach, terms, CodePart(entry), direct)
-    of_checks = (hit for id in checked for hit in hits[id] if not _is_general(survey, hit))
+    # A helper that the work calls too may do more with a check's arguments.
+    of_checks = (
+        hit
+        for id in reach.tree(list(checks), every)
+        for hit in hits[id]
+        if not _is_general(survey, hit)
+        and (id not in own or argument_tests(hit.rows, hit.event.guard))
+    )
     more = accesses_of(
         reach, terms, CodePart(entry, True), (h for h in incidental if h.key not in found)
     )

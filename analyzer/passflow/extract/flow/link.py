@@ -109,7 +109,8 @@ def _digester(survey: Survey) -> Callable[[Iterable[int], object], str]:
         )
         for id in every
     }
-    for role, ids in enumerate((survey.general, survey.dispatchers, survey.shared)):
+    roles = survey.general, survey.dispatchers, survey.shared, survey.overrides & every
+    for role, ids in enumerate(roles):
         for id in ids:
             marks[id] += _encode(role)
 

@@ -54,8 +54,7 @@ class Reach:
 
     def is_of_one_class(self, function: int) -> bool:
         """Whether it is an override in the IR, such as a clone. Which one runs is unknown."""
-        method = self.functions[function]
-        return method.is_virtual and method.owner is not None and bool(method.owner.role)
+        return function in self.survey.overrides
 
     def is_special(self, way: Way) -> bool:
         """Whether the library makes a call only for some kinds, or for one class of several."""

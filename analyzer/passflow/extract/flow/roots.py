@@ -11,6 +11,7 @@ from passflow.cpp.effects.program import Program, body_of
 from passflow.cpp.effects.propagation import EntryPoint
 from passflow.cpp.effects.variables import switch_name
 from passflow.cpp.effects.worlds import Default, as_json
+from passflow.cpp.nesting import on_a_deep_stack
 from passflow.cpp.symbols import Function, Named
 from passflow.knowledge import declared, flow, layout
 from passflow.model import Model, Option
@@ -18,6 +19,10 @@ from passflow.model import Model, Option
 CONVENTIONS = Conventions(
     client_folder=f"{layout.PASSES}/",
     config_folder=flow.CONFIG_FOLDER,
+    getter=flow.OPTION_GETTER,
+    key_parameter=flow.KEY_PARAMETER,
+    fallback_word=flow.FALLBACK_WORD,
+    casts=flow.CASTS,
     opcode_enum=flow.OPCODE_ENUM,
     arch_enum=declared.ARCH_ENUM,
     deleted_flag=flow.DELETED_FLAG,
@@ -101,6 +106,7 @@ def is_printer(function: Function) -> bool:
     return bool(_PRINTER.match(function.name)) and not in_back_end(function.file)
 
 
+@on_a_deep_stack
 def overruled_switches(program: Program) -> set[str]:
     """The switches that the pass manager sets itself, as it does in a debug mode."""
     manager = (f for f in program.functions.values() if f.file == layout.PASS_MANAGER)

@@ -87,6 +87,19 @@ class Survey:
         )
 
     @cached_property
+    def overrides(self) -> frozenset[int]:
+        """The virtual methods of the IR that a base or a derived class has too."""
+        return frozenset(
+            method.id
+            for cls in self.program.symbols.classes()
+            if cls.role
+            for relative in (*cls.lineage[1:], *cls.descendants())
+            for name in cls.methods.keys() & relative.methods.keys()
+            for method in cls.methods[name]
+            if method.is_virtual
+        )
+
+    @cached_property
     def general(self) -> frozenset[int]:
         entries = [root.entry.id for root in self.roots.values()]
         return general_routines(
