@@ -17,6 +17,8 @@ from passflow.source.cache import Cache
 from passflow.source.signals import end_at_once, uninterrupted
 
 T = TypeVar("T")
+_TICKETS = 256
+"""Work is handed out by the byte through a pipe, and any pipe holds this many."""
 
 
 _in_worker = False
@@ -88,6 +90,42 @@ class Job(Generic[T]):
             except msgspec.DecodeError:
                 pass
         return self._work()
+
+
+def on_all_cores(
+    work: Callable[[int], T], count: int, shape: type[T], workers: int, tell: Callable[[int], None]
+) -> list[T]:
+    """The results for 0 up to `count`, with up to so many `workers` beside this process.
+
+    Whoever is free takes the next, so let the largest come first. `tell` hears about how many are
+    done.
+    """
+    done: dict[int, T] = {}
+    if workers := min(workers, spare_cores()):
+        queue, filling = os.pipe()
+        os.write(filling, bytes(range(min(count, _TICKETS))))
+        os.close(filling)
+
+        def share(hear: Callable[[int], None] | None = None) -> dict[int, T]:
+            results: dict[int, T] = {}
+            while ticket := os.read(queue, 1):
+                if hear:
+                    hear(ticket[0] * count // min(count, _TICKETS))
+                results |= {at: work(at) for at in range(ticket[0], count, _TICKETS)}
+            return results
+
+        try:
+            jobs = [Job(share, dict[int, shape]) for _ in range(workers)]  # type: ignore[valid-type]
+            done = share(tell)
+            for job in jobs:
+                done |= job.result()
+        finally:
+            os.close(queue)
+    for at in range(count):
+        if at not in done:  # there is no worker, or one has failed
+            tell(len(done))
+            done[at] = work(at)
+    return [done[at] for at in range(count)]
 
 
 def ahead(cache: Cache, work: Callable[[Cache], object]) -> Callable[[], None]:

@@ -1,7 +1,6 @@
 """Which files the state flow needs, and their facts: from the cache, or read on all cores."""
 
 import posixpath
-from functools import partial
 
 from passflow import limits
 from passflow.cpp.facts import FileFacts, TypeFacts, VariableFacts
@@ -13,7 +12,7 @@ from passflow.model.code_map import Declared
 from passflow.progress import Progress, silent
 from passflow.source.cache import Cache
 from passflow.source.tree import Tree
-from passflow.source.workers import Job, spare_cores
+from passflow.source.workers import on_all_cores
 
 _FILES_WORTH_A_WORKER = 12
 _KIND = "code"
@@ -93,32 +92,24 @@ def read_facts(
     facts = {path: found for path, found in cached.items() if found is not None}
     missing = sorted(cached.keys() - facts.keys(), key=lambda p: (-len(tree.read(p) or b""), p))
     if missing:
-        import passflow.cpp.declarations  # noqa: F401 (once, before workers fork)
-
-        shares = min(spare_cores(), len(missing) // _FILES_WORTH_A_WORKER) + 1
-        jobs = [
-            Job(partial(_parse, tree, missing[n::shares], cache, silent), dict[str, FileFacts])
-            for n in range(1, shares)
-        ]
-        facts |= _parse(tree, missing[::shares], cache, progress)
-        for job in jobs:
-            facts |= job.result()
+        facts |= zip(missing, _parse(tree, missing, cache, progress), strict=True)
     return {path: facts[path] for path in paths}
 
 
-def _parse(tree: Tree, paths: list[str], cache: Cache, progress: Progress) -> dict[str, FileFacts]:
+def _parse(tree: Tree, paths: list[str], cache: Cache, progress: Progress) -> list[FileFacts]:
     from passflow.cpp.declarations import TooDeepError, read_file
 
-    facts = {}
-    total, done = sum(len(tree.read(path) or b"") for path in paths), 0
-    for path in paths:
-        progress(message("flow.progress.reading"), done, total)
+    def parse(at: int) -> FileFacts:
         try:
-            facts[path] = read_file(tree.text(path) or "")
+            facts = read_file(tree.text(paths[at]) or "")
         except TooDeepError as error:
             raise PassflowError(
-                message("flow.error.deep", file=path, most=limits.NESTING)
+                message("flow.error.deep", file=paths[at], most=limits.NESTING)
             ) from error
-        cache.put(_KIND, tree.digest(path) or "", facts[path])
-        done += len(tree.read(path) or b"")
-    return facts
+        cache.put(_KIND, tree.digest(paths[at]) or "", facts)
+        return facts
+
+    def tell(done: int) -> None:
+        progress(message("flow.progress.reading"), done, len(paths))
+
+    return on_all_cores(parse, len(paths), FileFacts, len(paths) // _FILES_WORTH_A_WORKER, tell)

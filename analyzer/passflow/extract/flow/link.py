@@ -25,7 +25,7 @@ from passflow.model import Option, Pass, Place, Refusal, Unresolved, message
 from passflow.progress import Progress
 from passflow.source.cache import Cache
 from passflow.source.packing import pack
-from passflow.source.workers import Job, spare_cores
+from passflow.source.workers import on_all_cores
 
 _WORTH_A_WORKER = 3000
 """Functions still to evaluate, counted once for each pass."""
@@ -131,22 +131,17 @@ def _results(survey: Survey, tasks: list[_Task], cache: Cache, progress: Progres
     }
     missing = sorted((task for task in tasks if task.key not in found), key=lambda task: -task.size)
 
-    def work(share: list[_Task], watched: bool) -> dict[str, bytes]:
-        done: dict[str, bytes] = {}
-        for task in share:
-            if watched:
-                progress(message("flow.progress.evaluating"), len(done), len(share))
-            done[task.key] = pack(task.work())
-            cache.put("inferred", task.key, _Result(done[task.key], survey.key_names))
-        return done
+    def work(at: int) -> bytes:
+        packed = pack(missing[at].work())
+        cache.put("inferred", missing[at].key, _Result(packed, survey.key_names))
+        return packed
 
-    shares = min(spare_cores(), sum(task.size for task in missing) // _WORTH_A_WORKER) + 1
-    jobs = [
-        Job(partial(work, missing[n::shares], False), dict[str, bytes]) for n in range(1, shares)
-    ]
-    found |= work(missing[::shares], True)
-    for job in jobs:
-        found |= job.result()
+    def tell(done: int) -> None:
+        progress(message("flow.progress.evaluating"), done, len(missing))
+
+    workers = sum(task.size for task in missing) // _WORTH_A_WORKER
+    results = on_all_cores(work, len(missing), bytes, workers, tell)
+    found |= zip((task.key for task in missing), results, strict=True)
     return [found[task.key] for task in tasks]
 
 

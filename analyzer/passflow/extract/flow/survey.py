@@ -49,30 +49,34 @@ class Survey:
         self.back_end_functions = summaries.reachable(back, self.client)
 
     def _of_passes(self, others: Sequence[int], progress: Progress) -> dict[str, list[int]]:
-        """While a spare core summarises the `others`, which only a few passes need."""
+        """While a spare core summarises the `others`, and the first passes.
+
+        Those lower what the front end has built, and so share most code with it.
+        """
         summaries = self.summaries
+        first = [name for name in self.roots if self.model.passes[name].stage == "tensor_graph"]
+
+        def reached(name: str) -> list[int]:
+            return summaries.reachable(entry.function for entry in self.roots[name].entries())
 
         def summarise_others() -> dict[int, Stored]:
             summaries.reachable([*others, *self._registered()], self.client)
+            for name in first:
+                reached(name)
             return summaries.made
 
         missing = sum(id not in summaries.valid for id in others)
         job = Job(summarise_others, dict[int, Stored]) if missing > _WORTH_A_WORKER else None
-        found = {}
-        # The first passes lower what the front end has built, and so share most code with it.
-        in_turn = sorted(self.roots.values(), key=lambda root: self._stage(root.name), reverse=True)
-        for done, root in enumerate(in_turn):
-            progress(message("flow.progress.following"), done, len(in_turn))
-            if job and (job.is_done() or not self._stage(root.name)):
+        found: dict[str, list[int]] = {}
+        for name in sorted(self.roots, key=first.__contains__):
+            progress(message("flow.progress.following"), len(found), len(self.roots))
+            if job and (job.is_done() or name in first):
                 summaries.adopt(job.result())
                 job = None
-            found[root.name] = summaries.reachable(entry.function for entry in root.entries())
+            found[name] = reached(name)
         if job:
             summaries.adopt(job.result())
         return {name: found[name] for name in self.roots}
-
-    def _stage(self, name: str) -> bool:
-        return self.model.passes[name].stage != "tensor_graph"
 
     def _registered(self) -> Iterable[int]:
         return (row.function.id for rows in self.program.registries.values() for row in rows)
