@@ -25,6 +25,8 @@ UNKNOWN = Type(OTHER)
 FOREIGN = Type(OTHER, None, (UNKNOWN,))
 """A class that is named, but declared in a file that is not read."""
 A_NUMBER = Type(NUMBER)
+A_TRUTH = Type(NUMBER, None, (A_NUMBER,))
+"""A `bool`, which differs from other numbers only in the overload that it selects."""
 A_STRING = Type(STRING)
 
 _TOKEN = re.compile(r"[\w:]+|[<>,*(]|\[\]")
@@ -121,7 +123,7 @@ class Types:
 
     def _name(self, name: str, arguments: tuple[Type, ...], at: Symbol) -> Type:
         if _NUMBER.fullmatch(name.removeprefix("std::")):
-            return A_NUMBER
+            return A_TRUTH if name == "bool" else A_NUMBER
         if _KINDS.get(name.rpartition("::")[2]) == ANY:
             return Type(ANY)  # older trees define their own
         if not name.startswith("std::") and (named := self._find(name, at)):

@@ -167,3 +167,14 @@ def test_a_clone_is_not_taken_for_that_of_every_class():
         struct Wide : Extra { int wide; void Twin() override { wide = 1; } };"""
     ir = kinds + IR.replace("int parts;", "int parts; Extra* extra;")
     assert effects(work("g.extra->Twin();", ir=ir), "wide") == set()
+
+
+@pytest.mark.parametrize(
+    ("given", "painted"),
+    [("3", False), ("g.parts - 1", False), ("a.results.size()", False), ("true", True),
+     ("g.parts > 1", True), ("flag", True)],
+)  # fmt: skip
+def test_a_bool_and_a_number_select_their_own_overloads(given, painted):
+    helpers = "void Set(Node& n, bool on) { n.Paint(1); } void Set(Node& n, int64_t to) {}"
+    found = work(f"bool flag = Any(); Set(a, {given});", helpers)
+    assert bool(effects(found, "colour_")) == painted

@@ -14,6 +14,7 @@ from passflow.cpp.symbols import Function, Named
 from passflow.cpp.types import (
     CLASS,
     MAP,
+    NUMBER,
     OTHER,
     SEQUENCE,
     STRING,
@@ -105,6 +106,8 @@ def _likeness(wanted: Type, given: Type) -> int:
         return 0
     if wanted.kind != given.kind:
         return -2
+    if wanted.kind == NUMBER:
+        return 1 + (wanted.parts == given.parts)
     if wanted.named and given.named:
         return 2 + (wanted.pointer == given.pointer) if wanted.named in given.named.lineage else -2
     return 1 + sum(map(_likeness, wanted.parts, given.parts))

@@ -17,6 +17,7 @@ from passflow.cpp.symbols import Variable
 from passflow.cpp.types import (
     A_NUMBER,
     A_STRING,
+    A_TRUTH,
     CALLABLE,
     CLASS,
     ENUM,
@@ -110,7 +111,7 @@ def _literal(frame: Frame, code: ast.Literal) -> Value:
         return _NULL
     if isinstance(value, str):
         return Value(A_STRING, (), (), Const("text", value))
-    return Value(A_NUMBER, (), (), Const("number", int(value)))
+    return Value(A_TRUTH if type(value) is bool else A_NUMBER, (), (), Const("number", int(value)))
 
 
 def _name(frame: Frame, code: ast.Name) -> Value:
@@ -289,7 +290,7 @@ def _compute(frame: Frame, code: ast.Compute) -> Value:
         frame.read(value.sources)
         if held.kind == OTHER or (held.kind == NUMBER and held is not A_NUMBER):
             forget(frame, value)  # `stream >> variable`
-        held = value.type if held.kind == NUMBER else held
+        held = value.type if held.kind == NUMBER and value.type != A_TRUTH else held
     return Value(held, FRESH)
 
 

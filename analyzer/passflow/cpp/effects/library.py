@@ -121,7 +121,7 @@ def _container_method(
     if name in _MEASURES:
         frame.read(receiver.sources)
         if name in ("size", "length"):
-            return truth(symbolic.size_of(receiver.expr))
+            return Value(A_NUMBER, FRESH, (), symbolic.size_of(receiver.expr))
         return Value(A_STRING, FRESH) if name in ("str", "substr") else COMPUTED
     if name in ("empty", "has_value"):
         frame.read(receiver.sources, "test")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.summary import Origin, Source, Trail
 from passflow.cpp.effects.symbolic import Expr, Param, Var
-from passflow.cpp.types import A_NUMBER, NUMBER, OTHER, UNKNOWN, Type
+from passflow.cpp.types import A_NUMBER, A_TRUTH, NUMBER, OTHER, UNKNOWN, Type
 
 
 class Cell(Struct, eq=False, gc=False):
@@ -60,7 +60,7 @@ OPAQUE = Value(UNKNOWN, FRESH)
 
 
 def truth(test: Expr | None) -> Value:
-    return COMPUTED if test is None else Value(A_NUMBER, FRESH, (), test)
+    return Value(A_TRUTH, FRESH, (), test)
 
 
 def merged(first: tuple[Part, ...], second: tuple[Part, ...]) -> tuple[Part, ...]:
