@@ -107,3 +107,18 @@ def test_the_samples_hand_overs(sample_model):
     found = links(sample_model)
     assert found["GraphPartition", "SubgraphToFunction"] == "needs"
     assert found["SubgraphToFunction", "InsertSync"] == "needs"
+
+
+def test_a_count_of_the_whole_graph_comes_from_the_last_pass_to_count_anew():
+    def producers(count):
+        model = flow_model({"A": f"+{count}", "B": f"+{count}", "C": f"<{count}"}, unset=[count])
+        return {producer for producer, _ in links(model)}
+
+    assert producers("Function::parts") == {"B"}
+    assert producers("Operation::colour") == {"A", "B"}
+
+
+def test_a_field_that_comes_with_new_operations_is_not_missed_without_them():
+    touches = {"A": "+Operation::flag", "B": "<Operation::flag"}
+    model = flow_model(touches, how={"A+Operation::flag": {"created": True}})
+    assert links(model) == {("A", "B"): "uses"}

@@ -12,6 +12,7 @@ from passflow.graph.pipeline import pipeline
 from passflow.graph.requirements import skipped_while_unset
 from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.states import StateUse, front_end_passes, overwrites, state_uses
+from passflow.knowledge import ordering
 from passflow.model import Access, Fact, Model
 
 Strength = Literal["needs", "uses"]
@@ -130,13 +131,18 @@ def _source(model: Model, use: StateUse, writers: list[str], always: list[str]) 
         return None
     rewriters = use.rewriters
     later = [p for p in writers[writers.index(use.main) :] if p in always and p in rewriters]
-    hiding = [
-        name
-        for name in later
-        if overwrites(model, name, rewriters[name])
-        and not is_update(rewriters[name], use.users.get(name))
-    ]
+    hiding = [name for name in later if _hides(model, use, name)]
     return hiding[-1] if hiding and use.state.kind != "opcode" else use.main
+
+
+def _hides(model: Model, use: StateUse, name: str) -> bool:
+    write, read = use.rewriters[name], use.users.get(name)
+    if is_update(write, read):
+        return False
+    if use.state.initial and use.state.name.startswith(f"{ordering.GRAPH}::"):
+        # The graph has just one such value, so no write leaves a part of it as it was.
+        return write.overwrites or (read is None and name != use.main)
+    return overwrites(model, name, write)
 
 
 def is_needed(use: StateUse, reader: str) -> bool:
@@ -147,7 +153,7 @@ def is_needed(use: StateUse, reader: str) -> bool:
     if is_in_callback(read) or use.is_optional or use.state.initial in ("true", "false"):
         return False
     main = use.originators.get(use.main or "")
-    if main and main.created and _is_of_one_opcode(use):
+    if main and main.created and _is_of_an_operation(use):
         return False  # it comes with the operations that have it, and is not missed without them
     # What a pass writes too, it may well be reading back.
     write = use.originators.get(reader)
@@ -155,9 +161,9 @@ def is_needed(use: StateUse, reader: str) -> bool:
     return write is None or crashes or (is_update(write, read) and not write.created)
 
 
-def _is_of_one_opcode(use: StateUse) -> bool:
-    """Whether it is a field of a class that holds the attributes of one kind of operation."""
-    return use.state.name.partition("::")[0].endswith("OpAttribute")
+def _is_of_an_operation(use: StateUse) -> bool:
+    """Whether it is a field of an operation, or of the attributes of one kind of them."""
+    return use.state.name.partition("::")[0].endswith(("OpAttribute", ordering.OPERATION))
 
 
 def last_writers(model: Model, use: StateUse) -> list[str]:

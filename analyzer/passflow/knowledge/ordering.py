@@ -10,6 +10,7 @@ PRE_CHECKS = ("PreCheck", "DefaultEnabledPreCheck")
 OPCODE_FIELD = "Operation::opcode_"
 """Its values are states of their own, so the field itself says nothing more."""
 
+GRAPH = "Function"
 OPERATION, TENSOR = NODES = ("Operation", "LogicalTensor")
 """The classes of a graph's nodes. A new node lacks what a pass has decided for the others."""
 
