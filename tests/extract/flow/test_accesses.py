@@ -22,6 +22,7 @@ MAKE, COPY, REMOVE = "write originate", "write copy", "write remove"
         ("auto notes = a.GetNotes(); notes[0] = 1;", "notes_", {USE}),
         ("auto n = a.GetNotes(); n.push_back(1); b.GetNotes() = n;", "notes_", {COPIED, MAKE}),
         ("a.GetNotes().clear();", "notes_", {REMOVE}),
+        ("a.GetNotes().insert(a.GetNotes().begin(), 1);", "notes_", {USE, MAKE}),
         ("if (a.GetNotes().empty()) {}", "notes_", {TEST}),
         ("for (auto& note : a.GetNotes()) { note++; }", "notes_", {USE, MAKE}),
         ("std::sort(a.GetNotes().begin(), a.GetNotes().end());", "notes_", {USE, MAKE}),

@@ -187,3 +187,11 @@ def test_an_override_gets_the_default_arguments_of_the_type_that_is_called():
 def test_a_recursion_that_hands_its_flag_on_changes_nothing():
     helpers = "void Walk(Node& n, bool p, bool q) { if (p && q) n.Paint(1); Walk(n, p, q); }"
     assert not effects(work("Walk(a, true, false); Walk(a, false, true);", helpers), "colour_")
+
+
+def test_of_two_general_routines_the_first_to_run_is_cited():
+    body = "{ sorted_ = true; parts = 1; top = this; Add(Opcode::OP_ADD); }"
+    ir = IR.replace("Graph* top;", f"Graph* top; void Light() {body} void Full() {body}")
+    bodies = {f"P{n}": "Begin(g);\ng.Full();" for n in range(5)}
+    found = linked(bodies, "void Begin(Graph& g) { g.Light(); }", ir=ir).passes["P0"]
+    assert access(found, "parts").chain[-1].function == "Graph::Light"

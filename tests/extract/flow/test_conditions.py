@@ -275,3 +275,10 @@ def test_a_switch_that_the_pass_manager_may_set_is_not_necessary(forced, needed)
     (access,) = link(survey, options, {}, Cache(), silent).model().passes["Work"].accesses
     when = access.when
     assert (when.by_default, len(when.enabled_by), len(when.options)) == (False, 1, needed)
+
+
+def test_a_list_that_only_an_option_fills_is_empty_by_default():
+    body = "if (g.paramConfigs_.slice) watchers_.push_back(&a); if (!watchers_.empty()) a.Paint(1);"
+    found = work(body, members="std::vector<Node*> watchers_;")
+    (write,) = (access for access in found.accesses if access.mode == "write")
+    assert [test.option for test in write.when.enabled_by] == ["pass.slice"]

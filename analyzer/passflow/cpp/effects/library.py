@@ -174,6 +174,8 @@ def _change(
     elif arguments and arguments[-1].braced:
         wanted = held.parts[1] if held.kind == MAP and len(arguments) > 1 else inner
         arguments = [*arguments[:-1], converted(frame, arguments[-1], wanted, line)]
+    if name == "insert" and held.kind == SEQUENCE and len(arguments) > 1:
+        arguments = arguments[1:]  # a position, or the start of the range that the next one ends
     added = tuple(
         x for argument in arguments for x in argument.sources if x not in receiver.sources
     )

@@ -14,7 +14,7 @@ from msgspec import Struct
 from passflow.cpp.effects import symbolic
 from passflow.cpp.effects.evaluation import Defaults, Evaluator
 from passflow.cpp.effects.guards import chain
-from passflow.cpp.effects.possible import CREATED, NOTHING_KNOWN, Known, Possible, knowing
+from passflow.cpp.effects.possible import CREATED, NOTHING_KNOWN, Known, Possible, knowing, union
 from passflow.cpp.effects.summaries import Summaries
 from passflow.cpp.effects.summary import ALWAYS, NEVER, Edge, Guard, Source, Store
 from passflow.cpp.effects.symbolic import STATIC, Const, Expr
@@ -219,6 +219,11 @@ class Propagation(Evaluator):
             return False
         self._initialised[name] = self._initialised.get(name, 0) | worlds
         function, initial, _ = self._initial[name]
+        if initial == symbolic.EMPTY and name in self._stores:
+            # A list that only some options have filled is empty under the others.
+            unfilled = worlds & ~union(list(self._stores[name].values()))
+            self._add(name, {symbolic.NOTHING_AT_ALL: unfilled}, unfilled)
+            worlds &= ~unfilled
         self._add(name, self.values(initial, function), worlds)
         return True
 

@@ -1,7 +1,7 @@
 """The inferred facts of one pass, in the model's terms."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 
 from msgspec import structs
@@ -79,8 +79,9 @@ def describe(
     more = accesses_of(
         reach, terms, CodePart(entry, True), (h for h in incidental if h.key not in found)
     )
-    below = list(_below(reach, whole, usual, general))
-    found = _of_routines(reach, entry, below) | more | found
+    ways_in = _ways_in(reach, entry, whole)
+    below = list(general.below((start, start.function in usual) for start in ways_in))
+    found = _of_routines(reach, ways_in, below) | more | found
     in_check = CodePart(list(checks), in_check=True)
     found |= accesses_of(reach, terms, in_check, (hit for hit in of_checks if hit.key not in found))
 
@@ -133,31 +134,28 @@ def _is_general(survey: Survey, hit: Hit) -> bool:
     return any(callee in survey.general for callee, _ in trail)
 
 
-def _below(
-    reach: Reach, whole: CallTree, usual: CallTree, general: GeneralRoutines
-) -> Iterator[Below]:
-    """The general routines that were not entered: first those that run by default."""
+def _ways_in(reach: Reach, entry: Sequence[int], whole: CallTree) -> dict[EntryPoint, list[Way]]:
+    """The general routines that were not entered, each with the calls that lead to it.
+
+    First those that run by default, and then in the order of the code: the IR may well remember
+    that it has sorted the graph, and do nothing the next time.
+    """
     run = reach.run
-    starts = {
-        id: _worlds(run, id) for id in whole if id in reach.survey.general and _worlds(run, id)
-    }
-    ranked = sorted(starts, key=lambda id: -(starts[id] & run.worlds.default).bit_count())
-    return general.below((each, id in usual) for id in ranked for each in entries_into(run, id))
+    stopped = (id for id in whole if id in reach.survey.general and run.stopped_calls(id))
+    starts = (start for id in stopped for start in entries_into(run, id))
+    found = {start: ways for start in starts if (ways := reach.ways_to_boundary(start, entry))}
 
+    def rank(start: EntryPoint) -> tuple[int, list[int]]:
+        chips = (found[start][-1].worlds & run.worlds.default).bit_count()
+        return -chips, [way.edge.line for way in found[start]]
 
-def _worlds(run: Propagation, function: int) -> int:
-    """Those in which it is called without being entered."""
-    worlds = 0
-    for way in run.stopped_calls(function):
-        worlds |= way.worlds
-    return worlds
+    return {start: found[start] for start in sorted(found, key=rank)}
 
 
 def _of_routines(
-    reach: Reach, entry: Sequence[int], below: Sequence[Below]
+    reach: Reach, ways_in: Mapping[EntryPoint, list[Way]], below: Sequence[Below]
 ) -> dict[AccessKey, Access]:
     found: dict[AccessKey, Access] = {}
-    starts: dict[EntryPoint, list[Way] | None] = {}
     run = reach.run
     for start, chain, routine in below:
         new = [
@@ -165,10 +163,8 @@ def _of_routines(
             for key, access in routine.accesses.items()
             if key not in found or found[key].created > access.created
         ]
-        if new and start not in starts:
-            starts[start] = reach.ways_to_boundary(start, entry)
-        if new and (ways := starts[start]):
-            to_start = (*map(reach.call, ways), *chain)
+        if new:
+            to_start = (*map(reach.call, ways_in[start]), *chain)
             for key in new:
                 calls, function, line, created = routine.accesses[key]
                 whole = to_start + calls
@@ -177,7 +173,7 @@ def _of_routines(
                 ]
                 source = reach.place(function, line) if reach.is_client(function) else in_passes[-1]
                 kind, state, mode, effect = key
-                when = structs.replace(run.worlds.condition(_worlds(run, start.function)), more=1)
+                when = structs.replace(run.worlds.condition(ways_in[start][-1].worlds), more=1)
                 access = Access(
                     state, kind, mode, effect, source, whole, incidental=True, when=when
                 )

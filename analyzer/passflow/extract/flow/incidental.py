@@ -88,17 +88,18 @@ class GeneralRoutines:
     def below(self, starts: Iterable[tuple[EntryPoint, bool]]) -> Iterator[Below]:
         """These routines and all that they call. Each start says whether it is called as a rule."""
         seen: set[tuple[EntryPoint, bool]] = set()
-        queue: list[tuple[EntryPoint, EntryPoint, Chain, bool]]
-        queue = [(entry, entry, (), usual) for entry, usual in starts]
-        for start, entry, chain, usual in queue:
-            if (entry, True) not in seen and (entry, usual) not in seen:
+        for start, is_usual_start in starts:
+            queue: list[tuple[EntryPoint, Chain, bool]] = [(start, (), is_usual_start)]
+            for entry, chain, usual in queue:
+                if (entry, True) in seen or (entry, usual) in seen:
+                    continue
                 seen.add((entry, usual))
                 if entry not in self._known:
                     self._known[entry] = self._evaluate(entry)
                 routine = self._known[entry]
                 yield Below(start, chain, routine if usual else routine._replace(accesses={}))
                 for other, (calls, always) in routine.others.items():
-                    queue.append((start, other, chain + calls, usual and always))
+                    queue.append((other, chain + calls, usual and always))
 
     def _evaluate(self, entry: EntryPoint) -> GeneralRoutine:
         survey, entries = self._survey, [entry.function]
