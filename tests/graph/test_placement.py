@@ -3,7 +3,8 @@ import pytest
 from passflow.graph.order import with_order
 from passflow.graph.placement import placement
 from passflow.graph.what_if import Range
-from tests.graph.flow_models import flow_model, rewrites
+from passflow.model import Place
+from tests.graph.flow_models import flow_model, opcode_is, refusal, rewrites
 
 TOUCHES = {"A": "", "Set": "+x", "B": "", "New": "!x +y", "C": "", "Use": "!y", "D": ""}
 
@@ -88,3 +89,32 @@ def test_outlining_ends_the_stage_for_a_pass_of_the_whole_graph(reads, last):
     stages = {"New": "tile_graph", "Outline": "tile_graph", "Leaf": "block_graph"}
     found = placement(flow_model(touches, {p: {"stage": s} for p, s in stages.items()}), "New")
     assert (found.fits[-1].before, found.allowed[-1].before) == (last, last)
+
+
+@pytest.mark.parametrize(
+    ("order", "verdict"),
+    [
+        ("Add B Drop Check", "safe"),
+        ("Add B Check Drop", "breaks"),
+        ("Drop Add B Check", "breaks"),
+        ("Add B Check", "safe"),
+    ],
+)
+def test_a_pass_must_delete_in_time_what_another_refuses(order, verdict):
+    passes = {
+        "Add": rewrites("Add", "creates OP_A"),
+        "Drop": rewrites("Drop", "deletes OP_A"),
+        "Check": {"refusals": (refusal(Place("Check.cpp", 1), opcode_is("in", "OP_A")),)},
+    }
+    model = flow_model({"Add": "+OP_A", "B": "", "Drop": "", "Check": ""}, passes)
+    found = placement(with_order(model, "Main", order.split()), "Drop")
+    assert (found.fits, found.verdict) == ((Range("Add", "Check", 2),), verdict)
+    assert found.rules == {"Drop": ("Add",), "Check": ("Drop",)}
+
+
+def test_a_pass_must_set_anew_in_time_what_added_operations_lack():
+    state = "Operation::id"
+    touches = {"Set": f"+{state}", "Add": "", "Again": f"+{state}", "Use": f"!{state}"}
+    how = {f"{name}+{state}": {"overwrites": True} for name in ("Set", "Again")}
+    model = flow_model(touches, {"Add": rewrites("Add", "creates OP_X")}, how=how)
+    assert placement(model, "Again").fits == (Range("Add", "Use", 1),)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec import structs
+
 from passflow.graph.check import BROKEN_RULE
 from passflow.graph.conflicts import Conflict
 from passflow.graph.faults import Fault, PassLine
@@ -90,6 +92,22 @@ def of_fault(fault: Fault, verdict: Verdict, provider_runs: bool) -> Evidence:
         (fault.state,),
         refused_in=name if isinstance(site, Refusal) or _crashes(fault) else None,
         refusal=(site.message or None) if isinstance(site, Refusal) else None,
+    )
+
+
+def unsettled(found: Evidence, fault: Fault, remedy: PassLine, is_early: bool) -> Evidence:
+    """The reason for a fault, told of the pass that mends it if it follows the culprit in time."""
+    name, needy = remedy.name, fault.run.name
+    culprit = fault.culprit.name if fault.culprit else ""
+    said = message(
+        f"what_if.remedy.{'early' if is_early else 'late'}",
+        text=found.message,
+        name=name,
+        other=culprit if is_early else needy,
+    )
+    passes = (culprit, name, needy) if is_early else (name, needy, culprit)
+    return structs.replace(
+        found, message=said, passes=passes, places=(*found.places, _place(remedy))
     )
 
 

@@ -5,12 +5,12 @@ from itertools import chain, groupby, pairwise
 
 from passflow.graph.edges import declared_predecessors
 from passflow.graph.edits import entry_named, strategies_with
-from passflow.graph.evidence import VERDICTS, Evidence, Verdict
-from passflow.graph.faults import Fault
+from passflow.graph.evidence import VERDICTS, Evidence, Verdict, unsettled
+from passflow.graph.faults import Fault, PassLine
 from passflow.graph.order import kept_entries, with_entries
 from passflow.graph.pipeline import Pipeline, arch_classes
 from passflow.graph.reasons import Reasons
-from passflow.graph.schedule import schedule
+from passflow.graph.schedule import Schedule, schedule
 from passflow.graph.walk import walk
 from passflow.graph.what_if import Range
 from passflow.model import STAGES, Entry, Fact, Model
@@ -134,14 +134,35 @@ def _last_place(passes: Pipeline, name: str, others: list[str]) -> int:
 def _reasons(judge: Reasons, name: str, orders: list[Model]) -> Iterator[list[Evidence]]:
     """For each order, the unmet requirements that the place of this pass has to do with."""
     schedules = [schedule(order, judge.arch) for order in orders]
-    walks = [[f for f in walk(judge.passes, each) if _involves(f, name)] for each in schedules]
+    walks = [walk(judge.passes, each) for each in schedules]
     # What goes wrong at another pass's line in the tree's own order, whoever is blamed, or what
     # goes wrong at every place, says nothing about the place.
     misread = {f.line for f in judge.baseline.faults if not _involves(f, name)}
     everywhere = set.intersection(*({f.key for f in faults} for faults in walks))
     for order, faults in zip(schedules, walks, strict=True):
-        telling = [f for f in faults if f.key not in everywhere and f.line not in misread]
-        yield judge.of_faults(telling, order)
+        telling = [f for f in faults if f.key not in everywhere]
+        own = (f for f in telling if _involves(f, name) and f.line not in misread)
+        others = [f for f in telling if not _involves(f, name)]
+        yield [*judge.of_faults(own, order), *_left_unsettled(judge, name, others, order)]
+
+
+def _left_unsettled(
+    judge: Reasons, name: str, faults: list[Fault], order: Schedule
+) -> Iterator[Evidence]:
+    """What goes wrong between two other passes, and would not with this one between them."""
+    for fault in faults:
+        if fault.culprit and (remedy := _remedy(judge.passes, name, fault)):
+            [found] = judge.of_faults([fault], order)
+            yield unsettled(found, fault, remedy, order.precedes(name, fault.culprit.name))
+
+
+def _remedy(passes: Pipeline, name: str, fault: Fault) -> PassLine | None:
+    """Where the pass deletes all of the opcode that is refused, or sets the lacking state anew."""
+    step = passes.transfer(name)
+    if fault.cause in ("refused", "revived"):
+        return step.deletes.get(fault.state)
+    write = passes.footprint(name).writes.get(fault.state)
+    return PassLine(name, write) if write and fault.state in step.decides else None
 
 
 def _involves(fault: Fault, name: str) -> bool:
