@@ -206,3 +206,31 @@ def test_copying_other_operations_than_before_swaps_no_opcode(repo, warnings):
     commit(repo)
     edit(repo, source(repo, "auto_cast"), "Opcode::OP_ASSEMBLE", "Opcode::OP_CALL")
     assert warnings() == []
+
+
+@pytest.mark.parametrize(
+    ("statement", "rule"),
+    [(NEW_OPERATION, "missing-state"), ("op->UpdateSubgraphID(-1);", "erased-state")],
+)
+@pytest.mark.parametrize("renumbers", [True, False])
+def test_renumbering_does_not_set_a_state_anew(repo, warnings, statement, rule, renumbers):
+    value = "ids[op->GetSubgraphID()]" if renumbers else "7"
+    for_each_operation(repo, "infer_dyn_shape", f"op->UpdateSubgraphID({value});")
+    edit(repo, source(repo, "infer_dyn_shape"), START, START + "    std::map<int, int> ids;\n")
+    commit(repo)
+    for_each_operation(repo, "generate_move_op", statement)
+    readers = [found["passes"] for found in warnings() if found["rule"] == rule]
+    assert any("SubgraphToFunction" in each for each in readers) == renumbers
+
+
+@pytest.mark.parametrize(("value", "rules"), [("{}", ["erased-state"]), ("{2}", [])])
+def test_an_empty_list_erases(repo, warnings, value, rules):
+    members = """    std::vector<int> lanes;
+    void SetLanes(const std::vector<int>& given) { lanes = given; }
+"""
+    edit(repo, f"{INTERFACE}/operation/operation.h", "private:", members + "private:")
+    for_each_operation(repo, "expand_function", "op->SetLanes({1});")
+    for_each_operation(repo, "schedule_ooo", "if (op->lanes[0] > 0) break;")
+    commit(repo)
+    for_each_operation(repo, "infer_dyn_shape", f"op->SetLanes({value});")
+    assert [found["rule"] for found in warnings()] == rules

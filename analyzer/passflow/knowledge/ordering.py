@@ -5,6 +5,9 @@ import re
 UNSET = re.compile(r"nullptr|-1|(\w+::)*\w*(UNKNOWN|INVALID|UNSPECIFIED|UNDEFINED|NOT_)\w*")
 """The initial values that say "nobody has decided this yet", rather than giving a default."""
 
+EMPTY = "{}"
+"""The value that is written where a container is given no elements."""
+
 PRE_CHECKS = ("PreCheck", "DefaultEnabledPreCheck")
 
 OPCODE_FIELD = "Operation::opcode_"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from passflow.graph.accesses import is_update
 from passflow.graph.behaviours import Verb, behaviours, schedules, sites_of, touching
 from passflow.graph.diff_behaviours import Behaviours, respelled
 from passflow.graph.schedule import Schedule
@@ -95,8 +96,13 @@ def around(
 
 
 def before_overwritten(later: list[NamedAccess]) -> list[NamedAccess]:
-    """The accesses of the passes before the next that sets the state on every object."""
-    anew = next((name for name, access in later if access.overwrites), None)
+    """The accesses of the passes before the next that sets the state anew on every object.
+
+    One that renumbers builds on the old value, and hands on what was wrong with it.
+    """
+    reads = {name: access for name, access in later if access.effect == "use"}
+    writes = (touch for touch in later if touch[1].overwrites)
+    anew = next((name for name, write in writes if not is_update(write, reads.get(name))), None)
     return list(takewhile(lambda touch: touch[0] != anew, later))
 
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from msgspec import structs
 
 from passflow.cpp.effects.summary import Origin
-from passflow.cpp.effects.symbolic import Const, Var
+from passflow.cpp.effects.symbolic import NOTHING_AT_ALL, Const, Var
 from passflow.cpp.effects.terms import Terms, shown
 from passflow.extract.flow.hits import AccessKey, Hit
 from passflow.extract.flow.reach import Reach
+from passflow.knowledge.ordering import EMPTY
 from passflow.model import Access, Call, Condition, Effect, Site
 
 _WEAKER: dict[Effect, tuple[Effect, ...]] = {"test": ("use",), "copy": ("use", "originate")}
@@ -169,6 +170,8 @@ def _opcodes(terms: Terms, hits: Sequence[Hit]) -> tuple[str, ...]:
 
 def _value(hit: Hit) -> str:
     value = hit.event.value if hit.part is None and hit.key[0] != "opcode" else None
+    if value == NOTHING_AT_ALL:
+        return EMPTY
     return shown(value) if type(value) is Const else ""
 
 

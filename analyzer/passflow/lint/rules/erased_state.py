@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from passflow.graph.accesses import starts_unset
 from passflow.graph.behaviours import is_link
-from passflow.knowledge.ordering import UNSET
+from passflow.knowledge.ordering import EMPTY, UNSET
 from passflow.lint import bodies
 from passflow.lint.bodies import ChangedPass
 from passflow.lint.rule import Context, Rule
-from passflow.model import Finding, Model, Site, message
+from passflow.model import Finding, Model, Site, State, message
+
+_NOTHING = (EMPTY, "nullptr")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -20,19 +22,21 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def erasures(model: Model, changed: ChangedPass) -> Iterator[tuple[str, Site]]:
-    """A removal, or a write of the value that means "undecided"; one for each state."""
+    """A removal, or a write of nothing or of the value that means "undecided"; one for each state."""
     for state in changed.states("removes"):
         sites = [s for s in changed.added("removes", state) if not _is_refilled(changed, state, s)]
         if sites and not is_link(state):
             yield state, sites[0]
     for state in changed.states("writes"):
-        resets = [site for site in changed.added("writes", state) if UNSET.fullmatch(site.value)]
-        if (
-            resets
-            and starts_unset(model.states[state])
-            and not _is_refilled(changed, state, resets[0])
-        ):
+        resets = [s for s in changed.added("writes", state) if _resets(model.states[state], s)]
+        if resets and not _is_refilled(changed, state, resets[0]):
             yield state, resets[0]
+
+
+def _resets(state: State, write: Site) -> bool:
+    if write.value in _NOTHING and not is_link(state.name):
+        return True
+    return starts_unset(state) and bool(UNSET.fullmatch(write.value))
 
 
 def _is_refilled(changed: ChangedPass, state: str, erasure: Site) -> bool:
@@ -44,7 +48,7 @@ def _is_refilled(changed: ChangedPass, state: str, erasure: Site) -> bool:
         if site.source in known
         else site.source != erasure.source
         for site in now
-        if not UNSET.fullmatch(site.value)
+        if site.value != EMPTY and not UNSET.fullmatch(site.value)
     )
 
 
