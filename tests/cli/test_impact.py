@@ -251,6 +251,20 @@ def test_a_new_opcode_that_takes_the_place_of_another(cli, repo):
     assert "now converts OP_ASSEMBLE to OP_STORE" in cli("diff", "HEAD", "--repo", repo).out
 
 
+@pytest.mark.parametrize(
+    ("name", "after", "like"),
+    [("OP_COPY_OUT_V2", "OP_CALL", "OP_COPY_OUT"), ("OP_SPARE", "OP_ASSEMBLE", "OP_ASSEMBLE")],
+)
+def test_an_opcode_that_nothing_names_goes_by_its_name_or_neighbour(cli, repo, name, after, like):
+    edit(repo, f"{INTERFACE}/operation/opcode.h", f"{after},", f"{after},\n {name},")
+    assert f"explain {name} --like {like} " in cli("impact", "--repo", repo, "--base", "HEAD").out
+
+
+def test_a_cited_file_is_told_from_its_namesakes_in_the_tree(cli, repo):
+    write(repo, {f"{INTERFACE}/other/generate_move_op.cpp": ""})
+    assert "/generate_move_op.cpp:11" in cli("impact", "--repo", repo, MOVES).out
+
+
 def test_a_pass_that_ceases_or_begins_to_call_a_helper(cli, repo):
     edit(repo, f"{PASSES}/block_graph_pass/insert_sync.cpp", "GraphUtils::FindProducer", "Other")
     edit(repo, MOVES, "    return SUCCESS;", "GraphUtils::FindProducer(function, {});\nreturn 0;")

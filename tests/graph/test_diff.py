@@ -6,6 +6,7 @@ from msgspec import structs
 
 from passflow.errors import PassflowError
 from passflow.graph.diff import compare
+from passflow.graph.diff_behaviours import BehaviourChange, ranked
 from passflow.graph.option_readers import option_readers
 from passflow.graph.order import with_disabled, with_order
 from passflow.model import Access, Option, Place
@@ -129,3 +130,11 @@ def test_flows_gained_lost_and_reversed():
 def test_a_renamed_field_is_no_change_of_flow():
     old, new = (full("A B", [("A", "originate", n), ("B", "use", n)]) for n in ("id", "id_"))
     assert told(old, new) == []
+
+
+def test_fewer_places_come_after_the_other_changes():
+    here = Place("a.cpp", 1)
+    fewer = BehaviourChange("A", "fewer", "creates", "OP_X", here)
+    retested = BehaviourChange("A", "tests", "writes", "shape", here)
+    read = BehaviourChange("A", "gained", "reads", "shape", here)
+    assert ranked([read, fewer, retested]) == [retested, fewer, read]

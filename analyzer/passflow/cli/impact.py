@@ -64,11 +64,13 @@ def command(
         emit_json(workspace.origin() | msgspec.structs.asdict(impact), output)
         return
 
+    from passflow.knowledge import layout
     from passflow.render.formatter import Links
     from passflow.render.impact import impact_markdown, impact_text
 
     if output_format is options.TextMarkdownOrJson.text:
-        emit(impact_text(impact, language(), everything), output)
+        files = workspace.tree.files(layout.SOURCES, layout.CPP_SUFFIXES)
+        emit(impact_text(impact, language(), files, everything), output)
         return
 
     old, new = Links(workspace.linker(earlier)), Links(workspace.linker())

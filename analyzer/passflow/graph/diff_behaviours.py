@@ -118,6 +118,7 @@ def ranked(changes: Sequence[BehaviourChange]) -> list[BehaviourChange]:
         return (
             is_passive or is_link(change.state),
             not is_whole,
+            change.change == "fewer",  # mostly code that was merged
             change.verb == "writes" and change.created,
             get_args(Verb).index(change.verb),
             not change.when.by_default,

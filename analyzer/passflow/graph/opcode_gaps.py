@@ -69,6 +69,23 @@ def siblings(new: str, groups: Sequence[OpcodeGroup]) -> list[Sibling]:
     return [Sibling(other, shared[other]) for other in close[:_MOST_SIBLINGS]]
 
 
+def namesake(new: str, declared: Sequence[str], groups: Sequence[OpcodeGroup]) -> str | None:
+    """For an opcode that no code names yet: the most alike in name, else the nearest in the enum.
+
+    Of two neighbours the earlier wins, since an opcode is mostly added below its model.
+    """
+    if new not in declared:
+        return None
+    named = {opcode for group in groups if group.kind != "registry" for opcode in group.lines}
+    own = declared.index(new)
+    ranked = (
+        (-_likeness(new, other), abs(at - own), at, other)
+        for at, other in enumerate(declared)
+        if other != new and other in named and not _are_opposite(new, other)
+    )
+    return min(ranked, default=(None,))[-1]
+
+
 def _are_opposite(one: str, other: str) -> bool:
     return diagnostics.OPPOSITE_WORDS.get(one.rpartition("_")[2]) == other.rpartition("_")[2]
 

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from passflow.graph.behaviours import EMITTING, writers_before
 from passflow.graph.diff_behaviours import BehaviourChange
-from passflow.graph.opcode_gaps import siblings
+from passflow.graph.opcode_gaps import namesake, siblings
 from passflow.impact.facts import NewOpcode
 from passflow.knowledge.flow import OPCODE_ENUM
 from passflow.model import Model, Place
@@ -24,6 +24,9 @@ def new_opcodes(
     for new in _brought(base, workspace, old, changes):
         groups = workspace.opcode_groups
         like = new.like or tuple(sibling.opcode for sibling in siblings(new.opcode, groups))
+        if not like and (file := _enum_file(workspace)):
+            nearest = namesake(new.opcode, list(_enumerators(workspace, file)), groups)
+            like = (nearest,) if nearest else ()
         lacking = (g for g in groups if new.opcode not in g.lines and g.lines.keys() & like)
         yield structs.replace(new, like=like, unhandled=tuple(group.source for group in lacking))
 
@@ -37,13 +40,17 @@ def _brought(
             found = NewOpcode(change.state, change.source, change.name, _replaced(change, changes))
             emitted.setdefault(change.state, found)
     yield from emitted.values()
-    states = workspace.model().states.values()
-    file = next((s.source.file for s in states if s.kind == "opcode" and s.source), None)
+    file = _enum_file(workspace)
     if file and base.tree.digest(file) not in (None, workspace.tree.digest(file)):
         known = _enumerators(base, file).keys() | emitted.keys()
         for opcode, place in _enumerators(workspace, file).items():
             if opcode not in known:
                 yield NewOpcode(opcode, place)
+
+
+def _enum_file(workspace: Workspace) -> str | None:
+    states = workspace.model().states.values()
+    return next((s.source.file for s in states if s.kind == "opcode" and s.source), None)
 
 
 def _is_first(old: Model, change: BehaviourChange) -> bool:

@@ -68,6 +68,7 @@ class Formatter:
 
     With `everything`, no phrase shortens a list. With `footnotes`, a citation is a number.
     With `unfolds`, a list that a phrase shortens keeps its rest for a script to show.
+    A path is shortened only so far that no other file of `about` or of `among` ends alike.
     """
 
     def __init__(
@@ -80,12 +81,13 @@ class Formatter:
         everything: bool = False,
         footnotes: bool = False,
         unfolds: bool = False,
+        among: Iterable[str] = (),
     ) -> None:
         self.lang = lang
         self.everything = everything
         self.links = links or Links()
         self.markup: type[Markup] = Plain if plain else Markdown
-        self._short = short_names(set(_files_in(about)))
+        self._short = short_names({*_files_in(about), *among})
         self.is_plain = plain
         self.unfolds = unfolds
         self._cited: set[str] = set()

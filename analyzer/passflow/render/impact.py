@@ -24,8 +24,9 @@ _MOST_NAMED = 4
 _ANY_OPCODE = "OP_OLD"
 
 
-def impact_text(impact: Impact, lang: Lang, everything: bool = False) -> str:
-    fmt = Formatter(lang, impact, plain=True, everything=everything)
+def impact_text(impact: Impact, lang: Lang, files: Sequence[str], everything: bool = False) -> str:
+    """`files` are the tree's, from which a cited one has to be told apart."""
+    fmt = Formatter(lang, impact, plain=True, everything=everything, among=files)
     parts = (fmt.labelled(label, body) for label, body in _sections(impact, fmt, fmt))
     return "\n\n".join(map(str, (_lead(impact, fmt), *parts)))
 
