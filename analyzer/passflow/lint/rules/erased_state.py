@@ -22,7 +22,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def erasures(model: Model, changed: ChangedPass) -> Iterator[tuple[str, Site]]:
-    """A removal, or a write of nothing or of the value that means "undecided"; one for each state."""
+    """A removal, or a write of nothing or of an "undecided" value; one for each state."""
     for state in changed.states("removes"):
         sites = [s for s in changed.added("removes", state) if not _is_refilled(changed, state, s)]
         if sites and not is_link(state):
