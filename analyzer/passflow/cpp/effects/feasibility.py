@@ -56,7 +56,7 @@ class _OnChain(Evaluator):
         if last is None or self._before is None:
             return run.parameter(function, index)
         if index not in self._given:
-            given = next((a.expr for a in last.edge.arguments if a.index == index), None)
+            given = last.edge.given(index)
             known = run.known_at(run.summaries[last.caller].guards, last.edge.guard)
             self._given[index] = self._before.values(given, last.caller, known)
         return self._given[index]

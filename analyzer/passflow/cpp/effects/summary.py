@@ -112,6 +112,10 @@ class Edge(Record, frozen=True):
     ignored: bool = False
     """The call is a statement of its own, or its failure is answered with success."""
 
+    def given(self, index: int) -> Expr | None:
+        """What it passes for a parameter."""
+        return next((each.expr for each in self.arguments if each.index == index), None)
+
 
 class Store(Record, frozen=True):
     variable: str

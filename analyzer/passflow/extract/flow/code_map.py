@@ -11,7 +11,7 @@ from passflow.extract.flow.describe import run_pass
 from passflow.extract.flow.objects import Bodies
 from passflow.extract.flow.omissions import InvariantCheck
 from passflow.extract.flow.reach import Reach
-from passflow.extract.flow.roots import option_values, overruled_switches
+from passflow.extract.flow.roots import option_values
 from passflow.extract.flow.state_names import StateNames
 from passflow.extract.flow.survey import Survey
 from passflow.model import Call, Option, Place
@@ -70,8 +70,9 @@ class LinkedCode:
         """One pass's code, general routines included."""
         if name not in self._reaches:
             survey = self.survey
-            overruled = overruled_switches(survey.program)
-            values = option_values(survey.model, self._options, self._overrides, overruled, name)
+            values = option_values(
+                survey.model, self._options, self._overrides, survey.overruled, name
+            )
             self._reaches[name] = Reach(
                 survey, run_pass(survey, survey.roots[name], values.get, follow_all)
             )

@@ -158,25 +158,17 @@ def _of_routines(
     found: dict[AccessKey, Access] = {}
     run = reach.run
     for start, chain, routine in below:
-        new = [
-            key
-            for key, access in routine.accesses.items()
-            if key not in found or found[key].created > access.created
-        ]
-        if new:
-            to_start = (*map(reach.call, ways_in[start]), *chain)
-            for key in new:
-                calls, function, line, created = routine.accesses[key]
-                whole = to_start + calls
-                in_passes = [
-                    call.source for call in whole if reach.program.is_client(call.source.file)
-                ]
+        for key, (calls, function, line, created) in routine.accesses.items():
+            if key not in found:
+                whole = (*map(reach.call, ways_in[start]), *chain, *calls)
+                in_passes = [c.source for c in whole if reach.program.is_client(c.source.file)]
                 source = reach.place(function, line) if reach.is_client(function) else in_passes[-1]
                 kind, state, mode, effect = key
                 when = structs.replace(run.worlds.condition(ways_in[start][-1].worlds), more=1)
-                access = Access(
-                    state, kind, mode, effect, source, whole, incidental=True, when=when
-                )
-                found.setdefault(key, access)
-                found[key] = structs.replace(found[key], created=created)
+                found[key] = Access(
+                    state, kind, mode, effect, source, whole,
+                    incidental=True, when=when, created=created,
+                )  # fmt: skip
+            elif found[key].created and not created:
+                found[key] = structs.replace(found[key], created=False)
     return found

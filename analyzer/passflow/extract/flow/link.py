@@ -16,7 +16,7 @@ from passflow.extract.flow.describe import describe
 from passflow.extract.flow.embeddings import embeddings
 from passflow.extract.flow.gaps import unparsed
 from passflow.extract.flow.incidental import GeneralRoutines
-from passflow.extract.flow.roots import option_values, overruled_switches
+from passflow.extract.flow.roots import option_values
 from passflow.extract.flow.states import describe_states
 from passflow.extract.flow.stored import Inferred, StoredModel, unpacked
 from passflow.extract.flow.survey import Survey
@@ -53,9 +53,7 @@ def link(
     progress: Progress,
 ) -> StoredModel:
     model = survey.model
-    values_for = partial(
-        option_values, model, options, overrides, overruled_switches(survey.program)
-    )
+    values_for = partial(option_values, model, options, overrides, survey.overruled)
     values = values_for()
     general, common = (
         GeneralRoutines(survey, values.get),

@@ -152,7 +152,7 @@ class Reach:
             rows = run.summaries[last.caller].guards
             worlds = worlds_under(values, last.caller, rows, last.edge.guard)
             for index, mode in entry.modes:
-                given = next((a.expr for a in last.edge.arguments if a.index == index), None)
+                given = last.edge.given(index)
                 worlds &= values.values(given, last.caller).get(mode, 0)
             return worlds
 

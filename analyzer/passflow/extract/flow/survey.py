@@ -91,6 +91,10 @@ class Survey:
         )
 
     @cached_property
+    def overruled(self) -> set[str]:
+        return roots.overruled_switches(self.program)
+
+    @cached_property
     def overrides(self) -> frozenset[int]:
         """The virtual methods of the IR that a base or a derived class has too."""
         return frozenset(
